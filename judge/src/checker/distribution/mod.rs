@@ -1,0 +1,1 @@
+//! Compares two samples of draws.

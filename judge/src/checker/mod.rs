@@ -1,0 +1,8 @@
+//! Checkers: bytes in, `Outcome` out.
+
+pub mod distribution;
+mod outcome;
+pub mod spots;
+pub mod text;
+
+pub use outcome::{Evidence, Outcome, Ruling};

@@ -1,0 +1,56 @@
+//! What a checker says of one output. `verdict` turns it into a verdict; reports draw its evidence.
+
+use serde::{Deserialize, Serialize};
+
+use super::spots::SpotsEvidence;
+use super::text::Diff;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ruling {
+    Accepted,
+    /// A share of the case's points, strictly between 0 and 1.
+    Partial(f64),
+    Wrong,
+    /// The checker itself failed, so nothing is known of the output.
+    Failed,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub ruling: Ruling,
+    /// May quote the contestant: reports escape it.
+    pub message: String,
+    pub evidence: Option<Evidence>,
+}
+
+/// What a report can show beside the message. Always small, whatever the output's size.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Evidence {
+    Diff(Diff),
+    Spots(SpotsEvidence),
+    /// The start of an interactive dialogue, a line for each line said.
+    Dialogue(String),
+}
+
+impl Outcome {
+    pub fn new(ruling: Ruling, message: impl Into<String>) -> Self {
+        Self { ruling, message: message.into(), evidence: None }
+    }
+
+    pub fn accepted() -> Self {
+        Self::new(Ruling::Accepted, "")
+    }
+
+    pub fn wrong(message: impl Into<String>) -> Self {
+        Self::new(Ruling::Wrong, message)
+    }
+
+    pub fn failed(message: impl Into<String>) -> Self {
+        Self::new(Ruling::Failed, message)
+    }
+
+    pub fn with(self, evidence: Evidence) -> Self {
+        Self { evidence: Some(evidence), ..self }
+    }
+}

@@ -1,0 +1,4 @@
+//! Grades contest programs.
+
+mod checker;
+mod printable;
