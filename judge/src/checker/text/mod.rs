@@ -1,6 +1,49 @@
 //! Compares an output with the expected one, as streams.
 
+mod diff;
+mod message;
+mod number;
+#[cfg(test)]
+mod properties;
+mod scan;
+mod stream;
+#[cfg(test)]
+mod tests;
+mod window;
+
+use std::io::{self, Read, Seek};
+
 use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Outcome};
+use stream::Stream;
+use window::Window;
+
+const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// Compares two files, both at position 0, in bounded memory and one pass.
+pub fn compare(
+    comparison: &Comparison,
+    expected: impl Read + Seek,
+    found: impl Read + Seek,
+) -> io::Result<Outcome> {
+    let (mut expected, mut found) = (Stream::new(expected), Stream::new(found));
+    let is_utf16 = matches!(expected.ahead(2)?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    if expected.skip_prefix(UTF8_MARK)? {
+        // A copy of the expected file is right under every comparison.
+        found.skip_prefix(UTF8_MARK)?;
+    }
+    let Some(mismatch) = scan::first_mismatch(comparison, &mut expected, &mut found)? else {
+        return Ok(Outcome::accepted());
+    };
+    if is_utf16 {
+        return Ok(Outcome::failed("the expected output is saved as UTF-16; save it as UTF-8"));
+    }
+    let (expected, found) = (Window::around_mark(expected)?, Window::around_mark(found)?);
+    let message = message::describe(comparison, &mismatch, &expected, &found);
+    let diff = diff::draw(comparison, &mismatch, &expected, &found)?;
+    Ok(Outcome::wrong(message).with(Evidence::Diff(diff)))
+}
 
 /// How closely two texts must agree.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -8,6 +51,13 @@ pub enum Comparison {
     Exact,
     Lines,
     Tokens(TokenRules),
+}
+
+impl Comparison {
+    /// Whether white space at the end of a line counts.
+    fn sees_line_ends(&self) -> bool {
+        matches!(self, Self::Exact | Self::Tokens(TokenRules { same_spacing: true, .. }))
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -33,6 +83,7 @@ pub struct DiffRow {
     /// Printable, and cut to a window with `…` where the line is long.
     pub text: String,
     /// The characters of `text` (not bytes) where the first difference lies, as start and end.
+    /// Empty where the line stops short of the other.
     pub mark: Option<(usize, usize)>,
 }
 
