@@ -1,5 +1,6 @@
 //! Checkers: bytes in, `Outcome` out.
 
+mod chance;
 pub mod distribution;
 mod outcome;
 pub mod spots;
