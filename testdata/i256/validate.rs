@@ -1,0 +1,42 @@
+//! Validates an i256 input on standard input: exits 0, or 1 with the reason.
+//! CRLF, spaces at line ends and a missing final newline are allowed.
+
+use std::io::{self, Read};
+use std::process;
+
+fn main() {
+    let mut input = Vec::new();
+    io::stdin().read_to_end(&mut input).expect("cannot read the input");
+    if let Err(reason) = validate(&String::from_utf8_lossy(&input)) {
+        eprintln!("{reason}");
+        process::exit(1);
+    }
+}
+
+fn validate(input: &str) -> Result<(), String> {
+    let line = input.strip_suffix('\n').unwrap_or(input).trim_end_matches([' ', '\r']);
+    let words: Vec<&str> = line.split(' ').collect();
+    if words.len() != 3 || line.contains('\n') {
+        return Err(format!(
+            "expected the one line M K T, one space apart, found {}",
+            quoted(input)
+        ));
+    }
+    number(words[0], "M", 10, 500)?;
+    number(words[1], "K", 1, 4)?;
+    number(words[2], "T", 0, 1_000_000)?;
+    Ok(())
+}
+
+/// Plain decimal only: no sign and no leading zero.
+fn number(word: &str, name: &str, low: u32, high: u32) -> Result<u32, String> {
+    match word.parse::<u32>() {
+        Ok(value) if (low..=high).contains(&value) && value.to_string() == word => Ok(value),
+        _ => Err(format!("{name} must be a number from {low} to {high}, found {}", quoted(word))),
+    }
+}
+
+/// The start of the text, with what cannot be seen (a byte order mark, a tab) spelled out.
+fn quoted(text: &str) -> String {
+    format!("{:?}", text.chars().take(30).collect::<String>())
+}
