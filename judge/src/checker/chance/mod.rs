@@ -2,6 +2,8 @@
 //! counts to a ruling. docs/random.md has the argument.
 
 mod tails;
+#[cfg(test)]
+pub mod tests;
 
 pub use tails::{Law, Permitted};
 
@@ -54,11 +56,12 @@ impl Call {
         Self { tests: self.tests * tests, ..self }
     }
 
-    /// The closest of all, and the first of equals.
+    /// The closest of all. Of failures that are about as bad, the first: simple tests come first.
     pub fn closest(calls: impl IntoIterator<Item = Self>) -> Self {
         calls.into_iter().fold(Self::default(), |best, call| {
             let tests = best.tests + call.tests;
-            Self { tests, ..if best.tests == 0 || call.used > best.used { call } else { best } }
+            let to_beat = if best.fails() { best.used * 1.1 } else { best.used };
+            Self { tests, ..if best.tests == 0 || call.used > to_beat { call } else { best } }
         })
     }
 

@@ -6,6 +6,8 @@
 mod columns;
 mod draws;
 mod sets;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashSet;
 

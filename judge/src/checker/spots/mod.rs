@@ -6,6 +6,8 @@ mod grid;
 mod picks;
 mod regions;
 mod start;
+#[cfg(test)]
+mod tests;
 mod trace;
 
 use std::io::{self, BufRead};
