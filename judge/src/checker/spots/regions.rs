@@ -35,8 +35,14 @@ pub fn test(
         let [rows, columns] = [down, across].map(cells);
         let area = (rows.len() * columns.len()) as u64;
         let permitted = *by_area.entry(area).or_insert_with(|| law(area).permitted(chance));
-        let [rows, columns] =
-            [rows, columns].map(|span| format!("{}-{}", span.start + 1, span.end));
-        Call::of(permitted, total, what(format!("rows {rows}, columns {columns}"), commas(total)))
+        let region = format!("the cells in {}, {}", named("row", rows), named("column", columns));
+        Call::of(permitted, total, what(region, commas(total)))
     }))
+}
+
+fn named(line: &str, span: Range<usize>) -> String {
+    match span.len() {
+        1 => format!("{line} {}", span.end),
+        _ => format!("{line}s {}-{}", span.start + 1, span.end),
+    }
 }
