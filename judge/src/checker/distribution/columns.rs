@@ -15,6 +15,16 @@ struct Cursor<'a> {
     counts: Counts,
 }
 
+impl Cursor<'_> {
+    /// Only words, and integers too long for a float, need their text to tell them apart.
+    fn order(&self, other: &Self) -> Ordering {
+        match self.place.total_cmp(&other.place) {
+            Ordering::Equal if self.place.abs() > 1e15 => self.value.cmp(other.value),
+            order => order,
+        }
+    }
+}
+
 /// The widest gap between the two samples' counts of numbers up to some value.
 #[derive(Default)]
 struct Lead {
@@ -36,8 +46,8 @@ pub fn test(pool: &Pool, size: u64, chance: f64) -> [Call; 3] {
     while total(&cursors).pooled() > fewest {
         column += 1;
         advance(&mut cursors, column, &mut shapes);
-        cursors.sort_unstable_by(|a, b| a.place.total_cmp(&b.place).then(a.value.cmp(b.value)));
-        for same in cursors.chunk_by(|a, b| a.value == b.value) {
+        cursors.sort_unstable_by(Cursor::order);
+        for same in cursors.chunk_by(|a, b| a.order(b).is_eq()) {
             let name = || format!("have \"{}\" in column {column}", shown(same[0].value));
             values.add(total(same), name);
         }
