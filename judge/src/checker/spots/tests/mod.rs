@@ -12,8 +12,8 @@ const fn case(size: usize, radius: usize, steps: usize) -> Case {
     Case { size, radius, steps }
 }
 
-/// The cases of the i256 problem that every trace must pass.
-const SHIPPED: [Case; 6] = [
+/// The first six cases of the i256 problem.
+const MAIN_CASES: [Case; 6] = [
     case(10, 1, 2000),
     case(11, 4, 2000),
     case(50, 2, 25_000),
@@ -35,7 +35,7 @@ fn evidence(outcome: Outcome) -> SpotsEvidence {
 fn right_traces_pass_at_every_size() {
     let sizes = (10..140).chain([191, 192, 193, 256, 449, 499]);
     let few_steps = sizes.map(|size| case(size, size % 4 + 1, [0, 1, 2, 3, 700][size % 5]));
-    for case in few_steps.chain(SHIPPED).chain([case(10, 4, 1_000_000)]) {
+    for case in few_steps.chain(MAIN_CASES).chain([case(10, 4, 1_000_000)]) {
         let outcome = judge(case, &model::trace(case, Fault::None, case.size as u64));
         assert_eq!(outcome.ruling, Ruling::Accepted, "{case:?}: {}", outcome.message);
         assert!(outcome.message.contains("; closest call: "), "{}", outcome.message);
@@ -45,7 +45,7 @@ fn right_traces_pass_at_every_size() {
 
 #[test]
 fn each_fault_is_named() {
-    let [tiny, _, small, medium, ..] = SHIPPED;
+    let [tiny, _, small, medium, ..] = MAIN_CASES;
     let mut failed_kinds = std::collections::HashSet::new();
     for (fault, case, words) in [
         (Fault::Coin(0.51), case(500, 1, 0), "'#' in 250,000 cells; between 123,"),

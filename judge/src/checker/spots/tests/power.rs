@@ -3,17 +3,26 @@
 use std::fs::{self, File};
 use std::io::BufReader;
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use super::*;
 use crate::checker::chance::tests::smallest_caught;
 
+static SHIPPED: LazyLock<Vec<Case>> = LazyLock::new(|| {
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/i256")).unwrap();
+    let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let inputs = paths.iter().filter(|path| path.extension().is_some_and(|ending| ending == "in"));
+    inputs.map(|path| Case::parse(&fs::read(path).unwrap()).unwrap()).collect()
+});
+
 /// Like a submission, a program is caught if any case rejects it.
 fn caught(fault: Fault, seed: u64) -> bool {
-    SHIPPED.iter().rev().any(|&case| {
-        let trace = model::trace(case, fault, seed * 1000 + case.size as u64);
-        judge(case, &trace).ruling == Ruling::Wrong
-    })
+    SHIPPED
+        .iter()
+        .zip(seed * 1000..)
+        .any(|(&case, seed)| judge(case, &model::trace(case, fault, seed)).ruling == Ruling::Wrong)
 }
 
 #[test]
