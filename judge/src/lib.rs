@@ -1,4 +1,39 @@
-//! Grades contest programs.
+//! Grades contest programs in a sandbox, with no root, daemon or container.
+//!
+//! The interface is the `judge` command and its JSON. docs/architecture.md maps the modules.
+#![deny(unsafe_code)]
 
+#[cfg(not(target_os = "linux"))]
+compile_error!("judge runs only on Linux; on Windows use WSL 2, and on macOS a virtual machine");
+
+mod build;
+mod cache;
 mod checker;
+mod cli;
+mod command;
+mod error;
+mod execute;
+mod expectation;
+mod file;
+mod interruption;
+mod lab;
+mod language;
+mod load;
+mod pipeline;
 mod printable;
+mod problem;
+mod progress;
+mod report;
+mod sandbox;
+mod score;
+mod spelling;
+mod units;
+mod verdict;
+
+use std::process::ExitCode;
+
+/// Runs the `judge` command on this process's arguments. Call it first thing in `main`: the
+/// sandbox starts the same program again for its own processes.
+pub fn main() -> ExitCode {
+    sandbox::serve_if_summoned().unwrap_or_else(|| command::main(clap::Parser::parse()))
+}

@@ -2,6 +2,7 @@
 
 mod chance;
 pub mod distribution;
+pub mod external;
 mod outcome;
 pub mod spots;
 pub mod text;

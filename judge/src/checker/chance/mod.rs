@@ -88,7 +88,3 @@ pub fn commas(number: u64) -> String {
         _ => format!("{},{:03}", commas(number / 1000), number % 1000),
     }
 }
-
-pub fn without_bom(text: &[u8]) -> &[u8] {
-    text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
-}

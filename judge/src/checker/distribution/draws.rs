@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::iter::Sum;
 
-use crate::checker::chance::without_bom;
+use crate::file::without_mark;
 use crate::printable::printable;
 
 /// How often something occurs in each sample.
@@ -38,7 +38,7 @@ impl Sum for Counts {
 
 /// The lines up to the last that is not blank, trimmed.
 pub fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let text = without_bom(text).trim_ascii_end();
+    let text = without_mark(text).trim_ascii_end();
     text.split_inclusive(|&byte| byte == b'\n').map(<[u8]>::trim_ascii)
 }
 

@@ -12,7 +12,8 @@ mod tests;
 use std::collections::HashSet;
 
 use super::Outcome;
-use super::chance::{Call, ERROR_BOUND, Law, commas, without_bom};
+use super::chance::{Call, ERROR_BOUND, Law, commas};
+use crate::file::without_mark;
 use draws::{Counts, Pool, draws, lines};
 use sets::Sets;
 
@@ -51,7 +52,7 @@ pub fn stored(runs: &[Vec<u8>]) -> Vec<u8> {
     let mut file = Vec::new();
     for run in runs {
         // A run with no draws leaves a blank line, for `enough_draws` to point at.
-        let blank = without_bom(run).trim_ascii().is_empty().then_some(&b""[..]);
+        let blank = without_mark(run).trim_ascii().is_empty().then_some(&b""[..]);
         for line in lines(run).chain(blank) {
             file.extend_from_slice(line);
             file.push(b'\n');

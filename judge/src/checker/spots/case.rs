@@ -1,6 +1,6 @@
 //! The input of a case: `M K T`.
 
-use crate::checker::chance::without_bom;
+use crate::file::without_mark;
 use crate::printable::printable;
 
 pub const MAX_SIZE: usize = 500;
@@ -15,7 +15,7 @@ pub struct Case {
 
 impl Case {
     pub fn parse(input: &[u8]) -> Result<Self, String> {
-        let input = without_bom(input).trim_ascii();
+        let input = without_mark(input).trim_ascii();
         let text = String::from_utf8_lossy(input);
         let numbers: Vec<_> = text.split_ascii_whitespace().take(4).map(str::parse).collect();
         match numbers[..] {

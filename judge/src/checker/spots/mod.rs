@@ -14,7 +14,7 @@ use std::io::{self, BufRead};
 
 use serde::{Deserialize, Serialize};
 
-use super::chance::{Call, ERROR_BOUND, commas};
+use super::chance::{Call, ERROR_BOUND};
 use super::{Evidence, Outcome};
 use board::Board;
 use case::Case;

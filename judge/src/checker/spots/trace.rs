@@ -5,7 +5,7 @@ use std::io::{self, BufRead};
 use super::case::Case;
 use super::grid::{Grid, Line};
 use crate::checker::Outcome;
-use crate::checker::chance::without_bom;
+use crate::file::without_mark;
 use crate::printable::printable;
 
 /// No valid line is longer, but for white space at its end.
@@ -52,7 +52,7 @@ impl<Reader: BufRead> Trace<Reader> {
         let size = self.case.size;
         let rows = (1..=size).map(|row| {
             let more = self.read_line()?;
-            let line = if self.number == 1 { without_bom(&self.line) } else { &self.line };
+            let line = if self.number == 1 { without_mark(&self.line) } else { &self.line };
             let valid = line.iter().filter(|&&cell| cell == b'#' || cell == b'.').count();
             if line.len() == size && valid == size {
                 return Ok(Line::new(line, |&cell| cell == b'#'));

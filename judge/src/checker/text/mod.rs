@@ -16,10 +16,9 @@ use std::io::{self, Read, Seek};
 use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Outcome};
+use crate::file::BYTE_ORDER_MARK;
 use stream::Stream;
 use window::Window;
-
-const UTF8_MARK: &[u8] = b"\xef\xbb\xbf";
 
 /// Compares two files, both at position 0, in bounded memory and one pass.
 pub fn compare(
@@ -29,9 +28,9 @@ pub fn compare(
 ) -> io::Result<Outcome> {
     let (mut expected, mut found) = (Stream::new(expected), Stream::new(found));
     let is_utf16 = matches!(expected.ahead(2)?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
-    if expected.skip_prefix(UTF8_MARK)? {
+    if expected.skip_prefix(BYTE_ORDER_MARK)? {
         // A copy of the expected file is right under every comparison.
-        found.skip_prefix(UTF8_MARK)?;
+        found.skip_prefix(BYTE_ORDER_MARK)?;
     }
     let Some(mismatch) = scan::first_mismatch(comparison, &mut expected, &mut found)? else {
         return Ok(Outcome::accepted());

@@ -1,0 +1,71 @@
+//! The files that a compile leaves, as one string of bytes for the cache.
+
+use std::io::{Read, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Context, Result};
+use crate::sandbox::Cell;
+
+/// Precedes the files' contents, which follow it in order.
+#[derive(Serialize, Deserialize)]
+enum Contents {
+    Files(Vec<(Vec<u8>, usize)>),
+    CompileError(Vec<u8>),
+}
+
+pub struct Bundle(pub Vec<u8>);
+
+impl Bundle {
+    pub fn of_error(words: &[u8]) -> Self {
+        Self::new(&Contents::CompileError(words.to_vec()), &[])
+    }
+
+    /// The regular files in a cell, but for hidden ones, such as a compiler's own cache.
+    pub fn of_folder(cell: &Cell) -> Result<Self> {
+        let is_shown = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !entry.file_name().as_bytes().starts_with(b".")
+        };
+        let (mut names, mut contents) = (Vec::new(), Vec::new());
+        for entry in walkdir::WalkDir::new(cell.folder()).into_iter().filter_entry(is_shown) {
+            let path = entry.trying_to("list a compiled program")?.into_path();
+            let name = path.strip_prefix(cell.folder()).expect("below the folder");
+            if let Some(mut file) = cell.take(name)? {
+                let length =
+                    file.read_to_end(&mut contents).trying_to("read a compiled program")?;
+                names.push((name.as_os_str().as_bytes().to_vec(), length));
+            }
+        }
+        Ok(Self::new(&Contents::Files(names), &contents))
+    }
+
+    fn new(contents: &Contents, rest: &[u8]) -> Self {
+        Self([&postcard::to_stdvec(contents).expect("plain data")[..], rest].concat())
+    }
+
+    /// Writes the files into `folder`, or else gives the compiler's words.
+    pub fn unpack(&self, folder: &Path) -> Result<Result<(), Vec<u8>>> {
+        let (files, mut rest) =
+            match postcard::take_from_bytes(&self.0).trying_to("read a compiled program")? {
+                (Contents::CompileError(words), _) => return Ok(Err(words)),
+                (Contents::Files(files), rest) => (files, rest),
+            };
+        for (name, length) in files {
+            let path = folder.join(std::ffi::OsStr::from_bytes(&name));
+            let content = rest
+                .split_off(..length)
+                .ok_or("it is cut short")
+                .trying_to("read a compiled program")?;
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| {
+                    std::fs::File::options().write(true).create_new(true).mode(0o755).open(&path)
+                })
+                .and_then(|mut file| file.write_all(content))
+                .trying_to(format_args!("write {}", path.display()))?;
+        }
+        Ok(Ok(()))
+    }
+}

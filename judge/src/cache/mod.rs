@@ -1,0 +1,150 @@
+//! What one run leaves for the next: toolchains found, compiled programs and results.
+//!
+//! An entry is one file, named by its key, written whole by a rename and ending in a checksum. So
+//! judges can share the cache, and a damaged or deleted entry is only a miss. So is a failed write.
+
+mod key;
+mod ledger;
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::DirBuilderExt;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, SystemTime};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use key::{Digests, Key, Stamp};
+pub use ledger::Ledger;
+
+use crate::error::{Error, Result, refuse};
+use crate::units::{GIB, parse_size};
+
+const DEFAULT_CAP: u64 = GIB;
+const CHECKSUM_BYTES: u64 = blake3::OUT_LEN as u64;
+const UNFINISHED: &str = "unfinished-";
+
+pub struct Cache {
+    folder: PathBuf,
+    cap: u64,
+    has_grown: AtomicBool,
+}
+
+impl Cache {
+    pub fn open() -> Result<Self> {
+        let chosen = std::env::var_os("JUDGE_CACHE_DIR").filter(|folder| !folder.is_empty());
+        let Some(root) =
+            chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("judge")))
+        else {
+            refuse!("there is no home folder for the cache; set JUDGE_CACHE_DIR");
+        };
+        let cap =
+            std::env::var("JUDGE_CACHE_SIZE").map_or(Ok(DEFAULT_CAP), |size| parse_size(&size));
+        let cap = cap.map_err(|why| Error::Usage(format!("JUDGE_CACHE_SIZE: {why}")))?;
+        // A folder of our own, so that trimming never meets a user's file.
+        let folder = std::path::absolute(&root).unwrap_or(root).join("entries-1");
+        Ok(Self { folder, cap, has_grown: AtomicBool::new(false) })
+    }
+
+    pub fn folder(&self) -> &std::path::Path {
+        &self.folder
+    }
+
+    pub fn cap(&self) -> u64 {
+        self.cap
+    }
+
+    pub fn load<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        postcard::from_bytes(&self.load_bytes(key)?).ok()
+    }
+
+    pub fn store(&self, key: Key, value: &impl Serialize) {
+        if let Ok(bytes) = postcard::to_stdvec(value) {
+            self.store_bytes(key, &bytes[..]);
+        }
+    }
+
+    pub fn load_bytes(&self, key: Key) -> Option<Vec<u8>> {
+        let mut bytes = Vec::new();
+        self.verify(key, &mut bytes).ok()?.then_some(bytes)
+    }
+
+    /// The file of a sound entry, for a tool that does not mind the checksum at its end.
+    pub fn sound_file(&self, key: Key) -> Option<PathBuf> {
+        self.verify(key, &mut io::sink()).ok()?.then(|| self.folder.join(key.to_string()))
+    }
+
+    pub fn store_bytes(&self, key: Key, content: impl Read) {
+        self.has_grown.store(true, Ordering::Relaxed);
+        _ = self.write(key, content);
+    }
+
+    fn write(&self, key: Key, content: impl Read) -> io::Result<()> {
+        fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
+        let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
+        let checksum = copy_summing(key, content, &mut file)?;
+        file.write_all(checksum.as_bytes())?;
+        file.persist(self.folder.join(key.to_string()))?;
+        Ok(())
+    }
+
+    /// Copies an entry's content, and says whether it was sound.
+    fn verify(&self, key: Key, content: &mut impl Write) -> io::Result<bool> {
+        let mut file = File::open(self.folder.join(key.to_string()))?;
+        let length = file.metadata()?.len().saturating_sub(CHECKSUM_BYTES);
+        let checksum = copy_summing(key, (&file).take(length), content)?;
+        let mut stored = [0; blake3::OUT_LEN];
+        file.read_exact(&mut stored)?;
+        // The modification time is when the entry was last used.
+        _ = file.set_modified(SystemTime::now());
+        Ok(checksum == stored)
+    }
+
+    /// Drops the entries used least lately, down to the cap.
+    fn trim(&self) -> io::Result<()> {
+        let mut entries = Vec::new();
+        for entry in fs::read_dir(&self.folder)?.flatten() {
+            let Ok(metadata) = entry.metadata() else { continue };
+            let used = metadata.modified()?;
+            if !entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
+                entries.push((used, metadata.len(), entry.path()));
+            } else if used.elapsed().is_ok_and(|age| age > Duration::from_secs(3600)) {
+                _ = fs::remove_file(entry.path());
+            }
+        }
+        entries.sort();
+        let mut kept = 0;
+        for (_, size, path) in entries.into_iter().rev() {
+            // One entry over the cap must not take all the others with it.
+            kept += if size > self.cap { 0 } else { size };
+            if kept > self.cap || size > self.cap {
+                _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.has_grown.get_mut() {
+            _ = self.trim();
+        }
+    }
+}
+
+/// The sum covers the key too, so an entry under another's name is damaged.
+fn copy_summing(key: Key, mut from: impl Read, to: &mut impl Write) -> io::Result<blake3::Hash> {
+    let mut hasher = blake3::Hasher::new_keyed(key.bytes());
+    let mut chunk = vec![0; 64 * 1024];
+    loop {
+        match from.read(&mut chunk)? {
+            0 => return Ok(hasher.finalize()),
+            length => {
+                to.write_all(&chunk[..length]).map(|()| _ = hasher.update(&chunk[..length]))?
+            }
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The command line: what is common to all commands. Each command's own flags are beside its code.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use crate::command::{check, doctor, regen, run};
+use crate::lab::Settings;
+use crate::report::Shard;
+use crate::sandbox::Tier;
+
+const MAX_JOBS: usize = 1024;
+
+/// Grades contest programs in a sandbox, with no root, daemon or container.
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    after_help = "\
+Examples:
+  judge run tests/ a.cpp     Judge a.cpp on the .in and .out files in tests/
+  judge check                Check every problem in problems.toml
+
+Exit codes: 0 all is well; 1 a solution failed; 2 bad usage or data; 3 the judge failed"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Check(check::Options),
+    Run(run::Options),
+    Regen(regen::Options),
+    Doctor(doctor::Options),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// Work as if started in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub folder: Option<PathBuf>,
+    /// How many programs to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", global = true, value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
+    jobs: Option<usize>,
+    /// What to print on standard output
+    #[arg(long, value_enum, default_value_t, global = true)]
+    pub format: Format,
+    /// Run every case again; compiled programs are still reused
+    #[arg(long, global = true)]
+    no_cache: bool,
+    /// How to contain programs; `auto` takes the strongest that works
+    #[arg(long, value_enum, value_name = "TIER", default_value_t, global = true)]
+    sandbox: SandboxChoice,
+    /// When to use colour
+    #[arg(long, value_enum, value_name = "WHEN", default_value_t, global = true)]
+    pub color: ColorChoice,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum SandboxChoice {
+    #[default]
+    Auto,
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl Common {
+    pub fn settings(&self) -> Settings {
+        let tier = match self.sandbox {
+            SandboxChoice::Auto => None,
+            SandboxChoice::Namespaces => Some(Tier::Namespaces),
+            SandboxChoice::Landlock => Some(Tier::Landlock),
+            SandboxChoice::None => Some(Tier::None),
+        };
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Settings { jobs: self.jobs.unwrap_or_else(cores), tier, reuse: !self.no_cache }
+    }
+}
+
+pub fn parse_shard(text: &str) -> Result<Shard, String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    match numbers {
+        Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
+        _ => Err("write K/N with K from 1 to N, such as 1/4".into()),
+    }
+}

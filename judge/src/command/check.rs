@@ -1,0 +1,50 @@
+//! `judge check`: validates the inputs, and holds each solution to what is declared of it.
+
+use super::output::deliver;
+use crate::build::{Author, Source};
+use crate::cli::{Common, parse_shard};
+use crate::error::Result;
+use crate::execute::Bench;
+use crate::lab::Lab;
+use crate::load;
+use crate::pipeline::{self, Entry, Plan, Validators};
+use crate::report::{Purpose, Report, Shard};
+
+/// Check that the inputs are valid and that each solution gets its declared verdict
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge check joc14 leaper")]
+pub struct Options {
+    /// The problems to check [default: all]
+    #[arg(value_name = "ID")]
+    ids: Vec<String>,
+    /// Judge only the Kth of N equal shares of the work; `judge merge` joins their JSON
+    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
+    shard: Option<Shard>,
+}
+
+pub fn check(options: &Options, common: &Common) -> Result<u8> {
+    let problems = load::problems(&options.ids)?;
+    for problem in &problems {
+        problem.require_complete()?;
+        problem.require_reference()?;
+    }
+    let lab = Lab::open(common.settings())?;
+    let prepared = lab.each("compiling", &problems, |problem| {
+        Ok((Bench::new(&lab, problem)?, Validators::build(&lab, problem)?))
+    })?;
+    let mut entries = Vec::new();
+    for (bench, validators) in &prepared {
+        for solution in &bench.problem.solutions {
+            let source =
+                Ok(Source::read(&solution.source, &bench.problem.languages, None, Author::Setter)?);
+            let (label, expectation) = (solution.label.clone(), Some(solution.expectation.clone()));
+            entries.push(Entry { bench, label, source, expectation, is_one_of_a_class: false });
+        }
+        validators.require_valid_inputs(&bench.problem.cases)?;
+    }
+    let results = pipeline::judge(&lab, &entries, Plan { fail_fast: false, shard: options.shard })?;
+    deliver(
+        common,
+        &Report::new(Purpose::Check, lab.sandbox.tier(), &problems, results, options.shard),
+    )
+}

@@ -1,0 +1,46 @@
+//! Puts a problem's new files in place: all of them, or none.
+
+use std::fs::{self, File, Permissions};
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use super::Change;
+use crate::error::{Context, Result};
+use crate::interruption::uninterrupted;
+
+/// Every file is first copied beside its place, where a full disk can still fail harmlessly. Only
+/// renames are left then.
+pub(super) fn all(changes: &[Change]) -> Result<()> {
+    let writing = |file: &Path| format!("write {}", file.display());
+    uninterrupted(|is_interrupted| {
+        let mut ready = Vec::new();
+        for change in changes {
+            ready.push(copy_beside(change).trying_to(writing(&change.file))?);
+            if is_interrupted() {
+                return Ok(());
+            }
+        }
+        ready
+            .into_iter()
+            .try_for_each(|(copy, place)| copy.persist(&place).trying_to(writing(&place)))
+    })
+}
+
+fn copy_beside(change: &Change) -> io::Result<(TempPath, PathBuf)> {
+    // A link stays a link, and a file keeps its permissions.
+    let place = change.file.canonicalize().or_else(|_| std::path::absolute(&change.file))?;
+    let folder = place.parent().expect("a file lies in a folder");
+    fs::create_dir_all(folder)?;
+    let mut copy = tempfile::Builder::new()
+        .prefix(".regen-")
+        .permissions(Permissions::from_mode(0o666))
+        .tempfile_in(folder)?;
+    io::copy(&mut File::open(&change.content)?, copy.as_file_mut())?;
+    if let Ok(old) = place.metadata() {
+        copy.as_file().set_permissions(old.permissions())?;
+    }
+    Ok((copy.into_temp_path(), place))
+}

@@ -1,0 +1,66 @@
+//! Why the judge could not do its job. A contestant's failure is a `Verdict`, never an `Error`.
+
+use std::fmt::Display;
+use std::path::Path;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum Error {
+    /// Bad usage, manifest or test data, or a missing toolchain: the user can mend it.
+    #[error("{0}")]
+    Usage(String),
+    /// The judge, the sandbox or a checker failed.
+    #[error("{0}")]
+    Judge(String),
+}
+
+impl Error {
+    pub fn exit_code(&self) -> u8 {
+        match self {
+            Self::Usage(_) => 2,
+            Self::Judge(_) => 3,
+        }
+    }
+}
+
+pub trait Context<T> {
+    /// A file that the user named cannot be read.
+    fn reading(self, path: &Path) -> Result<T>;
+    /// The judge failed to do `what`, a phrase that follows "cannot".
+    fn trying_to(self, what: impl Display) -> Result<T>;
+}
+
+impl<T, E: Display> Context<T> for Result<T, E> {
+    fn reading(self, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::Usage(format!("cannot read {}: {cause}", path.display())))
+    }
+
+    fn trying_to(self, what: impl Display) -> Result<T> {
+        self.map_err(|cause| Error::Judge(format!("cannot {what}: {cause}")))
+    }
+}
+
+/// Returns an `Error::Usage` with a formatted message.
+macro_rules! refuse {
+    ($($message:tt)*) => {
+        return Err($crate::error::Error::Usage(format!($($message)*)))
+    };
+}
+pub(crate) use refuse;
+
+/// The candidate that `word` is most likely a slip for.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let likeness = |name: &'a str| (strsim::jaro_winkler(&word, &name.to_lowercase()), name);
+    let best = candidates.into_iter().map(likeness).max_by(|a, b| a.0.total_cmp(&b.0));
+    best.filter(|(likeness, _)| *likeness > 0.7).map(|(_, name)| name)
+}
+
+/// "did you mean `x`?", or the whole choice where nothing is near.
+pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str> + Clone) -> String {
+    match nearest(word, candidates.clone()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("choose from: {}", candidates.into_iter().collect::<Vec<_>>().join(", ")),
+    }
+}

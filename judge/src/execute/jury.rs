@@ -1,0 +1,159 @@
+//! Runs the setter's own programs in the sandbox: checkers, validators and generators.
+
+use std::fs::File;
+use std::io::empty;
+use std::time::Duration;
+
+use super::{OpenCase, last_lines, length, rewound};
+use crate::build::Program;
+use crate::checker::Outcome;
+use crate::checker::external::{Call, FEEDBACK, Feedback, Role};
+use crate::error::{Error, Result};
+use crate::file::start_of;
+use crate::lab::Lab;
+use crate::problem::{JuryProgram, Protocol};
+use crate::sandbox::{Cell, End, Limits, Usage, sealed_copy};
+use crate::units::GIB;
+use crate::verdict::{breakdown, failure};
+
+/// A checker or validator that sleeps is stuck, so its backstop is close.
+pub fn jury_limits() -> Limits {
+    let cpu = Duration::from_secs(20);
+    Limits { wall: cpu + Duration::from_secs(2), ..Limits::new(cpu, 2 * GIB, GIB) }
+}
+
+/// What a program said on standard error, to follow a message.
+pub fn said(program: &Program, usage: &Usage) -> String {
+    match last_lines(&program.words(&usage.stderr)) {
+        words if words.is_empty() => words,
+        words => format!("; it said:\n{words}"),
+    }
+}
+
+pub fn check(
+    lab: &Lab,
+    checker: &JuryProgram,
+    program: &Program,
+    case: &OpenCase,
+    output: &File,
+) -> Result<Outcome> {
+    let (call, limits) = (Call::new(checker, Role::Checker, case.case), jury_limits());
+    let mut cell = furnished_cell(lab, program, &call, case, length(output)?)?;
+    let stdin = if checker.protocol == Protocol::Kattis {
+        sealed_copy(rewound(output)?)?
+    } else {
+        cell.put(Call::OUTPUT, rewound(output)?)?;
+        sealed_copy(empty())?
+    };
+    let (usage, stdout) = cell.run(program.command(&limits, &call.args()), limits, &stdin)?;
+    ruling(&call, program, &cell, &usage, &limits, start_of(&stdout, 4096))
+}
+
+/// A cell with the files that a checker or interactor is told of, and room for `more` bytes.
+pub(super) fn furnished_cell<'a>(
+    lab: &'a Lab,
+    program: &Program,
+    call: &Call,
+    case: &OpenCase,
+    more: u64,
+) -> Result<Cell<'a>> {
+    let answer_bytes = case.answer.as_ref().map_or(Ok(0), length)?;
+    let room = jury_limits().output + length(&case.input)? + answer_bytes + more;
+    let mut cell = lab.sandbox.cell(&program.policy, room)?;
+    cell.put(Call::INPUT, rewound(&case.input)?)?;
+    match &case.answer {
+        Some(answer) => cell.put(Call::ANSWER, without_mark(answer)?)?,
+        None => cell.put(Call::ANSWER, empty())?,
+    }
+    if call.protocol() == Protocol::Kattis {
+        cell.put_folder(FEEDBACK)?;
+    }
+    Ok(cell)
+}
+
+/// A byte order mark is the editor's, and no part of the expected output.
+pub fn without_mark(file: &File) -> Result<&File> {
+    use std::io::Read;
+    let mut file = rewound(file)?;
+    if start_of(file, 3) == crate::file::BYTE_ORDER_MARK {
+        _ = file.read_exact(&mut [0; 3]);
+    }
+    Ok(file)
+}
+
+/// What a finished checker or interactor ruled.
+pub(super) fn ruling(
+    call: &Call,
+    program: &Program,
+    cell: &Cell,
+    usage: &Usage,
+    limits: &Limits,
+    stdout: Vec<u8>,
+) -> Result<Outcome> {
+    let read = |name: &str| -> Result<Option<String>> {
+        let file = if call.protocol() == Protocol::Kattis {
+            cell.take(format!("{FEEDBACK}{name}"))?
+        } else {
+            None
+        };
+        Ok(file.map(|file| program.words(&start_of(&file, 4096))))
+    };
+    let feedback = Feedback {
+        end: match (breakdown(usage, limits), usage.end) {
+            (None, End::Exited(code)) => Ok(code),
+            (why, _) => Err(usage
+                .handicap
+                .as_ref()
+                .map(|cause| format!("failed: {cause}"))
+                .or(why)
+                .unwrap_or_default()),
+        },
+        stdout: program.words(&stdout),
+        stderr: program.words(&usage.stderr),
+        judge_message: read("judgemessage.txt")?,
+        score: read("score.txt")?,
+        score_multiplier: read("score_multiplier.txt")?,
+    };
+    Ok(call.read(&feedback))
+}
+
+/// Runs a validator on an input. The inner error says why the input is not valid.
+pub fn validate(
+    lab: &Lab,
+    program: &Program,
+    args: &[String],
+    valid: &[i32],
+    input: &File,
+) -> Result<Result<(), String>> {
+    let limits = jury_limits();
+    let mut cell = lab.sandbox.cell(&program.policy, limits.output)?;
+    let (usage, stdout) =
+        cell.run(program.command(&limits, args), limits, &sealed_copy(rewound(input)?)?)?;
+    match (usage.end, breakdown(&usage, &limits)) {
+        (End::Exited(code), None) if valid.contains(&code) => Ok(Ok(())),
+        // A failed `assert` is how many validators say no.
+        (End::Exited(_), None) | (End::Signaled(libc::SIGABRT), _) => {
+            let words = last_lines(
+                &program.words(&[start_of(&stdout, 1024), usage.stderr.clone()].concat()),
+            );
+            let ending = failure(&usage, &limits, &[])
+                .map_or("ended with exit code 0".into(), |(_, ending)| ending);
+            Ok(Err(if words.is_empty() { format!("the validator {ending}") } else { words }))
+        }
+        (_, why) => {
+            let (path, why) = (program.path.display(), why.unwrap_or_default());
+            Err(Error::Judge(format!("the validator {path} {why}{}", said(program, &usage))))
+        }
+    }
+}
+
+/// Runs a generator. The inner error says how it failed.
+pub fn generate(lab: &Lab, program: &Program, args: &[String]) -> Result<Result<File, String>> {
+    let limits = jury_limits();
+    let mut cell = lab.sandbox.cell(&program.policy, limits.output)?;
+    let (usage, input) =
+        cell.run(program.command(&limits, args), limits, &sealed_copy(empty())?)?;
+    let Some((_, why)) = failure(&usage, &limits, &[]) else { return Ok(Ok(input)) };
+    let (path, args) = (program.path.display(), shell_words::join(args));
+    Ok(Err(format!("the generator {path}, given `{args}`, {why}{}", said(program, &usage))))
+}

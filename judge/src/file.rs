@@ -1,0 +1,84 @@
+//! Reads the small files that users write: manifests and sources.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use crate::error::{Context, Result, refuse};
+use crate::units::show_size;
+
+pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// Reads a regular file of at most `limit` bytes. `kind` names it in messages.
+pub fn read_limited(path: &Path, limit: u64, kind: &str) -> Result<Vec<u8>> {
+    let shown = path.display();
+    let metadata = match path.metadata() {
+        Err(cause) if cause.kind() == std::io::ErrorKind::NotFound => {
+            refuse!("the {kind} {shown} does not exist; check the path")
+        }
+        other => other.reading(path)?,
+    };
+    if !metadata.is_file() {
+        refuse!("the {kind} {shown} is not a regular file");
+    }
+    if metadata.len() > limit {
+        let size = metadata.len();
+        refuse!("{shown} has {size} bytes; a {kind} may have at most {}", show_size(limit));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path).and_then(|file| file.take(limit).read_to_end(&mut bytes)).reading(path)?;
+    Ok(bytes)
+}
+
+/// Like `read_limited`, as UTF-8 with no byte order mark.
+pub fn read_text(path: &Path, limit: u64, kind: &str) -> Result<String> {
+    let bytes = read_limited(path, limit, kind)?;
+    match str::from_utf8(without_mark(&bytes)) {
+        Ok(text) => Ok(text.to_owned()),
+        Err(cause) => {
+            let line = 1 + memchr::memchr_iter(b'\n', &without_mark(&bytes)[..cause.valid_up_to()])
+                .count();
+            refuse!("{}:{line}: the text is not UTF-8; save the file as UTF-8", path.display())
+        }
+    }
+}
+
+pub fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)
+}
+
+/// Every file below `folder` in natural order, but for hidden ones and what archivers leave.
+pub fn files_below(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
+    let is_shown = |entry: &walkdir::DirEntry| {
+        let name = entry.file_name().as_encoded_bytes();
+        entry.depth() == 0
+            || !(name.starts_with(b".") || name == b"__MACOSX" || name == b"__pycache__")
+    };
+    let mut files = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_shown)
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => files.push(entry.into_path()),
+            // A link that leads nowhere is listed, so that whoever needs it names it.
+            Err(error) => match error.path().filter(|path| path.is_symlink() && *path != folder) {
+                Some(link)
+                    if link
+                        .file_name()
+                        .is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) => {}
+                Some(link) => files.push(link.to_owned()),
+                None => return Err(error).reading(folder),
+            },
+        }
+    }
+    files.sort_unstable_by(|a, b| alphanumeric_sort::compare_path(a, b));
+    Ok(files)
+}
+
+/// Up to `most` bytes from the start of an open file, for a message.
+pub fn start_of(file: &File, most: usize) -> Vec<u8> {
+    let mut bytes = vec![0; most];
+    let length = std::os::unix::fs::FileExt::read_at(file, &mut bytes, 0).unwrap_or(0);
+    bytes.truncate(length);
+    bytes
+}

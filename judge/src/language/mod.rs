@@ -1,0 +1,143 @@
+//! The language table: the built-in rows, with a manifest's changes laid over them.
+
+mod class_name;
+mod row;
+mod toolchain;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+
+use indexmap::IndexMap;
+use serde::Serialize;
+
+pub use class_name::class_names;
+pub use row::Row;
+pub use toolchain::Toolchain;
+
+use crate::error::{Result, refuse, suggest};
+
+#[derive(Debug)]
+pub struct Language {
+    pub name: String,
+    pub extensions: Vec<String>,
+    pub commands: Commands,
+    pub time_factor: f64,
+    pub extra_time: Duration,
+    pub extra_memory: u64,
+    pub empty_program: Option<String>,
+    pub install: Option<String>,
+    row: Row,
+}
+
+/// All of a row that bears on what a program does, and so belongs in cache keys. `Row` explains it.
+#[derive(Debug, Serialize)]
+pub struct Commands {
+    pub compile: Option<Vec<String>>,
+    pub run: Vec<String>,
+    pub static_flags: Vec<String>,
+    pub locate: Option<Vec<String>>,
+    pub version: Option<Vec<String>>,
+    pub environment: BTreeMap<String, String>,
+    pub readable: Vec<String>,
+    pub processes: bool,
+    pub headers: Vec<String>,
+    pub precompiled_header: Option<String>,
+    pub named_by_class: bool,
+    pub runtime_memory: u64,
+    pub heap_exhausted: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Languages(Vec<Arc<Language>>);
+
+impl Languages {
+    pub fn built_in() -> Self {
+        let rows: IndexMap<String, Row> =
+            toml::from_str(include_str!("languages.toml")).expect("the table is well formed");
+        let complete =
+            |(name, row): (String, Row)| Arc::new(row.complete(&name).expect("its rows are whole"));
+        Self(rows.into_iter().map(complete).collect())
+    }
+
+    /// Changes or adds a row. The error says what the row lacks.
+    pub fn change(&mut self, name: &str, change: &Row) -> Result<(), String> {
+        let place = self.0.iter().position(|language| language.name == name);
+        let old = place.map(|place| self.0[place].row.clone()).unwrap_or_default();
+        let language = change.clone().over(old).complete(name).map_err(|lack| match place {
+            None => {
+                format!("{lack}; or if a built-in one is meant, {}", suggest(name, self.names()))
+            }
+            Some(_) => lack,
+        })?;
+        match place {
+            Some(place) if change.extensions.is_none() => self.0[place] = Arc::new(language),
+            // The last row to claim an ending has it.
+            _ => {
+                self.0.retain(|language| language.name != name);
+                self.0.push(Arc::new(language));
+            }
+        }
+        Ok(())
+    }
+
+    pub fn all(&self) -> &[Arc<Language>] {
+        &self.0
+    }
+
+    fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.0.iter().map(|language| language.name.as_str())
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Arc<Language>> {
+        match self.0.iter().find(|language| language.name == name) {
+            Some(language) => Ok(language),
+            None => refuse!("there is no language `{name}`; {}", suggest(name, self.names())),
+        }
+    }
+
+    /// By the file's ending, in any case unless a row tells them apart, as with `.c` and `.C`.
+    pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
+        let ending = path.extension()?.to_str()?;
+        let claiming = |ending: &str| {
+            self.0
+                .iter()
+                .rev()
+                .find(|language| language.extensions.iter().any(|claimed| claimed == ending))
+        };
+        claiming(ending).or_else(|| claiming(&ending.to_lowercase()))
+    }
+
+    /// By a `#!` line that a row claims, or else by the file's ending.
+    pub fn of_source(&self, path: &Path, text: &[u8]) -> Result<&Arc<Language>> {
+        let first_line =
+            text.split(|&byte| byte == b'\n').next().filter(|line| line.starts_with(b"#!"));
+        let is_named = |language: &&Arc<Language>| {
+            let word = language.row.shebang.as_ref().zip(first_line);
+            word.is_some_and(|(word, line)| memchr::memmem::find(line, word.as_bytes()).is_some())
+        };
+        if let Some(language) = self.0.iter().find(is_named).or_else(|| self.of_file(path)) {
+            return Ok(language);
+        }
+        let endings = self.0.iter().map(|language| format!(".{}", language.extensions[0]));
+        refuse!(
+            "{} is in no known language; give it one of the endings {}, or add a language to problems.toml",
+            path.display(),
+            endings.collect::<Vec<_>>().join(" ")
+        )
+    }
+
+    /// Whether sources include such a file, which is then no program itself.
+    pub fn is_header(&self, path: &Path) -> bool {
+        self.0.iter().any(|language| language.is_header(path))
+    }
+}
+
+impl Language {
+    pub fn is_header(&self, path: &Path) -> bool {
+        path.extension().is_some_and(|ending| {
+            self.commands.headers.iter().any(|header| ending == header.as_str())
+        })
+    }
+}

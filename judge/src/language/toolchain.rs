@@ -1,0 +1,186 @@
+//! Finds the real programs behind a language's commands, and what of the machine they need.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use serde::{Deserialize, Serialize};
+
+use super::Language;
+use crate::cache::{Cache, Key, Stamp};
+use crate::error::{Error, Result};
+
+/// What tells shims such as rustup and pyenv which installation to start: variables, and files in
+/// the home folder.
+const SHIM_VARIABLES: &[&str] = &[
+    "RUSTUP_TOOLCHAIN",
+    "RUSTUP_HOME",
+    "PYENV_VERSION",
+    "PYENV_ROOT",
+    "RBENV_VERSION",
+    "NODENV_VERSION",
+];
+const SHIM_FILES: &[&str] = &[
+    ".rustup/settings.toml",
+    ".pyenv/version",
+    ".rbenv/version",
+    ".nodenv/version",
+    ".tool-versions",
+    ".config/mise/config.toml",
+];
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Toolchain {
+    /// From a command's first word to the real program.
+    pub tools: BTreeMap<String, PathBuf>,
+    pub version: String,
+    /// The installation, and nothing else of the folders above it.
+    pub readable: Vec<PathBuf>,
+    stamps: Vec<Option<Stamp>>,
+}
+
+impl Toolchain {
+    /// Starts no process if the cache knows this toolchain and its files are unchanged.
+    pub fn find(language: &Language, cache: &Cache) -> Result<Self> {
+        let commands = &language.commands;
+        let first_words = commands.compile.iter().chain([&commands.run]).map(|words| &words[0]);
+        let on_path: Vec<(&String, PathBuf)> = first_words
+            .filter(|word| !word.contains('{'))
+            .map(|name| {
+                Ok((
+                    name,
+                    on_path(name).ok_or_else(|| missing(language, name, "is not on the PATH"))?,
+                ))
+            })
+            .collect::<Result<_>>()?;
+        let home = dirs::home_dir().unwrap_or_default();
+        let key = Key::of(&(
+            "toolchain",
+            commands,
+            on_path.iter().map(|(_, path)| (path.as_os_str(), Stamp::at(path))).collect::<Vec<_>>(),
+            SHIM_VARIABLES.iter().map(std::env::var_os).collect::<Vec<_>>(),
+            SHIM_FILES.iter().map(|file| Stamp::at(&home.join(file))).collect::<Vec<_>>(),
+        ));
+        if let Some(known) =
+            cache.load::<Self>(key).filter(|known| known.stamps == stamps(&known.tools))
+        {
+            return Ok(known);
+        }
+        let toolchain = Self::ask(language, &on_path, &home)?;
+        cache.store(key, &toolchain);
+        Ok(toolchain)
+    }
+
+    fn ask(language: &Language, on_path: &[(&String, PathBuf)], home: &Path) -> Result<Self> {
+        let commands = &language.commands;
+        let mut tools = BTreeMap::new();
+        let mut readable: Vec<PathBuf> =
+            commands.readable.iter().flat_map(|path| matching(path)).collect();
+        for (name, path) in on_path {
+            if tools.contains_key(*name) {
+                continue;
+            }
+            let mut path = path.clone();
+            if let Some(locate) = commands.locate.as_ref().filter(|locate| locate[0] == **name) {
+                let printed =
+                    output_of(&path, &locate[1..]).map_err(|why| missing(language, name, &why))?;
+                let printed = PathBuf::from(printed);
+                path = if printed.is_dir() { printed.join("bin").join(name) } else { printed };
+            }
+            let real =
+                behind_links(&path).ok_or_else(|| missing(language, name, "cannot be found"))?;
+            readable.extend(installation(&real, home));
+            tools.insert((*name).clone(), real);
+        }
+        let by_default = on_path.first().map(|(name, _)| vec![(*name).clone(), "--version".into()]);
+        let version = (commands.version.clone().or(by_default))
+            .and_then(|words| output_of(tools.get(&words[0])?, &words[1..]).ok())
+            .unwrap_or_default();
+        Ok(Self { stamps: stamps(&tools), tools, version, readable })
+    }
+
+    /// Changes whenever a compile might give another result.
+    pub fn key(&self) -> Key {
+        // No inode or change time, so that a fresh machine of the same image can reuse a cache.
+        let files: Vec<_> = self.stamps.iter().flatten().map(Stamp::portable).collect();
+        Key::of(&(
+            self.tools.values().map(|tool| tool.as_os_str()).collect::<Vec<_>>(),
+            &self.version,
+            files,
+        ))
+    }
+
+    /// The PATH of its commands.
+    pub fn search_path(&self) -> String {
+        let own = self.tools.values().filter_map(|tool| tool.parent()?.to_str());
+        own.chain(["/usr/local/bin", "/usr/bin", "/bin"]).collect::<Vec<_>>().join(":")
+    }
+}
+
+impl Language {
+    /// The error for a toolchain that is absent or broken. `trouble` follows the language's name.
+    pub fn unusable(&self, trouble: &str) -> Error {
+        let cure = self.install.as_ref().map(|how| format!(" ({how})")).unwrap_or_default();
+        Error::Usage(format!(
+            "the {} toolchain is missing or broken; install it{cure}: {trouble}",
+            self.name
+        ))
+    }
+}
+
+fn missing(language: &Language, tool: &str, trouble: &str) -> Error {
+    language.unusable(&format!("`{tool}` {trouble}"))
+}
+
+fn stamps(tools: &BTreeMap<String, PathBuf>) -> Vec<Option<Stamp>> {
+    tools.values().map(|tool| Stamp::at(tool)).collect()
+}
+
+/// Passes over ccache's stand-ins, which have nowhere to write in the sandbox.
+fn on_path(name: &str) -> Option<PathBuf> {
+    let is_real = |path: &PathBuf| path.canonicalize().is_ok_and(|real| !real.ends_with("ccache"));
+    std::path::absolute(which::which_all(name).ok()?.find(is_real)?).ok()
+}
+
+/// The real file, but under its first name where that lies beside it: `clang++` is a link to
+/// `clang`, and acts by its name.
+fn behind_links(path: &Path) -> Option<PathBuf> {
+    let real = path.canonicalize().ok()?;
+    let namesake = real.with_file_name(path.file_name()?);
+    let is_beside = namesake.read_link().is_ok_and(|target| target.parent() == Some(Path::new("")));
+    Some(if is_beside && namesake.canonicalize().ok()? == real { namesake } else { real })
+}
+
+fn installation(tool: &Path, home: &Path) -> Vec<PathBuf> {
+    let prefix = tool.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
+    let holds_more = |prefix: &Path| {
+        home.join(".local").starts_with(prefix)
+            || ["/usr/local", "/opt", "/tmp"]
+                .iter()
+                .any(|shared| Path::new(shared).starts_with(prefix))
+    };
+    match prefix {
+        Some(prefix) if !holds_more(prefix) => vec![prefix.to_owned()],
+        Some(prefix) => vec![tool.to_owned(), prefix.join("lib")],
+        None => vec![tool.to_owned()],
+    }
+}
+
+fn matching(pattern: &str) -> Vec<PathBuf> {
+    let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
+    let folder = &start[..start.rfind('/').map_or(0, |slash| slash + 1)];
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    paths.filter(|path| path.to_string_lossy().starts_with(start)).collect()
+}
+
+/// The first line that a tool prints. It runs in `/`, out of reach of a `rust-toolchain.toml` or a
+/// `.python-version` among the submissions.
+fn output_of(tool: &Path, args: &[String]) -> Result<String, String> {
+    let output = Command::new(tool).args(args).current_dir("/").stdin(Stdio::null()).output();
+    let output = output.map_err(|cause| format!("does not start: {cause}"))?;
+    let first_line = |bytes| String::from_utf8_lossy(bytes).lines().next().unwrap_or("").to_owned();
+    match output.status.success() {
+        true => Ok(first_line(&output.stdout)),
+        false => Err(format!("failed: {}", first_line(&output.stderr))),
+    }
+}

@@ -1,0 +1,125 @@
+//! Finds and parses problems.toml, and points at the line of whatever is wrong in it.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use toml::de::{DeTable, DeValue};
+
+use super::schema::{FORMAT_VERSION, ProblemSet};
+use crate::error::{Context, Error, Result, nearest};
+use crate::file::read_text;
+use crate::language::{Languages, Row};
+use crate::units::MIB;
+
+const MAX_BYTES: u64 = 16 * MIB;
+
+pub struct Manifest {
+    /// Relative to the current folder, as are all the paths made from it.
+    pub path: PathBuf,
+    text: String,
+    pub(super) set: ProblemSet,
+}
+
+impl Manifest {
+    pub const FILE_NAME: &str = "problems.toml";
+
+    /// The nearest one, from the current folder upward.
+    pub fn find() -> Result<Option<Self>> {
+        let here = std::env::current_dir().reading(Path::new("the current folder"))?;
+        let depth = here.ancestors().position(|folder| folder.join(Self::FILE_NAME).exists());
+        depth
+            .map(|depth| Self::read(Path::new(&"../".repeat(depth)).join(Self::FILE_NAME)))
+            .transpose()
+    }
+
+    fn read(path: PathBuf) -> Result<Self> {
+        let text = read_text(&path, MAX_BYTES, "manifest")?;
+        let explain = |error: toml::de::Error| {
+            diagnostic(&path, &text, error.span(), &reworded(error.message()))
+        };
+        let table = DeTable::parse(&text).map_err(explain)?;
+        if let Some(version) = table.get_ref().get("version")
+            && version
+                .get_ref()
+                .as_integer()
+                .is_some_and(|number| number.as_str() != FORMAT_VERSION.to_string())
+        {
+            let message = format!(
+                "this judge reads version {FORMAT_VERSION} of problems.toml; a later one needs a newer judge"
+            );
+            return Err(diagnostic(&path, &text, Some(version.span()), &message));
+        }
+        let set = ProblemSet::deserialize(toml::de::Deserializer::from(table)).map_err(explain)?;
+        Ok(Self { path, text, set })
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> + Clone {
+        self.set.problems.keys().map(String::as_str)
+    }
+
+    /// A path written in the manifest.
+    pub fn resolve(&self, path: &str) -> PathBuf {
+        self.path.with_file_name("").join(path)
+    }
+
+    pub fn languages(&self) -> Result<Languages> {
+        self.changed(Languages::built_in(), &self.set.languages, &[])
+    }
+
+    /// `table` is the place of the table that holds `languages`.
+    pub(super) fn changed(
+        &self,
+        mut languages: Languages,
+        rows: &IndexMap<String, Row>,
+        table: &[&str],
+    ) -> Result<Languages> {
+        for (name, row) in rows {
+            languages
+                .change(name, row)
+                .map_err(|why| self.fault(&[table, &["languages", name]].concat(), &why))?;
+        }
+        Ok(languages)
+    }
+
+    /// An error at the last of these nested keys that is written in the file.
+    pub(super) fn fault(&self, keys: &[&str], message: &str) -> Error {
+        let root = DeTable::parse(&self.text).ok();
+        let mut table = root.as_ref().map(|root| root.get_ref());
+        let mut span = None;
+        for key in keys {
+            let Some((name, value)) = table.and_then(|table| table.get_key_value(*key)) else {
+                break;
+            };
+            span = Some(name.span());
+            table = if let DeValue::Table(inner) = value.get_ref() { Some(inner) } else { None };
+        }
+        diagnostic(&self.path, &self.text, span, message)
+    }
+}
+
+fn diagnostic(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> Error {
+    let snippet = Snippet::source(text)
+        .path(path.to_string_lossy())
+        .annotation(AnnotationKind::Primary.span(span.unwrap_or(0..0)));
+    let report = [Level::ERROR.no_name().primary_title(message).element(snippet)];
+    Error::Usage(Renderer::plain().render(&report))
+}
+
+/// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.
+fn reworded(message: &str) -> String {
+    let kinds = [("unknown field ", "key"), ("unknown variant ", "value")];
+    let unknown =
+        kinds.into_iter().find_map(|(start, kind)| Some((message.strip_prefix(start)?, kind)));
+    let Some((rest, kind)) = unknown else {
+        return message.replace("missing field", "missing key");
+    };
+    let mut quoted = rest.split('`').skip(1).step_by(2);
+    let word = quoted.next().unwrap_or("");
+    match nearest(word, quoted) {
+        Some(meant) => format!("unknown {kind} `{word}`; did you mean `{meant}`?"),
+        None => format!("unknown {kind} {rest}"),
+    }
+}

@@ -1,0 +1,88 @@
+//! A problem's input validators, built, with a memory of the inputs they have accepted.
+
+use std::fs::File;
+use std::sync::Arc;
+
+use crate::build::Program;
+use crate::cache::{Key, Ledger, Stamp};
+use crate::error::{Context, Result, refuse};
+use crate::execute::jury;
+use crate::lab::Lab;
+use crate::problem::{Case, Problem};
+
+pub struct Validators<'a> {
+    lab: &'a Lab,
+    problem: &'a Problem,
+    programs: Vec<Arc<Program>>,
+}
+
+impl<'a> Validators<'a> {
+    pub fn build(lab: &'a Lab, problem: &'a Problem) -> Result<Self> {
+        let build = |validator: &crate::problem::Validator| {
+            lab.build_jury(&validator.source, &problem.languages, "validator")
+        };
+        Ok(Self {
+            lab,
+            problem,
+            programs: problem.validators.iter().map(build).collect::<Result<_>>()?,
+        })
+    }
+
+    /// The inner error says why the case's input is not valid.
+    pub fn validate(&self, case: &Case, input: &File) -> Result<Result<(), String>> {
+        let case_args = case.options.as_ref().map_or(&[][..], |options| &options.validator_args);
+        for (validator, program) in self.problem.validators.iter().zip(&self.programs) {
+            let args = [&validator.args[..], case_args].concat();
+            if let Err(why) = jury::validate(self.lab, program, &args, validator.valid, input)? {
+                return Ok(Err(why));
+            }
+        }
+        Ok(Ok(()))
+    }
+
+    /// Refuses the test data unless every input is valid. `known_as` are the cases under the paths
+    /// that the user knows, as inputs that `regen` has just made lie elsewhere.
+    pub fn require_valid_inputs(&self, known_as: &[Case]) -> Result<()> {
+        if self.programs.is_empty() {
+            return Ok(());
+        }
+        let validators = self.problem.validators.iter().zip(&self.programs);
+        let subject: Vec<_> = validators
+            .map(|(validator, program)| (program.key, &validator.args, validator.valid))
+            .collect();
+        let ledger = Ledger::open(&self.lab.cache, &("valid inputs", subject));
+        let complaints = self.lab.each("validating", &self.problem.cases, |case| {
+            let input = case.open()?.input;
+            let stamp =
+                || input.metadata().map(|metadata| Stamp::of(&metadata)).reading(&case.input);
+            let before = stamp()?;
+            let key = Key::of(&(
+                self.lab.digests.of(&input, before).reading(&case.input)?,
+                case.options.as_deref(),
+            ));
+            if self.lab.settings.reuse
+                && ledger.as_ref().is_some_and(|ledger| ledger.get::<()>(key).is_some())
+            {
+                return Ok(None);
+            }
+            let complaint = self.validate(case, &input)?.err();
+            if let Some(ledger) = &ledger {
+                ledger.set(key, (complaint.is_none() && stamp()? == before).then_some(&()));
+            }
+            Ok(complaint)
+        })?;
+        let named = |(why, case): (Option<String>, &Case)| {
+            Some(format!("{} is not a valid input: {}", case.input.display(), why?))
+        };
+        let mut complaints = complaints.into_iter().zip(known_as).filter_map(named);
+        let shown: Vec<String> = complaints.by_ref().take(10).collect();
+        if shown.is_empty() {
+            return Ok(());
+        }
+        let more = match complaints.count() {
+            0 => String::new(),
+            count => format!("\n… and {count} more"),
+        };
+        refuse!("{}{more}\nmend the input, or the validator if it is wrong", shown.join("\n"))
+    }
+}

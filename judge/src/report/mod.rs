@@ -1,0 +1,222 @@
+//! The one value that every report is a view of. Its JSON is a contract: add fields, change none.
+
+pub mod terminal;
+
+use serde::{Deserialize, Serialize};
+
+use crate::checker::Evidence;
+use crate::expectation::Expectation;
+use crate::problem::{Problem, Ranking};
+use crate::sandbox::Tier;
+use crate::score::{Group, GroupResult, score};
+use crate::units::KIB;
+use crate::verdict::Verdict;
+
+pub const FORMAT_VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    pub version: u32,
+    pub sandbox: Tier,
+    pub command: Purpose,
+    pub problems: Vec<ProblemSummary>,
+    pub results: Vec<SolutionResult>,
+    pub warnings: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Purpose {
+    /// Passes if all are accepted.
+    Run,
+    /// Passes if all are as declared.
+    Check,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub index: usize,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ProblemSummary {
+    pub id: String,
+    pub title: String,
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    /// How many cases were to be judged, in all shards together.
+    pub case_count: usize,
+    pub ranking: Ranking,
+    pub groups: Vec<Group>,
+    /// What follows `judge run` and a source to judge it in the same way.
+    pub flags: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SolutionResult {
+    pub problem: String,
+    /// The path as given.
+    pub solution: String,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub source_bytes: u64,
+    pub language: Option<String>,
+    /// With the language's allowance.
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+    /// Why no case was run: the compiler's words (CE), or a missing toolchain (JE).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Expectation>,
+    /// How it departs from `expected`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surprise: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    /// In natural order.
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub cached: bool,
+    pub message: String,
+    /// From 0 to 100.
+    pub score: f64,
+    /// The path of a failing case's input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<Box<Details>>,
+}
+
+/// Short, printable excerpts of a failing run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Details {
+    /// Its end.
+    pub stderr: String,
+    pub input_start: String,
+    pub expected_start: Option<String>,
+    pub output_start: Option<String>,
+}
+
+impl Report {
+    pub fn new(
+        command: Purpose,
+        sandbox: Tier,
+        problems: &[Problem],
+        results: Vec<SolutionResult>,
+        shard: Option<Shard>,
+    ) -> Self {
+        let warnings = problems.iter().flat_map(|problem| problem.warnings.clone()).collect();
+        let problems = problems.iter().map(ProblemSummary::of).collect();
+        let mut report =
+            Self { version: FORMAT_VERSION, sandbox, command, problems, results, warnings, shard };
+        report.settle();
+        report
+    }
+
+    pub fn problem(&self, id: &str) -> Option<&ProblemSummary> {
+        self.problems.iter().find(|problem| problem.id == id)
+    }
+
+    /// Works out from the cases each solution's verdict, score and surprise, and golf's order.
+    pub fn settle(&mut self) {
+        for result in &mut self.results {
+            let Some(problem) = self.problems.iter().find(|problem| problem.id == result.problem)
+            else {
+                continue;
+            };
+            if result.message.is_none() {
+                result.verdict = result.first_failure().map_or(Verdict::AC, |case| case.verdict);
+            }
+            (result.score, result.groups) =
+                score(&result.cases, problem.case_count, &problem.groups);
+            let complete = self.shard.is_none_or(|shard| shard.count == 1);
+            result.surprise = result
+                .expected
+                .as_ref()
+                .and_then(|expected| expected.surprise(result, &problem.groups, complete));
+        }
+        // Shards keep the order given, so that they line up.
+        if self.command == Purpose::Run
+            && self.shard.is_none()
+            && self.problems.iter().all(|problem| problem.ranking == Ranking::Bytes)
+        {
+            self.results.sort_by_key(|result| {
+                if result.verdict == Verdict::AC { result.source_bytes } else { u64::MAX }
+            });
+        }
+    }
+
+    pub fn exit_code(&self) -> u8 {
+        let any = |test: fn(&SolutionResult) -> bool| self.results.iter().any(test);
+        if any(|result| result.cases.iter().any(|case| case.verdict == Verdict::JE)) {
+            3
+        } else if any(|result| result.verdict == Verdict::JE) {
+            2
+        } else {
+            any(|result| !result.passed()).into()
+        }
+    }
+}
+
+impl Shard {
+    /// Dealing jobs out in turn gives each shard its share of every solution's slow cases.
+    pub fn holds(self, job: usize) -> bool {
+        job % self.count == self.index - 1
+    }
+}
+
+impl ProblemSummary {
+    fn of(problem: &Problem) -> Self {
+        Self {
+            id: problem.id.clone(),
+            title: problem.title.clone(),
+            time_limit_ms: problem.time_limit.as_secs_f64() * 1000.0,
+            memory_limit_kib: problem.memory_limit / KIB,
+            case_count: problem.cases.len(),
+            ranking: problem.ranking,
+            groups: problem.groups.clone(),
+            flags: Vec::new(),
+        }
+    }
+}
+
+impl SolutionResult {
+    /// As declared, or accepted where nothing is declared.
+    pub fn passed(&self) -> bool {
+        if self.expected.is_some() { self.surprise.is_none() } else { self.verdict == Verdict::AC }
+    }
+
+    pub fn first_failure(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| case.verdict != Verdict::AC)
+    }
+
+    /// Whether a case's verdict counts against this solution: a declared failure does not.
+    pub fn is_unwanted(&self, case: &CaseResult, groups: &[Group]) -> bool {
+        self.expected
+            .as_ref()
+            .map_or(case.verdict != Verdict::AC, |expected| !expected.permits(case, groups))
+    }
+
+    pub fn worst_cpu_ms(&self) -> f64 {
+        self.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max)
+    }
+
+    pub fn worst_memory_kib(&self) -> u64 {
+        self.cases.iter().map(|case| case.memory_kib).max().unwrap_or(0)
+    }
+}

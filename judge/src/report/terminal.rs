@@ -1,0 +1,241 @@
+//! The report for a person at a terminal: a line for each solution, and details of failures only.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+
+use super::{CaseResult, ProblemSummary, Purpose, Report, SolutionResult};
+use crate::checker::Evidence;
+use crate::checker::text::{Diff, Side};
+use crate::printable::{printable, printable_lines};
+use crate::problem::Ranking;
+use crate::units::{KIB, counted, rounded, show_ms, show_size};
+use crate::verdict::Verdict;
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const NOTED: Style = AnsiColor::Yellow.on_default().bold();
+pub const STRONG: Style = Style::new().bold();
+pub const FAINT: Style = Style::new().dimmed();
+
+const INDENT: &str = "       ";
+/// Of a solution's failures, how many are shown in full, and how many more in a line each.
+const IN_FULL: usize = 2;
+const IN_BRIEF: usize = 8;
+const COMPILER_LINES: usize = 40;
+
+pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    for problem in &report.problems {
+        let (time, memory) =
+            (show_ms(problem.time_limit_ms), show_size(problem.memory_limit_kib * KIB));
+        let (id, cases) = (printable(&problem.id), counted(problem.case_count, "case"));
+        writeln!(out, "{STRONG}{id}{STRONG:#}  {FAINT}{cases}, {time}, {memory}{FAINT:#}")?;
+        let results = || report.results.iter().filter(|result| result.problem == problem.id);
+        let width =
+            results().map(|result| printable(&result.solution).chars().count()).max().unwrap_or(0);
+        for result in results() {
+            write_line(out, problem, result, width.min(60))?;
+            write_details(out, problem, result)?;
+        }
+        writeln!(out)?;
+    }
+    for warning in &report.warnings {
+        writeln!(out, "{NOTED}warning:{NOTED:#} {}", printable_lines(warning))?;
+    }
+    write_summary(out, report)
+}
+
+fn write_line(
+    out: &mut dyn Write,
+    problem: &ProblemSummary,
+    result: &SolutionResult,
+    width: usize,
+) -> io::Result<()> {
+    let style = if result.passed() { GOOD } else { BAD };
+    write!(out, "  {style}{:3}{style:#}  ", result.verdict)?;
+    let mut line = format!("{:width$}", printable(&result.solution));
+    if !result.cases.is_empty() {
+        let accepted = result.cases.iter().filter(|case| case.verdict == Verdict::AC).count();
+        let tally = format!("{accepted}/{}", result.cases.len());
+        let (time, memory) =
+            (show_ms(result.worst_cpu_ms()), show_size(result.worst_memory_kib() * KIB));
+        line += &format!("  {tally:>7}  {time:>7}  {memory:>9}");
+    }
+    let cached = result.cases.iter().filter(|case| case.cached).count();
+    let is_scored =
+        !problem.groups.is_empty() || result.cases.iter().any(|case| case.verdict == Verdict::PA);
+    let notes = [
+        is_scored.then(|| format!("score {}", rounded(result.score, 2))),
+        (problem.ranking == Ranking::Bytes && result.expected.is_none())
+            .then(|| counted(result.source_bytes as usize, "byte")),
+        (result.passed() && result.verdict != Verdict::AC).then(|| "as declared".into()),
+        (cached > 0).then(|| {
+            if cached == result.cases.len() { "cached".into() } else { format!("{cached} cached") }
+        }),
+    ];
+    line += &format!("  {}", notes.into_iter().flatten().collect::<Vec<_>>().join(", "));
+    writeln!(out, "{}", line.trim_end())
+}
+
+fn write_details(
+    out: &mut dyn Write,
+    problem: &ProblemSummary,
+    result: &SolutionResult,
+) -> io::Result<()> {
+    if result.passed() {
+        return Ok(());
+    }
+    if let Some(surprise) = &result.surprise {
+        writeln!(out, "{INDENT}{BAD}{}{BAD:#}", printable(surprise))?;
+    }
+    if let Some(message) = &result.message {
+        let lines: Vec<&str> = message.lines().collect();
+        write_indented(out, INDENT, &lines[..lines.len().min(COMPILER_LINES)].join("\n"))?;
+        if lines.len() > COMPILER_LINES {
+            writeln!(out, "{INDENT}… {} more", counted(lines.len() - COMPILER_LINES, "line"))?;
+        }
+        return Ok(());
+    }
+    for group in &result.groups {
+        let verdict = group.verdict.map_or("not judged".into(), |verdict| verdict.to_string());
+        let blocked = group
+            .blocked_by
+            .as_ref()
+            .map(|name| format!(", but it depends on {name}"))
+            .unwrap_or_default();
+        let (points, most) = (rounded(group.points, 2), rounded(group.max_points, 2));
+        writeln!(
+            out,
+            "{INDENT}{}",
+            printable(format!(
+                "group {}: {points} of {most} points ({verdict}{blocked})",
+                group.name
+            ))
+        )?;
+    }
+    let mut failures = result.cases.iter().filter(|case| result.is_unwanted(case, &problem.groups));
+    let mut shown_verdicts = Vec::new();
+    for case in failures.by_ref().take(IN_FULL + IN_BRIEF) {
+        // A second failure is worth the room only if it is of another kind.
+        let in_full = shown_verdicts.len() < IN_FULL && !shown_verdicts.contains(&case.verdict);
+        if in_full {
+            shown_verdicts.push(case.verdict);
+            write_case(out, INDENT, case)?;
+            writeln!(out, "{INDENT}     again: {}", printable(again(problem, result, case)))?;
+        } else {
+            write_heading(out, INDENT, case, case.message.lines().next().unwrap_or(""))?;
+        }
+    }
+    match failures.count() {
+        0 => Ok(()),
+        more => writeln!(out, "{INDENT}… and {more} more"),
+    }
+}
+
+/// The command that judges this one case.
+pub fn again(problem: &ProblemSummary, result: &SolutionResult, case: &CaseResult) -> String {
+    let (path, glob) = (
+        |path: &str| if path.starts_with('-') { format!("./{path}") } else { path.to_owned() },
+        globset::escape(&case.name),
+    );
+    let words = [
+        "judge".into(),
+        "run".into(),
+        path(&problem.id),
+        path(&result.solution),
+        "--case".into(),
+        glob,
+    ];
+    shell_words::join(words.iter().chain(&problem.flags))
+}
+
+fn write_heading(
+    out: &mut dyn Write,
+    indent: &str,
+    case: &CaseResult,
+    message: &str,
+) -> io::Result<()> {
+    writeln!(
+        out,
+        "{indent}{BAD}{:3}{BAD:#}  {}  {}",
+        case.verdict,
+        printable(&case.name),
+        printable(message)
+    )
+}
+
+/// A failing case in full.
+pub fn write_case(out: &mut dyn Write, indent: &str, case: &CaseResult) -> io::Result<()> {
+    let (first_line, rest) = case.message.split_once('\n').unwrap_or((&case.message, ""));
+    write_heading(out, indent, case, first_line)?;
+    let indent = &format!("{indent}     ");
+    write_indented(out, indent, rest)?;
+    match case.evidence.as_deref() {
+        Some(Evidence::Diff(diff)) => write_diff(out, indent, diff)?,
+        Some(Evidence::Dialogue(dialogue)) => write_indented(out, indent, dialogue)?,
+        Some(Evidence::Spots(_)) | None => {}
+    }
+    let stderr = case.details.as_ref().map_or("", |details| &details.stderr);
+    if !stderr.is_empty() {
+        writeln!(out, "{indent}standard error:")?;
+        write_indented(out, &format!("{indent}| "), stderr)?;
+    }
+    match &case.input {
+        Some(input) => writeln!(out, "{indent}input: {}", printable(input)),
+        None => Ok(()),
+    }
+}
+
+fn write_diff(out: &mut dyn Write, indent: &str, diff: &Diff) -> io::Result<()> {
+    let width = diff.rows.iter().map(|row| row.line.to_string().len()).max().unwrap_or(0);
+    let last_marked = diff.rows.iter().rposition(|row| row.mark.is_some());
+    for (index, row) in diff.rows.iter().enumerate() {
+        let (label, style) = match row.side {
+            Side::Both => ("", FAINT),
+            Side::Expected => ("expected", AnsiColor::Green.on_default()),
+            Side::Found => ("found", AnsiColor::Red.on_default()),
+        };
+        let (start, end) = row.mark.unwrap_or((0, 0));
+        let part = |from: usize, to: usize| {
+            printable(row.text.chars().take(to).skip(from).collect::<String>())
+        };
+        let (before, marked, after) = (part(0, start), part(start, end), part(end, usize::MAX));
+        let (line, loud) = (row.line, style.invert());
+        writeln!(
+            out,
+            "{indent}{style}{label:>8} {line:width$} | {before}{loud}{marked}{loud:#}{style}{after}{style:#}"
+        )?;
+        if last_marked == Some(index) {
+            let carets = "^".repeat(marked.chars().count().max(1));
+            writeln!(
+                out,
+                "{indent}{:8} {:width$} | {}{BAD}{carets}{BAD:#}",
+                "",
+                "",
+                " ".repeat(before.chars().count())
+            )?;
+        }
+    }
+    Ok(())
+}
+
+pub fn write_indented(out: &mut dyn Write, indent: &str, text: &str) -> io::Result<()> {
+    printable_lines(text)
+        .lines()
+        .try_for_each(|line| writeln!(out, "{}", format!("{indent}{line}").trim_end()))
+}
+
+fn write_summary(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let passed = report.results.iter().filter(|result| result.passed()).count();
+    let style = if report.exit_code() == 0 { GOOD } else { BAD };
+    let goal = if report.command == Purpose::Check { "as declared" } else { "accepted" };
+    let shard = report
+        .shard
+        .map(|shard| format!("shard {}/{}, ", shard.index, shard.count))
+        .unwrap_or_default();
+    let (solutions, sandbox) = (counted(report.results.len(), "solution"), report.sandbox);
+    writeln!(
+        out,
+        "{style}{passed} of {solutions} {goal}{style:#}  {FAINT}({shard}sandbox: {sandbox}){FAINT:#}"
+    )
+}

@@ -1,0 +1,251 @@
+//! The judge's end of a warden: put files in, run a command, take files out.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::path::{Path, PathBuf};
+use std::process::Child;
+use std::time::Duration;
+
+use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
+use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
+
+use super::wire::{Job, Reply, Request, Setup, Wire};
+use super::{Command, Limits, Policy, Sandbox, Scratch, Tier, Usage};
+use super::{census, folder, summon, warden};
+use crate::error::{Context, Error, Result};
+
+const REACH: &str = "reach the sandbox's warden";
+
+pub struct Warden {
+    process: Child,
+    wire: Wire,
+    setup: Setup,
+    /// The working folder as the judge reaches it, which is through `folder_handle`.
+    folder: PathBuf,
+    folder_handle: Option<OwnedFd>,
+}
+
+impl Warden {
+    pub fn start(tier: Tier, policy: &Policy, room: u64, scratch: &Scratch) -> Result<Self> {
+        let landlock_abi =
+            std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
+        let folder = scratch.fresh_folder("cell")?;
+        let setup = Setup { tier, policy: policy.clone(), folder, room, landlock_abi };
+        let (process, wire) = Self::spawn(scratch).trying_to("start the sandbox's warden")?;
+        let mut warden = Self { process, wire, setup, folder: PathBuf::new(), folder_handle: None };
+        warden.wire.send(&warden.setup, &[]).trying_to(REACH)?;
+        let (_, mut files) = warden.reply()?;
+        let handle = files.pop().ok_or("too many open files").trying_to(REACH)?;
+        warden.folder = format!("/proc/self/fd/{}", handle.as_raw_fd()).into();
+        warden.folder_handle = Some(handle);
+        Ok(warden)
+    }
+
+    fn spawn(scratch: &Scratch) -> io::Result<(Child, Wire)> {
+        let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
+        let (ours, theirs) = rustix::net::socketpair(family, kind, SocketFlags::CLOEXEC, None)?;
+        let process = summon(warden::NAME).stdin(theirs).stdout(scratch.lifeline()?).spawn()?;
+        Ok((process, Wire::new(ours)))
+    }
+
+    fn reply(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
+        match self.wire.receive().trying_to(REACH)? {
+            (Reply::Failed(cause), _) => Err(Error::Judge(cause)),
+            reply => Ok(reply),
+        }
+    }
+
+    pub fn serves(&self, policy: &Policy, room: u64) -> bool {
+        self.setup.room == room && self.setup.policy == *policy
+    }
+
+    /// Makes it end what it runs, and exit.
+    pub fn dismiss(&self) {
+        _ = rustix::net::shutdown(&self.wire.socket, Shutdown::Both);
+    }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        self.dismiss();
+        // A killed warden may leave processes in its session. Until it is reaped, no other session
+        // can have that number.
+        let pid = Pid::from_child(&self.process);
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        if let Ok(Some(status)) = rustix::process::waitid(WaitId::Pid(pid), options)
+            && !status.exited()
+        {
+            for member in census::session_members(pid) {
+                _ = rustix::process::kill_process_group(member, Signal::KILL);
+            }
+        }
+        _ = self.process.wait();
+    }
+}
+
+/// A working folder that starts empty, and a warden to run commands in it.
+pub struct Cell<'a> {
+    sandbox: &'a Sandbox,
+    warden: Option<Warden>,
+    given: Vec<PathBuf>,
+    given_bytes: u64,
+    folder_used: bool,
+    /// A command was started, and its end was not seen.
+    busy: bool,
+    /// The end of a command, where it came in answer to another question.
+    ended: Option<Usage>,
+}
+
+impl<'a> Cell<'a> {
+    pub(super) fn new(sandbox: &'a Sandbox, warden: Warden) -> Self {
+        let (warden, given) = (Some(warden), Vec::new());
+        Self {
+            sandbox,
+            warden,
+            given,
+            given_bytes: 0,
+            folder_used: false,
+            busy: false,
+            ended: None,
+        }
+    }
+
+    fn warden(&self) -> &Warden {
+        self.warden.as_ref().expect("held until dropped")
+    }
+
+    /// The working folder, as the judge sees it.
+    pub fn folder(&self) -> &Path {
+        &self.warden().folder
+    }
+
+    /// Makes a file in the working folder, before anything has run there.
+    pub fn put(&mut self, name: impl AsRef<Path>, mut content: impl Read) -> Result<()> {
+        let name = name.as_ref();
+        if let Some(parent) = name.parent().filter(|parent| *parent != Path::new("")) {
+            self.put_folder(parent)?;
+        }
+        self.folder_used = true;
+        let written = File::create_new(self.folder().join(name))
+            .and_then(|mut file| io::copy(&mut content, &mut file))
+            .trying_to(format_args!("put {} in the sandbox", name.display()))?;
+        self.given.push(name.to_owned());
+        self.given_bytes += written.next_multiple_of(4096);
+        Ok(())
+    }
+
+    pub fn put_folder(&mut self, name: impl AsRef<Path>) -> Result<()> {
+        self.folder_used = true;
+        fs::create_dir_all(self.folder().join(name)).trying_to("make a folder in the sandbox")
+    }
+
+    /// Opens a file that a command left, if it is a regular file reached through no link.
+    pub fn take(&self, name: impl AsRef<Path>) -> Result<Option<File>> {
+        use rustix::io::Errno;
+        let root = self.warden().folder_handle.as_ref().expect("set at the start");
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let mut reached: Option<OwnedFd> = None;
+        for part in name.as_ref() {
+            match rustix::fs::openat(reached.as_ref().unwrap_or(root), part, flags, Mode::empty()) {
+                Ok(opened) => reached = Some(opened),
+                Err(Errno::NOENT | Errno::LOOP | Errno::NOTDIR | Errno::ACCESS | Errno::NXIO) => {
+                    return Ok(None);
+                }
+                Err(cause) => return Err(cause).trying_to("open a file in the sandbox"),
+            }
+        }
+        Ok(reached.map(File::from).filter(|file| file.metadata().is_ok_and(|file| file.is_file())))
+    }
+
+    /// Runs a command to its end. Returns its standard output too, read from the start.
+    pub fn run(&mut self, command: Command, limits: Limits, stdin: &File) -> Result<(Usage, File)> {
+        let mut stdout = memory_file()?;
+        self.start(command, limits, stdin.as_fd(), stdout.as_fd())?;
+        let usage = self.wait()?;
+        stdout.rewind().trying_to("read a program's output")?;
+        Ok((usage, stdout))
+    }
+
+    pub fn start(
+        &mut self,
+        command: Command,
+        limits: Limits,
+        stdin: BorrowedFd,
+        stdout: BorrowedFd,
+    ) -> Result<()> {
+        let job = Job { command, limits, given: self.given.clone(), given_bytes: self.given_bytes };
+        self.busy = true;
+        self.warden().wire.send(&Request::Run(job), &[stdin, stdout]).trying_to(REACH)
+    }
+
+    /// Becomes readable when the running command has ended.
+    pub fn doorbell(&self) -> BorrowedFd<'_> {
+        self.warden().wire.socket.as_fd()
+    }
+
+    /// The CPU time of the running command, or `None` if it has ended.
+    pub fn measure(&mut self) -> Result<Option<Duration>> {
+        self.warden().wire.send(&Request::Measure, &[]).trying_to(REACH)?;
+        self.hear()
+    }
+
+    /// Ends the running command, if it has not ended.
+    pub fn stop(&mut self) -> Result<Usage> {
+        self.warden().wire.send(&Request::Stop, &[]).trying_to(REACH)?;
+        self.wait()
+    }
+
+    pub fn wait(&mut self) -> Result<Usage> {
+        loop {
+            if let Some(usage) = self.ended.take() {
+                return Ok(usage);
+            }
+            self.hear()?;
+        }
+    }
+
+    fn hear(&mut self) -> Result<Option<Duration>> {
+        match self.warden.as_mut().expect("held until dropped").reply()?.0 {
+            Reply::Measured(cpu) => return Ok(Some(cpu)),
+            Reply::Ended { usage, folder_used } => {
+                self.folder_used |= folder_used;
+                self.busy = false;
+                self.ended = Some(usage);
+            }
+            Reply::Ready | Reply::Failed(_) => {}
+        }
+        Ok(None)
+    }
+}
+
+impl Drop for Cell<'_> {
+    fn drop(&mut self) {
+        let warden = self.warden.take().expect("held until dropped");
+        // With no sandbox, a program can remove the folder itself.
+        let in_place = || warden.setup.tier != Tier::None || warden.setup.folder.is_dir();
+        if !self.busy && in_place() && (!self.folder_used || folder::empty(&warden.folder).is_ok())
+        {
+            self.sandbox.take_back(warden);
+        }
+    }
+}
+
+/// An empty file with no name. Unlike a pipe, it adds no wake-ups to the writer's CPU time.
+pub fn memory_file() -> Result<File> {
+    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
+    rustix::fs::memfd_create("stream", flags).map(File::from).trying_to("make a file in memory")
+}
+
+/// A copy to serve as standard input. Programs can `fstat`, `mmap` and reopen it, as contestants'
+/// fast input does, but they can neither change it nor learn where it came from.
+pub fn sealed_copy(mut content: impl Read) -> Result<File> {
+    let mut file = memory_file()?;
+    let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK;
+    io::copy(&mut content, &mut file)
+        .and_then(|_| file.rewind())
+        .and_then(|()| Ok(rustix::fs::fcntl_add_seals(&file, seals)?))
+        .trying_to("copy a program's input")?;
+    Ok(file)
+}

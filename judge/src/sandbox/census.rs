@@ -1,0 +1,125 @@
+//! Reads from /proc what running processes have used so far.
+
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use rustix::process::Pid;
+
+#[derive(Default)]
+pub struct Census {
+    pub cpu: Duration,
+    pub memory: u64,
+    pub tasks: u64,
+    /// Bytes in files of the working folder's disk that are open but deleted.
+    pub unnamed_bytes: u64,
+}
+
+/// Stops early past `most_tasks`. `disk` is the device on which to look for deleted files.
+pub fn take(processes: &[Pid], most_tasks: u64, disk: u64) -> Census {
+    let mut census = Census::default();
+    let mut private_memory = 0;
+    for &pid in processes {
+        census.cpu += own_cpu(pid) + reaped_cpu(pid).unwrap_or_default();
+        let Some((task, status)) = living_task(pid) else {
+            census.tasks += 1;
+            continue;
+        };
+        let kib = |name| field(&status, name).unwrap_or(0) * 1024;
+        // Reading untouched pages makes none resident, but their page tables are real memory.
+        census.memory = census.memory.max(kib("VmHWM:")).max(kib("VmPTE:"));
+        private_memory += kib("RssAnon:");
+        census.unnamed_bytes += unnamed_bytes(&task, disk);
+        census.tasks += field(&status, "Threads:").unwrap_or(1);
+        if census.tasks > most_tasks {
+            break;
+        }
+    }
+    census.memory = census.memory.max(private_memory);
+    census
+}
+
+/// All in the session but its leader, parents mostly before their children.
+pub fn session_members(leader: Pid) -> Vec<Pid> {
+    // SAFETY: `getsid` takes and returns plain numbers.
+    let session = |pid: Pid| unsafe { libc::getsid(pid.as_raw_pid()) };
+    all_processes().filter(|&pid| pid != leader && session(pid) == leader.as_raw_pid()).collect()
+}
+
+pub fn children(parent: Pid) -> Vec<Pid> {
+    let parent = parent.as_raw_pid() as u64;
+    all_processes().filter(|&pid| stat_fields(pid, 4).is_some_and(|[of]| of == parent)).collect()
+}
+
+/// How long the main thread has been ready to run while others had the processor.
+pub fn time_kept_waiting(pid: Pid) -> Option<Duration> {
+    let figures = fs::read_to_string(folder(pid).join("schedstat")).ok()?;
+    figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
+}
+
+fn all_processes() -> impl Iterator<Item = Pid> {
+    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
+    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+}
+
+fn folder(pid: Pid) -> PathBuf {
+    format!("/proc/{}", pid.as_raw_pid()).into()
+}
+
+/// A thread that still shows the process's memory, which the first does not once it has exited.
+fn living_task(pid: Pid) -> Option<(PathBuf, String)> {
+    let with_memory = |task: PathBuf| {
+        let status = read(&task.join("status"))?;
+        field(&status, "VmHWM:").map(|_| (task, status))
+    };
+    with_memory(folder(pid)).or_else(|| {
+        fs::read_dir(folder(pid).join("task"))
+            .ok()?
+            .flatten()
+            .find_map(|task| with_memory(task.path()))
+    })
+}
+
+/// Lossy, as a program may give itself any name.
+fn read(path: &Path) -> Option<String> {
+    fs::read(path).ok().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn field(status: &str, name: &str) -> Option<u64> {
+    status.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+}
+
+/// Fields of `stat`, numbered as in proc(5).
+fn stat_fields<const N: usize>(pid: Pid, first: usize) -> Option<[u64; N]> {
+    let stat = read(&folder(pid).join("stat"))?;
+    let after_name = stat.rsplit_once(") ")?.1.split(' ');
+    let numbers: Vec<u64> = after_name.skip(first - 3).take(N).flat_map(str::parse).collect();
+    numbers.try_into().ok()
+}
+
+/// From the process's CPU clock, as `stat` counts only hundredths of a second.
+fn own_cpu(pid: Pid) -> Duration {
+    let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+    // SAFETY: both calls write only to the variables given.
+    unsafe {
+        if libc::clock_getcpuclockid(pid.as_raw_pid(), &mut clock) == 0 {
+            libc::clock_gettime(clock, &mut time);
+        }
+    }
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+fn reaped_cpu(pid: Pid) -> Option<Duration> {
+    let [user, system] = stat_fields(pid, 16)?;
+    Some(Duration::from_millis((user + system) * 1000 / rustix::param::clock_ticks_per_second()))
+}
+
+fn unnamed_bytes(task: &Path, disk: u64) -> u64 {
+    let open = fs::read_dir(task.join("fd")).into_iter().flatten().flatten();
+    let files = open.filter_map(|entry| fs::metadata(entry.path()).ok());
+    let unnamed = files.filter(|file| file.nlink() == 0 && file.dev() == disk);
+    let by_inode: std::collections::BTreeMap<u64, u64> =
+        unnamed.map(|file| (file.ino(), file.blocks() * 512)).collect();
+    by_inode.values().sum()
+}

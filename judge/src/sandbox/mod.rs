@@ -1,0 +1,241 @@
+//! Runs commands under limits, contained. It knows commands, files and limits, and nothing of
+//! problems or verdicts.
+//!
+//! The judge borrows a `Cell` from the `Sandbox`. Behind each cell is a warden: a small, long-lived
+//! process that contains itself once, then forks and watches one command at a time.
+#![allow(unsafe_code)]
+
+mod cell;
+mod census;
+mod folder;
+mod landlock;
+mod launch;
+mod namespaces;
+mod scratch;
+mod seccomp;
+mod warden;
+mod watch;
+mod wire;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+pub use cell::{Cell, memory_file, sealed_copy};
+pub use scratch::Scratch;
+pub use watch::MAX_TASKS;
+
+use crate::error::{Error, Result};
+use crate::units::MIB;
+use cell::Warden;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl std::fmt::Display for Tier {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.pad(match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        })
+    }
+}
+
+/// What every command may read: programs and libraries. Not all of `/usr`, as people keep their
+/// work in `/usr/src`.
+const SYSTEM: &[&str] = &[
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/usr/bin",
+    "/usr/include",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/include",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/usr/local/libexec",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/nix/store",
+];
+
+/// Not `/dev/zero`: a shared mapping of it holds memory that is resident in no process.
+const DEVICES: &[&str] = &["/dev/null", "/dev/random", "/dev/urandom"];
+
+/// What the commands in a cell may do, beyond reading the system's programs and libraries.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Policy {
+    pub readable: Vec<PathBuf>,
+    /// Whether they may start processes. Threads always work.
+    pub processes: bool,
+}
+
+impl Policy {
+    fn all_readable(&self) -> impl Iterator<Item = &Path> {
+        SYSTEM.iter().map(Path::new).chain(self.readable.iter().map(PathBuf::as_path))
+    }
+
+    /// The readable folder that holds the canonical `path`, if any.
+    pub fn exposes(&self, path: &Path) -> Option<&Path> {
+        self.all_readable().find(|folder| path.starts_with(folder))
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the absolute path of the program.
+    pub words: Vec<OsString>,
+    pub environment: Vec<(String, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes, and the size of the stack.
+    pub memory: u64,
+    /// Bytes of standard output, of each file, and (with a little slack) of all files together.
+    pub output: u64,
+}
+
+impl Limits {
+    /// With the usual wall-clock backstop.
+    pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
+        Self { cpu, wall: cpu * 3 + Duration::from_secs(1), memory, output }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    Signaled(i32),
+}
+
+/// What a command used, and how it ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Usage {
+    pub end: End,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// The warden ended it: at a limit, or when asked to.
+    pub stopped: bool,
+    /// It met the wall-clock backstop.
+    pub idle: bool,
+    pub too_much_output: bool,
+    pub too_many_tasks: bool,
+    /// The start and the end of standard error.
+    pub stderr: Vec<u8>,
+    /// A fault of the machine, such as a full disk, that may be why the command failed.
+    pub handicap: Option<String>,
+}
+
+pub struct Sandbox {
+    tier: Tier,
+    /// The oldest first.
+    idle: Mutex<Vec<Warden>>,
+    most_idle: usize,
+    scratch: Arc<Scratch>,
+}
+
+impl Sandbox {
+    /// Opens the tier asked for, or else the strongest that works. `jobs` sizes the pool.
+    pub fn open(wanted: Option<Tier>, jobs: usize, scratch: &Arc<Scratch>) -> Result<Self> {
+        let tiers = wanted.map_or(vec![Tier::Namespaces, Tier::Landlock], |tier| vec![tier]);
+        let mut refusals = String::new();
+        for tier in tiers {
+            let idle = Mutex::default();
+            let sandbox = Self { tier, idle, most_idle: jobs * 5, scratch: scratch.clone() };
+            match sandbox.cell(&Policy::default(), 0).map(drop) {
+                Ok(()) => return Ok(sandbox),
+                Err(cause) => refusals += &format!("\n  {tier}: {cause}\n    {}", tier.cure()),
+            }
+        }
+        Err(Error::Judge(format!(
+            "the sandbox does not work here{refusals}\n\
+             `judge doctor` tries each tier; for programs you trust there is `--sandbox none`"
+        )))
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.tier
+    }
+
+    /// Lends an empty cell whose folder can hold `room` bytes.
+    pub fn cell(&self, policy: &Policy, room: u64) -> Result<Cell<'_>> {
+        // Rounded, so that cases of unlike sizes share a warden.
+        let room = (room + 32 * MIB).next_power_of_two();
+        let mut idle = self.idle.lock().unwrap();
+        let waiting = idle.iter().rposition(|warden| warden.serves(policy, room));
+        let waiting = waiting.map(|index| idle.remove(index));
+        drop(idle);
+        let warden = match waiting {
+            Some(warden) => warden,
+            None => Warden::start(self.tier, policy, room, &self.scratch)?,
+        };
+        Ok(Cell::new(self, warden))
+    }
+
+    fn take_back(&self, warden: Warden) {
+        let mut idle = self.idle.lock().unwrap();
+        idle.push(warden);
+        let oldest = (idle.len() > self.most_idle).then(|| idle.remove(0));
+        drop(idle);
+        drop(oldest);
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        // Dismissed together, the wardens end in parallel.
+        self.idle.lock().unwrap().iter().for_each(Warden::dismiss);
+    }
+}
+
+impl Tier {
+    /// What the tier needs of the machine.
+    pub fn cure(self) -> &'static str {
+        match self {
+            Self::Namespaces => {
+                "needs Linux 5.12 and unprivileged user namespaces, which AppArmor on Ubuntu and \
+                 Docker's default profile refuse"
+            }
+            Self::Landlock => "needs Linux 5.13 with `landlock` in the kernel's `lsm=` list",
+            Self::None => "needs Linux 5.9 with /proc mounted, and a temporary folder (TMPDIR)",
+        }
+    }
+}
+
+/// Does the work of a warden or a janitor, if this process was started as one.
+pub fn serve_if_summoned() -> Option<ExitCode> {
+    let name = std::env::args_os().next()?;
+    match name.to_str()? {
+        warden::NAME => Some(warden::serve()),
+        scratch::JANITOR => Some(scratch::sweep_when_done()),
+        _ => None,
+    }
+}
+
+/// This same program, under a name that tells it what to do, holding none of the judge's streams.
+fn summon(name: &str) -> std::process::Command {
+    use std::os::unix::process::CommandExt;
+    use std::process::Stdio;
+    let mut command = std::process::Command::new("/proc/self/exe");
+    command.arg0(name).env_clear().current_dir("/").stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}

@@ -1,0 +1,75 @@
+//! The temporary folder of one run of the judge. A janitor process removes it once the judge and
+//! its wardens are gone, however they went.
+
+use std::io::{self, PipeWriter};
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, ExitCode};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{folder, summon};
+use crate::error::{Context, Result};
+
+pub const JANITOR: &str = "sandbox-janitor";
+
+pub struct Scratch {
+    path: PathBuf,
+    names_given: AtomicUsize,
+    /// The janitor sweeps when the last copy of this closes.
+    lifeline: Option<PipeWriter>,
+    janitor: Child,
+}
+
+impl Scratch {
+    pub fn new() -> Result<Arc<Self>> {
+        let parent = std::env::temp_dir();
+        Self::new_in(&parent)
+            .map(Arc::new)
+            .trying_to(format_args!("make a folder in {} (see TMPDIR)", parent.display()))
+    }
+
+    fn new_in(parent: &Path) -> io::Result<Self> {
+        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
+        let mut builder = tempfile::Builder::new();
+        let folder =
+            builder.prefix("judge-").permissions(private).tempdir_in(parent.canonicalize()?)?;
+        let (reader, lifeline) = io::pipe()?;
+        // Its own process group keeps Ctrl-C from it.
+        let janitor = summon(JANITOR).arg(folder.path()).stdin(reader).process_group(0).spawn()?;
+        let names_given = AtomicUsize::new(0);
+        Ok(Self { path: folder.keep(), names_given, lifeline: Some(lifeline), janitor })
+    }
+
+    /// A path that nothing has used.
+    pub fn fresh_path(&self, kind: &str) -> PathBuf {
+        self.path.join(format!("{kind}-{}", self.names_given.fetch_add(1, Ordering::Relaxed)))
+    }
+
+    pub fn fresh_folder(&self, kind: &str) -> Result<PathBuf> {
+        let path = self.fresh_path(kind);
+        std::fs::create_dir(&path).trying_to(format_args!("make {}", path.display()))?;
+        Ok(path)
+    }
+
+    pub(super) fn lifeline(&self) -> io::Result<PipeWriter> {
+        self.lifeline.as_ref().expect("open until dropped").try_clone()
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        self.lifeline = None;
+        _ = self.janitor.wait();
+    }
+}
+
+pub fn sweep_when_done() -> ExitCode {
+    let Some(path) = std::env::args_os().nth(1) else { return ExitCode::FAILURE };
+    _ = rustix::thread::set_name(c"sandbox-janitor");
+    _ = io::copy(&mut io::stdin(), &mut io::sink());
+    match folder::empty(path.as_ref()).and_then(|()| std::fs::remove_dir(&path)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(_) => ExitCode::FAILURE,
+    }
+}

@@ -1,0 +1,244 @@
+//! Watches one running command from the warden: ends it at a limit, and measures it.
+
+use std::io::{self, PipeReader, Read};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::process::{Pid, Resource, Signal};
+
+use super::census::{self, Census};
+use super::launch::Child;
+use super::wire::{Job, Reply, Request, Setup, Wire};
+use super::{End, Tier, Usage, folder};
+use crate::units::MIB;
+
+/// Threads and processes together. Counted here because `RLIMIT_NPROC` does not bind root.
+pub const MAX_TASKS: u64 = 256;
+const TICK: Duration = Duration::from_millis(5);
+/// How far a busy machine may stretch the wall-clock backstop.
+const MOST_STRETCH: u32 = 10;
+
+struct Watch<'a> {
+    child: Child,
+    job: &'a Job,
+    setup: &'a Setup,
+    stderr: HeadAndTail,
+    latest: Census,
+    peak_memory: u64,
+    /// Used by the processes reaped so far.
+    reaped_cpu: Duration,
+    end: Option<End>,
+    idle: bool,
+    overfull: bool,
+}
+
+pub fn watch(child: Child, job: &Job, setup: &Setup, wire: &mut Wire) -> io::Result<Reply> {
+    let mut watch = Watch {
+        child,
+        job,
+        setup,
+        stderr: HeadAndTail::default(),
+        latest: Census::default(),
+        peak_memory: 0,
+        reaped_cpu: Duration::ZERO,
+        end: None,
+        idle: false,
+        overfull: false,
+    };
+    let waited = watch.wait_for_end(wire);
+    let wall = watch.child.started.elapsed();
+    watch.end_all();
+    watch.report(wall, !waited?)
+}
+
+impl Watch<'_> {
+    fn has_family(&self) -> bool {
+        self.setup.policy.processes || self.setup.tier == Tier::None
+    }
+
+    /// Returns true once the command has exited, or false if it broke a limit or is to be stopped.
+    fn wait_for_end(&mut self, wire: &mut Wire) -> io::Result<bool> {
+        let mut next_look = self.child.started + TICK;
+        loop {
+            let mut polled =
+                [self.child.pidfd.as_fd(), wire.socket.as_fd(), self.child.stderr.as_fd()]
+                    .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
+            let count = if self.stderr.closed { 2 } else { 3 };
+            let patience = Timespec::try_from(next_look.saturating_duration_since(Instant::now()));
+            rustix::io::retry_on_intr(|| {
+                rustix::event::poll(&mut polled[..count], patience.as_ref().ok())
+            })?;
+            let [exited, addressed, complained] = polled.map(|file| !file.revents().is_empty());
+            if exited {
+                return Ok(true);
+            }
+            if complained {
+                self.stderr.read_some(&self.child.stderr)?;
+            }
+            if addressed {
+                match wire.receive()?.0 {
+                    Request::Measure => wire.send(&Reply::Measured(self.latest.cpu), &[])?,
+                    Request::Stop | Request::Run(_) => return Ok(false),
+                }
+            }
+            if Instant::now() >= next_look {
+                if self.breaks_a_limit()? {
+                    return Ok(false);
+                }
+                // Many threads spend what is left that many times as fast.
+                let left = self.job.limits.cpu - self.latest.cpu;
+                let pause = left / self.latest.tasks.max(1) as u32;
+                next_look = Instant::now() + pause.clamp(Duration::from_millis(1), TICK);
+            }
+        }
+    }
+
+    fn breaks_a_limit(&mut self) -> io::Result<bool> {
+        let processes = match self.has_family() {
+            true => census::session_members(rustix::process::getpid()),
+            false => vec![self.child.pid],
+        };
+        self.latest = census::take(&processes, MAX_TASKS, rustix::fs::stat(".")?.st_dev);
+        self.peak_memory = self.peak_memory.max(self.latest.memory);
+        self.overfull = folder::survey(self.job, self.latest.unnamed_bytes).overfull;
+        self.idle = self.is_idle();
+        Ok(self.latest.cpu > self.job.limits.cpu
+            || self.peak_memory > self.job.limits.memory
+            || self.latest.tasks > MAX_TASKS
+            || self.overfull
+            || self.idle
+            || self.stdout_is_overfull()?)
+    }
+
+    /// Time spent waiting for a processor is the machine's, not the program's.
+    fn is_idle(&self) -> bool {
+        let (elapsed, backstop) = (self.child.started.elapsed(), self.job.limits.wall);
+        let excused = || census::time_kept_waiting(self.child.pid).unwrap_or_default();
+        elapsed > backstop && (elapsed > backstop + excused() || elapsed > backstop * MOST_STRETCH)
+    }
+
+    fn stdout_is_overfull(&self) -> io::Result<bool> {
+        Ok(rustix::fs::fstat(&self.child.stdout)?.st_size as u64 > self.job.limits.output)
+    }
+
+    /// Kills and reaps the command and all that it started.
+    fn end_all(&mut self) {
+        // The unreaped child keeps its number, and so its group's, from being used again.
+        _ = rustix::process::pidfd_send_signal(&self.child.pidfd, Signal::KILL);
+        if self.has_family() {
+            _ = rustix::process::kill_process_group(self.child.pid, Signal::KILL);
+        }
+        self.reap(self.child.pid.as_raw_pid(), 0);
+        // Orphans pass to the warden. With no sandbox, they may have left the group.
+        while self.has_family() && self.reap(-1, libc::WNOHANG) {
+            for orphan in census::children(rustix::process::getpid()) {
+                _ = rustix::process::kill_process(orphan, Signal::KILL);
+                self.reap(orphan.as_raw_pid(), 0);
+            }
+        }
+    }
+
+    /// Returns false if there is no such child.
+    fn reap(&mut self, which: libc::pid_t, options: libc::c_int) -> bool {
+        let mut status = 0;
+        // SAFETY: zeros are a valid `rusage`, and `wait4` writes only to the two variables given.
+        let (reaped, used) = unsafe {
+            let mut used: libc::rusage = std::mem::zeroed();
+            (libc::wait4(which, &mut status, options | libc::__WALL, &mut used), used)
+        };
+        if reaped > 0 {
+            let duration =
+                |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+            self.reaped_cpu += duration(used.ru_utime) + duration(used.ru_stime);
+            self.peak_memory = self.peak_memory.max(used.ru_maxrss as u64 * 1024);
+            if Pid::from_raw(reaped) == Some(self.child.pid) {
+                self.end = Some(match libc::WIFEXITED(status) {
+                    true => End::Exited(libc::WEXITSTATUS(status)),
+                    false => End::Signaled(libc::WTERMSIG(status)),
+                });
+            }
+        }
+        reaped >= 0
+    }
+
+    fn report(mut self, wall: Duration, stopped: bool) -> io::Result<Reply> {
+        while !self.stderr.closed {
+            self.stderr.read_some(&self.child.stderr)?;
+        }
+        let end = self.end.ok_or_else(|| io::Error::other("it was lost"))?;
+        let survey = folder::survey(self.job, 0);
+        let usage = Usage {
+            end,
+            cpu: self.reaped_cpu.max(self.latest.cpu),
+            wall,
+            memory: self.peak_memory,
+            stopped,
+            idle: self.idle,
+            too_much_output: self.overfull || survey.overfull || self.stdout_is_overfull()?,
+            too_many_tasks: self.latest.tasks > MAX_TASKS,
+            handicap: self.handicap(end, survey.used),
+            stderr: self.stderr.joined(),
+        };
+        Ok(Reply::Ended { usage, folder_used: survey.used })
+    }
+
+    fn handicap(&self, end: End, folder_used: bool) -> Option<String> {
+        if end != End::Exited(0)
+            && let Some(stack) = rustix::process::getrlimit(Resource::Stack).maximum
+            && stack < self.job.limits.memory
+            && self.peak_memory >= stack / 2
+            && matches!(end, End::Signaled(libc::SIGSEGV | libc::SIGABRT))
+        {
+            let kib = stack / 1024;
+            return Some(format!(
+                "the hard stack limit (`ulimit -Hs`) is only {kib} KiB; raise it"
+            ));
+        }
+        // A tmpfs of its own is never short. On a shared disk, a compiler that met the end of the
+        // disk has since removed its temporary files, so it may show some room.
+        let may_have_written = folder_used || !self.job.given.is_empty() || end != End::Exited(0);
+        if self.setup.tier == Tier::Namespaces || !may_have_written {
+            return None;
+        }
+        let disk = rustix::fs::statvfs(".").ok()?;
+        let needed =
+            self.job.limits.output.min(if self.setup.policy.processes { 64 * MIB } else { MIB });
+        let is_full =
+            disk.f_bavail * disk.f_frsize < needed || (disk.f_files > 0 && disk.f_favail == 0);
+        is_full.then(|| "the disk of the temporary folder (TMPDIR) is full".to_owned())
+    }
+}
+
+/// Keeps the start and the end of a stream of any length.
+#[derive(Default)]
+struct HeadAndTail {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+    dropped: bool,
+    closed: bool,
+}
+
+impl HeadAndTail {
+    const HEAD: usize = 12 * 1024;
+    const TAIL: usize = 4 * 1024;
+
+    fn read_some(&mut self, mut pipe: &PipeReader) -> io::Result<()> {
+        // Most programs say nothing, and need no buffer.
+        let waiting = rustix::io::ioctl_fionread(pipe)? as usize;
+        let mut chunk = vec![0; waiting.clamp(1, 64 * 1024)];
+        let length = pipe.read(&mut chunk)?;
+        self.closed = length == 0;
+        let (head, tail) = chunk[..length].split_at(length.min(Self::HEAD - self.head.len()));
+        self.head.extend(head);
+        self.dropped |= self.tail.len() + tail.len() > Self::TAIL;
+        self.tail.extend(&tail[tail.len().saturating_sub(Self::TAIL)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(Self::TAIL));
+        Ok(())
+    }
+
+    fn joined(self) -> Vec<u8> {
+        let gap = if self.dropped { "\n…\n" } else { "" };
+        [&self.head, gap.as_bytes(), &self.tail].concat()
+    }
+}

@@ -1,0 +1,106 @@
+//! The messages between the judge and a warden: one packet each, with open files attached.
+
+use std::io::{self, IoSlice, IoSliceMut};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Command, Limits, Policy, Tier, Usage};
+
+const MAX_PACKET: usize = 160 * 1024;
+
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub tier: Tier,
+    pub policy: Policy,
+    pub folder: PathBuf,
+    pub room: u64,
+    /// Use no more of Landlock than this ABI has.
+    pub landlock_abi: Option<i32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Request {
+    /// Comes with standard input and output.
+    Run(Job),
+    /// Asks a running command's CPU time.
+    Measure,
+    /// Ends a running command.
+    Stop,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    pub command: Command,
+    pub limits: Limits,
+    /// The files that the judge put in the folder, which count against no limit, and their size.
+    pub given: Vec<PathBuf>,
+    pub given_bytes: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// Comes with the working folder.
+    Ready,
+    Measured(Duration),
+    Ended {
+        usage: Usage,
+        folder_used: bool,
+    },
+    Failed(String),
+}
+
+pub struct Wire {
+    pub socket: OwnedFd,
+    packet: Vec<u8>,
+}
+
+impl Wire {
+    pub fn new(socket: OwnedFd) -> Self {
+        Self { socket, packet: vec![0; MAX_PACKET] }
+    }
+
+    pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {
+        let packet = postcard::to_stdvec(message).map_err(io::Error::other)?;
+        if packet.len() > MAX_PACKET {
+            return Err(io::ErrorKind::ArgumentListTooLong.into());
+        }
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        if !files.is_empty() {
+            control.push(SendAncillaryMessage::ScmRights(files));
+        }
+        let packet = [IoSlice::new(&packet)];
+        retry_on_intr(|| sendmsg(&self.socket, &packet, &mut control, SendFlags::NOSIGNAL))?;
+        Ok(())
+    }
+
+    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let received = retry_on_intr(|| {
+            let packet = &mut [IoSliceMut::new(&mut self.packet)];
+            recvmsg(&self.socket, packet, &mut control, RecvFlags::CMSG_CLOEXEC)
+        })?;
+        if received.bytes == 0 {
+            return Err(io::Error::new(io::ErrorKind::UnexpectedEof, "the process is gone"));
+        }
+        let mut files = Vec::new();
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(rights) = message {
+                files.extend(rights);
+            }
+        }
+        let message = postcard::from_bytes(&self.packet[..received.bytes]);
+        Ok((message.map_err(io::Error::other)?, files))
+    }
+}

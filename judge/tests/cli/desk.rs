@@ -1,0 +1,197 @@
+//! A temporary folder in which a test writes files and runs the judge, with a cache of its own.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+
+use serde_json::Value;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+/// Adds the two numbers of its input.
+pub const SUM_C: &str = "#include <stdio.h>\nint main(void) { long a, b; if (scanf(\"%ld %ld\", &a, &b) != 2) return 1; printf(\"%ld\\n\", a + b); }\n";
+
+pub struct Desk(tempfile::TempDir);
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+/// Says that a test is skipped, past the harness's capture. In CI nothing may be skipped.
+pub fn skip(why: &str) {
+    assert!(std::env::var_os("CI").is_none(), "{why}, and CI must skip nothing");
+    let test = std::thread::current().name().unwrap_or("a test").to_owned();
+    writeln!(std::io::stderr(), "SKIPPED {test}: {why}").unwrap();
+}
+
+/// Whether a tool is installed; the test must return if not.
+pub fn has(tool: &str) -> bool {
+    let found = which::which(tool).is_ok();
+    if !found {
+        skip(&format!("{tool} is not installed"));
+    }
+    found
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        let desk = Self(tempfile::tempdir().unwrap());
+        for folder in ["work", "tmp"] {
+            std::fs::create_dir(desk.root().join(folder)).unwrap();
+        }
+        desk
+    }
+
+    /// With `sum.c`, and the cases 1, 2 and 10 for it in `cases/`.
+    pub fn with_sums() -> Self {
+        let desk = Self::new();
+        desk.write("sum.c", SUM_C);
+        for (name, input, output) in [(1, "1 2", 3), (2, "5 -7", -2), (10, "20 22", 42)] {
+            desk.write(format!("cases/{name}.in"), format!("{input}\n"));
+            desk.write(format!("cases/{name}.out"), format!("{output}\n"));
+        }
+        desk
+    }
+
+    /// Holds the working folder, the cache and the judge's temporary folder.
+    pub fn root(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.root().join("work").join(name)
+    }
+
+    pub fn write(&self, name: impl AsRef<Path>, content: impl AsRef<[u8]>) -> &Self {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+        self
+    }
+
+    /// Writes a problems.toml whose one problem, `sum`, has the cases in `cases/` and these keys.
+    pub fn manifest(&self, keys: &str) -> &Self {
+        self.write(
+            "problems.toml",
+            format!("version = 1\n[problems.sum]\ncases = \"cases\"\n{keys}\n"),
+        )
+    }
+
+    pub fn read(&self, name: impl AsRef<Path>) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `line` is split as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        self.command_of(JUDGE, line)
+    }
+
+    pub fn command_of(&self, program: impl AsRef<Path>, line: &str) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command
+            .args(shell_words::split(line).unwrap())
+            .current_dir(self.path(""))
+            .stdin(Stdio::null());
+        command
+            .env("JUDGE_CACHE_DIR", self.root().join("cache"))
+            .env("TMPDIR", self.root().join("tmp"));
+        for inherited in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "CLICOLOR_FORCE",
+            "NO_COLOR",
+            "JUDGE_CACHE_SIZE",
+        ] {
+            command.env_remove(inherited);
+        }
+        command
+    }
+
+    pub fn judge(&self, line: &str) -> Ran {
+        Ran::of(&mut self.command(line))
+    }
+
+    /// Runs the judge in a folder of the repository.
+    pub fn judge_in(&self, folder: &str, line: &str) -> Ran {
+        Ran::of(self.command(line).current_dir(repository().join(folder)))
+    }
+
+    /// The JSON report of a command.
+    pub fn report(&self, line: &str) -> Value {
+        self.judge(&format!("{line} --format json")).json()
+    }
+
+    /// The first result in the JSON report of a command.
+    pub fn result(&self, line: &str) -> Value {
+        self.report(line)["results"][0].clone()
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap().into()
+    }
+
+    #[track_caller]
+    pub fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "{self}");
+        self
+    }
+
+    /// On either stream.
+    #[track_caller]
+    pub fn says(&self, words: &str) -> &Self {
+        assert!(
+            self.stdout.contains(words) || self.stderr.contains(words),
+            "no `{words}` in {self}"
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(&self, words: &str) -> &Self {
+        assert!(
+            !self.stdout.contains(words) && !self.stderr.contains(words),
+            "`{words}` in {self}"
+        );
+        self
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error} in {self}"))
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).expect("the judge prints UTF-8");
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+impl std::fmt::Display for Ran {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(
+            formatter,
+            "exit {:?}\n--- stdout\n{}--- stderr\n{}",
+            self.code, self.stdout, self.stderr
+        )
+    }
+}
+
+/// One field of each item of a JSON list, as text.
+pub fn column(list: &Value, field: &str) -> Vec<String> {
+    let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    list.as_array().unwrap().iter().map(|item| text(&item[field])).collect()
+}
