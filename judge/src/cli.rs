@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use crate::command::{check, doctor, regen, run};
+use crate::command::{check, doctor, mutate, regen, run, stress};
 use crate::lab::Settings;
 use crate::report::Shard;
 use crate::sandbox::Tier;
@@ -36,6 +36,8 @@ pub enum Command {
     Check(check::Options),
     Run(run::Options),
     Regen(regen::Options),
+    Stress(stress::Options),
+    Mutate(mutate::Options),
     Doctor(doctor::Options),
 }
 

@@ -23,12 +23,13 @@ pub struct Options {
 }
 
 pub fn check(options: &Options, common: &Common) -> Result<u8> {
-    let problems = load::problems(&options.ids)?;
+    let mut problems = load::problems(&options.ids)?;
     for problem in &problems {
         problem.require_complete()?;
         problem.require_reference()?;
     }
     let lab = Lab::open(common.settings())?;
+    problems.iter_mut().try_for_each(|problem| pipeline::derive_time_limit(&lab, problem))?;
     let prepared = lab.each("compiling", &problems, |problem| {
         Ok((Bench::new(&lab, problem)?, Validators::build(&lab, problem)?))
     })?;

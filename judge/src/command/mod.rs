@@ -2,9 +2,11 @@
 
 pub mod check;
 pub mod doctor;
+pub mod mutate;
 mod output;
 pub mod regen;
 pub mod run;
+pub mod stress;
 
 use std::process::ExitCode;
 
@@ -29,6 +31,8 @@ fn dispatch(Cli { command, common }: Cli) -> Result<u8> {
         Command::Check(options) => check::check(&options, &common),
         Command::Run(options) => run::run(&options, &common),
         Command::Regen(options) => regen::regen(&options, &common),
+        Command::Stress(options) => stress::stress(&options, &common),
+        Command::Mutate(options) => mutate::mutate(&options, &common),
         Command::Doctor(_) => doctor::doctor(&common),
     }
 }

@@ -75,9 +75,12 @@ enum BuiltInChecker {
 }
 
 pub fn run(options: &Options, common: &Common) -> Result<u8> {
-    let problem = options.problem()?;
+    let mut problem = options.problem()?;
     let submissions = options.submissions(&problem)?;
     let lab = Lab::open(common.settings())?;
+    if options.time_limit.is_none() {
+        pipeline::derive_time_limit(&lab, &mut problem)?;
+    }
     let bench = Bench::new(&lab, &problem)?;
     let entry = |Submission { path, source, is_one_of_a_class }| Entry {
         bench: &bench,

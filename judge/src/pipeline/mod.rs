@@ -1,10 +1,12 @@
 //! Judges solutions on their problems' cases: one flat list of (solution, case) jobs, in parallel.
 
 mod contender;
+mod time_limit;
 mod validation;
 
 use std::sync::Arc;
 
+pub use time_limit::derive_time_limit;
 pub use validation::Validators;
 
 use crate::build::{Built, Source};

@@ -1,4 +1,29 @@
 //! Tests that run the real binary with real compilers. One crate, as each would be linked apart.
 
+mod bad_input;
+mod cache;
+mod checkers;
+mod class;
+mod containment;
 mod desk;
+mod ending;
+mod generators;
+mod golf;
+mod init;
+mod interactive;
+mod kattis;
+mod languages;
+mod manual;
+mod margins;
+mod measuring;
+mod merge;
+mod mutate;
+mod random;
+mod regen;
+mod reports;
 mod shipped;
+mod stress;
+mod subtasks;
+mod terminal;
+mod verdicts;
+mod watch;
