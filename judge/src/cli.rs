@@ -62,6 +62,9 @@ pub struct Common {
     /// When to use colour
     #[arg(long, value_enum, value_name = "WHEN", default_value_t, global = true)]
     pub color: ColorChoice,
+    /// Judge only the Kth of N equal shares of the work; `judge merge` joins their JSON
+    #[arg(long, value_name = "K/N", global = true, value_parser = parse_shard, help_heading = "Options of check and run")]
+    pub shard: Option<Shard>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
@@ -93,12 +96,12 @@ impl Common {
     }
 }
 
-pub fn parse_shard(text: &str) -> Result<Shard, String> {
+fn parse_shard(text: &str) -> Result<Shard, String> {
     let numbers = text
         .split_once('/')
         .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
-    match numbers {
-        Some((index, count)) if (1..=count).contains(&index) => Ok(Shard { index, count }),
-        _ => Err("write K/N with K from 1 to N, such as 1/4".into()),
-    }
+    let shard = numbers.map(|(index, count)| Shard { index, count });
+    shard.filter(|shard| shard.is_sound()).ok_or_else(|| {
+        format!("write K/N, such as 1/4, with K from 1 to N and N at most {}", Shard::MOST)
+    })
 }

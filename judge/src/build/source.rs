@@ -111,7 +111,7 @@ impl Source {
         Ok(Self { bytes: self.bytes, ..wrapped })
     }
 
-    pub(super) fn key(&self) -> Key {
+    pub fn key(&self) -> Key {
         let files: Vec<_> =
             self.files.iter().map(|(name, text)| (name.as_os_str(), Key::of_bytes(text))).collect();
         Key::of(&(files, self.units.iter().map(|unit| unit.as_os_str()).collect::<Vec<_>>()))

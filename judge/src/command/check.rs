@@ -2,13 +2,13 @@
 
 use super::output::deliver;
 use crate::build::{Author, Source};
-use crate::cli::{Common, parse_shard};
+use crate::cli::Common;
 use crate::error::Result;
 use crate::execute::Bench;
 use crate::lab::Lab;
 use crate::load;
 use crate::pipeline::{self, Entry, Plan, Validators};
-use crate::report::{Purpose, Report, Shard};
+use crate::report::{Purpose, Report};
 
 /// Check that the inputs are valid and that each solution gets its declared verdict
 #[derive(clap::Args)]
@@ -17,9 +17,6 @@ pub struct Options {
     /// The problems to check [default: all]
     #[arg(value_name = "ID")]
     ids: Vec<String>,
-    /// Judge only the Kth of N equal shares of the work; `judge merge` joins their JSON
-    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
-    shard: Option<Shard>,
 }
 
 pub fn check(options: &Options, common: &Common) -> Result<u8> {
@@ -43,9 +40,9 @@ pub fn check(options: &Options, common: &Common) -> Result<u8> {
         }
         validators.require_valid_inputs(&bench.problem.cases)?;
     }
-    let results = pipeline::judge(&lab, &entries, Plan { fail_fast: false, shard: options.shard })?;
-    deliver(
-        common,
-        &Report::new(Purpose::Check, lab.sandbox.tier(), &problems, results, options.shard),
-    )
+    let plan = Plan { fail_fast: false, shard: common.shard };
+    let summary = super::plan::summarise(&entries, plan)?;
+    let results = pipeline::judge(&lab, &entries, plan)?;
+    let report = Report::new(Purpose::Check, lab.sandbox.tier(), &problems, results, plan.shard);
+    deliver(common, &Report { plan: summary, ..report })
 }

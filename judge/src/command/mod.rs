@@ -4,6 +4,7 @@ pub mod check;
 pub mod doctor;
 pub mod mutate;
 mod output;
+mod plan;
 pub mod regen;
 pub mod run;
 pub mod stress;

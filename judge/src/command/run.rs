@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::output::deliver;
 use crate::build::{Author, Source};
-use crate::cli::{Common, parse_shard};
+use crate::cli::Common;
 use crate::error::{Error, Result, refuse};
 use crate::execute::Bench;
 use crate::file::files_below;
@@ -14,7 +14,7 @@ use crate::load::schema::CheckerKind;
 use crate::load::{self, Selection};
 use crate::pipeline::{self, Entry, Plan};
 use crate::problem::{Checker, Problem};
-use crate::report::{Purpose, Report, Shard};
+use crate::report::{Purpose, Report};
 use crate::units::{parse_size_limit, parse_time_limit};
 
 /// Judge submissions on a problem, or on any folder of cases
@@ -60,9 +60,6 @@ pub struct Options {
     /// The sources are bare functions, for the problem's drivers to call
     #[arg(long)]
     function: bool,
-    /// Judge only the Kth of N equal shares of the work; `judge merge` joins their JSON
-    #[arg(long, value_name = "K/N", value_parser = parse_shard)]
-    shard: Option<Shard>,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -90,18 +87,17 @@ pub fn run(options: &Options, common: &Common) -> Result<u8> {
         is_one_of_a_class,
     };
     let entries: Vec<Entry> = submissions.into_iter().map(entry).collect();
-    let results = pipeline::judge(
-        &lab,
-        &entries,
-        Plan { fail_fast: options.fail_fast, shard: options.shard },
-    )?;
+    let plan = Plan { fail_fast: options.fail_fast, shard: common.shard };
+    let summary = super::plan::summarise(&entries, plan)?;
+    let results = pipeline::judge(&lab, &entries, plan)?;
     let mut report = Report::new(
         Purpose::Run,
         lab.sandbox.tier(),
         std::slice::from_ref(&problem),
         results,
-        options.shard,
+        common.shard,
     );
+    report.plan = summary;
     report.problems[0].flags = options.flags(common);
     deliver(common, &report)
 }

@@ -1,8 +1,11 @@
 //! The one value that every report is a view of. Its JSON is a contract: add fields, change none.
 
+mod shard;
 pub mod terminal;
 
 use serde::{Deserialize, Serialize};
+
+pub use shard::{PlanSummary, Shard};
 
 use crate::checker::Evidence;
 use crate::expectation::Expectation;
@@ -24,6 +27,12 @@ pub struct Report {
     pub warnings: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// Only a shard has one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub plan: Option<PlanSummary>,
+    /// Whether the submissions are a class's, which a terminal shows as a table.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub class: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,13 +42,6 @@ pub enum Purpose {
     Run,
     /// Passes if all are as declared.
     Check,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Shard {
-    /// From 1.
-    pub index: usize,
-    pub count: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -122,8 +124,17 @@ impl Report {
     ) -> Self {
         let warnings = problems.iter().flat_map(|problem| problem.warnings.clone()).collect();
         let problems = problems.iter().map(ProblemSummary::of).collect();
-        let mut report =
-            Self { version: FORMAT_VERSION, sandbox, command, problems, results, warnings, shard };
+        let mut report = Self {
+            version: FORMAT_VERSION,
+            sandbox,
+            command,
+            problems,
+            results,
+            warnings,
+            shard,
+            plan: None,
+            class: false,
+        };
         report.settle();
         report
     }
@@ -170,13 +181,6 @@ impl Report {
         } else {
             any(|result| !result.passed()).into()
         }
-    }
-}
-
-impl Shard {
-    /// Dealing jobs out in turn gives each shard its share of every solution's slow cases.
-    pub fn holds(self, job: usize) -> bool {
-        job % self.count == self.index - 1
     }
 }
 
