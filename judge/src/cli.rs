@@ -5,12 +5,13 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
-use crate::command::{check, doctor, mutate, regen, run, stress};
+use crate::command::{check, doctor, init, manual, merge, mutate, regen, run, stress};
 use crate::lab::Settings;
 use crate::report::Shard;
 use crate::sandbox::Tier;
 
 const MAX_JOBS: usize = 1024;
+const REPORTS: &str = "Reports of check, run and merge";
 
 /// Grades contest programs in a sandbox, with no root, daemon or container.
 #[derive(Parser)]
@@ -20,6 +21,7 @@ const MAX_JOBS: usize = 1024;
     after_help = "\
 Examples:
   judge run tests/ a.cpp     Judge a.cpp on the .in and .out files in tests/
+  judge init sum             Start a problem of your own
   judge check                Check every problem in problems.toml
 
 Exit codes: 0 all is well; 1 a solution failed; 2 bad usage or data; 3 the judge failed"
@@ -38,7 +40,12 @@ pub enum Command {
     Regen(regen::Options),
     Stress(stress::Options),
     Mutate(mutate::Options),
+    Init(init::Options),
+    Merge(merge::Options),
     Doctor(doctor::Options),
+    Completions(manual::Completions),
+    Manual(manual::Page),
+    Schema(manual::Schema),
 }
 
 #[derive(Args)]
@@ -65,6 +72,15 @@ pub struct Common {
     /// Judge only the Kth of N equal shares of the work; `judge merge` joins their JSON
     #[arg(long, value_name = "K/N", global = true, value_parser = parse_shard, help_heading = "Options of check and run")]
     pub shard: Option<Shard>,
+    /// Also write JUnit XML, with a test for each solution and case
+    #[arg(long, value_name = "FILE", global = true, help_heading = REPORTS)]
+    pub junit: Option<PathBuf>,
+    /// Also write a web page that needs no network
+    #[arg(long, value_name = "FILE", global = true, help_heading = REPORTS)]
+    pub html: Option<PathBuf>,
+    /// Also write a spreadsheet, with a row for each solution
+    #[arg(long, value_name = "FILE", global = true, help_heading = REPORTS)]
+    pub csv: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, ValueEnum)]

@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::output::deliver;
+use super::output::{deliver, is_report};
+use super::watch::watch;
 use crate::build::{Author, Source};
+use crate::cache::Key;
 use crate::cli::Common;
 use crate::error::{Error, Result, refuse};
 use crate::execute::Bench;
@@ -13,6 +15,7 @@ use crate::lab::Lab;
 use crate::load::schema::CheckerKind;
 use crate::load::{self, Selection};
 use crate::pipeline::{self, Entry, Plan};
+use crate::printable::printable;
 use crate::problem::{Checker, Problem};
 use crate::report::{Purpose, Report};
 use crate::units::{parse_size_limit, parse_time_limit};
@@ -23,7 +26,8 @@ use crate::units::{parse_size_limit, parse_time_limit};
 Examples:
   judge run joc14 a.cpp
   judge run tests/ a.py --time-limit 1s --checker tokens
-  judge run joc14 class/")]
+  judge run joc14 a.cpp --watch
+  judge run joc14 class/ --csv marks.csv --html report.html")]
 pub struct Options {
     /// A problem's ID, a folder of cases, or a Kattis package
     target: String,
@@ -60,6 +64,9 @@ pub struct Options {
     /// The sources are bare functions, for the problem's drivers to call
     #[arg(long)]
     function: bool,
+    /// Judge again whenever a source is saved, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
 }
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -72,16 +79,37 @@ enum BuiltInChecker {
 }
 
 pub fn run(options: &Options, common: &Common) -> Result<u8> {
-    let mut problem = options.problem()?;
-    let submissions = options.submissions(&problem)?;
+    let problem = options.problem()?;
+    let submissions = options.submissions(&problem, common)?;
+    if !options.watch {
+        return judge(options, common, problem, submissions);
+    }
+    if common.shard.is_some() {
+        refuse!("--watch cannot go with --shard: a shard is judged once, to be merged");
+    }
+    watch(
+        submissions,
+        || options.submissions(&problem, common),
+        |submissions| Key::of(&submissions.iter().map(Submission::content).collect::<Vec<_>>()),
+        // The cases and the limits may have been edited too.
+        |submissions| judge(options, common, options.problem()?, submissions),
+    )
+}
+
+fn judge(
+    options: &Options,
+    common: &Common,
+    mut problem: Problem,
+    submissions: Vec<Submission>,
+) -> Result<u8> {
     let lab = Lab::open(common.settings())?;
     if options.time_limit.is_none() {
         pipeline::derive_time_limit(&lab, &mut problem)?;
     }
     let bench = Bench::new(&lab, &problem)?;
-    let entry = |Submission { path, source, is_one_of_a_class }| Entry {
+    let entry = |Submission { label, source, is_one_of_a_class }| Entry {
         bench: &bench,
-        label: path.to_string_lossy().into_owned(),
+        label,
         source,
         expectation: None,
         is_one_of_a_class,
@@ -90,22 +118,31 @@ pub fn run(options: &Options, common: &Common) -> Result<u8> {
     let plan = Plan { fail_fast: options.fail_fast, shard: common.shard };
     let summary = super::plan::summarise(&entries, plan)?;
     let results = pipeline::judge(&lab, &entries, plan)?;
-    let mut report = Report::new(
-        Purpose::Run,
-        lab.sandbox.tier(),
-        std::slice::from_ref(&problem),
-        results,
-        common.shard,
-    );
+    let problems = std::slice::from_ref(&problem);
+    let mut report = Report::new(Purpose::Run, lab.sandbox.tier(), problems, results, plan.shard);
     report.plan = summary;
+    report.class = entries.iter().any(|entry| entry.is_one_of_a_class);
     report.problems[0].flags = options.flags(common);
     deliver(common, &report)
 }
 
 struct Submission {
-    path: PathBuf,
+    label: String,
     source: Result<Source, String>,
     is_one_of_a_class: bool,
+}
+
+impl Submission {
+    fn new(path: &Path, source: Result<Source>, is_one_of_a_class: bool) -> Self {
+        // Escapes keep apart two names that differ only in bytes that are not UTF-8.
+        let escaped = || printable(path.as_os_str().as_encoded_bytes());
+        let label = path.to_str().map_or_else(escaped, str::to_owned);
+        Self { label, source: source.map_err(|error| error.to_string()), is_one_of_a_class }
+    }
+
+    fn content(&self) -> (&str, Option<Key>) {
+        (&self.label, self.source.as_ref().ok().map(Source::key))
+    }
 }
 
 impl Options {
@@ -142,27 +179,23 @@ impl Options {
     }
 
     /// A file that was named must be a source. One found in a folder gets its own row if it is not.
-    fn submissions(&self, problem: &Problem) -> Result<Vec<Submission>> {
+    fn submissions(&self, problem: &Problem, common: &Common) -> Result<Vec<Submission>> {
+        if let Some(name) = &self.language {
+            problem.languages.named(name)?;
+        }
         let mut submissions = Vec::new();
         for path in &self.sources {
             if !path.is_dir() {
-                let source = Ok(self.source(path, problem)?);
-                submissions.push(Submission {
-                    path: path.clone(),
-                    source,
-                    is_one_of_a_class: false,
-                });
+                submissions.push(Submission::new(path, Ok(self.source(path, problem)?), false));
                 continue;
             }
             let mut files = files_below(path)?;
-            files.retain(|file| !problem.languages.is_header(file));
+            files.retain(|file| !problem.languages.is_header(file) && !is_report(common, file));
             if files.is_empty() {
                 refuse!("the folder {} holds no sources", path.display());
             }
-            for path in files {
-                let source = self.source(&path, problem).map_err(|error| error.to_string());
-                submissions.push(Submission { path, source, is_one_of_a_class: true });
-            }
+            let found = |file: &PathBuf| Submission::new(file, self.source(file, problem), true);
+            submissions.extend(files.iter().map(found));
         }
         Ok(submissions)
     }

@@ -1,7 +1,15 @@
 //! The one value that every report is a view of. Its JSON is a contract: add fields, change none.
 
+mod class;
+pub mod github;
+pub mod html;
+pub mod junit;
+pub mod merge;
 mod shard;
+pub mod spreadsheet;
 pub mod terminal;
+
+use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
@@ -9,10 +17,11 @@ pub use shard::{PlanSummary, Shard};
 
 use crate::checker::Evidence;
 use crate::expectation::Expectation;
+use crate::printable::printable;
 use crate::problem::{Problem, Ranking};
 use crate::sandbox::Tier;
 use crate::score::{Group, GroupResult, score};
-use crate::units::KIB;
+use crate::units::{KIB, counted, show_ms, show_size};
 use crate::verdict::Verdict;
 
 pub const FORMAT_VERSION: u32 = 1;
@@ -139,8 +148,50 @@ impl Report {
         report
     }
 
-    pub fn problem(&self, id: &str) -> Option<&ProblemSummary> {
-        self.problems.iter().find(|problem| problem.id == id)
+    /// A problem's results, in the report's order.
+    pub fn results_of(&self, problem: &ProblemSummary) -> impl Iterator<Item = &SolutionResult> {
+        self.results.iter().filter(|result| result.problem == problem.id)
+    }
+
+    /// Every result with its problem.
+    pub fn rows(&self) -> impl Iterator<Item = (&ProblemSummary, &SolutionResult)> {
+        let problems = self.problems.iter();
+        problems.flat_map(|problem| self.results_of(problem).map(move |result| (problem, result)))
+    }
+
+    /// A problem's results with their ranks, from 1: for `run` the best first, and for `check` as
+    /// declared. Equals share a rank. Time breaks no tie, as it differs from run to run.
+    pub fn standings(&self, problem: &ProblemSummary) -> Vec<(usize, &SolutionResult)> {
+        let mut standings: Vec<_> = (1..).zip(self.results_of(problem)).collect();
+        if self.command == Purpose::Check {
+            return standings;
+        }
+        let standing = |result: &SolutionResult| {
+            let is_accepted = result.verdict == Verdict::AC;
+            let is_golf = is_accepted && problem.ranking == Ranking::Bytes;
+            // The bits of a number from 0 up are in the number's order.
+            (!is_accepted, Reverse(result.score.to_bits()), is_golf.then_some(result.source_bytes))
+        };
+        standings.sort_by_key(|(_, result)| (standing(result), result.message.is_some()));
+        for place in 0..standings.len() {
+            let is_tied =
+                place > 0 && standing(standings[place - 1].1) == standing(standings[place].1);
+            standings[place].0 = if is_tied { standings[place - 1].0 } else { place + 1 };
+        }
+        standings
+    }
+
+    /// "2 of 3 solutions accepted".
+    pub fn headline(&self) -> String {
+        let passed = self.results.iter().filter(|result| result.passed()).count();
+        let goal = if self.command == Purpose::Check { "as declared" } else { "accepted" };
+        format!("{passed} of {} {goal}", counted(self.results.len(), "solution"))
+    }
+
+    /// "shard 1/4, sandbox: landlock".
+    pub fn circumstances(&self) -> String {
+        let shard = self.shard.map(|shard| format!("shard {shard}, ")).unwrap_or_default();
+        format!("{shard}sandbox: {}", self.sandbox)
     }
 
     /// Works out from the cases each solution's verdict, score and surprise, and golf's order.
@@ -185,6 +236,12 @@ impl Report {
 }
 
 impl ProblemSummary {
+    /// "41 cases, 100 ms, 6 MiB".
+    pub fn terms(&self) -> String {
+        let (time, memory) = (show_ms(self.time_limit_ms), show_size(self.memory_limit_kib * KIB));
+        format!("{}, {time}, {memory}", counted(self.case_count, "case"))
+    }
+
     fn of(problem: &Problem) -> Self {
         Self {
             id: problem.id.clone(),
@@ -216,11 +273,45 @@ impl SolutionResult {
             .map_or(case.verdict != Verdict::AC, |expected| !expected.permits(case, groups))
     }
 
+    pub fn accepted_cases(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict == Verdict::AC).count()
+    }
+
+    /// Why it did not pass, in one printable line; empty if it did.
+    pub fn reason(&self, groups: &[Group]) -> String {
+        if self.passed() {
+            return String::new();
+        }
+        let first_line = |text: &str| text.lines().next().unwrap_or("").to_owned();
+        let case = self.cases.iter().find(|case| self.is_unwanted(case, groups));
+        printable(match (&self.message, case) {
+            // A compiler often opens with where it is, not with what is wrong.
+            (Some(words), _) => {
+                let is_telling = |line: &&str| {
+                    ["error:", "error[", "Error:", "undefined"]
+                        .iter()
+                        .any(|word| line.contains(word))
+                };
+                first_line(words.lines().find(is_telling).unwrap_or(words))
+            }
+            (None, Some(case)) => format!("case {}: {}", case.name, first_line(&case.message)),
+            (None, None) => self.surprise.clone().unwrap_or_default(),
+        })
+    }
+
     pub fn worst_cpu_ms(&self) -> f64 {
         self.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max)
     }
 
     pub fn worst_memory_kib(&self) -> u64 {
         self.cases.iter().map(|case| case.memory_kib).max().unwrap_or(0)
+    }
+}
+
+/// At most `most` characters, and `…` if there were more.
+fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
     }
 }

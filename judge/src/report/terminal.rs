@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
 
-use super::{CaseResult, ProblemSummary, Purpose, Report, SolutionResult};
+use super::{CaseResult, ProblemSummary, Report, SolutionResult};
 use crate::checker::Evidence;
 use crate::checker::text::{Diff, Side};
 use crate::printable::{printable, printable_lines};
@@ -18,7 +18,7 @@ pub const NOTED: Style = AnsiColor::Yellow.on_default().bold();
 pub const STRONG: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
 
-const INDENT: &str = "       ";
+pub(super) const INDENT: &str = "       ";
 /// Of a solution's failures, how many are shown in full, and how many more in a line each.
 const IN_FULL: usize = 2;
 const IN_BRIEF: usize = 8;
@@ -26,16 +26,11 @@ const COMPILER_LINES: usize = 40;
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     for problem in &report.problems {
-        let (time, memory) =
-            (show_ms(problem.time_limit_ms), show_size(problem.memory_limit_kib * KIB));
-        let (id, cases) = (printable(&problem.id), counted(problem.case_count, "case"));
-        writeln!(out, "{STRONG}{id}{STRONG:#}  {FAINT}{cases}, {time}, {memory}{FAINT:#}")?;
-        let results = || report.results.iter().filter(|result| result.problem == problem.id);
-        let width =
-            results().map(|result| printable(&result.solution).chars().count()).max().unwrap_or(0);
-        for result in results() {
-            write_line(out, problem, result, width.min(60))?;
-            write_details(out, problem, result)?;
+        let (id, terms) = (printable(&problem.id), problem.terms());
+        writeln!(out, "{STRONG}{id}{STRONG:#}  {FAINT}{terms}{FAINT:#}")?;
+        match report.class {
+            true => super::class::write(out, problem, &report.standings(problem))?,
+            false => write_list(out, report, problem)?,
         }
         writeln!(out)?;
     }
@@ -43,6 +38,16 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         writeln!(out, "{NOTED}warning:{NOTED:#} {}", printable_lines(warning))?;
     }
     write_summary(out, report)
+}
+
+fn write_list(out: &mut dyn Write, report: &Report, problem: &ProblemSummary) -> io::Result<()> {
+    let name_width = |result: &SolutionResult| printable(&result.solution).chars().count();
+    let width = report.results_of(problem).map(name_width).max().unwrap_or(0);
+    for (_, result) in report.standings(problem) {
+        write_line(out, problem, result, width.min(60))?;
+        write_details(out, problem, result)?;
+    }
+    Ok(())
 }
 
 fn write_line(
@@ -55,8 +60,7 @@ fn write_line(
     write!(out, "  {style}{:3}{style:#}  ", result.verdict)?;
     let mut line = format!("{:width$}", printable(&result.solution));
     if !result.cases.is_empty() {
-        let accepted = result.cases.iter().filter(|case| case.verdict == Verdict::AC).count();
-        let tally = format!("{accepted}/{}", result.cases.len());
+        let tally = format!("{}/{}", result.accepted_cases(), result.cases.len());
         let (time, memory) =
             (show_ms(result.worst_cpu_ms()), show_size(result.worst_memory_kib() * KIB));
         line += &format!("  {tally:>7}  {time:>7}  {memory:>9}");
@@ -77,7 +81,7 @@ fn write_line(
     writeln!(out, "{}", line.trim_end())
 }
 
-fn write_details(
+pub(super) fn write_details(
     out: &mut dyn Write,
     problem: &ProblemSummary,
     result: &SolutionResult,
@@ -138,15 +142,12 @@ pub fn again(problem: &ProblemSummary, result: &SolutionResult, case: &CaseResul
         |path: &str| if path.starts_with('-') { format!("./{path}") } else { path.to_owned() },
         globset::escape(&case.name),
     );
-    let words = [
-        "judge".into(),
-        "run".into(),
-        path(&problem.id),
-        path(&result.solution),
-        "--case".into(),
-        glob,
-    ];
-    shell_words::join(words.iter().chain(&problem.flags))
+    let words = ["judge".into(), "run".into(), path(&problem.id), path(&result.solution)];
+    let case = match glob.starts_with('-') {
+        true => vec![format!("--case={glob}")],
+        false => vec!["--case".into(), glob],
+    };
+    shell_words::join(words.iter().chain(&case).chain(&problem.flags))
 }
 
 fn write_heading(
@@ -226,16 +227,14 @@ pub fn write_indented(out: &mut dyn Write, indent: &str, text: &str) -> io::Resu
 }
 
 fn write_summary(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let passed = report.results.iter().filter(|result| result.passed()).count();
     let style = if report.exit_code() == 0 { GOOD } else { BAD };
-    let goal = if report.command == Purpose::Check { "as declared" } else { "accepted" };
-    let shard = report
-        .shard
-        .map(|shard| format!("shard {}/{}, ", shard.index, shard.count))
-        .unwrap_or_default();
-    let (solutions, sandbox) = (counted(report.results.len(), "solution"), report.sandbox);
-    writeln!(
-        out,
-        "{style}{passed} of {solutions} {goal}{style:#}  {FAINT}({shard}sandbox: {sandbox}){FAINT:#}"
-    )
+    let (headline, circumstances) = (report.headline(), report.circumstances());
+    writeln!(out, "{style}{headline}{style:#}  {FAINT}({circumstances}){FAINT:#}")
+}
+
+/// What `write` would show a terminal, without its colours.
+pub(super) fn plain(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<String> {
+    let mut text = Vec::new();
+    write(&mut text)?;
+    Ok(anstream::adapter::strip_str(&String::from_utf8_lossy(&text)).to_string())
 }
