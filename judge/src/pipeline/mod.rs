@@ -113,6 +113,7 @@ fn result(
         verdict,
         score: 0.0,
         source_bytes: source.map_or(0, |source| source.bytes),
+        extra_time_ms: language.as_ref().map_or(0.0, |row| row.extra_time.as_secs_f64() * 1000.0),
         language: language.map(|language| language.name.clone()),
         time_limit_ms: limits.map_or(problem.time_limit, |limits| limits.cpu).as_secs_f64()
             * 1000.0,

@@ -4,6 +4,7 @@ mod class;
 pub mod github;
 pub mod html;
 pub mod junit;
+mod margins;
 pub mod merge;
 mod shard;
 pub mod spreadsheet;
@@ -34,6 +35,9 @@ pub struct Report {
     pub problems: Vec<ProblemSummary>,
     pub results: Vec<SolutionResult>,
     pub warnings: Vec<String>,
+    /// For each problem of a whole `check`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub margins: Vec<margins::Margins>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     /// Only a shard has one.
@@ -78,6 +82,9 @@ pub struct SolutionResult {
     pub language: Option<String>,
     /// With the language's allowance.
     pub time_limit_ms: f64,
+    /// The part of that which does not grow with the problem's limit.
+    #[serde(default)]
+    pub extra_time_ms: f64,
     pub memory_limit_kib: u64,
     /// Why no case was run: the compiler's words (CE), or a missing toolchain (JE).
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -140,6 +147,7 @@ impl Report {
             problems,
             results,
             warnings,
+            margins: Vec::new(),
             shard,
             plan: None,
             class: false,
@@ -212,6 +220,7 @@ impl Report {
                 .as_ref()
                 .and_then(|expected| expected.surprise(result, &problem.groups, complete));
         }
+        margins::settle(self);
         // Shards keep the order given, so that they line up.
         if self.command == Purpose::Run
             && self.shard.is_none()

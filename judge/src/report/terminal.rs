@@ -32,6 +32,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             true => super::class::write(out, problem, &report.standings(problem))?,
             false => write_list(out, report, problem)?,
         }
+        super::margins::write(out, report, problem)?;
         writeln!(out)?;
     }
     for warning in &report.warnings {
