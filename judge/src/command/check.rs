@@ -1,5 +1,8 @@
 //! `judge check`: validates the inputs, and holds each solution to what is declared of it.
 
+mod strays;
+mod twins;
+
 use super::output::deliver;
 use crate::build::{Author, Source};
 use crate::cli::Common;
@@ -27,6 +30,11 @@ pub fn check(options: &Options, common: &Common) -> Result<u8> {
     }
     let lab = Lab::open(common.settings())?;
     problems.iter_mut().try_for_each(|problem| pipeline::derive_time_limit(&lab, problem))?;
+    for problem in &mut problems {
+        problem.warnings.extend(twins::warnings(&lab, problem)?);
+    }
+    let strays = strays::warnings(&problems)?;
+    problems[0].warnings.extend(strays);
     let prepared = lab.each("compiling", &problems, |problem| {
         Ok((Bench::new(&lab, problem)?, Validators::build(&lab, problem)?))
     })?;
@@ -45,4 +53,14 @@ pub fn check(options: &Options, common: &Common) -> Result<u8> {
     let results = pipeline::judge(&lab, &entries, plan)?;
     let report = Report::new(Purpose::Check, lab.sandbox.tier(), &problems, results, plan.shard);
     deliver(common, &Report { plan: summary, ..report })
+}
+
+/// Keeps a flood of like warnings from burying the results. `rest` words the count left out.
+fn first_few(
+    mut warnings: impl Iterator<Item = String>,
+    rest: impl Fn(usize) -> String,
+) -> Vec<String> {
+    let mut shown: Vec<String> = warnings.by_ref().take(10).collect();
+    shown.extend(Some(warnings.count()).filter(|more| *more > 0).map(rest));
+    shown
 }
