@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::report::{CaseResult, SolutionResult};
-use crate::score::Group;
+use crate::score::{Group, GroupResult};
 use crate::verdict::Verdict;
 
 /// Scores are declared with two decimals at most, such as 33.33.
@@ -19,6 +19,49 @@ pub struct Expectation {
     pub groups: BTreeMap<String, Verdicts>,
     /// The lowest and the highest.
     pub score: Option<(f64, f64)>,
+    /// The same, for the points of each group named.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub points: BTreeMap<String, (f64, f64)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub demands: Vec<Demand>,
+}
+
+/// A further declaration, over any set of cases.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Demand {
+    /// How the setter named the cases.
+    pub scope: String,
+    /// Absent for all.
+    pub cases: Option<BTreeSet<String>>,
+    pub verdicts: Option<Verdicts>,
+    /// Words that the message of one of the cases must hold.
+    pub message: Option<String>,
+}
+
+impl Demand {
+    fn holds(&self, case: &CaseResult) -> bool {
+        self.cases.as_ref().is_none_or(|names| names.contains(&case.name))
+    }
+
+    fn surprise(&self, result: &SolutionResult, complete: bool) -> Option<String> {
+        let cases: Vec<&CaseResult> = result.cases.iter().filter(|case| self.holds(case)).collect();
+        let unsaid = |words: &String| {
+            (complete && !cases.iter().any(|case| case.message.contains(words)))
+                .then(|| format!("declared the message `{words}`, but no case has it"))
+        };
+        let surprise =
+            (self.verdicts.as_ref().and_then(|verdicts| verdicts.surprise(&cases, complete)))
+                .or_else(|| self.message.as_ref().and_then(unsaid))?;
+        Some(if self.cases.is_some() { format!("{}: {surprise}", self.scope) } else { surprise })
+    }
+}
+
+/// The range in words, if `value` lies outside it.
+fn missed((lowest, highest): (f64, f64), value: f64) -> Option<String> {
+    let met = (lowest - SCORE_TOLERANCE..=highest + SCORE_TOLERANCE).contains(&value);
+    (!met).then(|| {
+        if lowest == highest { format!("{lowest}") } else { format!("{lowest} to {highest}") }
+    })
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -58,7 +101,13 @@ impl Expectation {
     }
 
     fn all_verdicts(&self) -> impl Iterator<Item = &Verdicts> {
-        self.verdicts.iter().chain(self.groups.values())
+        let demanded = self.demands.iter().flat_map(|demand| &demand.verdicts);
+        self.verdicts.iter().chain(self.groups.values()).chain(demanded)
+    }
+
+    /// Whether what is declared of all cases leaves room for `verdict`.
+    pub fn allows(&self, verdict: Verdict) -> bool {
+        self.verdicts.as_ref().is_none_or(|verdicts| verdicts.permitted.contains(&verdict))
     }
 
     /// Whether `verdict` is among those of which one must occur, overall or in some group.
@@ -71,9 +120,11 @@ impl Expectation {
         let holds = |name: &String| {
             groups.iter().any(|group| group.name == *name && group.cases.contains(&case.name))
         };
-        let mut applying = self.verdicts.iter().chain(
-            self.groups.iter().filter(|(name, _)| holds(name)).map(|(_, verdicts)| verdicts),
-        );
+        let demanded = self.demands.iter().filter(|demand| demand.holds(case));
+        let mut applying =
+            self.verdicts.iter().chain(demanded.flat_map(|demand| &demand.verdicts)).chain(
+                self.groups.iter().filter(|(name, _)| holds(name)).map(|(_, verdicts)| verdicts),
+            );
         case.verdict != Verdict::JE
             && applying.all(|verdicts| verdicts.permitted.contains(&case.verdict))
     }
@@ -100,19 +151,18 @@ impl Expectation {
                 result.cases.iter().filter(|case| names.contains(&case.name)).collect();
             Some(format!("group {}: {}", group.name, verdicts.surprise(&cases, complete)?))
         };
-        let in_score = |(lowest, highest): (f64, f64)| {
-            let met =
-                (lowest - SCORE_TOLERANCE..=highest + SCORE_TOLERANCE).contains(&result.score);
-            let declared = if lowest == highest {
-                format!("{lowest}")
-            } else {
-                format!("{lowest} to {highest}")
-            };
-            (complete && !met)
-                .then(|| format!("declared a score of {declared}, but it is {}", result.score))
+        let in_score = |range| {
+            let declared = missed(range, result.score)?;
+            Some(format!("declared a score of {declared}, but it is {}", result.score))
+        };
+        let in_points = |GroupResult { name, points, .. }: &GroupResult| {
+            let declared = missed(*self.points.get(name)?, *points)?;
+            Some(format!("group {name}: declared {declared} points, but it earns {points}"))
         };
         (self.verdicts.as_ref().and_then(|verdicts| verdicts.surprise(&all, complete)))
             .or_else(|| groups.iter().find_map(in_group))
-            .or_else(|| self.score.and_then(in_score))
+            .or_else(|| self.demands.iter().find_map(|demand| demand.surprise(result, complete)))
+            .or_else(|| self.score.filter(|_| complete).and_then(in_score))
+            .or_else(|| result.groups.iter().filter(|_| complete).find_map(in_points))
     }
 }

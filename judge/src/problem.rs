@@ -1,17 +1,19 @@
 //! A problem, however it was described. `load` makes these; no later stage asks from what.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::build::Intake;
 use crate::checker::text::Comparison;
 use crate::error::{Result, refuse};
 use crate::expectation::Expectation;
 use crate::language::{Language, Languages};
+use crate::load::Copies;
 use crate::sandbox::Limits;
 use crate::score::Group;
 use crate::units::MIB;
@@ -22,6 +24,8 @@ pub struct Problem {
     pub id: String,
     pub title: String,
     pub time_limit: Duration,
+    /// What `pipeline::derive_time_limit` has yet to work out.
+    pub timing: Option<Timing>,
     pub memory_limit: u64,
     pub output_limit: u64,
     /// In place of standard input.
@@ -36,17 +40,51 @@ pub struct Problem {
     pub cases: Vec<Case>,
     pub groups: Vec<Group>,
     pub reference: Option<PathBuf>,
+    /// Why there may be no reference, in a problem that can be checked without one.
+    pub no_reference: Option<&'static str>,
+    /// Why `regen` must leave the expected outputs alone.
+    pub fixed_answers: Option<&'static str>,
     /// The solutions that `check` judges, the reference first.
     pub solutions: Vec<Solution>,
     pub validators: Vec<Validator>,
     /// Makes a random input from a seed.
     pub generator: Option<PathBuf>,
     pub languages: Languages,
+    pub intake: Intake,
     pub ranking: Ranking,
     /// By language: the template that wraps an answer which is a bare function.
     pub drivers: BTreeMap<String, PathBuf>,
     /// What the user should hear of, though it changes no verdict.
     pub warnings: Vec<String>,
+    pub copies: Copies,
+}
+
+/// How the time limit follows from the problem's own solutions.
+#[derive(Clone, Debug)]
+pub struct Timing {
+    /// Or else it is given.
+    pub is_derived: bool,
+    pub checks_margins: bool,
+    /// A derived limit is a multiple of this.
+    pub resolution: Duration,
+    /// The limit is at least this many times the time of each of `fast`.
+    pub accepted_margin: f64,
+    /// Each of `slow` takes at least this many times the limit.
+    pub too_slow_margin: f64,
+    pub fast: Vec<Pace>,
+    pub slow: Vec<Pace>,
+}
+
+impl Timing {
+    /// The limit until one is derived.
+    pub const LONGEST: Duration = Duration::from_secs(30);
+}
+
+/// A solution, and the cases on which its time counts.
+#[derive(Clone, Debug)]
+pub struct Pace {
+    pub solution: Solution,
+    pub cases: Vec<Case>,
 }
 
 #[derive(Clone, Debug)]
@@ -77,8 +115,12 @@ pub struct CaseOptions {
     pub checker_args: Vec<String>,
     /// In place of the checker's own.
     pub max_points: Option<f64>,
+    /// An output that the checker accepts earns all, whatever score it gives.
+    pub ignores_score: bool,
     /// After those of each validator.
     pub validator_args: Vec<String>,
+    /// In place of those, by a validator's file name, with or without its ending.
+    pub args_by_validator: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -144,6 +186,7 @@ impl Problem {
             id: id.to_owned(),
             title: id.to_owned(),
             time_limit: Duration::from_secs(2),
+            timing: None,
             memory_limit: 256 * MIB,
             output_limit: 64 * MIB,
             input_file: None,
@@ -154,13 +197,17 @@ impl Problem {
             cases,
             groups: Vec::new(),
             reference: None,
+            no_reference: None,
+            fixed_answers: None,
             solutions: Vec::new(),
             validators: Vec::new(),
             generator: None,
             languages,
+            intake: Intake::default(),
             ranking: Ranking::default(),
             drivers: BTreeMap::new(),
             warnings: Vec::new(),
+            copies: Copies::default(),
         }
     }
 
@@ -233,15 +280,39 @@ impl Problem {
             0 => String::new(),
             count => format!(" (nor have {count} more)"),
         };
-        let regen = self.reference.as_ref().map(|_| format!(", or run `judge regen {}`", self.id));
-        let (input, answer) = (case.input.display(), case.answer.display());
+        let regen = self
+            .reference
+            .as_ref()
+            .filter(|_| self.fixed_answers.is_none())
+            .map(|_| format!(", or run `judge regen {}`", self.id));
+        let (input, answer) = (self.shown(&case.input), self.shown(&case.answer));
         refuse!("{input} has no expected output{others}; add {answer}{}", regen.unwrap_or_default())
     }
 
+    /// One of the problem's files, under the path that the user knows.
+    pub fn shown(&self, path: &Path) -> String {
+        self.copies.shown(&path.to_string_lossy())
+    }
+
+    pub fn require_checkable(&self) -> Result<()> {
+        if self.no_reference.is_none() {
+            self.require_reference()?;
+        }
+        Ok(())
+    }
+
+    pub fn require_rewritable(&self) -> Result<()> {
+        match self.fixed_answers {
+            Some(why) => refuse!("`judge regen` cannot rewrite the answers of {}: {why}", self.id),
+            None => Ok(()),
+        }
+    }
+
     pub fn require_reference(&self) -> Result<&PathBuf> {
-        match &self.reference {
-            Some(reference) => Ok(reference),
-            None => refuse!(
+        match (&self.reference, self.no_reference) {
+            (Some(reference), _) => Ok(reference),
+            (None, Some(why)) => refuse!("{} has no reference solution: {why}", self.id),
+            (None, None) => refuse!(
                 "{0} has no reference solution; add `reference = \"FILE\"` under [problems.{0}] in problems.toml",
                 self.id
             ),
@@ -255,5 +326,13 @@ impl Case {
         let has_answer = answer.is_some();
         let answer = answer.unwrap_or_else(|| input.with_extension("out"));
         Self { name, input, answer, has_input: true, has_answer, recipe: None, options: None }
+    }
+
+    /// All the arguments of a validator on this case.
+    pub fn args_of(&self, validator: &Validator) -> Vec<String> {
+        let Some(options) = &self.options else { return validator.args.clone() };
+        let names = [validator.source.file_name(), validator.source.file_stem()];
+        let own = names.iter().find_map(|name| options.args_by_validator.get((*name)?.to_str()?));
+        [&validator.args[..], own.unwrap_or(&options.validator_args)].concat()
     }
 }

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod header;
+mod intake;
 mod program;
 mod source;
 
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
+pub use intake::Intake;
 pub use program::Program;
 pub use source::{Author, Source};
 
@@ -28,7 +30,7 @@ use program::{Filling, in_users_terms};
 /// A program, or the compiler's words on why there is none.
 pub type Built = Result<Arc<Program>, String>;
 
-fn compile_limits() -> Limits {
+pub fn compile_limits() -> Limits {
     let cpu = Duration::from_secs(30);
     Limits { wall: cpu + Duration::from_secs(10), ..Limits::new(cpu, 2 * GIB, 256 * MIB) }
 }

@@ -1,0 +1,40 @@
+//! Temporary copies of a problem's files, such as an unpacked zip. They last as long as the problem.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::error::{Context, Result};
+use crate::sandbox::Scratch;
+
+#[derive(Clone, Default)]
+pub struct Copies {
+    scratch: Option<Arc<Scratch>>,
+    /// Each folder, with the path that it is a copy of.
+    roots: Vec<(String, String)>,
+}
+
+impl Copies {
+    /// An empty folder to stand in for `original`, and named after it.
+    pub(super) fn fresh_root(&mut self, original: &Path) -> Result<PathBuf> {
+        let scratch = self.scratch.take().map_or_else(Scratch::new, Ok)?;
+        let folder = self.scratch.insert(scratch).fresh_path("copy");
+        let root = folder.join(original.file_name().unwrap_or("package".as_ref()));
+        std::fs::create_dir_all(&root).trying_to(format_args!("make {}", root.display()))?;
+        let original = if original == Path::new("") { Path::new(".") } else { original };
+        self.roots.push((root.display().to_string(), original.display().to_string()));
+        Ok(root)
+    }
+
+    /// The text with the paths that the user knows in place of those of the copies.
+    pub fn shown(&self, text: &str) -> String {
+        self.roots
+            .iter()
+            .fold(text.to_owned(), |text, (copy, original)| text.replace(copy, original))
+    }
+}
+
+impl std::fmt::Debug for Copies {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.roots.fmt(formatter)
+    }
+}
