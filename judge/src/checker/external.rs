@@ -17,6 +17,7 @@ pub struct Call<'a> {
     role: Role,
     case_args: &'a [String],
     max_points: f64,
+    ignores_score: bool,
 }
 
 /// All that the program left, as printable text.
@@ -41,7 +42,8 @@ impl<'a> Call<'a> {
         let case_args = options.map_or(&[][..], |options| &options.checker_args);
         let max_points =
             options.and_then(|options| options.max_points).unwrap_or(program.max_points);
-        Self { program, role, case_args, max_points }
+        let ignores_score = options.is_some_and(|options| options.ignores_score);
+        Self { program, role, case_args, max_points, ignores_score }
     }
 
     pub fn protocol(&self) -> Protocol {
@@ -110,6 +112,7 @@ impl<'a> Call<'a> {
     fn read_kattis(&self, code: i32, feedback: &Feedback) -> Result<Outcome, String> {
         let message = shortened(feedback.judge_message.as_ref().unwrap_or(&feedback.stderr));
         match (code, &feedback.score, &feedback.score_multiplier) {
+            (42, ..) if self.ignores_score => Ok(Outcome::new(Ruling::Accepted, message)),
             (42, None, None) => Ok(Outcome::new(Ruling::Accepted, message)),
             (42, Some(points), None) => scored(points, self.max_points, message),
             (42, None, Some(share)) => scored(share, 1.0, message),

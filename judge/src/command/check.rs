@@ -26,7 +26,7 @@ pub fn check(options: &Options, common: &Common) -> Result<u8> {
     let mut problems = load::problems(&options.ids)?;
     for problem in &problems {
         problem.require_complete()?;
-        problem.require_reference()?;
+        problem.require_checkable()?;
     }
     let lab = Lab::open(common.settings())?;
     problems.iter_mut().try_for_each(|problem| pipeline::derive_time_limit(&lab, problem))?;

@@ -138,7 +138,7 @@ impl<'a> Contender<'a> {
             }
         };
         if result.verdict != Verdict::AC {
-            result.input = Some(case.case.input.to_string_lossy().into_owned());
+            result.input = Some(self.bench.problem.shown(&case.case.input));
             self.failures.fetch_add(1, Ordering::Relaxed);
             self.first_failure.fetch_min(job, Ordering::Relaxed);
         }

@@ -83,8 +83,13 @@ pub fn judge(lab: &Lab, entries: &[Entry], plan: Plan) -> Result<Vec<SolutionRes
 
 /// The outer error is a missing toolchain, in a class.
 fn build(lab: &Lab, entry: &Entry) -> Result<Result<Built, String>> {
-    let built =
-        entry.source.as_ref().map_or_else(|why| Ok(Err(why.clone())), |source| lab.build(source));
+    let built = entry.source.as_ref().map_or_else(
+        |why| Ok(Err(why.clone())),
+        |source| {
+            let admitted = entry.bench.problem.intake.admit(source)?;
+            admitted.map_or_else(|why| Ok(Err(why)), |source| lab.build(&source))
+        },
+    );
     match built {
         Err(Error::Usage(why)) if entry.is_one_of_a_class => Ok(Err(why)),
         Err(Error::Usage(why)) => {

@@ -30,9 +30,8 @@ impl<'a> Validators<'a> {
 
     /// The inner error says why the case's input is not valid.
     pub fn validate(&self, case: &Case, input: &File) -> Result<Result<(), String>> {
-        let case_args = case.options.as_ref().map_or(&[][..], |options| &options.validator_args);
         for (validator, program) in self.problem.validators.iter().zip(&self.programs) {
-            let args = [&validator.args[..], case_args].concat();
+            let args = case.args_of(validator);
             if let Err(why) = jury::validate(self.lab, program, &args, validator.valid, input)? {
                 return Ok(Err(why));
             }
@@ -72,7 +71,7 @@ impl<'a> Validators<'a> {
             Ok(complaint)
         })?;
         let named = |(why, case): (Option<String>, &Case)| {
-            Some(format!("{} is not a valid input: {}", case.input.display(), why?))
+            Some(format!("{} is not a valid input: {}", self.problem.shown(&case.input), why?))
         };
         let mut complaints = complaints.into_iter().zip(known_as).filter_map(named);
         let shown: Vec<String> = complaints.by_ref().take(10).collect();

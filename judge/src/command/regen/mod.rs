@@ -87,6 +87,7 @@ pub fn regen(options: &Options, common: &Common) -> Result<u8> {
     let problems = load::problems(&options.ids)?;
     for problem in &problems {
         problem.require_cases()?;
+        problem.require_rewritable()?;
         if problem.needs_answers() {
             problem.require_reference()?;
         }
