@@ -1,5 +1,6 @@
 //! The files that a compile leaves, as one string of bytes for the cache.
 
+use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::OpenOptionsExt;
@@ -59,13 +60,19 @@ impl Bundle {
                 .split_off(..length)
                 .ok_or("it is cut short")
                 .trying_to("read a compiled program")?;
-            std::fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| {
-                    std::fs::File::options().write(true).create_new(true).mode(0o755).open(&path)
-                })
-                .and_then(|mut file| file.write_all(content))
-                .trying_to(format_args!("write {}", path.display()))?;
+            write_program(&path, content).trying_to(format_args!("write {}", path.display()))?;
         }
         Ok(Ok(()))
     }
+}
+
+fn write_program(path: &Path, content: &[u8]) -> std::io::Result<()> {
+    std::fs::create_dir_all(path.parent().expect("it lies in a folder"))?;
+    let mut file = File::options().write(true).create_new(true).mode(0o755).open(path)?;
+    file.write_all(content)?;
+    // A file that is open for writing cannot be run, and a process that another thread is spawning
+    // holds this one for a moment. A second lock waits for every copy of the first to close.
+    file.lock()?;
+    drop(file);
+    File::open(path)?.lock_shared()
 }

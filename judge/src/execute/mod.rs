@@ -8,12 +8,14 @@ pub mod jury;
 
 use std::fs::File;
 use std::io::{BufReader, Read, Seek};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::build::Program;
 use crate::cache::Key;
 use crate::checker::{Outcome, spots, text};
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, refuse};
 use crate::file::{BYTE_ORDER_MARK, start_of};
 use crate::lab::Lab;
 use crate::printable::printable_lines;
@@ -58,16 +60,19 @@ struct Run<'a> {
 
 impl Case {
     pub fn open(&self) -> Result<OpenCase<'_>> {
-        let open = |path: &std::path::Path| {
-            // A FIFO among the test data would block.
-            let flags = libc::O_NONBLOCK;
-            std::os::unix::fs::OpenOptionsExt::custom_flags(File::options().read(true), flags)
-                .open(path)
-                .reading(path)
-        };
         let answer = self.has_answer.then(|| open(&self.answer)).transpose()?;
         Ok(OpenCase { case: self, input: open(&self.input)?, answer })
     }
+}
+
+fn open(path: &Path) -> Result<File> {
+    // A FIFO would block here, and then pass for an empty file.
+    let file =
+        File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path).reading(path)?;
+    if !file.metadata().reading(path)?.is_file() {
+        refuse!("{} is not a regular file", path.display());
+    }
+    Ok(file)
 }
 
 impl<'a> Trial<'a> {

@@ -75,7 +75,7 @@ impl Drop for Warden {
         let pid = Pid::from_child(&self.process);
         let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
         if let Ok(Some(status)) = rustix::process::waitid(WaitId::Pid(pid), options)
-            && !status.exited()
+            && status.exit_status() != Some(0)
         {
             for member in census::session_members(pid) {
                 _ = rustix::process::kill_process_group(member, Signal::KILL);

@@ -112,7 +112,9 @@ fn own_cpu(pid: Pid) -> Duration {
 
 fn reaped_cpu(pid: Pid) -> Option<Duration> {
     let [user, system] = stat_fields(pid, 16)?;
-    Some(Duration::from_millis((user + system) * 1000 / rustix::param::clock_ticks_per_second()))
+    // SAFETY: `sysconf` takes and returns plain numbers.
+    let ticks_per_second = unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as u64;
+    Some(Duration::from_millis((user + system) * 1000 / ticks_per_second))
 }
 
 fn unnamed_bytes(task: &Path, disk: u64) -> u64 {

@@ -1,6 +1,7 @@
 //! The `landlock` tier: each child gives up all files but those the policy names.
 
 use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::path::Path;
 
 use landlock::{
@@ -8,16 +9,23 @@ use landlock::{
     RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
 };
 
+use super::script::Script;
 use super::wire::Setup;
 use super::{DEVICES, seccomp};
 use crate::error::{Context, Result};
 
 /// The first ABI that scopes signals. Later ones guard only sockets, which seccomp denies.
 const FULL_ABI: i32 = 6;
+const RULE_PATH_BENEATH: usize = 1;
+const CHILDREN_PER_RULESET: u32 = 16;
+
+type Grant = (PathFd, BitFlags<AccessFs>);
 
 pub struct Landlock {
     abi: i32,
-    grants: Vec<(PathFd, BitFlags<AccessFs>)>,
+    grants: Vec<Grant>,
+    ruleset: OwnedFd,
+    children_served: u32,
 }
 
 impl Landlock {
@@ -38,33 +46,51 @@ impl Landlock {
             }
             grants.push((handle, access));
         }
-        Ok(Self { abi, grants })
+        let ruleset = ruleset(abi, &grants).trying_to("make a Landlock ruleset")?;
+        Ok(Self { abi, grants, ruleset, children_served: 0 })
     }
 
-    /// Called in each child, so that the warden is outside the domain and out of its reach.
-    pub fn restrict_child(&self) -> io::Result<()> {
-        let own_status = PathFd::new("/proc/self").map_err(io::Error::other)?;
-        self.enforce(own_status).map_err(io::Error::other)?;
+    /// Has the next child enter a domain of its own, which leaves the warden out of its reach.
+    pub fn restrict_child(&mut self, script: &mut Script) -> io::Result<()> {
+        // A ruleset gains a rule from each child, so it is made anew before it grows slow.
+        if self.children_served == CHILDREN_PER_RULESET {
+            self.ruleset = ruleset(self.abi, &self.grants)?;
+            self.children_served = 0;
+        }
+        self.children_served += 1;
+        let ruleset = self.ruleset.as_raw_fd() as usize;
+        // Runtimes read their own /proc/self, a folder that only the child can open. The rule is a
+        // `landlock_path_beneath_attr`: the rights, then the folder.
+        let rule = script.place(&[(AccessFs::ReadFile | AccessFs::ReadDir).bits(), 0]);
+        let path = script.place_text(&[b"/proc/self"]);
+        let flags = (libc::O_PATH | libc::O_CLOEXEC) as usize;
+        script.call_into(
+            rule + size_of::<u64>(),
+            libc::SYS_openat,
+            &[libc::AT_FDCWD as usize, path, flags],
+        );
+        script.call(libc::SYS_landlock_add_rule, &[ruleset, RULE_PATH_BENEATH, rule]);
+        script.call(libc::SYS_landlock_restrict_self, &[ruleset]);
         if self.abi < FULL_ABI {
-            seccomp::restrict_signals_to_self().map_err(io::Error::other)?;
+            seccomp::restrict_signals_to_self(script).map_err(io::Error::other)?;
         }
         Ok(())
     }
+}
 
-    fn enforce(&self, own_status: PathFd) -> Result<(), RulesetError> {
-        let mut ruleset = Ruleset::default()
-            .set_compatibility(CompatLevel::HardRequirement)
-            .handle_access(AccessFs::from_all(self.abi.into()))?;
-        if self.abi >= FULL_ABI {
+fn ruleset(abi: i32, grants: &[Grant]) -> io::Result<OwnedFd> {
+    let create = || {
+        let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
+        let mut ruleset = strict.handle_access(AccessFs::from_all(abi.into()))?;
+        if abi >= FULL_ABI {
             ruleset = ruleset.scope(Scope::Signal)?;
         }
-        let mut rules = ruleset.create()?;
-        for (handle, access) in &self.grants {
-            rules = rules.add_rule(PathBeneath::new(handle, *access))?;
-        }
-        let read = AccessFs::ReadFile | AccessFs::ReadDir;
-        rules.add_rule(PathBeneath::new(own_status, read))?.restrict_self().map(drop)
-    }
+        let rules = grants
+            .iter()
+            .map(|(handle, access)| Ok::<_, RulesetError>(PathBeneath::new(handle, *access)));
+        ruleset.create()?.add_rules(rules)
+    };
+    Option::from(create().map_err(io::Error::other)?).ok_or(io::ErrorKind::Unsupported.into())
 }
 
 fn kernel_abi() -> io::Result<i32> {

@@ -12,6 +12,7 @@ mod landlock;
 mod launch;
 mod namespaces;
 mod scratch;
+mod script;
 mod seccomp;
 mod warden;
 mod watch;

@@ -13,6 +13,8 @@ use seccompiler::{
     SeccompRule,
 };
 
+use super::script::Script;
+
 /// Any other call fails with ENOSYS, as on an older kernel, and libraries fall back. That covers
 /// `clone3` and `openat2`, whose flags a filter cannot read, and all calls of the x32 ABI.
 #[rustfmt::skip]
@@ -71,6 +73,8 @@ const FORBIDDEN: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_chmod,
 ];
 
+const GET_AUXV: c_int = 0x4155_5856;
+
 const NAMESPACES: c_int = CLONE_NEWUSER
     | CLONE_NEWPID
     | CLONE_NEWNS
@@ -106,7 +110,8 @@ fn denials(processes: bool, key: u64) -> Vec<Rule> {
     rules.push((SYS_prlimit64, vec![(0, Ne, 0)]));
     // Shared anonymous pages can be kept while resident in no process.
     rules.push((SYS_mmap, vec![with(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS)]));
-    let own_affairs = [PR_SET_NAME, PR_GET_NAME, PR_SET_VMA, PR_SET_NO_NEW_PRIVS, PR_CAPBSET_READ];
+    let own_affairs =
+        [PR_SET_NAME, PR_GET_NAME, PR_SET_VMA, PR_SET_NO_NEW_PRIVS, PR_CAPBSET_READ, GET_AUXV];
     rules.push((SYS_prctl, [none_of(0, own_affairs), vec![keyless()]].concat()));
     // Left out: signals by F_SETOWN, leases on shared files, and larger pipes.
     let plain =
@@ -133,28 +138,47 @@ fn denials(processes: bool, key: u64) -> Vec<Rule> {
     rules
 }
 
-/// For a Landlock that does not scope signals: the process may signal only itself and its group.
-pub fn restrict_signals_to_self() -> Result<(), Error> {
-    let own = rustix::process::getpid().as_raw_pid();
+/// For a Landlock that does not scope signals: the next child may signal only itself and its group.
+pub fn restrict_signals_to_self(script: &mut Script) -> Result<(), Error> {
+    // No process has this number. The child writes its own in its place.
+    const OWN: c_int = 0x7654_3210;
     let rules = vec![
-        (SYS_kill, none_of(0, [own, -own, 0])),
-        (SYS_tkill, none_of(0, [own])),
-        (SYS_tgkill, none_of(0, [own])),
+        (SYS_kill, none_of(0, [OWN, 0])),
+        (SYS_tkill, none_of(0, [OWN])),
+        (SYS_tgkill, none_of(0, [OWN])),
         (SYS_pidfd_send_signal, vec![]),
     ];
-    install(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)
+    let program = compile(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)?;
+    let start = script.place(&program);
+    for (index, instruction) in
+        program.iter().enumerate().filter(|(_, found)| found.k == OWN as u32)
+    {
+        let operand = index * size_of_val(instruction) + std::mem::offset_of!(sock_filter, k);
+        script.call_into(start + operand, SYS_getpid, &[]);
+    }
+    let filter = script.place(&[sock_fprog { len: program.len() as u16, filter: start as *mut _ }]);
+    script.call(SYS_seccomp, &[SECCOMP_SET_MODE_FILTER as usize, 0, filter]);
+    Ok(())
 }
 
 fn none_of<const N: usize>(argument: u8, values: [c_int; N]) -> Vec<Condition> {
     values.map(|value| (argument, Ne, u64::from(value as u32))).to_vec()
 }
 
-/// Each filter also kills a program that calls through a foreign ABI.
 fn install(
     rules: Vec<Rule>,
     matched: SeccompAction,
     otherwise: SeccompAction,
 ) -> Result<(), Error> {
+    seccompiler::apply_filter(&compile(rules, matched, otherwise)?)
+}
+
+/// Each filter also kills a program that calls through a foreign ABI.
+fn compile(
+    rules: Vec<Rule>,
+    matched: SeccompAction,
+    otherwise: SeccompAction,
+) -> Result<BpfProgram, Error> {
     let condition = |(argument, comparison, value): Condition| {
         // The kernel reads only the low half of these arguments, so the filter must too.
         let width = if argument == 5 { SeccompCmpArgLen::Qword } else { SeccompCmpArgLen::Dword };
@@ -170,5 +194,5 @@ fn install(
     }
     let filter =
         SeccompFilter::new(by_call, otherwise, matched, std::env::consts::ARCH.try_into()?)?;
-    seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
+    Ok(filter.try_into()?)
 }

@@ -34,7 +34,7 @@ pub fn serve() -> ExitCode {
 fn take_orders(wire: &mut Wire) -> Result<()> {
     forget_the_judge().trying_to("detach the warden")?;
     let (setup, _): (Setup, _) = wire.receive().trying_to("hear the judge")?;
-    let launcher = contain(&setup)?;
+    let mut launcher = contain(&setup)?;
     let folder = File::open(".").trying_to("open the working folder")?;
     wire.send(&Reply::Ready, &[folder.as_fd()]).trying_to("answer the judge")?;
     // The socket closes when the judge ends, even by SIGKILL.
@@ -77,10 +77,14 @@ fn contain(setup: &Setup) -> Result<Launcher> {
     std::env::set_current_dir(&setup.folder).trying_to("enter the working folder")?;
     set_inherited_limits().trying_to("set resource limits")?;
     let landlock = (setup.tier == Tier::Landlock).then(|| Landlock::prepare(setup)).transpose()?;
-    let launcher = Launcher::new(setup, landlock).trying_to("prepare to start programs")?;
+    let mut key = [0; 8];
+    rustix::rand::getrandom(&mut key, rustix::rand::GetRandomFlags::empty())
+        .trying_to("draw a key")?;
+    let key = u64::from_ne_bytes(key);
+    let launcher = Launcher::new(setup, landlock, key).trying_to("prepare to start programs")?;
     if setup.tier != Tier::None {
         drop_privileges().trying_to("drop privileges")?;
-        seccomp::restrict_warden(setup.policy.processes, launcher.key())
+        seccomp::restrict_warden(setup.policy.processes, key)
             .trying_to("install a seccomp filter")?;
     }
     Ok(launcher)

@@ -119,7 +119,8 @@ impl Watch<'_> {
     }
 
     fn stdout_is_overfull(&self) -> io::Result<bool> {
-        Ok(rustix::fs::fstat(&self.child.stdout)?.st_size as u64 > self.job.limits.output)
+        let Some(stdout) = &self.child.stdout else { return Ok(false) };
+        Ok(rustix::fs::fstat(stdout)?.st_size as u64 > self.job.limits.output)
     }
 
     /// Kills and reaps the command and all that it started.
