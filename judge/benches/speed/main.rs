@@ -1,1 +1,28 @@
-fn main() {}
+//! The judge's costs, each as a ratio to plainer work in the same run. docs/speed.md has the figures.
+//!
+//! `cargo bench -p judge` runs all; `cargo bench -p judge -- tiny output` runs those named.
+
+mod bench;
+mod large;
+mod small;
+mod steady;
+
+fn main() {
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let parts: [(&str, fn()); 7] = [
+        ("tiny", small::tiny_cases),
+        ("others", small::other_graders),
+        ("header", small::precompiled_header),
+        ("output", large::large_output),
+        ("growth", large::growth),
+        ("busy", steady::busy_machine),
+        ("overshoot", steady::overshoot),
+    ];
+    for (name, run) in parts {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n[{name}]");
+            run();
+        }
+    }
+}
