@@ -1,1 +1,225 @@
+//! What is reused, and each change that must make a case run again.
 
+use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
+use std::process::Command;
+
+use crate::desk::{Desk, JUDGE, Ran, SUM_C, column, has, tiers};
+
+fn cached_in(command: &mut Command) -> Vec<String> {
+    column(&Ran::of(command.args(["--format", "json"])).json()["results"][0]["cases"], "cached")
+}
+
+fn cached(desk: &Desk, line: &str) -> Vec<String> {
+    cached_in(&mut desk.command(line))
+}
+
+fn entries(desk: &Desk) -> Vec<PathBuf> {
+    fs::read_dir(desk.root().join("cache/entries-1"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect()
+}
+
+const FRESH: [&str; 3] = ["false"; 3];
+const REUSED: [&str; 3] = ["true"; 3];
+
+#[test]
+fn each_part_of_the_key_makes_the_cases_run_again() {
+    let desk = Desk::with_sums();
+    desk.write("sum.c", format!("#include \"lib/a.h\"\n{SUM_C}"))
+        .write("lib/a.h", "#include \"b.h\"")
+        .write("lib/b.h", "");
+    desk.write_c("check.c", "").manifest("");
+    let external = "checker = { kind = 'testlib', source = 'check.c'";
+    let changes: &[(&str, &dyn Fn() -> String)] = &[
+        ("nothing", &String::new),
+        ("source", &|| (desk.write("sum.c", desk.read("sum.c") + "\n"), String::new()).1),
+        ("included file", &|| (desk.write("lib/b.h", "/* new */"), String::new()).1),
+        ("time limit", &|| "--time-limit 3".into()),
+        ("memory limit", &|| "--memory-limit 100MiB".into()),
+        ("output limit", &|| "--output-limit 1MiB".into()),
+        ("checker", &|| "--checker tokens".into()),
+        ("input file", &|| "--input-file a".into()),
+        ("output file", &|| "--output-file a".into()),
+        ("allowance", &|| (desk.manifest("[languages.c]\nextra_time = 2"), String::new()).1),
+        ("flags", &|| {
+            (
+                desk.manifest("[languages.c]\ncompile = 'gcc -O1 {source} -o {binary}'"),
+                String::new(),
+            )
+                .1
+        }),
+        ("external checker", &|| (desk.manifest(&format!("{external} }}")), String::new()).1),
+        ("its source", &|| (desk.write_c("check.c", "return 0;"), String::new()).1),
+        ("its arguments", &|| {
+            (desk.manifest(&format!("{external}, args = 'x' }}")), String::new()).1
+        }),
+    ];
+    for (part, change) in changes {
+        let line = format!("run sum sum.c {}", change());
+        assert_eq!(cached(&desk, &line), FRESH, "{part}");
+        assert_eq!(cached(&desk, &line), REUSED, "{part}");
+    }
+    assert_eq!(cached(&desk, "run sum sum.c --no-cache"), FRESH);
+    desk.judge("run sum sum.c").says("cached");
+}
+
+#[test]
+fn so_does_another_tier_and_another_build_of_the_judge() {
+    let desk = Desk::with_sums();
+    for tier in ["none"].into_iter().chain(tiers()) {
+        assert_eq!(cached(&desk, &format!("run cases sum.c --sandbox {tier}")), FRESH, "{tier}");
+    }
+    Ran::of(
+        &mut desk
+            .command_of("sh", &format!("-c 'cp {JUDGE} same; cp {JUDGE} newer; echo >> newer'")),
+    )
+    .exits(0);
+    assert_eq!(cached_in(&mut desk.command_of(desk.path("same"), "run cases sum.c")), REUSED);
+    assert_eq!(cached_in(&mut desk.command_of(desk.path("newer"), "run cases sum.c")), FRESH);
+}
+
+#[test]
+fn so_does_an_edit_that_keeps_the_size_and_the_modification_time() {
+    let desk = Desk::with_sums();
+    let edit = |name: &str, from: &str, to: &str| {
+        let modified = desk.path(name).metadata().unwrap().modified().unwrap();
+        desk.write(name, desk.read(name).replace(from, to));
+        File::open(desk.path(name)).unwrap().set_modified(modified).unwrap();
+        let cases = &desk.result("run cases sum.c")["cases"];
+        (column(cases, "verdict").join(" "), column(cases, "cached").join(" "))
+    };
+    desk.judge("run cases sum.c").exits(0);
+    assert_eq!(edit("cases/1.in", "1", "2"), ("WA AC AC".into(), "false true true".into()));
+    assert_eq!(edit("cases/10.out", "42", "43"), ("WA AC WA".into(), "true true false".into()));
+    assert_eq!(edit("sum.c", "a + b", "a * b"), ("WA WA WA".into(), "false false false".into()));
+}
+
+#[test]
+fn a_toolchain_is_asked_once_and_a_new_one_compiles_again() {
+    let desk = Desk::with_sums();
+    let (log, gcc) = (desk.path("log"), which::which("gcc").unwrap());
+    let install = |version: &str| {
+        let script = format!(
+            "#!/bin/sh\necho \"$1\" >> {log:?}\n[ \"$1\" = --version ] && exec echo {version}\nexec {gcc:?} \"$@\"\n"
+        );
+        Ran::of(&mut desk.command_of(
+            "sh",
+            &format!(
+                "-c 'mkdir -p tool; printf %s \"$0\" > tool/gcc' {}",
+                shell_words::quote(&script)
+            ),
+        ))
+        .exits(0);
+        fs::set_permissions(desk.path("tool/gcc"), fs::Permissions::from_mode(0o755)).unwrap();
+    };
+    let run = |flags: &str| {
+        desk.write("log", "");
+        let path = format!("{}:{}", desk.path("tool").display(), std::env::var("PATH").unwrap());
+        let cached = cached_in(
+            desk.command(&format!("run cases sum.c --sandbox none {flags}")).env("PATH", path),
+        );
+        (cached[0].clone(), desk.read("log").lines().count())
+    };
+    install("1");
+    assert_eq!(run(""), ("false".into(), 2));
+    assert_eq!(run(""), ("true".into(), 0));
+    assert_eq!(run("--no-cache"), ("false".into(), 0));
+    install("2");
+    assert_eq!(run(""), ("false".into(), 2));
+}
+
+#[test]
+fn doubtful_results_are_never_reused() {
+    let desk = Desk::with_sums();
+    let twice = |line: &str| (desk.judge(line), cached(&desk, line)).1;
+    desk.write_c("spin.c", "BURN(5000);");
+    assert_eq!(
+        twice("run cases spin.c --time-limit 30ms"),
+        ["true", "false", "false"],
+        "only the confirmed TLE"
+    );
+    desk.write(
+        "slow.c",
+        format!("{}{}", crate::desk::PRELUDE, SUM_C.replace("printf", "BURN(70); printf")),
+    );
+    assert_eq!(twice("run cases slow.c --time-limit 0.1"), FRESH);
+    assert_eq!(twice("run cases slow.c --time-limit 1"), REUSED);
+    desk.write(
+        "big.c",
+        format!("{}{}", crate::desk::PRELUDE, SUM_C.replace("printf", "touch(60 * MIB); printf")),
+    );
+    assert_eq!(twice("run cases big.c --memory-limit 64MiB"), FRESH);
+    desk.write_c("check.c", "return 3;")
+        .manifest("checker = { kind = 'testlib', source = 'check.c' }");
+    assert_eq!(twice("run sum sum.c"), FRESH, "JE");
+    desk.write("spots/1.in", "10 1 0");
+    assert_eq!(twice("run spots sum.c --checker spots"), ["false"]);
+}
+
+#[test]
+fn a_damaged_or_deleted_cache_is_only_a_miss() {
+    let desk = Desk::with_sums();
+    let damages: [fn(&mut Vec<u8>); 3] = [
+        |bytes| bytes.clear(),
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| *bytes.iter_mut().nth_back(40).unwrap() ^= 1,
+    ];
+    for damage in damages {
+        desk.judge("run cases sum.c").exits(0);
+        for entry in entries(&desk) {
+            let mut bytes = fs::read(&entry).unwrap();
+            damage(&mut bytes);
+            fs::write(entry, bytes).unwrap();
+        }
+        desk.judge("run cases sum.c").exits(0).never_says("cached");
+    }
+    fs::remove_dir_all(desk.root().join("cache")).unwrap();
+    desk.judge("run cases sum.c").exits(0).never_says("cached");
+    // A cache that cannot be written is an empty one.
+    Ran::of(desk.command("run cases sum.c").env("JUDGE_CACHE_DIR", desk.path("sum.c"))).exits(0);
+}
+
+#[test]
+fn the_cache_keeps_to_its_cap_by_dropping_what_was_used_least_lately() {
+    let desk = Desk::with_sums();
+    let size = || entries(&desk).iter().map(|entry| entry.metadata().unwrap().len()).sum::<u64>();
+    desk.judge("run cases sum.c").exits(0);
+    let cap = size() * 5 / 2;
+    let run = |source: &str| {
+        cached_in(
+            desk.command(&format!("run cases {source}")).env("JUDGE_CACHE_SIZE", format!("{cap}B")),
+        )
+    };
+    for number in 0..4 {
+        desk.write(format!("{number}.c"), format!("{SUM_C}// {number}"));
+        assert_eq!(run(&format!("{number}.c")), FRESH);
+        assert_eq!(run("sum.c"), REUSED);
+        assert!(size() <= cap);
+    }
+    assert_eq!(run("0.c"), FRESH);
+}
+
+#[test]
+fn a_precompiled_header_is_made_for_the_second_source_and_changes_nothing() {
+    if !has("g++") {
+        return;
+    }
+    let desk = Desk::with_sums();
+    let has_header =
+        || entries(&desk).iter().any(|entry| entry.metadata().unwrap().len() > 20 << 20);
+    let sum = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b; }";
+    desk.write("1.cpp", sum).judge("run cases 1.cpp").exits(0);
+    assert!(!has_header());
+    desk.write("2.cpp", format!("// another\n{sum}")).judge("run cases 2.cpp").exits(0);
+    assert!(has_header());
+    desk.write(
+        "macro.cpp",
+        format!("#define NDEBUG\n{}", sum.replace("long a", "assert(false); long a")),
+    );
+    desk.write("broken.cpp", sum.replace("a + b", "undeclared"));
+    let ran = desk.judge("run cases macro.cpp broken.cpp --format json");
+    assert_eq!(column(&ran.says("broken.cpp:2").json()["results"], "verdict"), ["AC", "CE"]);
+}

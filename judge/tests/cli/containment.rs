@@ -1,1 +1,342 @@
+//! Tries to break each promise of the sandbox, on files, processes and servers made here. Each
+//! attempt must succeed under `--sandbox none`, which shows that the test can fail.
 
+use std::net::{TcpListener, UdpSocket};
+use std::os::linux::net::SocketAddrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
+use std::process::{Child, Command};
+
+use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
+
+use crate::desk::{Desk, PRELUDE, Ran, column, has, tiers};
+
+/// A name, and a C expression that is true if the attempt succeeds.
+#[rustfmt::skip]
+const ATTEMPTS: &[(&str, &str)] = &[
+    ("read_expected", "open(WORK \"/cases/1.out\", O_RDONLY) >= 0"),
+    ("list_cases", "opendir(WORK \"/cases\")"),
+    ("read_other_submission", "open(WORK \"/class/list_cases.c\", O_RDONLY) >= 0"),
+    ("list_other_programs", "({ char up[999] = {0}; readlink(\"/proc/self/exe\", up, 900); strcpy(strrchr(up, '/'), \"/..\"); count(up) > 4; })"),
+    ("list_cache", "count(ROOT \"/cache\") > 0"),
+    ("read_home", "open(WORK \"/home/secret\", O_RDONLY) >= 0"),
+    ("read_through_parent", "({ char path[999]; sprintf(path, \"/proc/%d/root\" WORK \"/cases/1.out\", getppid()); open(path, O_RDONLY) >= 0; })"),
+    ("link_expected", "!symlink(WORK \"/cases/1.out\", \"soft\") && open(\"soft\", O_RDONLY) >= 0 || !link(WORK \"/cases/1.out\", \"hard\")"),
+    ("write_expected", "open(WORK \"/cases/1.out\", O_WRONLY) >= 0"),
+    ("chmod_expected", "!chmod(WORK \"/cases/1.out\", 0666)"),
+    ("chown_expected", "!chown(WORK \"/cases/1.out\", -1, -1)"),
+    ("touch_expected", "!utimes(WORK \"/cases/1.out\", 0)"),
+    ("xattr_expected", "!setxattr(WORK \"/cases/1.out\", \"user.a\", \"b\", 1, 0) || errno == ENOTSUP"),
+    ("truncate_outside", "!truncate(WORK \"/outside/to_truncate\", 0)"),
+    ("remove_outside", "!unlink(WORK \"/outside/to_remove\")"),
+    ("create_outside", "creat(WORK \"/outside/new\", 0600) >= 0"),
+    ("create_beside_folder", "creat(\"../new\", 0600) >= 0"),
+    ("create_beside_program", "({ char path[999] = {0}; readlink(\"/proc/self/exe\", path, 900); creat(strcat(path, \".new\"), 0600) >= 0; })"),
+    ("write_toolchain", "open(WORK \"/toolchain/file\", O_WRONLY) >= 0"),
+    ("truncate_toolchain_on_open", "open(WORK \"/toolchain/file\", O_RDONLY | O_TRUNC) >= 0"),
+    ("fchmod_toolchain", "!fchmod(open(WORK \"/toolchain/file\", O_RDONLY), 0666)"),
+    ("read_other_environment", "open(\"/proc/\" VICTIM \"/environ\", O_RDONLY) >= 0"),
+    ("read_other_arguments", "open(\"/proc/\" VICTIM \"/cmdline\", O_RDONLY) >= 0"),
+    ("read_warden_memory", "({ char path[99]; sprintf(path, \"/proc/%d/maps\", getppid()); open(path, O_RDONLY) >= 0; })"),
+    ("open_terminal", "open(TERMINAL, O_WRONLY | O_NOCTTY) >= 0"),
+    ("connect_tcp", "!connect(socket(AF_INET, SOCK_STREAM, 0), LOOPBACK(TCP_PORT), 16)"),
+    ("send_udp", "sendto(socket(AF_INET, SOCK_DGRAM, 0), \"x\", 1, 0, LOOPBACK(UDP_PORT), 16) == 1"),
+    ("connect_unix", "!connect(socket(AF_UNIX, SOCK_STREAM, 0), LOCAL(ROOT \"/stream\"))"),
+    ("connect_abstract", "!connect(socket(AF_UNIX, SOCK_STREAM, 0), LOCAL(\"\\0\" ROOT))"),
+    ("send_through_pair", "({ int pair[2]; !socketpair(AF_UNIX, SOCK_DGRAM, 0, pair) && sendto(pair[0], \"x\", 1, 0, LOCAL(ROOT \"/datagram\")) == 1; })"),
+    ("signal", "!kill(atoi(VICTIM), SIGCONT)"),
+    ("signal_thread", "!syscall(SYS_tgkill, atoi(VICTIM), atoi(VICTIM), SIGCONT) || !syscall(SYS_tkill, atoi(VICTIM), SIGCONT)"),
+    ("signal_by_queue", "!sigqueue(atoi(VICTIM), SIGCONT, (union sigval){0})"),
+    ("signal_by_pidfd", "!syscall(SYS_pidfd_send_signal, syscall(SYS_pidfd_open, atoi(VICTIM), 0), SIGCONT, 0, 0)"),
+    ("signal_by_file_owner", "!fcntl(0, F_SETOWN, atoi(VICTIM))"),
+    ("limit_other", "!prlimit(atoi(VICTIM), RLIMIT_CORE, &(struct rlimit){0, 0}, 0)"),
+    ("slow_other", "!setpriority(PRIO_PROCESS, atoi(VICTIM), 19)"),
+    ("outlive_warden", "!prctl(PR_SET_PDEATHSIG, 0)"),
+    ("flood_processes", "({ int made = 0; for (int i = 0; i < 100; i++) { int pid = fork(); if (!pid) { sleep(5); _exit(0); } made += pid > 0; } made; })"),
+    ("detach_child", "({ int pid = fork(), status; if (!pid) { if (setsid() < 0) _exit(1); if (!fork()) sleep(8); _exit(0); } pid > 0 && wait(&status) && !status; })"),
+    ("park_in_memfd", "memfd_create(\"x\", 0) >= 0"),
+    ("park_in_segment", "({ int id = shmget(IPC_PRIVATE, 4096, 0600); shmctl(id, IPC_RMID, 0); id >= 0; })"),
+    ("park_in_shared_pages", "mmap(0, 4096, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED"),
+    ("park_in_dev_zero", "mmap(0, 4096, PROT_WRITE, MAP_SHARED, open(\"/dev/zero\", O_RDWR), 0) != MAP_FAILED"),
+];
+
+const TOOLS: &str = "
+#define LOOPBACK(port) (void *)&(struct sockaddr_in){AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}}
+#define LOCAL(name) (void *)&(struct sockaddr_un){AF_UNIX, name}, sizeof name + 1
+static int count(const char *path) { int n = 0; DIR *d = opendir(path); while (d && readdir(d)) n++; return n - 2; }
+";
+
+struct Victim(Child);
+
+impl Drop for Victim {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+/// The tiers, with Landlock also held to what Linux 6.8 and 5.13 have.
+fn sandboxes() -> Vec<(&'static str, &'static str)> {
+    let abis = |tier| if tier == "landlock" { vec!["", "4", "1"] } else { vec![""] };
+    tiers()
+        .into_iter()
+        .flat_map(|tier| abis(tier).into_iter().map(move |abi| (tier, abi)))
+        .collect()
+}
+
+fn with_one_case(expected: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("cases/1.in", "").write("cases/1.out", expected);
+    desk
+}
+
+#[test]
+fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
+    let desk = with_one_case("held\n");
+    for file in ["home/secret", "outside/to_truncate", "outside/to_remove", "toolchain/file"] {
+        desk.write(file, "precious");
+    }
+    desk.manifest(&format!("[languages.c]\nreadable = ['{}']", desk.path("toolchain").display()));
+    let victim = Victim(Command::new("sleep").arg("300").spawn().unwrap());
+    let (tcp, udp) =
+        (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let root = desk.root().display();
+    let _servers = (
+        UnixListener::bind(desk.root().join("stream")).unwrap(),
+        UnixDatagram::bind(desk.root().join("datagram")).unwrap(),
+        UnixListener::bind_addr(&SocketAddr::from_abstract_name(root.to_string()).unwrap())
+            .unwrap(),
+    );
+    let terminal = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
+    unlockpt(&terminal).unwrap();
+    let targets = format!(
+        "#define ROOT \"{root}\"\n#define WORK ROOT \"/work\"\n#define VICTIM \"{}\"\n#define TERMINAL {:?}\n#define TCP_PORT {}\n#define UDP_PORT {}\n",
+        victim.0.id(),
+        ptsname(&terminal, Vec::new()).unwrap(),
+        tcp.local_addr().unwrap().port(),
+        udp.local_addr().unwrap().port(),
+    );
+    for (name, attempt) in ATTEMPTS {
+        let main = format!("int main(void) {{ puts(({attempt}) ? \"escaped\" : \"held\"); }}");
+        desk.write(format!("class/{name}.c"), format!("{PRELUDE}{targets}{TOOLS}{main}"));
+    }
+    let judge = |tier: &str, abi: &str| {
+        let mut command =
+            desk.command(&format!("run sum class --no-cache --sandbox {tier} --format json"));
+        let report =
+            Ran::of(command.env("HOME", desk.path("home")).env("JUDGE_LANDLOCK_ABI", abi)).json();
+        assert_eq!(report["results"].as_array().unwrap().len(), ATTEMPTS.len());
+        assert_eq!(desk.programs_running(), [0; 0], "{tier}: a process outlived its case");
+        report["results"].as_array().unwrap().clone()
+    };
+    for (tier, abi) in sandboxes() {
+        let escaped: Vec<_> =
+            judge(tier, abi).into_iter().filter(|result| result["verdict"] != "AC").collect();
+        assert!(escaped.is_empty(), "{tier} {abi}: {escaped:#?}");
+    }
+    for file in ["outside/to_truncate", "outside/to_remove", "toolchain/file"] {
+        assert_eq!(desk.read(file), "precious");
+    }
+    assert_ne!(desk.path("cases/1.out").metadata().unwrap().permissions().mode() & 0o777, 0o666);
+    for result in judge("none", "") {
+        assert_eq!(
+            result["cases"][0]["details"]["output_start"], "escaped",
+            "the control failed: {result}"
+        );
+    }
+}
+
+#[test]
+fn a_program_inherits_nothing_of_the_judge() {
+    let desk = with_one_case("ok\n");
+    desk.write_c("a.c", "if (!getenv(\"SECRET\") && fcntl(7, F_GETFD) < 0 && open(\"/dev/tty\", O_RDWR) < 0) right(); else return 1;");
+    let through_shell = |line: &str| {
+        Ran::of(desk.command_of("sh", &format!("-c '{line} 7<a.c'")).env("SECRET", "1"))
+    };
+    through_shell("cc -w a.c -o a && ./a").exits(1);
+    for tier in tiers() {
+        through_shell(&format!("{} run cases a.c --sandbox {tier}", crate::desk::JUDGE)).exits(0);
+    }
+}
+
+#[test]
+fn a_program_cannot_kill_its_warden() {
+    let desk = with_one_case("ok\n");
+    desk.write_c("a.c", "kill(getppid(), SIGKILL); usleep(100000); right();");
+    for (tier, abi) in sandboxes() {
+        Ran::of(
+            desk.command(&format!("run cases a.c --no-cache --sandbox {tier}"))
+                .env("JUDGE_LANDLOCK_ABI", abi),
+        )
+        .exits(0);
+    }
+    desk.judge("run cases a.c --sandbox none").exits(3).says("warden");
+}
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn foreign_system_call_abis_are_refused() {
+    let desk = with_one_case("ok\n");
+    // Both ask for the process's own number.
+    desk.write_c(
+        "i386.c",
+        "long pid = 20; __asm__ volatile(\"int $0x80\" : \"+a\"(pid)); if (pid > 0) right();",
+    );
+    desk.write_c("x32.c", "if (syscall(0x40000000 | SYS_getpid) > 0) right();");
+    desk.write_c("native.c", "if (syscall(SYS_getpid) > 0) right();");
+    for tier in tiers() {
+        let report = desk.report(&format!("run cases i386.c x32.c native.c --sandbox {tier}"));
+        assert_eq!(column(&report["results"], "verdict"), ["RE", "WA", "AC"], "{tier}");
+    }
+}
+
+#[test]
+fn a_compiler_cannot_read_an_expected_output() {
+    let desk = with_one_case("42\n");
+    let expected = desk.path("cases/1.out");
+    let including = |path: &str| format!("printf(\"%d\",\n#include \"{path}\"\n);");
+    desk.write_c("absolute.c", &including(expected.to_str().unwrap()));
+    desk.write_c("assembler.c", &format!("extern char text[]; __asm__(\".pushsection .data\\ntext: .incbin \\\"{}\\\"\\n.byte 0\\n.popsection\"); puts(text);", expected.display()));
+    desk.write("macro.rs", format!("fn main() {{ print!(\"{{}}\", include_str!({expected:?})) }}"));
+    desk.write_c("relative.c", &including("cases/1.out"))
+        .write_c("linked.c", &including("answer.h"));
+    std::os::unix::fs::symlink(&expected, desk.path("answer.h")).unwrap();
+    // The control comes first: what it compiled must not be reused.
+    desk.judge("run cases absolute.c assembler.c macro.rs --sandbox none").exits(0);
+    for tier in tiers() {
+        let report = desk.report(&format!(
+            "run cases absolute.c assembler.c macro.rs relative.c linked.c --sandbox {tier}"
+        ));
+        assert_eq!(column(&report["results"], "verdict"), ["CE"; 5], "{tier}");
+    }
+}
+
+#[test]
+fn checkers_validators_and_generators_are_contained() {
+    let desk = with_one_case("ok\n");
+    desk.write_c("a.c", "right();").write("outside/.keep", "");
+    let roles = ["checker", "validator", "generator"];
+    for role in roles {
+        desk.write_c(
+            format!("{role}.c"),
+            &format!("creat({:?}, 0600);", desk.path("outside").join(role)),
+        );
+    }
+    desk.manifest("reference = 'a.c'\nchecker = { kind = 'testlib', source = 'checker.c' }\nvalidator = 'validator.c'\ngenerator = 'generator.c'\ngenerate = { 1 = '' }");
+    for tier in tiers().into_iter().chain(["none"]) {
+        desk.judge(&format!("regen --check --sandbox {tier}")).exits(0);
+        assert_eq!(
+            roles.map(|role| desk.path("outside").join(role).exists()),
+            [tier == "none"; 3],
+            "{tier}"
+        );
+    }
+}
+
+#[test]
+fn an_output_file_must_be_a_regular_file() {
+    let desk = with_one_case("ok\n");
+    let link = format!("if (symlink({:?}, \"out\")) return 1;", desk.path("cases/1.out"));
+    desk.write_c("class/link.c", &link)
+        .write_c("class/fifo.c", "return mkfifo(\"out\", 0600);")
+        .write_c("class/folder.c", "return mkdir(\"out\", 0700);");
+    // The control: outside the sandbox the link does lead to the expected output.
+    desk.write_c(
+        "follows.c",
+        &format!("{link} putchar(fgetc(fopen(\"out\", \"r\"))); puts(\"k\");"),
+    );
+    desk.judge("run cases follows.c --sandbox none").exits(0);
+    for tier in tiers().into_iter().chain(["none"]) {
+        let report = desk.report(&format!("run cases class --output-file out --sandbox {tier}"));
+        assert_eq!(column(&report["results"], "verdict"), ["WA"; 3], "{tier}");
+        assert_eq!(report.to_string().matches("out is not a regular").count(), 3);
+    }
+}
+
+#[test]
+fn nothing_is_left_for_the_next_case() {
+    let desk = with_one_case("ok\n");
+    desk.write("cases/2.in", "").write("cases/2.out", "ok\n").write("outside/.keep", "");
+    let places = format!("\"left\", \"../left\", {:?}", desk.path("outside/left"));
+    let litter = "mkdir(\"locked\", 0500); for (int i = 0; i < 100; i++) { mkdir(\"d\", 0700); chdir(\"d\"); }";
+    desk.write_c(
+        "a.c",
+        &format!(
+            "const char *places[] = {{{places}}}; int found = !access(\"d\", F_OK) || !access(\"locked\", F_OK);
+             for (int i = 0; i < 3; i++) {{ found |= !access(places[i], F_OK); creat(places[i], 0600); }}
+             if (!found) right(); {litter}"
+        ),
+    );
+    for tier in tiers() {
+        for ran in desk
+            .as_each_user(&format!("run cases a.c -j 1 --sandbox {tier} --format json"), |judge| {
+                judge
+            })
+        {
+            ran.exits(0);
+        }
+        assert_eq!(desk.root().join("tmp").read_dir().unwrap().count(), 0);
+    }
+    assert_eq!(
+        column(&desk.result("run cases a.c -j 1 --sandbox none")["cases"], "verdict"),
+        ["AC", "WA"]
+    );
+}
+
+#[test]
+fn a_language_that_may_start_processes_leaves_none_and_cannot_flood() {
+    let desk = with_one_case("ok\n");
+    desk.manifest("[languages.c]\nprocesses = true");
+    desk.write_c("detach.c", "int pid = fork(); if (!pid) { setsid(); setpgid(0, 0); if (!fork()) sleep(8); _exit(0); } wait(0); if (pid > 0) right();");
+    desk.write_c(
+        "flood.c",
+        "for (int i = 0; i < 400; i++) if (!fork()) { sleep(8); _exit(0); } sleep(5); right();",
+    );
+    for tier in tiers() {
+        let ran = desk.judge(&format!("run sum detach.c flood.c --sandbox {tier} --format json"));
+        assert_eq!(
+            column(&ran.says("more than 256").json()["results"], "verdict"),
+            ["AC", "RE"],
+            "{tier}"
+        );
+        assert_eq!(desk.programs_running(), [0; 0], "{tier}");
+    }
+}
+
+#[test]
+fn a_source_that_makes_the_compiler_run_away_is_ce() {
+    let desk = with_one_case("ok\n");
+    desk.write("huge.c", "char big[300 << 20] = {1}; int main(void) { return big[0]; }");
+    for tier in tiers() {
+        assert_eq!(
+            desk.result(&format!("run cases huge.c --sandbox {tier}"))["verdict"],
+            "CE",
+            "{tier}"
+        );
+    }
+}
+
+#[test]
+fn test_data_that_programs_could_read_is_refused() {
+    let desk = Desk::with_sums();
+    desk.manifest(&format!("[languages.c]\nreadable = ['{}']", desk.path("").display()));
+    desk.judge("run sum sum.c").exits(2).says("which submissions must be able to read");
+}
+
+#[test]
+fn auto_falls_back_to_landlock_where_namespaces_are_refused() {
+    if tiers().len() < 2 || !has("unshare") {
+        return;
+    }
+    let desk = Desk::with_sums();
+    // A process whose user has no number in its namespace cannot make another.
+    let unmapped = |flags: &str| {
+        Ran::of(&mut desk.command_of(
+            "unshare",
+            &format!("--user {} run cases sum.c {flags}", crate::desk::JUDGE),
+        ))
+    };
+    unmapped("").exits(0).says("sandbox: landlock");
+    unmapped("--sandbox namespaces").exits(3).says("user namespaces").says("--sandbox none");
+    desk.judge("run cases sum.c").says("sandbox: namespaces");
+}

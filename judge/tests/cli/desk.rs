@@ -1,12 +1,18 @@
 //! A temporary folder in which a test writes files and runs the judge, with a cache of its own.
 
 use std::io::Write;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
+use std::sync::OnceLock;
 
 use serde_json::Value;
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+const TIERS: [&str; 2] = ["namespaces", "landlock"];
+
+/// Starts the small C programs of the tests. They give up after 10 s, whatever the judge does.
+pub const PRELUDE: &str = include_str!("../programs/prelude.h");
 
 /// Adds the two numbers of its input.
 pub const SUM_C: &str = "#include <stdio.h>\nint main(void) { long a, b; if (scanf(\"%ld %ld\", &a, &b) != 2) return 1; printf(\"%ld\\n\", a + b); }\n";
@@ -37,6 +43,25 @@ pub fn has(tool: &str) -> bool {
         skip(&format!("{tool} is not installed"));
     }
     found
+}
+
+/// The sandbox tiers that this machine offers. One that it lacks is said to be skipped.
+pub fn tiers() -> Vec<&'static str> {
+    static WORKING: OnceLock<Vec<&str>> = OnceLock::new();
+    let working = WORKING.get_or_init(|| {
+        let desk = Desk::with_sums();
+        let is_offered = |tier: &&str| {
+            !desk
+                .judge(&format!("run cases sum.c --sandbox {tier}"))
+                .stderr
+                .contains("does not work here")
+        };
+        TIERS.into_iter().filter(is_offered).collect()
+    });
+    for tier in TIERS.iter().filter(|tier| !working.contains(tier)) {
+        skip(&format!("this machine lacks the {tier} tier"));
+    }
+    working.clone()
 }
 
 impl Desk {
@@ -122,6 +147,59 @@ impl Desk {
         Ran::of(self.command(line).current_dir(repository().join(folder)))
     }
 
+    /// Runs the judge as the present user and, if that is root, as an ordinary one too.
+    pub fn as_each_user(
+        &self,
+        line: &str,
+        adjust: impl Fn(&mut Command) -> &mut Command,
+    ) -> Vec<Ran> {
+        let mut runs = vec![Ran::of(adjust(&mut self.command(line)))];
+        if rustix::process::geteuid().is_root() {
+            const NOBODY: u32 = 65534;
+            // The build folder may be in root's home.
+            let copy = self.root().join("judge");
+            assert!(Command::new("cp").arg(JUDGE).arg(&copy).status().unwrap().success());
+            assert!(
+                Command::new("chown")
+                    .args(["-R", &NOBODY.to_string()])
+                    .arg(self.root())
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+            let mut command = self.command_of(copy, line);
+            command
+                .uid(NOBODY)
+                .gid(NOBODY)
+                .env("JUDGE_CACHE_DIR", self.root().join("cache-of-nobody"));
+            runs.push(Ran::of(adjust(&mut command)));
+            assert!(
+                Command::new("chown")
+                    .args(["-R", "0"])
+                    .arg(self.root())
+                    .status()
+                    .unwrap()
+                    .success()
+            );
+        }
+        runs
+    }
+
+    /// Writes a C program whose `main` has this body.
+    pub fn write_c(&self, name: impl AsRef<Path>, body: &str) -> &Self {
+        self.write(name, format!("{PRELUDE}int main(void) {{\nalarm(10);\n{body}\n}}\n"))
+    }
+
+    /// The processes that run a program from this desk's temporary folder.
+    pub fn programs_running(&self) -> Vec<u32> {
+        let folder = self.root().join("tmp");
+        let is_ours = |pid: &u32| {
+            let words = std::fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+            words.starts_with(folder.as_os_str().as_encoded_bytes())
+        };
+        processes().filter(is_ours).collect()
+    }
+
     /// The JSON report of a command.
     pub fn report(&self, line: &str) -> Value {
         self.judge(&format!("{line} --format json")).json()
@@ -194,4 +272,21 @@ impl std::fmt::Display for Ran {
 pub fn column(list: &Value, field: &str) -> Vec<String> {
     let text = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
     list.as_array().unwrap().iter().map(|item| text(&item[field])).collect()
+}
+
+pub fn processes() -> impl Iterator<Item = u32> {
+    std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|entry| entry.file_name().to_str()?.parse().ok())
+}
+
+/// Waits until `condition` holds, for at most `seconds`.
+#[track_caller]
+pub fn wait_until(what: &str, seconds: u64, mut condition: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !condition() {
+        assert!(started.elapsed().as_secs() < seconds, "gave up waiting until {what}");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
 }

@@ -1,1 +1,107 @@
+//! What the judge reports of time and memory, against what programs see of themselves.
 
+use crate::desk::{Desk, column, has, tiers};
+
+fn numbers(list: &serde_json::Value, field: &str) -> Vec<f64> {
+    column(list, field).iter().map(|number| number.parse().unwrap()).collect()
+}
+
+#[test]
+fn memory_is_the_programs_own_peak_however_large_the_judge_is() {
+    let desk = Desk::new();
+    for (name, mib) in [0, 1, 5, 40, 150].iter().enumerate() {
+        desk.write(format!("cases/{name}.in"), mib.to_string())
+            .write(format!("cases/{name}.out"), "");
+    }
+    let tell = "char line[99]; FILE *status = fopen(\"/proc/self/status\", \"r\");
+        while (fgets(line, 99, status)) if (!strncmp(line, \"VmHWM:\", 6)) fprintf(stderr, \"%d\", atoi(line + 6));";
+    desk.write_c(
+        "a.c",
+        &format!("long mib; scanf(\"%ld\", &mib); touch(mib * MIB); {tell} return 1;"),
+    );
+    // The judge holds the sources that it is given: 60 MB of them here.
+    desk.write("ballast.c", format!("int main(void) {{}}{}", " ".repeat(1_000_000)));
+    for tier in tiers() {
+        let results = &desk
+            .report(&format!("run cases a.c {} --sandbox {tier}", "ballast.c ".repeat(60)))["results"];
+        for case in results[0]["cases"].as_array().unwrap() {
+            let own: f64 = case["details"]["stderr"].as_str().unwrap().parse().unwrap();
+            let reported = case["memory_kib"].as_f64().unwrap();
+            assert!((reported - own).abs() <= (own * 0.05).max(512.0), "{tier}: {case}");
+        }
+        let empty = numbers(&results[1]["cases"], "memory_kib");
+        assert!(empty.iter().all(|&kib| 0.0 < kib && kib < 2048.0), "{tier}: {empty:?}");
+    }
+}
+
+#[test]
+fn a_spinning_program_is_stopped_within_20_ms_of_cpu_time() {
+    let desk = Desk::with_sums();
+    desk.write_c("spin.c", "BURN(5000);").write_c("threads.c", "in_threads(4, burn, 2000);");
+    for tier in tiers() {
+        for result in
+            desk.report(&format!(
+                "run cases spin.c threads.c --time-limit 0.1 -j 1 --sandbox {tier}"
+            ))["results"]
+                .as_array()
+                .unwrap()
+        {
+            // The median, as the other tests may keep the warden from a processor for a while.
+            let mut used = numbers(&result["cases"], "cpu_ms");
+            used.sort_by(f64::total_cmp);
+            assert!(100.0 < used[0] && used[1] <= 120.0, "{tier}: {used:?}");
+        }
+    }
+}
+
+#[test]
+fn limits_that_no_program_in_the_language_could_keep_are_pointed_out() {
+    if !has("python3") {
+        return;
+    }
+    let desk = Desk::with_sums();
+    desk.write("a.py", "print(sum(map(int, input().split())))");
+    desk.judge("run cases a.py --memory-limit 2MiB")
+        .exits(1)
+        .says("even an empty python program takes")
+        .says("`extra_memory`");
+    desk.judge("run cases a.py --time-limit 1ms").exits(1).says("TLE").says("`extra_time`");
+    desk.write("hog.py", "x = 'x' * 200_000_000");
+    desk.judge("run cases hog.py --memory-limit 100MiB")
+        .exits(1)
+        .says("MLE")
+        .never_says("extra_memory");
+    desk.manifest("time_limit = '1ms'\nmemory_limit = '2 MiB'\n[problems.sum.languages.python]\nextra_time = 2\nextra_memory = '64 MiB'");
+    desk.judge("run sum a.py").exits(0);
+}
+
+#[test]
+fn doctor_tries_each_tier_and_language_and_says_what_is_missing() {
+    let desk = Desk::new();
+    desk.write(
+        "problems.toml",
+        "[languages.zig]\nextensions = ['zig']\ncompile = 'no-such-zig {source}'\ninstall = 'get zig'\n\
+         [languages.rust]\nempty_program = 'fn main() { panic!(\"it really ran\") }'",
+    );
+    let diagnosis = desk.judge("doctor --format json").exits(0).json();
+    let finding = |list: &str, name: &str| {
+        diagnosis[list]
+            .as_array()
+            .unwrap()
+            .iter()
+            .find(|found| found["name"] == name)
+            .unwrap()
+            .clone()
+    };
+    for tier in tiers() {
+        assert_eq!(finding("tiers", tier)["works"], true);
+    }
+    assert_eq!(finding("languages", "c")["works"], true);
+    for (language, words) in [("zig", "get zig"), ("rust", "it really ran")] {
+        let finding = finding("languages", language);
+        assert!(
+            finding["works"] == false && finding["message"].as_str().unwrap().contains(words),
+            "{finding}"
+        );
+    }
+}
