@@ -17,7 +17,7 @@ const MAX_FILES: usize = 1000;
 /// Whose program it is, which decides what it may include.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Author {
-    /// Headers anywhere.
+    /// Headers and sources anywhere.
     Setter,
     /// Only headers in the source's folder or below it.
     Contestant,
@@ -173,11 +173,13 @@ impl Source {
                 let Some(header) = places.into_iter().find(|path| path.is_file()) else { continue };
                 // A link could give an expected output a header's name.
                 let real = header.canonicalize().reading(&header)?;
-                let permitted = author == Author::Setter
-                    || (real.starts_with(&home)
-                        && header.starts_with(&home)
-                        && self.language.is_header(&real));
-                if permitted && self.language.is_header(&header) && !found.contains_key(&header) {
+                let permitted = match author {
+                    Author::Setter => self.language.is_header(&header) || self.is_source(&header),
+                    Author::Contestant => [&real, &header]
+                        .iter()
+                        .all(|path| path.starts_with(&home) && self.language.is_header(path)),
+                };
+                if permitted && !found.contains_key(&header) {
                     found
                         .insert(header.clone(), read_limited(&header, MAX_SOURCE_BYTES, "source")?);
                     require_small(&self.path, &found)?;
@@ -189,8 +191,22 @@ impl Source {
         let root = home.ancestors().find(holds_all).expect("`/` holds all").to_owned();
         let relative = |path: &Path| path.strip_prefix(&root).expect("below the root").to_owned();
         self.units = vec![relative(&main)];
-        self.files = found.into_iter().map(|(path, text)| (relative(&path), text)).collect();
+        // `#include <name>` looks in the root, so a header beside the source gets a signpost there.
+        let signposts: Vec<_> = (found.keys().filter(|path| **path != main))
+            .filter_map(|path| {
+                let signpost = format!("#include \"{}\"\n", relative(path).display());
+                Some((path.strip_prefix(&home).ok()?.to_owned(), signpost.into_bytes()))
+            })
+            .collect();
+        let files = found.into_iter().map(|(path, text)| (relative(&path), text));
+        self.files = signposts.into_iter().collect();
+        self.files.extend(files);
         Ok(())
+    }
+
+    fn is_source(&self, path: &Path) -> bool {
+        let has = |ending: &String| path.extension().is_some_and(|own| own == ending.as_str());
+        self.language.extensions.iter().any(has)
     }
 }
 

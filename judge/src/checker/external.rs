@@ -4,6 +4,9 @@ use super::{Outcome, Ruling};
 use crate::problem::{Case, JuryProgram, Protocol};
 
 pub const FEEDBACK: &str = "feedback/";
+/// How testlib starts its verdict.
+const TESTLIB_WORDS: [&str; 6] =
+    ["ok ", "wrong ", "unexpected eof", "FAIL ", "points ", "partially correct ("];
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -66,7 +69,7 @@ impl<'a> Call<'a> {
         let outcome = feedback.end.clone().and_then(|code| match self.protocol() {
             Protocol::Testlib => self.read_testlib(code, &feedback.stderr),
             Protocol::Kattis => self.read_kattis(code, feedback),
-            Protocol::Cms => read_cms(code, feedback),
+            Protocol::Cms => read_cms(code, self.max_points, feedback),
         });
         outcome.unwrap_or_else(|why| {
             let role = if self.role == Role::Checker { "checker" } else { "interactor" };
@@ -84,25 +87,24 @@ impl<'a> Call<'a> {
 
     fn read_testlib(&self, code: i32, stderr: &str) -> Result<Outcome, String> {
         let message = shortened(stderr);
+        // The checker's own debugging may come first.
+        let is_verdict = |line: &&str| TESTLIB_WORDS.iter().any(|word| line.starts_with(word));
+        let verdict = stderr.lines().find(is_verdict);
+        let after = |word: &str| verdict?.strip_prefix(word);
         // `_pc(n)` exits with n, or n + 50 in one build, so only its words tell it from a verdict.
-        if let Some(rest) = stderr.strip_prefix("partially correct (") {
+        if let Some(rest) = after("partially correct (") {
             return scored(rest.split(')').next().unwrap_or(""), 100.0, message);
         }
         match code {
             0 => Ok(Outcome::new(Ruling::Accepted, message)),
-            // Python and Java exit with 1 when they crash.
-            1 if stderr.contains("Traceback (most recent call last):")
-                && !stderr.starts_with("wrong ")
-                || stderr.starts_with("Exception in thread ") =>
-            {
+            1 | 2 if verdict.is_none() && stderr.lines().any(shows_a_crash) => {
                 Err("crashed".into())
             }
             1 | 2 | 4 | 8 => Ok(Outcome::wrong(or_else(message, "rejected with no message"))),
             3 => Err("reported its own failure (exit code 3)".into()),
             7 => {
-                let points = stderr
-                    .strip_prefix("points ")
-                    .ok_or("exited with 7, but did not start with `points X`")?;
+                let points =
+                    after("points ").ok_or("exited with 7, but did not start with `points X`")?;
                 scored(points.split_whitespace().next().unwrap_or(""), self.max_points, message)
             }
             _ => Err(format!("ended with exit code {code}, which testlib does not define")),
@@ -123,17 +125,25 @@ impl<'a> Call<'a> {
     }
 }
 
-fn read_cms(code: i32, feedback: &Feedback) -> Result<Outcome, String> {
+/// Python, Java, Node and Ruby exit with 1 when they crash, and Go with 2: testlib's codes for WA.
+fn shows_a_crash(line: &str) -> bool {
+    ["Traceback (most recent call last):", "Exception in thread ", "Node.js v", "goroutine 1 ["]
+        .iter()
+        .any(|start| line.starts_with(start))
+        || (line.contains(".rb:") && line.contains(":in "))
+}
+
+fn read_cms(code: i32, max_points: f64, feedback: &Feedback) -> Result<Outcome, String> {
     if code != 0 {
         return Err(format!("ended with exit code {code}"));
     }
-    let message = match feedback.stderr.lines().next().unwrap_or("") {
+    let message = match feedback.stderr.lines().next().unwrap_or("").trim() {
         "translate:success" => "the output is correct",
         "translate:wrong" => "the output is not correct",
         "translate:partial" => "the output is partly correct",
         own => own,
     };
-    scored(feedback.stdout.lines().next().unwrap_or(""), 1.0, shortened(message))
+    scored(feedback.stdout.lines().next().unwrap_or(""), max_points, shortened(message))
 }
 
 fn scored(points: &str, most: f64, message: String) -> Result<Outcome, String> {
@@ -143,10 +153,8 @@ fn scored(points: &str, most: f64, message: String) -> Result<Outcome, String> {
         .ok()
         .filter(|points| (0.0..=most * (1.0 + 1e-9)).contains(points))
     else {
-        return Err(format!(
-            "gave the score `{}`, which is no number from 0 to {most}",
-            shortened(points.trim())
-        ));
+        let points = shortened(points.trim());
+        return Err(format!("gave the score `{points}`, which is no number from 0 to {most}"));
     };
     let ruling = match points {
         _ if points >= most * (1.0 - 1e-9) => Ruling::Accepted,

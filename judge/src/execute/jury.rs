@@ -4,22 +4,37 @@ use std::fs::File;
 use std::io::empty;
 use std::time::Duration;
 
-use super::{OpenCase, last_lines, length, rewound};
+use super::{Bench, OpenCase, last_lines, length, rewound};
 use crate::build::Program;
 use crate::checker::Outcome;
 use crate::checker::external::{Call, FEEDBACK, Feedback, Role};
 use crate::error::{Error, Result};
 use crate::file::start_of;
 use crate::lab::Lab;
-use crate::problem::{JuryProgram, Protocol};
+use crate::problem::{JuryProgram, Problem, Protocol};
 use crate::sandbox::{Cell, End, Limits, Usage, sealed_copy};
-use crate::units::GIB;
+use crate::units::{GIB, MIB};
 use crate::verdict::{breakdown, failure};
 
-/// A checker or validator that sleeps is stuck, so its backstop is close.
+/// For generators, and for validators and statistics of small files.
 pub fn jury_limits() -> Limits {
-    let cpu = Duration::from_secs(20);
-    Limits { wall: cpu + Duration::from_secs(2), ..Limits::new(cpu, 2 * GIB, GIB) }
+    limits_for(Duration::from_secs(60), 0)
+}
+
+/// For a checker or an interactor, which may solve the problem itself, in a slower language.
+pub(super) fn ruling_limits(problem: &Problem, case: &OpenCase, more: u64) -> Result<Limits> {
+    Ok(limits_for(Duration::from_secs(5) + problem.time_limit * 10, bytes_of(case)? + more))
+}
+
+/// With a second more for each MiB to read. A program of the jury that sleeps is stuck, so its
+/// backstop is close.
+fn limits_for(time: Duration, bytes: u64) -> Limits {
+    let cpu = time + Duration::from_secs(bytes / MIB);
+    Limits { wall: cpu + Duration::from_secs(1), ..Limits::new(cpu, 2 * GIB, GIB) }
+}
+
+fn bytes_of(case: &OpenCase) -> Result<u64> {
+    Ok(length(&case.input)? + case.answer.as_ref().map_or(Ok(0), length)?)
 }
 
 /// What a program said on standard error, to follow a message.
@@ -31,14 +46,15 @@ pub fn said(program: &Program, usage: &Usage) -> String {
 }
 
 pub fn check(
-    lab: &Lab,
+    bench: &Bench,
     checker: &JuryProgram,
     program: &Program,
     case: &OpenCase,
     output: &File,
 ) -> Result<Outcome> {
-    let (call, limits) = (Call::new(checker, Role::Checker, case.case), jury_limits());
-    let mut cell = furnished_cell(lab, program, &call, case, length(output)?)?;
+    let call = Call::new(checker, Role::Checker, case.case);
+    let limits = ruling_limits(bench.problem, case, length(output)?)?;
+    let mut cell = furnished_cell(bench.lab, program, &call, case, length(output)?)?;
     let stdin = if checker.protocol == Protocol::Kattis {
         sealed_copy(rewound(output)?)?
     } else {
@@ -57,8 +73,7 @@ pub(super) fn furnished_cell<'a>(
     case: &OpenCase,
     more: u64,
 ) -> Result<Cell<'a>> {
-    let answer_bytes = case.answer.as_ref().map_or(Ok(0), length)?;
-    let room = jury_limits().output + length(&case.input)? + answer_bytes + more;
+    let room = jury_limits().output + bytes_of(case)? + more;
     let mut cell = lab.sandbox.cell(&program.policy, room)?;
     cell.put(Call::INPUT, rewound(&case.input)?)?;
     match &case.answer {
@@ -125,7 +140,7 @@ pub fn validate(
     valid: &[i32],
     input: &File,
 ) -> Result<Result<(), String>> {
-    let limits = jury_limits();
+    let limits = limits_for(jury_limits().cpu, length(input)?);
     let mut cell = lab.sandbox.cell(&program.policy, limits.output)?;
     let (usage, stdout) =
         cell.run(program.command(&limits, args), limits, &sealed_copy(rewound(input)?)?)?;

@@ -5,6 +5,7 @@ mod dialogue;
 mod draws;
 mod interact;
 pub mod jury;
+mod relay;
 
 use std::fs::File;
 use std::io::{BufReader, Read, Seek};
@@ -165,7 +166,7 @@ impl<'a> Bench<'a> {
             (None, _) => Ok(Outcome::accepted()),
             (Some(Checker::External(checker)), _) => {
                 let program = self.checker.as_ref().expect("built with the bench");
-                return jury::check(self.lab, checker, program, case, output);
+                return jury::check(self, checker, program, case, output);
             }
             (Some(Checker::Spots), _) => spots::check(
                 &start_of(&case.input, 4096),

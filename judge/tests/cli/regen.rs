@@ -1,1 +1,123 @@
+//! `judge regen` on expected outputs: what it finds, what it writes, and what it leaves alone.
 
+use std::fs;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
+use serde_json::json;
+
+use crate::desk::{Desk, SUM_C};
+
+fn sums(keys: &str) -> Desk {
+    let desk = Desk::with_sums();
+    desk.manifest(&format!("reference = 'sum.c'\n{keys}"));
+    desk
+}
+
+/// Each file among the cases, with its inode and its text.
+fn files(desk: &Desk) -> Vec<(String, u64, String)> {
+    let describe = |entry: fs::DirEntry| {
+        let name = entry.file_name().into_string().unwrap();
+        (name, entry.metadata().unwrap().ino(), desk.read(entry.path()))
+    };
+    let mut files: Vec<_> =
+        fs::read_dir(desk.path("cases")).unwrap().flatten().map(describe).collect();
+    files.sort();
+    files
+}
+
+#[test]
+fn stale_and_missing_outputs_are_found_and_only_they_are_written() {
+    let desk = sums("");
+    desk.write("cases/2.out", "0\n").write("cases/30.in", "1 1");
+    let before = files(&desk);
+    let changes = json!([
+        {"file": "cases/2.out", "was": "stale"},
+        {"file": "cases/30.out", "was": "missing"},
+    ]);
+    let report = |written| {
+        let problem = json!({"problem": "sum", "case_count": 4, "changes": changes});
+        json!({"version": 1, "written": written, "problems": [problem]})
+    };
+    assert_eq!(desk.judge("regen --check --format json").exits(1).json(), report(false));
+    desk.judge("regen --check").exits(1).says("stale    cases/2.out").says("missing  cases/30.out");
+    assert_eq!(files(&desk), before);
+
+    assert_eq!(desk.judge("regen --format json").exits(0).json(), report(true));
+    let written = files(&desk).into_iter().filter(|file| !before.contains(file));
+    let written: Vec<_> = written.map(|(name, _, text)| format!("{name} {text}")).collect();
+    assert_eq!(written, ["2.out -2\n", "30.out 2\n"]);
+    desk.judge("regen --check").exits(0).says("4 cases up to date");
+}
+
+#[test]
+fn outputs_as_editors_save_them_are_kept() {
+    let desk = sums("");
+    desk.write("cases/1.out", "3\r\n")
+        .write("cases/2.out", "\u{feff}-2\n")
+        .write("cases/10.out", "42");
+    let before = files(&desk);
+    desk.judge("regen").exits(0).says("up to date");
+    assert_eq!(files(&desk), before);
+    desk.manifest("reference = 'sum.c'\nchecker = 'exact'");
+    desk.judge("regen --check").exits(1).says("1.out: only its CRLF").never_says("2.out");
+}
+
+#[test]
+fn a_file_keeps_its_ending_its_permissions_and_its_link() {
+    let desk = sums("");
+    desk.write("cases/3.in", "3 3").write("cases/3.ans", "0").write("cases/4.in", "4 4");
+    fs::set_permissions(desk.path("cases/3.ans"), fs::Permissions::from_mode(0o600)).unwrap();
+    symlink("../elsewhere", desk.write("elsewhere", "0").path("cases/4.out")).unwrap();
+    desk.judge("regen").exits(0).says("updated  cases/3.ans");
+    assert_eq!([desk.read("cases/3.ans"), desk.read("elsewhere")], ["6\n", "8\n"]);
+    assert_eq!(desk.path("cases/3.ans").metadata().unwrap().mode() & 0o777, 0o600);
+}
+
+#[test]
+fn nothing_changes_if_the_reference_or_the_validator_fails_on_any_case() {
+    let desk = sums("");
+    desk.write("cases/1.out", "0\n").write("cases/99.in", "words").write("cases/99.out", "");
+    let before = files(&desk);
+    desk.judge("regen").exits(1).says("gets RE on case 99").says("its files are as they were");
+    desk.manifest("reference = 'sum.c'\nvalidator = 'sum.c'");
+    desk.judge("regen").exits(2).says("cases/99.in is not a valid input");
+    desk.write("sum.c", "int main(").judge("regen").exits(2).says("does not compile");
+    desk.manifest("").judge("regen").exits(2).says("no reference solution");
+    assert_eq!(files(&desk), before);
+}
+
+#[test]
+fn nothing_changes_if_the_run_is_interrupted() {
+    let desk = sums("time_limit = 20");
+    desk.write("sum.c", SUM_C.replace("printf", "int sleep(); if (a == 9) sleep(30); printf"));
+    desk.write("cases/1.out", "0\n").judge("regen --check").exits(1);
+    desk.write("cases/99.in", "9 9");
+    let before = files(&desk);
+    for signal in [Signal::INT, Signal::TERM] {
+        let mut judge = desk.command("regen").spawn().unwrap();
+        std::thread::sleep(Duration::from_millis(500));
+        kill_process(Pid::from_child(&judge), signal).unwrap();
+        assert_eq!(judge.wait().unwrap().signal(), Some(signal.as_raw()));
+        assert_eq!(files(&desk), before);
+    }
+}
+
+#[test]
+fn a_custom_checker_keeps_an_output_that_is_still_right() {
+    // Any multiple of the sum is right. Like many checkers, it never reads the answer.
+    let check = r#"#include <stdio.h>
+        int main(int n, char **v) {
+            long a, b, found = 1;
+            fscanf(fopen(v[1], "r"), "%ld %ld", &a, &b), fscanf(fopen(v[2], "r"), "%ld", &found);
+            return found % (a + b) ? fputs("no multiple", stderr), 1 : 0;
+        }"#;
+    let desk = sums("checker = { kind = 'testlib', source = 'check.c' }");
+    desk.write("check.c", check).write("cases/1.out", "\u{feff}9\r\n").write("cases/2.out", "7\n");
+    desk.judge("regen").exits(0).says("wrote 1 file");
+    assert_eq!([desk.read("cases/1.out"), desk.read("cases/2.out")], ["\u{feff}9\r\n", "-2\n"]);
+    desk.write("sum.c", SUM_C.replace("a + b", "a + b + 1"));
+    desk.judge("regen").exits(1).says("gets WA on case 1: no multiple");
+}

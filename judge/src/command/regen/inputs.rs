@@ -34,7 +34,8 @@ pub(super) fn generate(lab: &Lab, problem: &Problem) -> Result<Vec<Option<Change
     };
     let first = lab.each("generating", &problem.cases, |case| match run(case)? {
         Some(Ok(made)) if !(case.has_input && is_same(&case.input, &made)?) => {
-            Ok(Ok(Some(Change::new(&case.input, case.has_input, lab.keep(rewound(&made)?)?))))
+            let content = lab.keep(rewound(&made)?)?;
+            Ok(Ok(Some(Change::new(&case.input, case.has_input, content)?)))
         }
         Some(Err(why)) => Ok(Err(format!("case {}: {why}", case.name))),
         _ => Ok(Ok(None)),

@@ -2,15 +2,14 @@
 //!
 //! All of a problem's new files are made aside first, so a failure or an interruption changes none.
 
+mod change;
 mod inputs;
 mod outputs;
 mod replace;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use serde::Serialize;
-use tempfile::TempPath;
 
 use super::output::print;
 use crate::cli::Common;
@@ -23,6 +22,7 @@ use crate::problem::Problem;
 use crate::report::FORMAT_VERSION;
 use crate::report::terminal::{BAD, GOOD, NOTED, write_indented};
 use crate::units::counted;
+use change::{Change, Fault};
 
 /// Rewrite generated inputs, and the expected outputs from the reference
 #[derive(clap::Args)]
@@ -52,22 +52,6 @@ struct Regenerated {
     /// Why its files were left alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     failure: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Change {
-    #[serde(serialize_with = "lossy")]
-    file: PathBuf,
-    was: Fault,
-    #[serde(skip)]
-    content: TempPath,
-}
-
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Fault {
-    Missing,
-    Stale,
 }
 
 /// Why a problem's files cannot be made.
@@ -138,20 +122,6 @@ fn changes(lab: &Lab, problem: &Problem) -> Result<Vec<Change>, Setback> {
         .collect())
 }
 
-impl Change {
-    fn new(file: &std::path::Path, exists: bool, content: TempPath) -> Self {
-        Self {
-            file: file.to_owned(),
-            was: if exists { Fault::Stale } else { Fault::Missing },
-            content,
-        }
-    }
-}
-
-fn lossy<S: serde::Serializer>(path: &std::path::Path, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(&path.to_string_lossy())
-}
-
 impl Regeneration {
     fn write(&self, out: &mut dyn Write) -> io::Result<()> {
         for Regenerated { problem, case_count, changes, failure } in &self.problems {
@@ -176,11 +146,9 @@ impl Regeneration {
                     (false, Fault::Missing) => "missing",
                     (false, Fault::Stale) => "stale",
                 };
-                writeln!(
-                    out,
-                    "  {state:7}  {}",
-                    printable(change.file.as_os_str().as_encoded_bytes())
-                )?;
+                let file = printable(change.file.as_os_str().as_encoded_bytes());
+                let note = change.note.map(|note| format!(": {note}")).unwrap_or_default();
+                writeln!(out, "  {state:7}  {file}{note}")?;
             }
         }
         Ok(())

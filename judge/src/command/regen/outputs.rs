@@ -18,7 +18,10 @@ type Attempt = Result<Option<Change>, (Verdict, String)>;
 
 /// For each case, its new expected output unless the stored one is still right.
 pub(super) fn make(lab: &Lab, problem: &Problem) -> Result<Vec<Option<Change>>, Setback> {
-    if !problem.needs_answers() {
+    // A checker that reads an interactor's log may or may not read the reference's log too.
+    let may_need_logs =
+        problem.interactor.is_some() && problem.checker.is_some() && problem.reference.is_some();
+    if !problem.needs_answers() && !may_need_logs {
         return Ok(problem.cases.iter().map(|_| None).collect());
     }
     let bench = Bench::new(lab, problem)?;
@@ -46,7 +49,7 @@ pub(super) fn make(lab: &Lab, problem: &Problem) -> Result<Vec<Option<Change>>, 
 
 fn attempt(bench: &Bench, reference: &Program, case: &Case) -> Result<Attempt> {
     let stored = case.open()?;
-    let content = match bench.answer(reference, &stored)? {
+    let content = match bench.answer_or_log(reference, &stored)? {
         Ok(content) => content,
         Err(failed) => {
             let stderr = failed.details.map(|details| details.stderr).unwrap_or_default();
@@ -60,7 +63,7 @@ fn attempt(bench: &Bench, reference: &Program, case: &Case) -> Result<Attempt> {
         Ok::<_, Error>(bench.check(case, output)?.ruling == Ruling::Accepted)
     };
     let is_still_right = match (&stored.answer, &bench.problem.checker) {
-        (None, _) => false,
+        (None, _) => !bench.problem.needs_answers() && accepts(&stored, &made)?,
         // Stored draws that are too few to test are stale, not an error.
         (Some(_), Some(Checker::Distribution { .. })) => accepts(&stored, &made).unwrap_or(false),
         // Each must pass with the other as the answer: a checker may not read the answer at all.
@@ -79,5 +82,5 @@ fn attempt(bench: &Bench, reference: &Program, case: &Case) -> Result<Attempt> {
             return Ok(Err((Verdict::of(ruling), message)));
         }
     }
-    Ok(Ok(Some(Change::new(&case.answer, case.has_answer, content))))
+    Ok(Ok(Some(Change::new(&case.answer, case.has_answer, content)?)))
 }

@@ -1,0 +1,52 @@
+// Does as the word in its input says; see tests/cli/languages.rs.
+package contest.round;
+
+import java.io.*;
+import java.nio.channels.FileChannel;
+import java.nio.file.*;
+import java.util.*;
+import java.util.stream.IntStream;
+
+public class AnyName {
+    static Object kept;
+
+    static int deep(int depth) {
+        return depth == 0 ? 0 : 1 + deep(depth - 1);
+    }
+
+    static void inThread(Runnable work) throws Exception {
+        Thread thread = new Thread(null, work, "work", 1 << 28);
+        thread.start();
+        thread.join();
+    }
+
+    static boolean idioms() throws Exception {
+        FileChannel input = new FileInputStream(FileDescriptor.in).getChannel();
+        Files.writeString(Path.of("notes.txt"), "é");
+        return input.map(FileChannel.MapMode.READ_ONLY, 0, input.size()).get() == 'i'
+            && Files.readAllLines(Path.of("/dev/stdin")).equals(List.of("idioms"))
+            && Files.size(Path.of("notes.txt")) == 2
+            && IntStream.range(0, 100).parallel().sum() == 4950
+            && String.format("%.1f", 0.5).equals("0.5")
+            && new java.security.SecureRandom().nextInt(1) == 0
+            && System.getProperty("ONLINE_JUDGE") != null;
+    }
+
+    public static void main(String[] args) throws Exception {
+        switch (new Scanner(System.in).next()) {
+            case "wrong": return;
+            case "crash": throw new IllegalStateException();
+            case "spin": while (true) kept = null;
+            case "hog":
+                inThread(() -> kept = IntStream.range(0, 1000).mapToObj(i -> new byte[1 << 20]).toArray());
+                break;
+            case "vast": kept = new long[2000000000]; break;
+            case "garbage": for (int i = 0; i < 20000; i++) kept = new long[5000]; break;
+            case "array": kept = new byte[179 << 20]; break;
+            case "deep": deep(100000); break;
+            case "thread": inThread(() -> deep(100000)); break;
+            case "idioms": if (!idioms()) return;
+        }
+        System.out.println(42);
+    }
+}

@@ -1,0 +1,16 @@
+// Does as the word in its input says; see tests/cli/languages.rs.
+const fs = require("fs");
+const deep = (depth) => depth && 1 + deep(depth - 1);
+let kept = [];
+
+require("readline").createInterface({ input: process.stdin }).on("line", (mood) => {
+  while (mood === "spin");
+  if (mood === "crash") throw new Error();
+  if (mood === "hog") for (let i = 0; i < 1000; i++) kept.push(Array(1 << 17).fill(i));
+  if (mood === "vast") kept = new ArrayBuffer(2 ** 50);
+  if (mood === "garbage") for (let i = 0; i < 20000; i++) kept = Array(5000).fill(i);
+  if (mood === "array") kept = Array(179 << 17).fill(1);
+  if (mood === "deep") deep(100000);
+  if (mood === "idioms" && (fs.readFileSync("/dev/stdin", "utf8") !== "idioms\n" || !process.env.ONLINE_JUDGE)) return;
+  if (mood !== "wrong") console.log(42);
+});

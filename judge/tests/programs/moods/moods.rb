@@ -1,0 +1,18 @@
+# Does as the word in its input says; see tests/cli/languages.rs.
+def deep(depth) = depth.zero? ? 0 : 1 + deep(depth - 1)
+
+case gets.chomp
+when "wrong" then exit
+when "crash" then raise
+when "spin" then loop {}
+when "hog" then Array.new(1000) { "x" * 2**20 }
+when "vast" then "x" * 2**50
+when "garbage" then 20000.times { |i| [i] * 5000 }
+when "array" then "x" * (179 << 20)
+when "deep" then deep(100_000)
+when "thread" then Thread.new { deep(100_000) }.join
+when "idioms"
+  %w[set prime bigdecimal].each { |library| require library }
+  exit unless File.read("/dev/stdin") == "idioms\n" && ENV["ONLINE_JUDGE"]
+end
+puts 42
