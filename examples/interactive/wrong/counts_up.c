@@ -1,0 +1,14 @@
+// Tries the numbers in order.
+#include <stdio.h>
+
+int main(void) {
+    char reply[8] = "";
+    for (int low = 1, high = 1000; reply[0] != 'r';) {
+        int guess = low < high ? low : high;
+        printf("%d\n", guess);
+        fflush(stdout);
+        if (scanf("%7s", reply) != 1) return 1;
+        if (reply[0] == 'l') high = guess - 1;
+        if (reply[0] == 'h') low = guess + 1;
+    }
+}
