@@ -1,1 +1,133 @@
+//! What `judge check` says of the test data: time margins, identical inputs and forgotten sources.
 
+use serde_json::Value;
+
+use crate::desk::{Desk, SUM_C};
+
+/// Adds right, but on case 10 only after it has used this much CPU time.
+fn taking(ms: u32) -> String {
+    let wait = format!("while (a == 20 && clock() < {ms}000) {{}} printf");
+    format!("#include <time.h>\n{}", SUM_C.replace("printf", &wait))
+}
+
+/// `slow.c` is declared as `declared`.
+fn desk(keys: &str, reference_ms: u32, slow_ms: u32, declared: &str) -> Desk {
+    let desk = Desk::with_sums();
+    desk.write("sum.c", taking(reference_ms)).write("slow.c", taking(slow_ms));
+    desk.manifest(&format!("reference = 'sum.c'\nexpect = {{ 'slow.c' = {declared} }}\n{keys}"));
+    desk
+}
+
+fn warnings(report: &Value) -> Vec<&str> {
+    report["warnings"].as_array().unwrap().iter().filter_map(Value::as_str).collect()
+}
+
+#[test]
+fn narrow_margins_are_warned_of_with_a_better_limit() {
+    for (reference_ms, slow_ms, suggested, expected) in [
+        (0, 9000, Some(200.0), &[][..]),
+        (125, 9000, Some(300.0), &["sum.c is declared accepted with a margin under 2×: case 10"]),
+        (0, 240, Some(100.0), &["slow.c is declared too slow with a margin under 1.5×: case 10"]),
+        (125, 240, None, &["no limit keeps both margins"; 2]),
+    ] {
+        let desk = desk("time_limit = '200ms'", reference_ms, slow_ms, "'TLE'");
+        let report = desk.judge("check --format json").exits(0).json();
+        let margins = &report["margins"][0];
+        assert_eq!(margins["suggested_limit_ms"].as_f64(), suggested, "{margins}");
+        assert_eq!(margins["fastest_too_slow"]["stopped"], slow_ms > 400);
+        let warnings = warnings(&report);
+        assert_eq!(warnings.len(), expected.len(), "{warnings:?}");
+        for (warning, words) in warnings.iter().zip(expected) {
+            assert!(warning.contains(words), "{warning}");
+        }
+    }
+}
+
+#[test]
+fn a_languages_allowance_counts_in_the_margin_and_in_the_suggestion() {
+    // 200 ms in all. Twice 125 ms needs (250 - 160) / 2 = 45 ms.
+    let keys = "time_limit = '20ms'\nlanguages.c = { time_factor = 2, extra_time = '160ms' }";
+    let ran = desk(keys, 125, 9000, "'TLE'").judge("check");
+    ran.exits(0).says("margins: slowest accepted 12").says("over 2× the 200 ms allowed");
+    ran.says("suggested limit 50 ms").says("try time_limit = \"0.05s\"");
+}
+
+#[test]
+fn only_what_is_declared_of_a_case_makes_a_margin() {
+    let groups = "time_limit = '200ms'\ngroups.small = { points = 1, cases = ['1', '2'] }\ngroups.large = { points = 1, cases = '10' }";
+    let report =
+        desk(groups, 0, 240, "{ groups = { small = 'AC', large = 'TLE' } }").report("check");
+    assert_eq!(report["margins"][0]["fastest_too_slow"]["case"], "10");
+    assert_eq!(warnings(&report).len(), 1, "{report}");
+
+    let report = desk("time_limit = '200ms'", 0, 240, "['AC', 'TLE']").report("check");
+    assert!(report["margins"][0]["fastest_too_slow"].is_null() && warnings(&report).is_empty());
+
+    let desk = desk("time_limit = '50ms'", 0, 0, "'TLE'");
+    desk.write(
+        "slow.c",
+        format!("#include <unistd.h>\n{}", SUM_C.replace("printf", "if (a == 20) pause(); printf")),
+    );
+    let report = desk.judge("check --format json").exits(0).json();
+    assert!(report["margins"][0]["fastest_too_slow"].is_null() && warnings(&report).is_empty());
+}
+
+#[test]
+fn shards_leave_margins_to_merge() {
+    let desk = desk("time_limit = '200ms'", 0, 240, "'TLE'");
+    for shard in [1, 2] {
+        let ran = desk.judge(&format!("check --shard {shard}/2 --format json"));
+        desk.write(format!("{shard}.json"), &ran.exits(0).never_says("margin").stdout);
+    }
+    let merged = desk.report("merge 1.json 2.json");
+    assert_eq!(merged["margins"][0]["suggested_limit_ms"], 100.0);
+    assert_eq!(warnings(&merged).len(), 1, "{merged}");
+}
+
+#[test]
+fn identical_inputs_are_named_but_links_are_meant() {
+    let desk = Desk::with_sums();
+    desk.manifest("reference = 'sum.c'");
+    desk.write("cases/3.in", "2 1\n").write("cases/3.out", "3\n").write("cases/4.out", "3\n");
+    std::os::unix::fs::symlink("1.in", desk.path("cases/4.in")).unwrap();
+    desk.judge("check").exits(0).never_says("warning");
+    desk.write("cases/3.in", "1 2\n");
+    desk.judge("check").exits(0).says("warning: sum: cases 1 and 3 have identical inputs");
+}
+
+#[test]
+fn a_source_that_nothing_mentions_is_named() {
+    let desk = Desk::with_sums();
+    for file in [
+        "sum/a.c",
+        "sum/a.h",
+        "sum/README.md",
+        "sum/gen.c",
+        "b.c",
+        "other/c.c",
+        "tests/t.rs",
+        "Cargo.toml",
+    ] {
+        desk.write(format!("solutions/{file}"), SUM_C);
+    }
+    desk.manifest(
+        "reference = './solutions/sum/a.c'\ngenerator = 'solutions/sum/gen.c'\n\
+         [problems.other]\ncases = 'cases'\nreference = 'solutions/b.c'",
+    );
+    desk.judge("check sum").exits(0).never_says("warning");
+    desk.write("solutions/sum/wrong/forgotten.py", "");
+    let report = desk.judge("-C cases check --format json").exits(0).json();
+    let named: Vec<_> = warnings(&report)
+        .iter()
+        .filter_map(|warning| warning.split_once(" is not mentioned"))
+        .map(|parts| parts.0)
+        .collect();
+    assert_eq!(named, ["../solutions/other/c.c", "../solutions/sum/wrong/forgotten.py"]);
+}
+
+#[test]
+fn the_shipped_problems_give_no_warning() {
+    let report = Desk::new().judge_in("", "check --format json").exits(0).json();
+    assert_eq!(warnings(&report), [""; 0]);
+    assert_eq!(report["margins"].as_array().map(Vec::len), Some(3));
+}
