@@ -34,15 +34,15 @@ pub fn parse<T: DeserializeOwned + Default>(path: &Path, text: &str) -> Result<T
     let parsed = serde_saphyr::from_str_with_options::<Option<T>>(text, options);
     parsed.map(Option::unwrap_or_default).map_err(|error| {
         let said = error.without_snippet().render_with_formatter(&UserMessageFormatter);
-        let said = reworded(said.rsplit_once(" at line ").map_or(&said, |(start, _)| start));
+        let said = reworded(said.split(" at line ").next().unwrap_or_default());
         let line = error.location().map_or(1, |place| place.line().max(1));
         let written = text.lines().nth(line as usize - 1).unwrap_or_default();
-        let cure = match () {
-            _ if said.starts_with("unknown") => "",
-            _ if said.contains("alias") || error.budget_breach().is_some() => {
-                "; write the values out plainly, with fewer aliases and less nesting"
-            }
-            _ => "; write `key: value`, indent with spaces, give numbers no unit, and quote text that holds `: `",
+        let cure = if said.starts_with("unknown") {
+            ""
+        } else if said.contains("too complex") || error.budget_breach().is_some() {
+            "; write the values out plainly, with fewer aliases and less nesting"
+        } else {
+            "; write `key: value`, indent with spaces, give numbers no unit or quotes, and quote text that holds `: `"
         };
         let written: String = written.chars().take(200).collect();
         Error::Usage(format!("{}:{line}: {said}{cure}\n  {written}", path.display()))
