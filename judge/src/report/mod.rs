@@ -301,7 +301,12 @@ impl SolutionResult {
                         .iter()
                         .any(|word| line.contains(word))
                 };
-                first_line(words.lines().find(is_telling).unwrap_or(words))
+                let line = words.lines().find(is_telling).unwrap_or(words);
+                // The name stands beside the reason already.
+                let rest = line
+                    .strip_prefix(&self.solution)
+                    .and_then(|rest| rest.strip_prefix([':', ' ']));
+                first_line(rest.unwrap_or(line).trim_start())
             }
             (None, Some(case)) => format!("case {}: {}", case.name, first_line(&case.message)),
             (None, None) => self.surprise.clone().unwrap_or_default(),

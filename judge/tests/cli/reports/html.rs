@@ -1,0 +1,121 @@
+//! `--html`, in a real browser.
+
+use serde_json::{Value, json};
+
+use super::NOISY_C;
+use crate::desk::{Desk, Ran, has};
+
+/// Opens report.html in Chromium, and returns what `script`, the body of a function, returns there.
+fn in_browser(desk: &Desk, script: &str) -> Value {
+    let probe = format!(
+        "<script>const all = (selector) => [...document.querySelectorAll(selector)];
+        const shown = (selector) => all(selector).map((element) => element.innerText);
+        const found = encodeURIComponent(JSON.stringify((() => {{ {script} }})()));
+        document.body.replaceChildren(`FOUND:${{found}}:`);</script>"
+    );
+    desk.write("probed.html", desk.read("report.html") + &probe);
+    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
+        --disable-background-networking --disable-component-update --window-size=390,800 --dump-dom";
+    let mut browser = desk.command_of("chromium", flags);
+    browser.arg(format!("--user-data-dir={}", desk.root().join("browser").display()));
+    browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    let ran = Ran::of(browser.arg(desk.path("probed.html")));
+    let found = ran.stdout.split_once("<body>FOUND:").unwrap_or_else(|| panic!("{ran}")).1;
+    let mut parts = found.split(':').next().unwrap().split('%');
+    let mut bytes = parts.next().unwrap().as_bytes().to_vec();
+    for part in parts {
+        bytes.push(u8::from_str_radix(&part[..2], 16).unwrap());
+        bytes.extend(part[2..].bytes());
+    }
+    serde_json::from_slice(&bytes).unwrap()
+}
+
+#[test]
+fn a_printed_script_is_shown_as_text_when_its_failure_is_opened() {
+    if !has("chromium") {
+        return;
+    }
+    let desk = Desk::with_sums();
+    desk.write("class/<img src=x>\".c", NOISY_C).write("class/sum.c", desk.read("sum.c"));
+    desk.write("class/broken.c", "#error <img src=y>");
+    desk.judge("run cases class --html report.html").exits(1);
+    let page = in_browser(
+        &desk,
+        "const page = { cells: shown('.grid td'), bars: all('.chart .bar').length };
+        page.fits = document.documentElement.scrollWidth <= innerWidth;
+        all('td.WA')[1].click();
+        Object.assign(page, { heading: shown('dialog[open] h2'), panes: shown('dialog[open] .panes pre') });
+        page.marks = shown('dialog[open] mark').length;
+        page.elements = all('script, img, [src], [href]').length;
+        all('dialog button')[0].click();
+        page.open = all('dialog[open]').length;
+        const press = (key) => document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { key, bubbles: true }));
+        all('.grid tbody .name')[1].focus();
+        ['ArrowRight', 'ArrowDown', 'Enter'].forEach(press);
+        page.compiler = shown('dialog[open] pre')[0];
+        all('#failed')[0].click();
+        page.failed = all('.grid tbody tr:not([hidden])').length;
+        return { ...page, title: document.title };",
+    );
+    assert_eq!(page["title"], "judge: 1 of 3 solutions accepted");
+    assert_eq!(page["cells"], json!(["✓", "✓", "✓", "WA", "WA", "WA"]));
+    assert_eq!(page["heading"], json!(["WA class/<img src=x>\".c on case 2"]));
+    assert_eq!([&page["panes"][0], &page["panes"][1]], ["5 -7", "-2"]);
+    let output = page["panes"][2].as_str().unwrap();
+    assert!(output.starts_with("</script><script>document.title='run'</script>\n]]><!--&amp;"));
+    assert!(page["marks"].as_u64().unwrap() >= 2 && page["fits"] == true, "{page}");
+    assert!(page["compiler"].as_str().unwrap().contains("#error <img src=y>"), "{page}");
+    // The page's two scripts and the probe, and nothing to fetch.
+    assert_eq!(["elements", "bars", "open", "failed"].map(|key| &page[key]), [3, 4, 0, 2]);
+}
+
+#[test]
+fn spots_get_their_two_grids_and_margins() {
+    if !has("chromium") {
+        return;
+    }
+    let desk = Desk::new();
+    let line = "run i256 solutions/i256/wrong/last_row_unpicked.c --case 01 --format json --html";
+    let report =
+        desk.judge_in("", &format!("{line} {}", desk.path("report.html").display())).json();
+    let spots = &report["results"][0]["cases"][0]["evidence"]["spots"];
+    let page = in_browser(
+        &desk,
+        "all('td.WA')[0].click();
+        const row = (canvas, y) => [...canvas.getContext('2d').getImageData(0, y, canvas.width, 1).data]
+            .filter((_, at) => at % 4 == 0).map((red) => (red < 128 ? '#' : '.')).join('');
+        const grids = all('canvas').map((canvas) => Array.from({ length: canvas.height }, (_, y) => row(canvas, y)));
+        return { grids, tests: shown('.margin b'), over: all('.margin .over').length > 0 };",
+    );
+    let tests = crate::desk::column(&spots["margins"], "test");
+    let grids = [&spots["first_grid"], &spots["last_grid"]];
+    assert_eq!(page, json!({ "grids": grids, "tests": tests, "over": true }));
+}
+
+#[test]
+fn the_page_of_a_large_class_that_fails_everything_stays_small() {
+    let desk = Desk::with_sums();
+    let mut report =
+        desk.write("three.c", crate::class::THREE_C).report("run cases three.c --case 2");
+    let result = report["results"][0].take();
+    let case = |solution: usize, number: usize| {
+        let mut case = result["cases"][0].clone();
+        case["name"] = number.to_string().into();
+        case["details"]["output_start"] = format!("[{solution} {number}]{:x>1000}", "").into();
+        case
+    };
+    let solution = |solution| {
+        let mut result = result.clone();
+        result["cases"] = (0..100).map(|number| case(solution, number)).collect();
+        result
+    };
+    report["results"] = (0..200).map(solution).collect();
+    report["problems"][0]["case_count"] = 100.into();
+    desk.write("large.json", report.to_string())
+        .judge("merge large.json --html report.html")
+        .exits(1);
+    let page = desk.read("report.html");
+    assert!(page.len() < 12 << 20, "{} bytes", page.len());
+    assert_eq!(page.matches("<td").count(), 20_000);
+    assert!(page.contains("[0 20]") && page.contains("[199 20]"));
+}
