@@ -20,7 +20,7 @@ pub fn summarise(entries: &[Entry], plan: Plan) -> Result<Option<PlanSummary>> {
     }
     let mut parts = Vec::new();
     for entries in entries.chunk_by(|one, next| std::ptr::eq(one.bench, next.bench)) {
-        let solutions: Vec<Key> = entries.iter().map(solution).collect();
+        let solutions = entries.iter().map(solution).collect::<Result<Vec<Key>>>()?;
         parts.push((rules(entries[0].bench)?, cases(entries[0].bench)?, solutions));
     }
     Ok(Some(PlanSummary { digest: digest(&parts).to_string(), fail_fast: plan.fail_fast }))
@@ -30,11 +30,16 @@ fn digest(value: &impl Serialize) -> Key {
     Key::of_bytes(&serde_json::to_vec(value).expect("a plan holds no paths"))
 }
 
-fn solution(entry: &Entry) -> Key {
-    let program = entry.source.as_ref().ok().map(|source| {
-        (source.key(), &source.language.name, entry.bench.problem.limits_for(&source.language))
-    });
-    digest(&(entry.label.rsplit('/').next(), program, &entry.expectation))
+fn solution(entry: &Entry) -> Result<Key> {
+    let problem = entry.bench.problem;
+    // As it will be compiled, with whatever the problem adds to it.
+    let admitted =
+        entry.source.iter().map(|source| problem.intake.admit(source)).next().transpose()?;
+    let program =
+        admitted.iter().flatten().next().map(|source| {
+            (source.key(), &source.language.name, problem.limits_for(&source.language))
+        });
+    Ok(digest(&(entry.label.rsplit('/').next(), program, &entry.expectation)))
 }
 
 fn rules(&Bench { problem, .. }: &Bench) -> Result<Key> {

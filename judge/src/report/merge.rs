@@ -9,6 +9,8 @@ use crate::verdict::Verdict;
 
 /// Far above any real time in ms or memory in KiB, and low enough that no sum overflows.
 const LARGEST_FIGURE: u64 = 1 << 40;
+/// Times are divided by their limits.
+const SHORTEST_MS: f64 = 1e-6;
 
 pub struct Part {
     /// Of its file.
@@ -40,7 +42,7 @@ fn flaw(report: &Report) -> Option<&'static str> {
         ms.iter().all(|ms| (0.0..=LARGEST_FIGURE as f64).contains(ms)) && kib <= LARGEST_FIGURE
     };
     let problems_are_sound = report.problems.iter().all(|problem| {
-        are_figures(&[problem.time_limit_ms], problem.memory_limit_kib)
+        are_figures(&[problem.time_limit_ms - SHORTEST_MS], problem.memory_limit_kib)
             && (1..=u32::MAX as usize).contains(&problem.case_count)
     });
     let is_sound = |case: &CaseResult| {
@@ -48,7 +50,8 @@ fn flaw(report: &Report) -> Option<&'static str> {
             && (0.0..=100.0).contains(&case.score)
     };
     let results_are_sound = report.results.iter().all(|result| {
-        are_figures(&[result.time_limit_ms], result.memory_limit_kib)
+        let scaled_limit_ms = result.time_limit_ms - result.extra_time_ms;
+        are_figures(&[scaled_limit_ms - SHORTEST_MS, result.extra_time_ms], result.memory_limit_kib)
             && result.cases.iter().all(is_sound)
     });
     let ids: HashSet<&String> = report.problems.iter().map(|problem| &problem.id).collect();

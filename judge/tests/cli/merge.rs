@@ -167,6 +167,7 @@ fn damaged_json_gets_a_message() {
         ("/results", json!([]), "damaged"),
         ("/results/0/cases", json!([]), "its share of the cases"),
         ("/results/0/problem", json!("other"), "damaged"),
+        ("/results/0/time_limit_ms", json!(0), "out of range"),
         ("/results/0/cases/0/cpu_ms", json!(-1), "out of range"),
         ("/results/0/cases/0/memory_kib", json!(u64::MAX), "out of range"),
         ("/results/0/cases/0/verdict", json!("OK"), "is not a report"),
