@@ -38,7 +38,15 @@ impl Manifest {
     fn read(path: PathBuf) -> Result<Self> {
         let text = read_text(&path, MAX_BYTES, "manifest")?;
         let explain = |error: toml::de::Error| {
-            diagnostic(&path, &text, error.span(), &reworded(error.message()))
+            let pointed_at = error.span().and_then(|span| text.get(span.start..)?.chars().next());
+            let message = match pointed_at {
+                Some('\u{a0}') => "this is a no-break space; type a plain one".into(),
+                Some('“' | '”' | '„' | '‘' | '’') => {
+                    "this is a curly quote; type a plain one".into()
+                }
+                _ => reworded(error.message()),
+            };
+            diagnostic(&path, &text, error.span(), &message)
         };
         let table = DeTable::parse(&text).map_err(explain)?;
         if let Some(version) = table.get_ref().get("version")
@@ -114,7 +122,13 @@ pub(super) fn reworded(message: &str) -> String {
     let unknown =
         kinds.into_iter().find_map(|(start, kind)| Some((message.strip_prefix(start)?, kind)));
     let Some((rest, kind)) = unknown else {
-        return message.replace("missing field", "missing key");
+        let plain = [
+            ("missing field", "missing key"),
+            ("expected i64", "expected a whole number, with no quotes"),
+            ("expected u32", "expected a whole number from 0 up, with no quotes"),
+            ("expected f64", "expected a number, with no quotes"),
+        ];
+        return plain.iter().fold(message.into(), |text, (from, to)| text.replace(from, to));
     };
     let mut quoted = rest.split('`').skip(1).step_by(2);
     let word = quoted.next().unwrap_or("");

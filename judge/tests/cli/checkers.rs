@@ -231,6 +231,9 @@ fn a_checker_that_is_declared_wrongly_is_refused_at_its_line() {
         ("'testlb'", "did you mean `testlib`"),
         ("{ kind = 'cms', source = 'gone.c' }", "`gone.c` does not exist"),
         ("{ kind = 'lines', tolerance = 1 }", "takes no `tolerance`"),
+        ("“lines”", "curly quote"),
+        ("\u{a0}'lines'", "no-break space"),
+        ("{ kind = 'float', tolerance = '0.1' }", "a number, with no quotes"),
         ("{ kind = 'float', tolerance = nan }", "from 0 up"),
         ("{ kind = 'cms', source = 'sum.c', max_points = 0 }", "above zero"),
     ] {

@@ -93,4 +93,6 @@ fn a_group_that_cannot_be_scored_is_refused_at_its_line() {
         declare(&desk, group);
         desk.judge("run sum any.c").exits(2).says(words).says("problems.toml:6");
     }
+    let astray = "[problems.p]\ngenerator = 'any.c'\ngenerate.1 = ''\ngroups.a.points = 1";
+    desk.write("problems.toml", astray).judge("regen").exits(2).says("testdata/p, does not exist");
 }
