@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::desk::{Desk, SUM_C};
+use crate::desk::{Desk, JUDGE, SUM_C};
 
 fn sums(keys: &str) -> Desk {
     let desk = Desk::with_sums();
@@ -97,7 +97,9 @@ fn nothing_changes_if_the_run_is_interrupted() {
     desk.write("cases/99.in", "9 9");
     let before = files(&desk);
     for signal in [Signal::INT, Signal::TERM] {
-        let mut judge = desk.command("regen").spawn().unwrap();
+        // A shell's background job would pass on an ignored SIGINT.
+        let mut judge =
+            desk.command_of("env", "--default-signal").args([JUDGE, "regen"]).spawn().unwrap();
         std::thread::sleep(Duration::from_millis(500));
         kill_process(Pid::from_child(&judge), signal).unwrap();
         assert_eq!(judge.wait().unwrap().signal(), Some(signal.as_raw()));
