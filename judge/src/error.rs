@@ -61,6 +61,7 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str> + Clone) -> String {
     match nearest(word, candidates.clone()) {
         Some(name) => format!("did you mean `{name}`?"),
+        None if candidates.clone().into_iter().next().is_none() => "there are none".into(),
         None => format!("choose from: {}", candidates.into_iter().collect::<Vec<_>>().join(", ")),
     }
 }

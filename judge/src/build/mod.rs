@@ -19,10 +19,10 @@ use crate::cache::Key;
 use crate::error::{Error, Result};
 use crate::execute::jury::said;
 use crate::lab::Lab;
-use crate::language::{Language, Languages, Toolchain};
+use crate::language::{Commands, Language, Languages, Toolchain};
 use crate::printable::printable_lines;
 use crate::sandbox::{Cell, Command, End, Limits, Policy, Usage, sealed_copy};
-use crate::units::{GIB, MIB};
+use crate::units::MIB;
 use crate::verdict::{breakdown, failure};
 use bundle::Bundle;
 use program::{Filling, in_users_terms};
@@ -30,9 +30,9 @@ use program::{Filling, in_users_terms};
 /// A program, or the compiler's words on why there is none.
 pub type Built = Result<Arc<Program>, String>;
 
-pub fn compile_limits() -> Limits {
-    let cpu = Duration::from_secs(30);
-    Limits { wall: cpu + Duration::from_secs(10), ..Limits::new(cpu, 2 * GIB, 256 * MIB) }
+fn compile_limits(commands: &Commands) -> Limits {
+    let (cpu, memory) = (commands.compile_time_limit, commands.compile_memory_limit);
+    Limits { wall: cpu + Duration::from_secs(10), ..Limits::new(cpu, memory, 256 * MIB) }
 }
 
 /// Does each piece of work once in a run, however many threads ask for it.
@@ -237,7 +237,7 @@ impl Compiler<'_> {
         flags: &[String],
         readable: &[PathBuf],
     ) -> Result<Result<Cell<'_>, Refusal>> {
-        let limits = compile_limits();
+        let limits = compile_limits(&self.language.commands);
         let policy =
             Policy { readable: [&self.toolchain.readable[..], readable].concat(), processes: true };
         let mut cell = self.lab.sandbox.cell(&policy, limits.output)?;
@@ -251,22 +251,22 @@ impl Compiler<'_> {
         if usage.end == End::Exited(0) && broken.is_none() {
             return Ok(Ok(cell));
         }
-        let is_killed = usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped;
+        let said = |words: &str| memchr::memmem::find(&usage.stderr, words.as_bytes()).is_some();
+        // gcc outlives a part of it that was killed, as by the kernel when memory is short.
+        let is_killed = !usage.stopped
+            && (usage.end == End::Signaled(libc::SIGKILL)
+                || said("fatal error: Killed signal terminated"));
         if let Some(cause) =
             usage.handicap.as_deref().or(is_killed.then_some("something killed the compiler"))
         {
             return Err(Error::Judge(format!("cannot compile {}: {cause}", source.path.display())));
         }
-        let mut words = broken
-            .as_ref()
-            .map(|why| format!("the compiler {why}\n").into_bytes())
-            .unwrap_or_default();
+        let is_final = broken.is_none() && !said("signal terminated");
+        let mut words =
+            broken.map(|why| format!("the compiler {why}\n").into_bytes()).unwrap_or_default();
         // Some compilers complain on standard output.
         words.extend(crate::file::start_of(&stdout, 8 * 1024));
         words.extend(usage.stderr);
-        // gcc outlives a part of it that was killed, and says so.
-        let is_final =
-            broken.is_none() && memchr::memmem::find(&words, b"signal terminated").is_none();
         Ok(Err(Refusal { words, is_final }))
     }
 

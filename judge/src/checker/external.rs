@@ -116,12 +116,20 @@ impl<'a> Call<'a> {
         match (code, &feedback.score, &feedback.score_multiplier) {
             (42, ..) if self.ignores_score => Ok(Outcome::new(Ruling::Accepted, message)),
             (42, None, None) => Ok(Outcome::new(Ruling::Accepted, message)),
-            (42, Some(points), None) => scored(points, self.max_points, message),
-            (42, None, Some(share)) => scored(share, 1.0, message),
+            (42, Some(points), None) => scored(points, self.max_points, message).map(not_wrong),
+            (42, None, Some(share)) => scored(share, 1.0, message).map(not_wrong),
             (42, Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".into()),
             (43, ..) => Ok(Outcome::wrong(or_else(message, "rejected with no message"))),
             _ => Err(format!("ended with exit code {code}, not 42 or 43")),
         }
+    }
+}
+
+/// A Kattis validator that exits with 42 has not rejected the output, even if it earns nothing.
+fn not_wrong(outcome: Outcome) -> Outcome {
+    match outcome.ruling {
+        Ruling::Wrong => Outcome { ruling: Ruling::Partial(0.0), ..outcome },
+        _ => outcome,
     }
 }
 

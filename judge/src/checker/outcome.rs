@@ -8,7 +8,7 @@ use super::text::Diff;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ruling {
     Accepted,
-    /// A share of the case's points, strictly between 0 and 1.
+    /// A share of the case's points, from 0 to below 1.
     Partial(f64),
     Wrong,
     /// The checker itself failed, so nothing is known of the output.

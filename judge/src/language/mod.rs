@@ -13,7 +13,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 pub use class_name::class_names;
-pub use row::Row;
+pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row};
 pub use toolchain::Toolchain;
 
 use crate::error::{Result, refuse, suggest};
@@ -35,6 +35,8 @@ pub struct Language {
 #[derive(Debug, Serialize)]
 pub struct Commands {
     pub compile: Option<Vec<String>>,
+    pub compile_time_limit: Duration,
+    pub compile_memory_limit: u64,
     pub run: Vec<String>,
     pub static_flags: Vec<String>,
     pub locate: Option<Vec<String>>,

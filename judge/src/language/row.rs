@@ -1,12 +1,17 @@
 //! One row of the language table as it is written, in the built-in table or in a manifest.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Commands, Language};
 use crate::spelling::{Size, Time, Words};
+use crate::units::GIB;
+
+pub const COMPILE_TIME_LIMIT: Duration = Duration::from_secs(30);
+pub const COMPILE_MEMORY_LIMIT: u64 = 2 * GIB;
 
 const PLACEHOLDERS: &[&str] = &[
     "{source}",
@@ -37,6 +42,10 @@ pub struct Row {
     pub(super) shebang: Option<String>,
     /// The command that compiles, with `{source}` or `{sources}`, and `{binary}`.
     compile: Option<Words>,
+    /// CPU time for the compiler; 30 s by default.
+    compile_time_limit: Option<Time>,
+    /// Memory for the compiler; 2 GiB by default.
+    compile_memory_limit: Option<Size>,
     /// The command that runs a program; `{binary}` by default.
     run: Option<Words>,
     /// What `{static}` stands for, where the machine has the libraries for it.
@@ -72,7 +81,8 @@ impl Row {
         macro_rules! newest {
             ($($field:ident)*) => { Self { $($field: self.$field.or(old.$field)),* } };
         }
-        newest!(time_factor extra_time extra_memory extensions shebang compile run static_flags
+        newest!(time_factor extra_time extra_memory extensions shebang compile
+            compile_time_limit compile_memory_limit run static_flags
             locate version environment readable processes headers precompiled_header named_by_class
             runtime_memory heap_exhausted empty_program install)
     }
@@ -100,6 +110,10 @@ impl Row {
         }
         let commands = Commands {
             compile,
+            compile_time_limit: self.compile_time_limit.map_or(COMPILE_TIME_LIMIT, |time| time.0),
+            compile_memory_limit: self
+                .compile_memory_limit
+                .map_or(COMPILE_MEMORY_LIMIT, |size| size.0),
             run: run.unwrap_or_else(|| vec!["{binary}".into()]),
             static_flags: words(self.static_flags).unwrap_or_default(),
             locate: words(self.locate),

@@ -26,7 +26,7 @@ pub struct Entry<'a> {
     /// Or why it cannot be read, which makes it CE.
     pub source: Result<Source, String>,
     pub expectation: Option<Expectation>,
-    /// A missing toolchain is then this entry's JE, and stops no other.
+    /// A missing toolchain or a killed compiler is then this entry's JE, and stops no other.
     pub is_one_of_a_class: bool,
 }
 
@@ -81,8 +81,8 @@ pub fn judge(lab: &Lab, entries: &[Entry], plan: Plan) -> Result<Vec<SolutionRes
         .collect()
 }
 
-/// The outer error is a missing toolchain, in a class.
-fn build(lab: &Lab, entry: &Entry) -> Result<Result<Built, String>> {
+/// An error that is to be one entry's JE comes back inside.
+fn build(lab: &Lab, entry: &Entry) -> Result<Result<Built>> {
     let built = entry.source.as_ref().map_or_else(
         |why| Ok(Err(why.clone())),
         |source| {
@@ -91,7 +91,7 @@ fn build(lab: &Lab, entry: &Entry) -> Result<Result<Built, String>> {
         },
     );
     match built {
-        Err(Error::Usage(why)) if entry.is_one_of_a_class => Ok(Err(why)),
+        Err(error) if entry.is_one_of_a_class => Ok(Err(error)),
         Err(Error::Usage(why)) => {
             Err(Error::Usage(format!("cannot compile {}: {why}", entry.label)))
         }
@@ -101,14 +101,14 @@ fn build(lab: &Lab, entry: &Entry) -> Result<Result<Built, String>> {
 
 fn result(
     entry: &Entry,
-    built: &Result<Built, String>,
+    built: &Result<Built>,
     cases: Option<Vec<CaseResult>>,
 ) -> SolutionResult {
     let (problem, source) = (entry.bench.problem, entry.source.as_ref().ok());
     let (verdict, message) = match built {
         Ok(Ok(_)) => (Verdict::AC, None),
-        Ok(Err(words)) => (Verdict::CE, Some(words)),
-        Err(why) => (Verdict::JE, Some(why)),
+        Ok(Err(words)) => (Verdict::CE, Some(words.clone())),
+        Err(error) => (Verdict::JE, Some(error.to_string())),
     };
     let language = source.map(|source| Arc::clone(&source.language));
     let limits = language.as_ref().map(|language| problem.limits_for(language));
@@ -125,6 +125,7 @@ fn result(
         memory_limit_kib: limits.map_or(problem.memory_limit, |limits| limits.memory)
             / crate::units::KIB,
         message: message.map(crate::printable::printable_lines),
+        judge_failed: matches!(built, Err(Error::Judge(_))),
         expected: entry.expectation.clone(),
         surprise: None,
         groups: Vec::new(),

@@ -89,6 +89,9 @@ pub struct SolutionResult {
     /// Why no case was run: the compiler's words (CE), or a missing toolchain (JE).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// That JE is the judge's own failure, such as a compiler that was killed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub judge_failed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub expected: Option<Expectation>,
     /// How it departs from `expected`.
@@ -234,7 +237,7 @@ impl Report {
 
     pub fn exit_code(&self) -> u8 {
         let any = |test: fn(&SolutionResult) -> bool| self.results.iter().any(test);
-        if any(|result| result.cases.iter().any(|case| case.verdict == Verdict::JE)) {
+        if any(|result| result.judge_failed || result.cases.iter().any(|case| case.verdict == Verdict::JE)) {
             3
         } else if any(|result| result.verdict == Verdict::JE) {
             2

@@ -52,10 +52,12 @@ pub fn children(parent: Pid) -> Vec<Pid> {
     all_processes().filter(|&pid| stat_fields(pid, 4).is_some_and(|[of]| of == parent)).collect()
 }
 
-/// How long the main thread has been ready to run while others had the processor.
-pub fn time_kept_waiting(pid: Pid) -> Option<Duration> {
-    let figures = fs::read_to_string(folder(pid).join("schedstat")).ok()?;
-    figures.split(' ').nth(1)?.parse().ok().map(Duration::from_nanos)
+/// Whether any of its threads is working, or waiting for a processor or a disk.
+pub fn is_busy(pid: Pid) -> bool {
+    let tasks = fs::read_dir(folder(pid).join("task")).into_iter().flatten().flatten();
+    tasks.filter_map(|task| read(&task.path().join("stat"))).any(|stat| {
+        stat.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with(['R', 'D']))
+    })
 }
 
 fn all_processes() -> impl Iterator<Item = Pid> {

@@ -18,6 +18,8 @@ pub const MAX_TASKS: u64 = 256;
 const TICK: Duration = Duration::from_millis(5);
 /// How far a busy machine may stretch the wall-clock backstop.
 const MOST_STRETCH: u32 = 10;
+/// One look is not enough: work may pass from one thread to another as they are read.
+const TIMES_ASLEEP: u32 = 5;
 
 struct Watch<'a> {
     child: Child,
@@ -29,6 +31,7 @@ struct Watch<'a> {
     /// Used by the processes reaped so far.
     reaped_cpu: Duration,
     end: Option<End>,
+    times_asleep: u32,
     idle: bool,
     overfull: bool,
 }
@@ -43,6 +46,7 @@ pub fn watch(child: Child, job: &Job, setup: &Setup, wire: &mut Wire) -> io::Res
         peak_memory: 0,
         reaped_cpu: Duration::ZERO,
         end: None,
+        times_asleep: 0,
         idle: false,
         overfull: false,
     };
@@ -102,7 +106,7 @@ impl Watch<'_> {
         self.latest = census::take(&processes, MAX_TASKS, rustix::fs::stat(".")?.st_dev);
         self.peak_memory = self.peak_memory.max(self.latest.memory);
         self.overfull = folder::survey(self.job, self.latest.unnamed_bytes).overfull;
-        self.idle = self.is_idle();
+        self.idle = self.is_idle(&processes);
         Ok(self.latest.cpu > self.job.limits.cpu
             || self.peak_memory > self.job.limits.memory
             || self.latest.tasks > MAX_TASKS
@@ -111,11 +115,13 @@ impl Watch<'_> {
             || self.stdout_is_overfull()?)
     }
 
-    /// Time spent waiting for a processor is the machine's, not the program's.
-    fn is_idle(&self) -> bool {
+    /// Past the backstop, a program goes on only while it is kept waiting by the machine.
+    fn is_idle(&mut self, processes: &[Pid]) -> bool {
         let (elapsed, backstop) = (self.child.started.elapsed(), self.job.limits.wall);
-        let excused = || census::time_kept_waiting(self.child.pid).unwrap_or_default();
-        elapsed > backstop && (elapsed > backstop + excused() || elapsed > backstop * MOST_STRETCH)
+        if elapsed > backstop && !processes.iter().copied().any(census::is_busy) {
+            self.times_asleep += 1;
+        }
+        self.times_asleep >= TIMES_ASLEEP || elapsed > backstop * MOST_STRETCH
     }
 
     fn stdout_is_overfull(&self) -> io::Result<bool> {

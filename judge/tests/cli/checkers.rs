@@ -104,6 +104,7 @@ fn every_ending_of_a_kattis_checker() {
             ("1||no such file", "JE", 0.0, "no such file"),
             ("42|||score.txt|5\r\n", "PA", 25.0, "5 of 20"),
             ("42|||score.txt|20", "AC", 100.0, ""),
+            ("42|||score.txt|0", "PA", 0.0, "0 of 20"),
             ("42|||score_multiplier.txt|0.75", "PA", 75.0, ""),
             ("42|||score_multiplier.txt|2", "JE", 0.0, "from 0 to 1"),
             ("42|||score.txt|plenty", "JE", 0.0, "plenty"),

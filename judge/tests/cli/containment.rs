@@ -306,14 +306,18 @@ fn a_language_that_may_start_processes_leaves_none_and_cannot_flood() {
 #[test]
 fn a_source_that_makes_the_compiler_run_away_is_ce() {
     let desk = with_one_case("ok\n");
-    desk.write("huge.c", "char big[300 << 20] = {1}; int main(void) { return big[0]; }");
+    desk.manifest("[languages.c]\ncompile_memory_limit = '100 MiB'");
+    desk.write("file.c", "char big[300 << 20] = {1}; int main(void) { return big[0]; }");
+    let tenfold = |name, of: &str| format!("#define {name} {}\n", format!("{of} ").repeat(10));
+    let macros: String = ["0,", "A", "B", "C", "D", "E", "F"].windows(2).map(|pair| tenfold(pair[1], pair[0])).collect();
+    desk.write("memory.c", format!("{macros}int big[] = {{F F F}}; int main(void) {{ return big[7]; }}"));
     for tier in tiers() {
-        assert_eq!(
-            desk.result(&format!("run cases huge.c --sandbox {tier}"))["verdict"],
-            "CE",
-            "{tier}"
-        );
+        let results = &desk.report(&format!("run sum file.c memory.c --sandbox {tier}"))["results"];
+        assert_eq!(column(results, "verdict"), ["CE", "CE"], "{tier}");
+        assert!(column(results, "message")[1].contains("KiB of memory"), "{results}");
     }
+    desk.manifest("[languages.c]\ncompile_time_limit = 0.3");
+    desk.judge("run sum memory.c").exits(1).says("the compiler used more than the limit of 300 ms");
 }
 
 #[test]

@@ -33,7 +33,7 @@ pub fn repository() -> &'static Path {
 pub fn skip(why: &str) {
     assert!(std::env::var_os("CI").is_none(), "{why}, and CI must skip nothing");
     let test = std::thread::current().name().unwrap_or("a test").to_owned();
-    writeln!(std::io::stderr(), "SKIPPED {test}: {why}").unwrap();
+    _ = writeln!(std::io::stderr(), "SKIPPED {test}: {why}");
 }
 
 /// Whether a tool is installed; the test must return if not.

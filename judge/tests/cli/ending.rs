@@ -137,3 +137,14 @@ fn judges_can_share_a_cache() {
     }
     assert_eq!(column(&desk.result("run cases sum.c")["cases"], "cached"), ["true"; 3]);
 }
+
+#[test]
+fn a_compiler_that_is_killed_gives_no_ce_and_stops_no_class() {
+    let desk = Desk::with_sums();
+    // As the kernel would when memory is short: gcc lives on to say that a part of it was killed.
+    desk.manifest("[languages.c]\ncompile = '''gcc -wrapper 'sh,-c,kill -9 $$' {source}'''");
+    desk.judge("run sum sum.c").exits(3).says("something killed the compiler");
+    desk.write("class/a.c", desk.read("sum.c")).write("class/b.rs", "fn main() {}");
+    let report = desk.judge("run sum class --format json").exits(3).json();
+    assert_eq!(column(&report["results"], "verdict"), ["JE", "WA"]);
+}

@@ -1,6 +1,6 @@
 //! What the judge reports of time and memory, against what programs see of themselves.
 
-use crate::desk::{Desk, column, has, tiers};
+use crate::desk::{Desk, JUDGE, Ran, column, has, tiers};
 
 fn numbers(list: &serde_json::Value, field: &str) -> Vec<f64> {
     column(list, field).iter().map(|number| number.parse().unwrap()).collect()
@@ -104,4 +104,23 @@ fn doctor_tries_each_tier_and_language_and_says_what_is_missing() {
             "{finding}"
         );
     }
+}
+
+#[test]
+fn a_program_that_is_only_short_of_a_processor_is_not_idle() {
+    if !has("taskset") {
+        return;
+    }
+    let desk = Desk::new();
+    for name in 0..40 {
+        desk.write(format!("cases/{name}.in"), "").write(format!("cases/{name}.out"), "ok");
+    }
+    // Forty at once on one processor take longer than the backstop of 1.3 s, in a second thread.
+    desk.write_c("a.c", "in_threads(1, burn, 70); right();");
+    let allowed = rustix::thread::sched_getaffinity(None).unwrap();
+    let core = (0..).find(|&core| allowed.is_set(core)).unwrap();
+    let line = format!("-c {core} {JUDGE} run cases a.c --time-limit 0.1 -j 40 --format json");
+    let report = Ran::of(&mut desk.command_of("taskset", &line)).exits(0).json();
+    // A second chance, alone, would have left a short time.
+    assert!(numbers(&report["results"][0]["cases"], "wall_ms").iter().any(|&ms| ms > 1400.0), "{report}");
 }

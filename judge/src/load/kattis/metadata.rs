@@ -13,6 +13,7 @@ use super::yaml::{self, Key, Loose, fault};
 use super::{METADATA, Version};
 use crate::error::{Error, Result, suggest};
 use crate::file::read_text;
+use crate::language::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT};
 use crate::units::{KIB, MIB, parse_time_limit};
 
 /// What a package's problem.yaml says of judging.
@@ -210,11 +211,10 @@ impl Written {
 
 impl Limits {
     fn unmet(&self) -> Vec<String> {
-        let (compiler, jury) =
-            (crate::build::compile_limits(), crate::execute::jury::jury_limits());
+        let jury = crate::execute::jury::jury_limits();
         let guarantees = [
-            ("compilation_time", self.compilation_time, compiler.cpu.as_secs(), "s"),
-            ("compilation_memory", self.compilation_memory, compiler.memory / MIB, "MiB"),
+            ("compilation_time", self.compilation_time, COMPILE_TIME_LIMIT.as_secs(), "s"),
+            ("compilation_memory", self.compilation_memory, COMPILE_MEMORY_LIMIT / MIB, "MiB"),
             ("validation_time", self.validation_time, jury.cpu.as_secs(), "s"),
             ("validation_memory", self.validation_memory, jury.memory / MIB, "MiB"),
             ("validation_output", self.validation_output, jury.output / MIB, "MiB"),
