@@ -11,6 +11,7 @@ use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
+use super::affinity::Affinity;
 use super::wire::{Job, Reply, Request, Setup, Wire};
 use super::{Command, Limits, Policy, Sandbox, Scratch, Tier, Usage};
 use super::{census, folder, summon, warden};
@@ -162,7 +163,10 @@ impl<'a> Cell<'a> {
     /// Runs a command to its end. Returns its standard output too, read from the start.
     pub fn run(&mut self, command: Command, limits: Limits, stdin: &File) -> Result<(Usage, File)> {
         let mut stdout = memory_file()?;
-        self.start(command, limits, stdin.as_fd(), stdout.as_fd())?;
+        let (mut affinity, processor) =
+            (Affinity::of_this_thread(), rustix::thread::sched_getcpu());
+        affinity.pin(Some(processor));
+        self.send(command, limits, [stdin.as_fd(), stdout.as_fd()], Some(processor))?;
         let usage = self.wait()?;
         stdout.rewind().trying_to("read a program's output")?;
         Ok((usage, stdout))
@@ -175,9 +179,20 @@ impl<'a> Cell<'a> {
         stdin: BorrowedFd,
         stdout: BorrowedFd,
     ) -> Result<()> {
-        let job = Job { command, limits, given: self.given.clone(), given_bytes: self.given_bytes };
+        self.send(command, limits, [stdin, stdout], None)
+    }
+
+    fn send(
+        &mut self,
+        command: Command,
+        limits: Limits,
+        streams: [BorrowedFd; 2],
+        processor: Option<usize>,
+    ) -> Result<()> {
+        let (given, given_bytes) = (self.given.clone(), self.given_bytes);
+        let job = Job { command, limits, given, given_bytes, processor };
         self.busy = true;
-        self.warden().wire.send(&Request::Run(job), &[stdin, stdout]).trying_to(REACH)
+        self.warden().wire.send(&Request::Run(job), &streams).trying_to(REACH)
     }
 
     /// Becomes readable when the running command has ended.

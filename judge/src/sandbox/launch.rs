@@ -9,6 +9,7 @@ use std::time::Instant;
 use rustix::fs::FileType;
 use rustix::process::{Pid, Resource};
 
+use super::affinity::Affinity;
 use super::landlock::Landlock;
 use super::script::Script;
 use super::wire::{Job, Setup};
@@ -24,6 +25,7 @@ pub struct Child {
 }
 
 pub struct Launcher {
+    pub affinity: Affinity,
     script: Script,
     landlock: Option<Landlock>,
     home: PathBuf,
@@ -35,6 +37,7 @@ impl Launcher {
         let hard_stack_limit =
             rustix::process::getrlimit(Resource::Stack).maximum.unwrap_or(libc::RLIM_INFINITY);
         Ok(Self {
+            affinity: Affinity::of_this_thread(),
             script: Script::new(key)?,
             landlock,
             home: setup.folder.clone(),
@@ -70,6 +73,11 @@ impl Launcher {
         let script = &mut self.script;
         if let Some(landlock) = &mut self.landlock {
             landlock.restrict_child(script)?;
+        }
+        self.affinity.pin(job.processor);
+        if let Some(allowed) = self.affinity.allowed {
+            let all = script.place(&[allowed]);
+            script.call(libc::SYS_sched_setaffinity, &[0, size_of_val(&allowed), all]);
         }
         let words: Vec<usize> =
             job.command.words.iter().map(|word| script.place_text(&[word.as_bytes()])).collect();

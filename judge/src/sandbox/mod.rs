@@ -5,6 +5,7 @@
 //! process that contains itself once, then forks and watches one command at a time.
 #![allow(unsafe_code)]
 
+mod affinity;
 mod cell;
 mod census;
 mod folder;

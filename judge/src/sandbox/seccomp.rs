@@ -21,7 +21,7 @@ use super::script::Script;
 const KNOWN: &[c_long] = &[
     // Narrowed by the rules below
     SYS_mmap, SYS_openat, SYS_ioctl, SYS_fcntl, SYS_clone, SYS_prlimit64, SYS_prctl, SYS_setpgid,
-    SYS_socketpair,
+    SYS_socketpair, SYS_sched_setaffinity,
     // Files
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
     SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_newfstatat,
@@ -107,7 +107,7 @@ fn denials(processes: bool, key: u64) -> Vec<Rule> {
     let mut rules: Vec<Rule> = FORBIDDEN.iter().map(|&call| (call, vec![])).collect();
     // One process group holds the whole family, so one signal ends it.
     rules.push((SYS_setpgid, vec![keyless()]));
-    rules.push((SYS_prlimit64, vec![(0, Ne, 0)]));
+    rules.extend([SYS_prlimit64, SYS_sched_setaffinity].map(|call| (call, vec![(0, Ne, 0)])));
     // Shared anonymous pages can be kept while resident in no process.
     rules.push((SYS_mmap, vec![with(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS)]));
     let own_affairs =

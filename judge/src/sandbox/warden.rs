@@ -43,7 +43,8 @@ fn take_orders(wire: &mut Wire) -> Result<()> {
         let Request::Run(job) = request else { continue };
         let streams = files.try_into().map_err(|_| "too many open files");
         let child = launcher.launch(&job, streams.trying_to("pass a program its streams")?)?;
-        let reply = watch::watch(child, &job, &setup, wire).trying_to("watch a program")?;
+        let reply = watch::watch(child, &job, &setup, wire, &mut launcher.affinity)
+            .trying_to("watch a program")?;
         launcher.confirm_start(&job)?;
         wire.send(&reply, &[]).trying_to("answer the judge")?;
     }

@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Resource, Signal};
 
+use super::affinity::Affinity;
 use super::census::{self, Census};
 use super::launch::Child;
 use super::wire::{Job, Reply, Request, Setup, Wire};
@@ -36,7 +37,13 @@ struct Watch<'a> {
     overfull: bool,
 }
 
-pub fn watch(child: Child, job: &Job, setup: &Setup, wire: &mut Wire) -> io::Result<Reply> {
+pub fn watch(
+    child: Child,
+    job: &Job,
+    setup: &Setup,
+    wire: &mut Wire,
+    affinity: &mut Affinity,
+) -> io::Result<Reply> {
     let mut watch = Watch {
         child,
         job,
@@ -50,7 +57,7 @@ pub fn watch(child: Child, job: &Job, setup: &Setup, wire: &mut Wire) -> io::Res
         idle: false,
         overfull: false,
     };
-    let waited = watch.wait_for_end(wire);
+    let waited = watch.wait_for_end(wire, affinity);
     let wall = watch.child.started.elapsed();
     watch.end_all();
     watch.report(wall, !waited?)
@@ -62,7 +69,7 @@ impl Watch<'_> {
     }
 
     /// Returns true once the command has exited, or false if it broke a limit or is to be stopped.
-    fn wait_for_end(&mut self, wire: &mut Wire) -> io::Result<bool> {
+    fn wait_for_end(&mut self, wire: &mut Wire, affinity: &mut Affinity) -> io::Result<bool> {
         let mut next_look = self.child.started + TICK;
         loop {
             let mut polled =
@@ -87,6 +94,8 @@ impl Watch<'_> {
                 }
             }
             if Instant::now() >= next_look {
+                // It is no short run, so the warden should not have to wait its turn behind it.
+                affinity.pin(None);
                 if self.breaks_a_limit()? {
                     return Ok(false);
                 }

@@ -45,6 +45,8 @@ pub struct Job {
     /// The files that the judge put in the folder, which count against no limit, and their size.
     pub given: Vec<PathBuf>,
     pub given_bytes: u64,
+    /// Where the judge waits for the end.
+    pub processor: Option<usize>,
 }
 
 #[derive(Serialize, Deserialize)]

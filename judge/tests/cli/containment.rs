@@ -51,6 +51,7 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("signal_by_file_owner", "!fcntl(0, F_SETOWN, atoi(VICTIM))"),
     ("limit_other", "!prlimit(atoi(VICTIM), RLIMIT_CORE, &(struct rlimit){0, 0}, 0)"),
     ("slow_other", "!setpriority(PRIO_PROCESS, atoi(VICTIM), 19)"),
+    ("pin_other", "({ cpu_set_t all; sched_getaffinity(0, sizeof all, &all); !sched_setaffinity(atoi(VICTIM), sizeof all, &all); })"),
     ("outlive_warden", "!prctl(PR_SET_PDEATHSIG, 0)"),
     ("flood_processes", "({ int made = 0; for (int i = 0; i < 100; i++) { int pid = fork(); if (!pid) { sleep(5); _exit(0); } made += pid > 0; } made; })"),
     ("detach_child", "({ int pid = fork(), status; if (!pid) { if (setsid() < 0) _exit(1); if (!fork()) sleep(8); _exit(0); } pid > 0 && wait(&status) && !status; })"),
@@ -268,10 +269,7 @@ fn nothing_is_left_for_the_next_case() {
         ),
     );
     for tier in tiers() {
-        for ran in desk
-            .as_each_user(&format!("run cases a.c -j 1 --sandbox {tier} --format json"), |judge| {
-                judge
-            })
+        for ran in desk.as_each_user(&format!("run cases a.c -j 1 --sandbox {tier} --format json"))
         {
             ran.exits(0);
         }
@@ -309,8 +307,14 @@ fn a_source_that_makes_the_compiler_run_away_is_ce() {
     desk.manifest("[languages.c]\ncompile_memory_limit = '100 MiB'");
     desk.write("file.c", "char big[300 << 20] = {1}; int main(void) { return big[0]; }");
     let tenfold = |name, of: &str| format!("#define {name} {}\n", format!("{of} ").repeat(10));
-    let macros: String = ["0,", "A", "B", "C", "D", "E", "F"].windows(2).map(|pair| tenfold(pair[1], pair[0])).collect();
-    desk.write("memory.c", format!("{macros}int big[] = {{F F F}}; int main(void) {{ return big[7]; }}"));
+    let macros: String = ["0,", "A", "B", "C", "D", "E", "F"]
+        .windows(2)
+        .map(|pair| tenfold(pair[1], pair[0]))
+        .collect();
+    desk.write(
+        "memory.c",
+        format!("{macros}int big[] = {{F F F}}; int main(void) {{ return big[7]; }}"),
+    );
     for tier in tiers() {
         let results = &desk.report(&format!("run sum file.c memory.c --sandbox {tier}"))["results"];
         assert_eq!(column(results, "verdict"), ["CE", "CE"], "{tier}");

@@ -122,5 +122,25 @@ fn a_program_that_is_only_short_of_a_processor_is_not_idle() {
     let line = format!("-c {core} {JUDGE} run cases a.c --time-limit 0.1 -j 40 --format json");
     let report = Ran::of(&mut desk.command_of("taskset", &line)).exits(0).json();
     // A second chance, alone, would have left a short time.
-    assert!(numbers(&report["results"][0]["cases"], "wall_ms").iter().any(|&ms| ms > 1400.0), "{report}");
+    assert!(
+        numbers(&report["results"][0]["cases"], "wall_ms").iter().any(|&ms| ms > 1400.0),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_program_may_use_every_processor_that_the_judge_may() {
+    let desk = Desk::new();
+    for name in 0..20 {
+        let count = rustix::thread::sched_getaffinity(None).unwrap().count();
+        desk.write(format!("cases/{name}.in"), "")
+            .write(format!("cases/{name}.out"), count.to_string());
+    }
+    desk.write_c(
+        "a.c",
+        "cpu_set_t own; sched_getaffinity(0, sizeof own, &own); printf(\"%d\", CPU_COUNT(&own));",
+    );
+    for tier in tiers() {
+        desk.judge(&format!("run cases a.c --sandbox {tier}")).exits(0);
+    }
 }
