@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Result, refuse};
 use crate::units::show_size;
@@ -48,25 +48,34 @@ pub fn without_mark(bytes: &[u8]) -> &[u8] {
 }
 
 /// Every file below `folder` in natural order, but for hidden ones and what archivers leave.
-pub fn files_below(folder: &Path) -> Result<Vec<std::path::PathBuf>> {
-    let is_shown = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().as_encoded_bytes();
-        entry.depth() == 0
-            || !(name.starts_with(b".") || name == b"__MACOSX" || name == b"__pycache__")
+pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    list_below(folder, Path::is_symlink)
+}
+
+/// Like `files_below`, but a folder that cannot be read is listed too, and stops nothing.
+pub fn all_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    list_below(folder, |_| true)
+}
+
+/// What cannot be entered, such as a link that leads nowhere, is listed if `is_listed`, so that
+/// whoever needs it names it.
+fn list_below(folder: &Path, is_listed: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+    let is_hidden =
+        |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX" || name == b"__pycache__";
+    let is_shown = |path: &Path| {
+        path == folder || !is_hidden(path.file_name().unwrap_or_default().as_encoded_bytes())
     };
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_shown)
+    for entry in walkdir::WalkDir::new(folder)
+        .follow_links(true)
+        .into_iter()
+        .filter_entry(|entry| is_shown(entry.path()))
     {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => files.push(entry.into_path()),
-            // A link that leads nowhere is listed, so that whoever needs it names it.
-            Err(error) => match error.path().filter(|path| path.is_symlink() && *path != folder) {
-                Some(link)
-                    if link
-                        .file_name()
-                        .is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) => {}
-                Some(link) => files.push(link.to_owned()),
+            Err(error) => match error.path().filter(|path| is_listed(path) && *path != folder) {
+                Some(path) => files.extend(is_shown(path).then(|| path.to_owned())),
                 None => return Err(error).reading(folder),
             },
         }

@@ -58,6 +58,7 @@ impl Lab {
             scratch,
         };
         lab.require_hidden(lab.cache.folder(), None)?;
+        lab.require_hidden(&std::env::temp_dir(), None)?;
         Ok(lab)
     }
 

@@ -46,6 +46,8 @@ pub struct Problem {
     pub fixed_answers: Option<&'static str>,
     /// The solutions that `check` judges, the reference first.
     pub solutions: Vec<Solution>,
+    /// The folder that their labels are relative to.
+    pub home: PathBuf,
     pub validators: Vec<Validator>,
     /// Makes a random input from a seed.
     pub generator: Option<PathBuf>,
@@ -200,6 +202,7 @@ impl Problem {
             no_reference: None,
             fixed_answers: None,
             solutions: Vec::new(),
+            home: PathBuf::new(),
             validators: Vec::new(),
             generator: None,
             languages,

@@ -127,9 +127,7 @@ impl Lab {
         role: &str,
     ) -> Result<Arc<Program>> {
         let source = Source::read(path, languages, None, Author::Setter)?;
-        self.build(&source)?.map_err(|words| {
-            Error::Usage(format!("the {role} {} does not compile:\n{words}", path.display()))
-        })
+        must_compile(self.build(&source)?, role, path)
     }
 
     /// Builds and runs the language's program that does nothing, if its row has one.
@@ -153,6 +151,12 @@ impl Lab {
             }
         })
     }
+}
+
+pub fn must_compile(built: Built, role: &str, path: &Path) -> Result<Arc<Program>> {
+    built.map_err(|words| {
+        Error::Usage(format!("the {role} {} does not compile:\n{words}", path.display()))
+    })
 }
 
 fn empty_source(language: &Arc<Language>) -> Option<Source> {

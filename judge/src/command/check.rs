@@ -3,6 +3,8 @@
 mod strays;
 mod twins;
 
+use std::path::PathBuf;
+
 use super::output::deliver;
 use crate::build::{Author, Source};
 use crate::cli::Common;
@@ -51,7 +53,15 @@ pub fn check(options: &Options, common: &Common) -> Result<u8> {
     let plan = Plan { fail_fast: false, shard: common.shard };
     let summary = super::plan::summarise(&entries, plan)?;
     let results = pipeline::judge(&lab, &entries, plan)?;
-    let report = Report::new(Purpose::Check, lab.sandbox.tier(), &problems, results, plan.shard);
+    let mut report =
+        Report::new(Purpose::Check, lab.sandbox.tier(), &problems, results, plan.shard);
+    for (summary, problem) in report.problems.iter_mut().zip(&problems) {
+        let home: PathBuf =
+            common.folder.iter().chain([&problem.home]).flat_map(|path| path.iter()).collect();
+        if !home.as_os_str().is_empty() {
+            summary.flags = vec!["-C".into(), home.to_string_lossy().into_owned()];
+        }
+    }
     deliver(common, &Report { plan: summary, ..report })
 }
 

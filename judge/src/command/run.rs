@@ -10,7 +10,7 @@ use crate::cache::Key;
 use crate::cli::Common;
 use crate::error::{Error, Result, refuse};
 use crate::execute::Bench;
-use crate::file::files_below;
+use crate::file::all_below;
 use crate::lab::Lab;
 use crate::load::schema::CheckerKind;
 use crate::load::{self, Selection};
@@ -189,7 +189,7 @@ impl Options {
                 submissions.push(Submission::new(path, Ok(self.source(path, problem)?), false));
                 continue;
             }
-            let mut files = files_below(path)?;
+            let mut files = all_below(path)?;
             files.retain(|file| !problem.languages.is_header(file) && !is_report(common, file));
             if files.is_empty() {
                 refuse!("the folder {} holds no sources", path.display());

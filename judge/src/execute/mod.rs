@@ -13,7 +13,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::build::Program;
+use crate::build::{Author, Built, Program, Source, must_compile};
 use crate::cache::Key;
 use crate::checker::{Outcome, spots, text};
 use crate::error::{Context, Result, refuse};
@@ -98,6 +98,20 @@ impl<'a> Bench<'a> {
             .map(|talker| build(&talker.source, "interactor"))
             .transpose()?;
         Ok(Self { lab, problem, checker, interactor })
+    }
+
+    /// Builds a solution by the problem's rules, with the files that the problem adds.
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        self.problem
+            .intake
+            .admit(source)?
+            .map_or_else(|why| Ok(Err(why)), |source| self.lab.build(&source))
+    }
+
+    pub fn build_reference(&self) -> Result<Arc<Program>> {
+        let path = self.problem.require_reference()?;
+        let source = Source::read(path, &self.problem.languages, None, Author::Setter)?;
+        must_compile(self.build(&source)?, "reference", path)
     }
 
     /// All that can change a verdict, but for the case.

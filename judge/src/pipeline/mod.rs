@@ -39,7 +39,7 @@ pub struct Plan {
 
 /// The results have their cases in natural order; `Report::settle` then sums them up.
 pub fn judge(lab: &Lab, entries: &[Entry], plan: Plan) -> Result<Vec<SolutionResult>> {
-    let built = lab.each("compiling", entries, |entry| build(lab, entry))?;
+    let built = lab.each("compiling", entries, build)?;
     let mut first_job = 0;
     let mut contenders = Vec::new();
     for (entry, built) in entries.iter().zip(&built) {
@@ -82,14 +82,11 @@ pub fn judge(lab: &Lab, entries: &[Entry], plan: Plan) -> Result<Vec<SolutionRes
 }
 
 /// An error that is to be one entry's JE comes back inside.
-fn build(lab: &Lab, entry: &Entry) -> Result<Result<Built>> {
-    let built = entry.source.as_ref().map_or_else(
-        |why| Ok(Err(why.clone())),
-        |source| {
-            let admitted = entry.bench.problem.intake.admit(source)?;
-            admitted.map_or_else(|why| Ok(Err(why)), |source| lab.build(&source))
-        },
-    );
+fn build(entry: &Entry) -> Result<Result<Built>> {
+    let built = entry
+        .source
+        .as_ref()
+        .map_or_else(|why| Ok(Err(why.clone())), |source| entry.bench.build(source));
     match built {
         Err(error) if entry.is_one_of_a_class => Ok(Err(error)),
         Err(Error::Usage(why)) => {
@@ -99,11 +96,7 @@ fn build(lab: &Lab, entry: &Entry) -> Result<Result<Built>> {
     }
 }
 
-fn result(
-    entry: &Entry,
-    built: &Result<Built>,
-    cases: Option<Vec<CaseResult>>,
-) -> SolutionResult {
+fn result(entry: &Entry, built: &Result<Built>, cases: Option<Vec<CaseResult>>) -> SolutionResult {
     let (problem, source) = (entry.bench.problem, entry.source.as_ref().ok());
     let (verdict, message) = match built {
         Ok(Ok(_)) => (Verdict::AC, None),

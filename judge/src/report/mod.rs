@@ -237,7 +237,9 @@ impl Report {
 
     pub fn exit_code(&self) -> u8 {
         let any = |test: fn(&SolutionResult) -> bool| self.results.iter().any(test);
-        if any(|result| result.judge_failed || result.cases.iter().any(|case| case.verdict == Verdict::JE)) {
+        if any(|result| {
+            result.judge_failed || result.cases.iter().any(|case| case.verdict == Verdict::JE)
+        }) {
             3
         } else if any(|result| result.verdict == Verdict::JE) {
             2

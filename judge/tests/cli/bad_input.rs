@@ -205,3 +205,28 @@ fn sources_and_manifests_past_their_limits_are_refused_by_name() {
     std::fs::File::create(desk.path("problems.toml")).unwrap().set_len(1 << 36).unwrap();
     desk.judge("check").exits(2).says("problems.toml has").says("at most 16 MiB");
 }
+
+#[test]
+fn an_unreadable_folder_stops_no_class_but_hides_no_case() {
+    use std::os::unix::fs::PermissionsExt;
+    let desk = Desk::with_sums();
+    desk.write("class/ana.c", SUM_C)
+        .write("class/bo/bo.c", SUM_C)
+        .write("cases/more/3.in", "1 1")
+        .write("cases/more/3.out", "2");
+    let with_locked = |folder: &str| {
+        let set_mode = |mode| {
+            std::fs::set_permissions(desk.path(folder), PermissionsExt::from_mode(mode)).unwrap()
+        };
+        set_mode(0);
+        // Root reads anything, so only the last user counts.
+        let ran = desk.as_each_user("run cases class --format json").pop().unwrap();
+        set_mode(0o700);
+        ran
+    };
+    assert_eq!(
+        column(&with_locked("class/bo").exits(1).json()["results"], "verdict"),
+        ["AC", "CE"]
+    );
+    with_locked("cases/more").exits(2).says("cases/more");
+}

@@ -148,39 +148,20 @@ impl Desk {
     }
 
     /// Runs the judge as the present user and, if that is root, as an ordinary one too.
-    pub fn as_each_user(
-        &self,
-        line: &str,
-        adjust: impl Fn(&mut Command) -> &mut Command,
-    ) -> Vec<Ran> {
-        let mut runs = vec![Ran::of(adjust(&mut self.command(line)))];
+    pub fn as_each_user(&self, line: &str) -> Vec<Ran> {
+        const NOBODY: u32 = 65534;
+        let mut runs = vec![self.judge(line)];
         if rustix::process::geteuid().is_root() {
-            const NOBODY: u32 = 65534;
+            let give_to = |user: u32| {
+                _ = Ran::of(&mut self.command_of("chown", &format!("-R {user} .."))).exits(0)
+            };
             // The build folder may be in root's home.
-            let copy = self.root().join("judge");
-            assert!(Command::new("cp").arg(JUDGE).arg(&copy).status().unwrap().success());
-            assert!(
-                Command::new("chown")
-                    .args(["-R", &NOBODY.to_string()])
-                    .arg(self.root())
-                    .status()
-                    .unwrap()
-                    .success()
-            );
-            let mut command = self.command_of(copy, line);
-            command
-                .uid(NOBODY)
-                .gid(NOBODY)
-                .env("JUDGE_CACHE_DIR", self.root().join("cache-of-nobody"));
-            runs.push(Ran::of(adjust(&mut command)));
-            assert!(
-                Command::new("chown")
-                    .args(["-R", "0"])
-                    .arg(self.root())
-                    .status()
-                    .unwrap()
-                    .success()
-            );
+            Ran::of(self.command_of("cp", "").arg(JUDGE).arg("../judge")).exits(0);
+            give_to(NOBODY);
+            let mut command = self.command_of(self.root().join("judge"), line);
+            command.env("JUDGE_CACHE_DIR", self.root().join("cache-of-nobody"));
+            runs.push(Ran::of(command.uid(NOBODY).gid(NOBODY)));
+            give_to(0);
         }
         runs
     }

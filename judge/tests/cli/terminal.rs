@@ -28,6 +28,20 @@ fn a_wrong_cell_of_a_grid_is_pointed_at_and_can_be_judged_again() {
 }
 
 #[test]
+fn the_command_to_judge_again_works_from_where_check_was_run() {
+    let desk = Desk::with_sums();
+    desk.write_c("three.c", "puts(\"3\");").manifest("reference = 'three.c'");
+    for (folder, line) in
+        [("cases", "check"), ("..", "-C work check"), ("..", "-C work/cases check")]
+    {
+        let judge = |line: &str| Ran::of(desk.command(line).current_dir(desk.path(folder)));
+        let ran = judge(line);
+        let again = ran.stdout.lines().find_map(|line| line.trim().strip_prefix("again: judge "));
+        judge(again.unwrap()).exits(1).says("expected '-'");
+    }
+}
+
+#[test]
 fn a_contestant_cannot_send_the_terminal_a_command() {
     let desk = Desk::with_sums();
     let escape = "\"\\033]0;title\\007\\r\\302\\233\"";

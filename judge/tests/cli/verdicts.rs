@@ -71,10 +71,9 @@ fn assert_verdicts(rows: &[Row], input: &[u8], limits: &str) {
         for (name, body, ..) in rows {
             desk.write_c(format!("class/{name}.c"), body);
         }
-        for ran in desk.as_each_user(
-            &format!("run cases class {limits} --sandbox {tier} --format json"),
-            |judge| judge,
-        ) {
+        for ran in
+            desk.as_each_user(&format!("run cases class {limits} --sandbox {tier} --format json"))
+        {
             let report = ran.exits(1).json();
             assert_eq!(report["sandbox"], tier);
             let solutions = column(&report["results"], "solution");

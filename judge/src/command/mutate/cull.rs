@@ -30,7 +30,7 @@ struct Cull<'a> {
 
 pub fn fates(bench: &Bench, reference: &Source, faults: &[Fault]) -> Result<Vec<Fate>> {
     let (lab, cull) = (bench.lab, Cull { bench, kills: Mutex::default() });
-    let build = |fault: &Fault| lab.build(&reference.with_text(fault.apply(reference.text())));
+    let build = |fault: &Fault| bench.build(&reference.with_text(fault.apply(reference.text())));
     let fate = |fault, is_alone| match build(fault)? {
         Ok(program) => cull.fate(program, fault.line, is_alone),
         Err(_) => Ok(Some(Fate::Uncompilable)),

@@ -25,8 +25,7 @@ pub(super) fn make(lab: &Lab, problem: &Problem) -> Result<Vec<Option<Change>>, 
         return Ok(problem.cases.iter().map(|_| None).collect());
     }
     let bench = Bench::new(lab, problem)?;
-    let reference =
-        lab.build_jury(problem.require_reference()?, &problem.languages, "reference")?;
+    let reference = bench.build_reference()?;
     let attempts = lab
         .each("running the reference", &problem.cases, |case| attempt(&bench, &reference, case))?;
     let settle = |(attempted, case): (Attempt, &Case)| {

@@ -81,10 +81,10 @@ pub fn stress(options: &Options, common: &Common) -> Result<u8> {
     let lab = Lab::open(common.settings())?;
     pipeline::derive_time_limit(&lab, &mut problem)?;
     let solution = options.source.to_string_lossy().into_owned();
-    let program = lab
+    let bench = Bench::new(&lab, &problem)?;
+    let program = bench
         .build(&source)?
         .map_err(|words| Error::Usage(format!("{solution} does not compile:\n{words}")))?;
-    let bench = Bench::new(&lab, &problem)?;
     let hunter = Hunter::new(&bench, &generator)?;
     let budget = Budget { hunting: options.seconds, shrinking: options.shrink_seconds };
     let (seeds_passed, found) = hunter.hunt(&program, budget, "stressing")?;

@@ -42,8 +42,7 @@ pub enum Unfit {
 impl<'a> Referee<'a> {
     pub fn new(bench: &'a Bench<'a>) -> Result<Self> {
         let (lab, problem) = (bench.lab, bench.problem);
-        let reference =
-            lab.build_jury(problem.require_reference()?, &problem.languages, "reference")?;
+        let reference = bench.build_reference()?;
         Ok(Self { bench, validators: Validators::build(lab, problem)?, reference })
     }
 

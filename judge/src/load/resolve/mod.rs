@@ -116,6 +116,7 @@ impl Resolver<'_> {
             let source = self.setters_file(path, &["validator"])?;
             problem.validators.push(Validator { source, args: Vec::new(), valid: &[0, 42] });
         }
+        problem.home = self.manifest.resolve("");
         problem.ranking = table.ranking.unwrap_or_default();
         for (language, path) in &table.drivers {
             let keys = ["drivers", language];

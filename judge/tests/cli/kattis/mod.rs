@@ -255,6 +255,10 @@ fn a_source_must_fit_the_package_and_gets_its_included_files() {
     desk.write("p/include/c/main.c", program("long add(long, long); printf(\"%ld\", add(a, b));"));
     desk.write("add.c", "long add(long a, long b) { return a + b; }");
     desk.judge("run p add.c").exits(0);
+    // The reference gets them too.
+    std::fs::remove_dir_all(desk.path("p/submissions")).ok();
+    desk.write("p/submissions/accepted/add.c", desk.read("add.c"));
+    desk.judge("regen -C p --check").exits(0);
     desk.write("long.c", desk.read("add.c") + &" ".repeat(1024)).write("a.rs", "fn main() {}");
     desk.judge("run p long.c").exits(1).says("CE").says("allows 1 KiB");
     desk.judge("run p a.rs").exits(1).says("does not allow rust");
