@@ -1,5 +1,5 @@
 //! Validates a joc14 input on standard input: exits 0, or 1 with the reason.
-//! CRLF, spaces at line ends and a missing final newline are allowed.
+//! CRLF, spaces at line ends, blank lines at the end and a missing final newline are allowed.
 
 use std::io::{self, Read};
 use std::process;
@@ -14,7 +14,10 @@ fn main() {
 }
 
 fn validate(input: &str) -> Result<(), String> {
-    let lines: Vec<&str> = input.lines().map(|line| line.trim_end_matches([' ', '\r'])).collect();
+    if input.trim_ascii_end().contains('\r') && !input.contains('\n') {
+        return Err("lines end in a bare CR; save the file with LF or CRLF".into());
+    }
+    let lines: Vec<&str> = input.trim_ascii_end().lines().map(str::trim_ascii_end).collect();
     let [side, letters, starts] = lines[..] else {
         return Err(format!(
             "expected 3 lines (n, the number of letters, their cells), found {}",

@@ -1,5 +1,5 @@
 //! Validates a leaper input on standard input: exits 0, or 1 with the reason.
-//! CRLF, spaces at line ends and a missing final newline are allowed.
+//! CRLF, spaces at line ends, blank lines at the end and a missing final newline are allowed.
 
 use std::io::{self, Read};
 use std::process;
@@ -14,7 +14,7 @@ fn main() {
 }
 
 fn validate(input: &str) -> Result<(), String> {
-    let line = input.strip_suffix('\n').unwrap_or(input).trim_end_matches([' ', '\r']);
+    let line = input.trim_ascii_end();
     let fields: Vec<&str> = line.split(',').collect();
     let ([a, b, piece], false) = (&fields[..], line.contains('\n')) else {
         return Err(format!("expected the one line a,b,X, found {}", quoted(input)));

@@ -190,7 +190,11 @@ impl<'a> Bench<'a> {
                 Ok(Outcome::failed(format!("{} is missing", case.case.answer.display())))
             }
             (Some(Checker::Text(rules)), Some(answer)) => {
-                text::compare(own_rules.unwrap_or(rules), rewound(answer)?, rewound(output)?)
+                let rules = own_rules.unwrap_or(rules);
+                let outcome = text::compare(rules, rewound(answer)?, rewound(output)?);
+                outcome.map(|outcome| {
+                    text::excuse_bare_returns(outcome, rules, || start_of(answer, 4096))
+                })
             }
             (Some(Checker::Distribution { .. }), Some(_)) => {
                 return draws::compare(case, &[draws::read(output)?]);

@@ -60,6 +60,17 @@ fn inputs_reach_the_program_byte_for_byte() {
 }
 
 #[test]
+fn an_expected_output_that_no_right_program_could_match_is_not_the_contestants_fault() {
+    let desk = Desk::new();
+    desk.write("cases/1.in", "").write_c("a.c", "puts(\"1\\n2\");").manifest("reference = 'a.c'");
+    for (saved, cause) in [(&b"1\r2\r"[..], "bare CR"), (b"\xff\xfe1\0\n\x002\0", "UTF-16")] {
+        desk.write("cases/1.out", saved).judge("run sum a.c").exits(3).says("JE").says(cause);
+        desk.judge("regen").exits(0);
+        assert_eq!(desk.read("cases/1.out"), "1\n2\n");
+    }
+}
+
+#[test]
 fn output_that_is_not_utf8_is_compared_as_bytes() {
     let desk = Desk::new();
     desk.write("cases/1.in", "").write("cases/1.out", b"\xe9\n");

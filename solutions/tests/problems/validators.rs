@@ -25,7 +25,8 @@ fn joc14_rejects_bad_inputs() {
             (b"+5\n1\n2 2\n", "n must be"),
             (b"99999999999999999999\n1\n2 2\n", "n must be"),
             (b"\xef\xbb\xbf5\n1\n2 2\n", "\\u{feff}5"),
-            (b"5\n0\n\n", "number of letters"),
+            (b"5\r1\r3 3\r", "bare CR"),
+            (b"5\n0\n1 1\n", "number of letters"),
             (b"5\n3\n1 1 2 2 3 3\n", "number of letters"),
             (b"5\n2\n3 3\n", "expected 4 numbers"),
             (b"5\n1\n3 3 2 2\n", "expected 2 numbers"),
@@ -46,7 +47,7 @@ fn leaper_rejects_bad_inputs() {
             (b"", "a,b,X"),
             (b"1 2 N\n", "a,b,X"),
             (b"1,2,N,\n", "a,b,X"),
-            (b"1,2,N\n\n", "one line"),
+            (b"1,2,N\n1,2,N\n", "one line"),
             (b"-1,2,N\n", "a must be a number from 0 to 7"),
             (b"\xef\xbb\xbf1,2,N", "\\u{feff}1"),
             (b"2,1,N\n", "at least a"),
@@ -84,7 +85,8 @@ fn line_ends_change_nothing() {
     for (problem, clean) in [(JOC14, "7\n2\n3 4 4 3\n"), (LEAPER, "1,3,L\n"), (I256, "10 2 5\n")] {
         for line_end in ["\n", "\r\n", "  \n", " \r\n"] {
             let whole = clean.replace('\n', line_end);
-            for input in [&whole[..], &whole[..whole.len() - 1], whole.trim_end()] {
+            let padded = whole.clone() + line_end;
+            for input in [&whole[..], &whole[..whole.len() - 1], whole.trim_end(), &padded] {
                 assert!(problem.validate(input).status.success(), "{input:?}");
                 assert_eq!(problem.solve(input), problem.solve(clean), "{input:?}");
             }

@@ -15,7 +15,7 @@ use std::io::{self, Read, Seek};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Outcome};
+use super::{Evidence, Outcome, Ruling};
 use crate::file::BYTE_ORDER_MARK;
 use stream::Stream;
 use window::Window;
@@ -42,6 +42,24 @@ pub fn compare(
     let message = message::describe(comparison, &mismatch, &expected, &found);
     let diff = diff::draw(comparison, &mismatch, &expected, &found)?;
     Ok(Outcome::wrong(message).with(Evidence::Diff(diff)))
+}
+
+/// An expected output whose lines end in CR alone, as old Mac programs save them, would fail every
+/// right program. That is not the contestant's fault.
+pub fn excuse_bare_returns(
+    outcome: Outcome,
+    comparison: &Comparison,
+    expected_start: impl FnOnce() -> Vec<u8>,
+) -> Outcome {
+    if outcome.ruling == Ruling::Wrong && *comparison == Comparison::Lines {
+        let start = expected_start();
+        if start.trim_ascii_end().contains(&b'\r') && !start.contains(&b'\n') {
+            return Outcome::failed(
+                "the expected output ends its lines with a bare CR; save it with LF or CRLF",
+            );
+        }
+    }
+    outcome
 }
 
 /// How closely two texts must agree.
