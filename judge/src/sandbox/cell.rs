@@ -257,7 +257,8 @@ pub fn memory_file() -> Result<File> {
 /// fast input does, but they can neither change it nor learn where it came from.
 pub fn sealed_copy(mut content: impl Read) -> Result<File> {
     let mut file = memory_file()?;
-    let seals = SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK;
+    // On older kernels, the plain write seal also refuses a read-only `MAP_SHARED`.
+    let seals = SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK;
     io::copy(&mut content, &mut file)
         .and_then(|_| file.rewind())
         .and_then(|()| Ok(rustix::fs::fcntl_add_seals(&file, seals)?))

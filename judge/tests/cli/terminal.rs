@@ -48,12 +48,12 @@ fn a_contestant_cannot_send_the_terminal_a_command() {
     desk.write_c("class/\x1b[2J.c", &format!("puts({escape});"));
     desk.write_c("class/stderr.c", &format!("fputs({escape}, stderr); return 1;"));
     desk.write("class/compiler.c", format!("#pragma message {escape}\n#error \x1b[2J"));
-    let ran = desk.judge("run cases class");
-    ran.exits(1).says("\\x1b]0;title\\x07").says("\\x1b[2J.c");
-    assert!(
-        ran.stdout.chars().all(|character| character == '\n' || !character.is_control()),
-        "{ran}"
-    );
+    let in_full = desk.judge("run cases class/\x1b[2J.c class/stderr.c class/compiler.c");
+    in_full.says("\\x1b]0;title\\x07");
+    for ran in [in_full, desk.judge("run cases class")] {
+        ran.exits(1).says("\\x1b[2J.c");
+        assert!(ran.stdout.chars().all(|sign| sign == '\n' || !sign.is_control()), "{ran}");
+    }
     desk.judge("run cases \x1b[2J.c").exits(2).never_says("\x1b");
 }
 

@@ -47,7 +47,7 @@ const UNDER_JOC14_LIMITS: &[Row] = &[
 #[rustfmt::skip]
 const UNDER_USUAL_LIMITS: &[Row] = &[
     ("reads_none_of_its_input", "right();", "AC", ""),
-    ("maps_its_input", "struct stat s; fstat(0, &s); char *in = mmap(0, s.st_size, PROT_READ, MAP_PRIVATE, 0, 0); if (in[s.st_size - 1] == '7') right();", "AC", ""),
+    ("maps_its_input", "struct stat s; fstat(0, &s); char *in = mmap(0, s.st_size, PROT_READ, MAP_SHARED, 0, 0); if (in[s.st_size - 1] == '7') right();", "AC", ""),
     ("reopens_its_streams", "if (fgetc(fopen(\"/dev/stdin\", \"r\")) == '7') fputs(\"ok\", fopen(\"/dev/stdout\", \"w\"));", "AC", ""),
     ("cannot_change_its_input", "if (write(0, \"x\", 1) < 0 && write(open(\"/dev/stdin\", O_WRONLY), \"x\", 1) < 0) right();", "AC", ""),
     ("recurses_a_million_deep", "if (recurse(1000000) == 1000000) right();", "AC", ""),
