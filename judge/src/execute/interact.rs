@@ -134,6 +134,8 @@ fn settle(
 ) -> Result<Ending> {
     let mut quiet = Duration::ZERO;
     loop {
+        // Words that are read only at the end of a lull have not yet been ruled on.
+        let had_unread = relay.submission.says.has_unread();
         let is_lull = relay.carry()?;
         quiet = if is_lull { quiet + LULL } else { Duration::ZERO };
         let Relay { submission, interactor, .. } = relay;
@@ -151,7 +153,10 @@ fn settle(
         }
         let is_interactors_turn = interactor.usage.is_none()
             && !interactor.says.is_full()
-            && (submission.says.has_unread() || (has_ended && !has_failed));
+            && (had_unread
+                || submission.says.has_unread()
+                || !interactor.activity.is_asleep
+                || (has_ended && !has_failed));
         match is_interactors_turn {
             true if quiet >= jurys_patience => return Ok(Ending::InteractorIdle),
             false if is_lull && has_failed => return Ok(Ending::SubmissionFailed),

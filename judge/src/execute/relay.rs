@@ -8,7 +8,7 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use super::channel::Channel;
 use super::dialogue::Dialogue;
 use crate::error::{Context, Result};
-use crate::sandbox::{Cell, Usage};
+use crate::sandbox::{Activity, Cell, Usage};
 
 pub const RELAY: &str = "relay a dialogue";
 /// A lull is this long with nothing said and next to no CPU time used.
@@ -22,7 +22,8 @@ pub struct Party<'a> {
     pub says: Channel,
     /// Once it has ended.
     pub usage: Option<Usage>,
-    cpu: Duration,
+    /// At the end of the last `carry`.
+    pub activity: Activity,
 }
 
 pub struct Relay<'a> {
@@ -34,7 +35,7 @@ pub struct Relay<'a> {
 
 impl<'a> Party<'a> {
     pub fn new(cell: Cell<'a>, says: Channel) -> Self {
-        Self { cell, says, usage: None, cpu: Duration::ZERO }
+        Self { cell, says, usage: None, activity: Activity::default() }
     }
 
     /// Ends it, unless it has ended.
@@ -50,7 +51,7 @@ impl<'a> Party<'a> {
             return Ok(false);
         }
         match self.cell.measure()? {
-            Some(cpu) => Ok(cpu > std::mem::replace(&mut self.cpu, cpu) + STIR),
+            Some(now) => Ok(now.cpu > std::mem::replace(&mut self.activity, now).cpu + STIR),
             None => {
                 self.usage = Some(self.cell.wait()?);
                 Ok(true)

@@ -5,7 +5,6 @@ use std::io::{self, Read, Seek};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::Child;
-use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
@@ -13,7 +12,7 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
 use super::affinity::Affinity;
 use super::wire::{Job, Reply, Request, Setup, Wire};
-use super::{Command, Limits, Policy, Sandbox, Scratch, Tier, Usage};
+use super::{Activity, Command, Limits, Policy, Sandbox, Scratch, Tier, Usage};
 use super::{census, folder, summon, warden};
 use crate::error::{Context, Error, Result};
 
@@ -200,8 +199,8 @@ impl<'a> Cell<'a> {
         self.warden().wire.socket.as_fd()
     }
 
-    /// The CPU time of the running command, or `None` if it has ended.
-    pub fn measure(&mut self) -> Result<Option<Duration>> {
+    /// What the running command is doing, or `None` if it has ended.
+    pub fn measure(&mut self) -> Result<Option<Activity>> {
         self.warden().wire.send(&Request::Measure, &[]).trying_to(REACH)?;
         self.hear()
     }
@@ -221,9 +220,9 @@ impl<'a> Cell<'a> {
         }
     }
 
-    fn hear(&mut self) -> Result<Option<Duration>> {
+    fn hear(&mut self) -> Result<Option<Activity>> {
         match self.warden.as_mut().expect("held until dropped").reply()?.0 {
-            Reply::Measured(cpu) => return Ok(Some(cpu)),
+            Reply::Measured(activity) => return Ok(Some(activity)),
             Reply::Ended { usage, folder_used } => {
                 self.folder_used |= folder_used;
                 self.busy = false;

@@ -128,6 +128,14 @@ pub enum End {
     Signaled(i32),
 }
 
+/// A look at a running command.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Activity {
+    pub cpu: Duration,
+    /// No thread of it is working, or waiting for a processor or a disk.
+    pub is_asleep: bool,
+}
+
 /// What a command used, and how it ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Usage {

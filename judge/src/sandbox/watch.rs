@@ -11,7 +11,7 @@ use super::affinity::Affinity;
 use super::census::{self, Census};
 use super::launch::Child;
 use super::wire::{Job, Reply, Request, Setup, Wire};
-use super::{End, Tier, Usage, folder};
+use super::{Activity, End, Tier, Usage, folder};
 use crate::units::MIB;
 
 /// Threads and processes together. Counted here because `RLIMIT_NPROC` does not bind root.
@@ -89,7 +89,7 @@ impl Watch<'_> {
             }
             if addressed {
                 match wire.receive()?.0 {
-                    Request::Measure => wire.send(&Reply::Measured(self.latest.cpu), &[])?,
+                    Request::Measure => wire.send(&Reply::Measured(self.activity()?), &[])?,
                     Request::Stop | Request::Run(_) => return Ok(false),
                 }
             }
@@ -107,11 +107,23 @@ impl Watch<'_> {
         }
     }
 
-    fn breaks_a_limit(&mut self) -> io::Result<bool> {
-        let processes = match self.has_family() {
+    fn processes(&self) -> Vec<Pid> {
+        match self.has_family() {
             true => census::session_members(rustix::process::getpid()),
             false => vec![self.child.pid],
-        };
+        }
+    }
+
+    fn activity(&self) -> io::Result<Activity> {
+        let is_busy = self.processes().into_iter().any(census::is_busy);
+        // One that has just exited is not busy, but nor is it asleep.
+        let mut exit = [PollFd::new(&self.child.pidfd, PollFlags::IN)];
+        let has_exited = rustix::event::poll(&mut exit, Some(&Timespec::default()))? > 0;
+        Ok(Activity { cpu: self.latest.cpu, is_asleep: !is_busy && !has_exited })
+    }
+
+    fn breaks_a_limit(&mut self) -> io::Result<bool> {
+        let processes = self.processes();
         self.latest = census::take(&processes, MAX_TASKS, rustix::fs::stat(".")?.st_dev);
         self.peak_memory = self.peak_memory.max(self.latest.memory);
         self.overfull = folder::survey(self.job, self.latest.unnamed_bytes).overfull;

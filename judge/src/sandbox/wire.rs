@@ -4,7 +4,6 @@ use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
@@ -14,7 +13,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Command, Limits, Policy, Tier, Usage};
+use super::{Activity, Command, Limits, Policy, Tier, Usage};
 
 const MAX_PACKET: usize = 160 * 1024;
 
@@ -32,7 +31,7 @@ pub struct Setup {
 pub enum Request {
     /// Comes with standard input and output.
     Run(Job),
-    /// Asks a running command's CPU time.
+    /// Asks what a running command is doing.
     Measure,
     /// Ends a running command.
     Stop,
@@ -53,7 +52,7 @@ pub struct Job {
 pub enum Reply {
     /// Comes with the working folder.
     Ready,
-    Measured(Duration),
+    Measured(Activity),
     Ended {
         usage: Usage,
         folder_used: bool,

@@ -101,6 +101,16 @@ fn a_rejection_stands_whatever_the_submission_does_next_and_however_slow_it_come
 }
 
 #[test]
+fn a_rejection_stands_at_whatever_moment_the_last_words_are_read() {
+    // The judge looks at both sides every 100 ms, and the interactor is slow to rule once it reads.
+    let plans: Vec<String> = (100..200)
+        .step_by(10)
+        .map(|ms| format!("sleep{ms} hear3 sleep40 reject/say3 crash"))
+        .collect();
+    assert_verdicts(&plans.iter().map(|plan| (plan.as_str(), "WA", "")).collect::<Vec<_>>());
+}
+
+#[test]
 fn a_submission_that_fails_first_is_not_wrong_for_the_silence_that_follows() {
     assert_verdicts(&[
         ("hear2/crash", "RE", "SIGSEGV"),

@@ -118,7 +118,9 @@ fn right_programs_pass_the_shipped_problems_under_their_allowances() {
             let line = format!("run {id} --case {case} {sources}");
             desk.judge_in("judge/tests/programs/right", &line).exits(0);
         };
-        run(endings.iter().map(source).collect::<Vec<_>>().join(" "));
+        if !endings.is_empty() {
+            run(endings.iter().map(source).collect::<Vec<_>>().join(" "));
+        }
         if has("pypy3") {
             run(format!("{id}.py --language pypy"));
         }
