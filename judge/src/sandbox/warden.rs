@@ -93,7 +93,8 @@ fn contain(setup: &Setup) -> Result<Launcher> {
 
 fn set_inherited_limits() -> rustix::io::Result<()> {
     let fixed = |value| Rlimit { current: Some(value), maximum: Some(value) };
-    rustix::process::setrlimit(Resource::Nofile, fixed(MAX_OPEN_FILES))?;
+    let allowed = rustix::process::getrlimit(Resource::Nofile).maximum.unwrap_or(u64::MAX);
+    rustix::process::setrlimit(Resource::Nofile, fixed(MAX_OPEN_FILES.min(allowed)))?;
     // A core limit of 1 also keeps a crash from a piped handler such as apport, where 0 does not.
     rustix::process::setrlimit(Resource::Core, fixed(1))
         .or_else(|_| rustix::process::setrlimit(Resource::Core, fixed(0)))?;

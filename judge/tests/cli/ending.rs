@@ -148,3 +148,18 @@ fn a_compiler_that_is_killed_gives_no_ce_and_stops_no_class() {
     let report = desk.judge("run sum class --format json").exits(3).json();
     assert_eq!(column(&report["results"], "verdict"), ["JE", "WA"]);
 }
+
+#[test]
+fn the_shells_own_low_limits_give_no_wrong_verdict() {
+    let desk = Desk::new();
+    desk.write("cases/1.in", "").write("cases/1.out", "ok");
+    desk.write_c("deep.c", "if (recurse(1000000)) right();");
+    let under = |limit: &str| {
+        Ran::of(&mut desk.command_of(
+            "sh",
+            &format!("-c 'ulimit {limit}; exec {JUDGE} run cases deep.c --no-cache'"),
+        ))
+    };
+    under("-n 128").exits(0);
+    under("-s 8192").exits(3).says("JE").says("ulimit -Hs");
+}
