@@ -258,7 +258,7 @@ impl Problem {
     pub fn require_cases(&self) -> Result<()> {
         if self.cases.is_empty() {
             refuse!(
-                "{} has no cases: {} holds no NAME.in; add one with its NAME.out",
+                "{} has no cases: there is no NAME.in in {}; add one with its NAME.out",
                 self.id,
                 self.cases_folder.display()
             );

@@ -200,3 +200,13 @@ fn every_shipped_wrong_answer_is_found() {
     }
     assert!(count >= 7);
 }
+
+#[test]
+fn a_problem_needs_no_cases_to_be_stressed() {
+    let desk = desk("");
+    std::fs::remove_dir_all(desk.path("cases")).unwrap();
+    desk.judge("stress sum zero.c").exits(1).says("fails on seed 7");
+    for line in ["run sum zero.c", "mutate sum", "check"] {
+        desk.judge(line).exits(2).says("has no cases");
+    }
+}

@@ -256,7 +256,7 @@ impl Resolver<'_> {
         let folder = &problem.cases_folder;
         if folder.is_dir() {
             (problem.cases, problem.warnings) = cases::find(folder)?;
-        } else if self.table.generate.is_empty() {
+        } else if self.table.generate.is_empty() && self.for_setter {
             let message = format!(
                 "{} has no cases: there is no folder {}; make it, or set `cases`",
                 self.id,
