@@ -1,5 +1,6 @@
 //! Runs one program on one case, and has its output checked.
 
+mod account;
 mod channel;
 mod dialogue;
 mod draws;
@@ -13,18 +14,18 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use account::last_lines;
+
 use crate::build::{Author, Built, Program, Source, must_compile};
 use crate::cache::Key;
 use crate::checker::{Outcome, spots, text};
 use crate::error::{Context, Result, refuse};
-use crate::file::{BYTE_ORDER_MARK, start_of};
+use crate::file::start_of;
 use crate::lab::Lab;
-use crate::printable::printable_lines;
 use crate::problem::{Case, Checker, Problem};
-use crate::report::{CaseResult, Details};
+use crate::report::CaseResult;
 use crate::sandbox::{Cell, Limits, Usage, sealed_copy};
-use crate::units::{KIB, rounded};
-use crate::verdict::{Verdict, decide, failure};
+use crate::verdict::failure;
 
 /// A problem with its checker and interactor built.
 pub struct Bench<'a> {
@@ -251,69 +252,8 @@ impl<'a> Bench<'a> {
         usage
     }
 
-    fn why_no_output(&self, name: &str, cell: &Cell, stdout: &File) -> String {
-        let source = self.problem.input_file.as_deref().unwrap_or("standard input");
-        let rule = format!("this problem reads {source} and writes {name}");
-        if cell.folder().join(name).symlink_metadata().is_ok() {
-            format!("{name} is not a regular, readable file")
-        } else if length(stdout).is_ok_and(|printed| printed > 0) {
-            format!("printed to standard output, but {rule}")
-        } else {
-            format!("wrote no output file: {rule}")
-        }
-    }
-
     fn ended_well(&self, program: &Program, usage: &Usage) -> bool {
         failure(usage, &self.limits(program), &[]).is_none()
-    }
-
-    fn result(
-        &self,
-        program: &Program,
-        case: &OpenCase,
-        usage: &Usage,
-        outcome: Outcome,
-        output: Option<&Result<File, String>>,
-    ) -> CaseResult {
-        let decision = decide(
-            usage,
-            &self.limits(program),
-            &program.language.commands.heap_exhausted,
-            &outcome,
-        );
-        let mut message = decision.message;
-        let details = (decision.verdict != Verdict::AC).then(|| {
-            let stderr = program.words(&usage.stderr);
-            // A crash often comes of reading the wrong stream.
-            if let (Verdict::RE, Some(Err(why))) = (decision.verdict, output) {
-                message += &format!("; {why}");
-            }
-            if decision.verdict == Verdict::TLE && usage.idle && self.interactor.is_some() {
-                message += "; if both sides are waiting, flush the output after each line";
-            }
-            if start_of(&case.input, 3) == BYTE_ORDER_MARK {
-                message += "; note that the input file starts with a byte order mark";
-            }
-            Box::new(Details {
-                stderr: last_lines(&stderr),
-                input_start: excerpt(&case.input),
-                expected_start: case.answer.as_ref().map(excerpt),
-                output_start: output.and_then(|output| output.as_ref().ok()).map(excerpt),
-            })
-        });
-        CaseResult {
-            name: case.case.name.clone(),
-            verdict: decision.verdict,
-            cpu_ms: rounded(usage.cpu.as_secs_f64() * 1000.0, 3),
-            wall_ms: rounded(usage.wall.as_secs_f64() * 1000.0, 3),
-            memory_kib: usage.memory / KIB,
-            cached: false,
-            message: printable_lines(message),
-            score: decision.share * 100.0,
-            input: None,
-            evidence: outcome.evidence.map(Box::new),
-            details,
-        }
     }
 }
 
@@ -324,36 +264,6 @@ pub fn rewound(mut file: &File) -> Result<&File> {
 
 fn length(file: &File) -> Result<u64> {
     Ok(file.metadata().trying_to("measure a file")?.len())
-}
-
-/// The start of a file, for a report.
-fn excerpt(file: &File) -> String {
-    const MOST_BYTES: usize = 1000;
-    const MOST_LINES: usize = 20;
-    let start = start_of(file, MOST_BYTES + 1);
-    let end =
-        memchr::memchr_iter(b'\n', &start).nth(MOST_LINES - 1).map_or(MOST_BYTES, |end| end + 1);
-    match start.len() > end {
-        true => printable_lines(&start[..end]) + "\n…",
-        false => printable_lines(start),
-    }
-}
-
-/// The end of what a program said, which is where it says why it failed.
-pub fn last_lines(words: &str) -> String {
-    const MOST_LINES: usize = 12;
-    const MOST_CHARACTERS: usize = 200;
-    let cut = |line: &str| match line.char_indices().rev().nth(MOST_CHARACTERS) {
-        Some((start, _)) => format!("…{}", &line[start..]),
-        None => line.to_owned(),
-    };
-    let lines: Vec<&str> = words.trim_start_matches('\n').lines().collect();
-    let skipped = lines.len().saturating_sub(MOST_LINES);
-    let gap = (skipped > 0).then(|| "…".to_owned());
-    gap.into_iter()
-        .chain(lines[skipped..].iter().map(|line| cut(line)))
-        .collect::<Vec<_>>()
-        .join("\n")
 }
 
 /// At most `most` bytes of a file, or `None` if it has more.
