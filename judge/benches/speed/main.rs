@@ -3,6 +3,7 @@
 //! `cargo bench -p judge` runs all; `cargo bench -p judge -- tiny output` runs those named.
 
 mod bench;
+mod dialogue;
 mod large;
 mod small;
 mod steady;
@@ -10,12 +11,13 @@ mod steady;
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 7] = [
+    let parts: [(&str, fn()); 8] = [
         ("tiny", small::tiny_cases),
         ("others", small::other_graders),
         ("header", small::precompiled_header),
         ("output", large::large_output),
         ("growth", large::growth),
+        ("dialogue", dialogue::round_trips),
         ("busy", steady::busy_machine),
         ("overshoot", steady::overshoot),
     ];

@@ -19,7 +19,7 @@ use crate::checker::external::{Call, Role};
 use crate::checker::{Evidence, Outcome, Ruling};
 use crate::error::{Context, Result};
 use crate::report::CaseResult;
-use crate::sandbox::{End, Limits, Usage, memory_file};
+use crate::sandbox::{End, Limits, Seat, Usage, memory_file};
 use crate::units::show_time;
 
 /// A finished dialogue.
@@ -90,14 +90,15 @@ impl<'a> Bench<'a> {
         let (own_says, own_stdout, jury_stdin) = Channel::new(own.output, true).trying_to(RELAY)?;
         let (jury_says, jury_stdout, own_stdin) =
             Channel::new(jurys.output, false).trying_to(RELAY)?;
+        let seat = Seat::take();
         jury_cell.start(
             interactor.command(&jurys, &call.args()),
             Limits { wall: longest * 20, ..jurys },
-            jury_stdin.as_fd(),
-            jury_stdout.as_fd(),
+            [jury_stdin.as_fd(), jury_stdout.as_fd()],
+            &seat,
         )?;
         let unhurried = Limits { wall: longest, ..own };
-        own_cell.start(command, unhurried, own_stdin.as_fd(), own_stdout.as_fd())?;
+        own_cell.start(command, unhurried, [own_stdin.as_fd(), own_stdout.as_fd()], &seat)?;
         drop((own_stdin, own_stdout, jury_stdin, jury_stdout));
 
         let mut relay =
@@ -148,7 +149,8 @@ fn settle(
             }
         }
         // One that closed its output and still works may be about to crash.
-        if !has_failed && (has_ended || (is_lull && submission.says.is_closed())) {
+        let waits_mute = is_lull && submission.activity.is_asleep && submission.says.is_closed();
+        if !has_failed && (has_ended || waits_mute) {
             submission.says.holds_end = false;
         }
         let is_interactors_turn = interactor.usage.is_none()

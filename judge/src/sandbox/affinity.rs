@@ -1,9 +1,15 @@
-//! Keeps the hand-offs of a short run on one processor.
+//! Keeps processes that take turns on one processor.
 //!
-//! The judge, its warden and the program take turns, and the scheduler would wake each on another,
-//! idle processor. That costs a tiny case a tenth of its time. The program itself is never pinned.
+//! The scheduler would wake each on another, idle processor. That costs a tiny case a tenth of its
+//! time, so the judge and its warden are pinned for a short run, though the program is not. In a
+//! dialogue it would multiply the submission's own CPU time, so there both programs are pinned too.
 
-use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+/// The processor of each `Seat` there is.
+static TAKEN: Mutex<Vec<usize>> = Mutex::new(Vec::new());
 
 /// The calling thread's processors. Failing to change them costs only time.
 pub struct Affinity {
@@ -32,4 +38,41 @@ impl Drop for Affinity {
     fn drop(&mut self) {
         self.pin(None);
     }
+}
+
+/// Holds the calling thread on the processor that has the fewest dialogues.
+///
+/// A warden started meanwhile would inherit the hold, so make the cells first.
+pub struct Seat {
+    pub(super) processor: usize,
+    _hold: Affinity,
+}
+
+impl Seat {
+    pub fn take() -> Self {
+        let (mut hold, here) = (Affinity::of_this_thread(), sched_getcpu());
+        let mut taken = taken();
+        let dialogues = |processor| taken.iter().filter(|&&other| other == processor).count();
+        // Among equals, the scheduler's choice is the one that other work leaves free.
+        let processor = (0..CpuSet::MAX_CPU)
+            .filter(|&processor| hold.allowed.is_some_and(|allowed| allowed.is_set(processor)))
+            .min_by_key(|&processor| (dialogues(processor), processor != here))
+            .unwrap_or(here);
+        taken.push(processor);
+        hold.pin(Some(processor));
+        Self { processor, _hold: hold }
+    }
+}
+
+impl Drop for Seat {
+    fn drop(&mut self) {
+        let mut taken = taken();
+        if let Some(place) = taken.iter().position(|&processor| processor == self.processor) {
+            taken.swap_remove(place);
+        }
+    }
+}
+
+fn taken() -> MutexGuard<'static, Vec<usize>> {
+    TAKEN.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -10,8 +10,8 @@ use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
-use super::affinity::Affinity;
-use super::wire::{Job, Reply, Request, Setup, Wire};
+use super::affinity::{Affinity, Seat};
+use super::wire::{Job, Placement, Reply, Request, Setup, Wire};
 use super::{Activity, Command, Limits, Policy, Sandbox, Scratch, Tier, Usage};
 use super::{census, folder, summon, warden};
 use crate::error::{Context, Error, Result};
@@ -165,20 +165,23 @@ impl<'a> Cell<'a> {
         let (mut affinity, processor) =
             (Affinity::of_this_thread(), rustix::thread::sched_getcpu());
         affinity.pin(Some(processor));
-        self.send(command, limits, [stdin.as_fd(), stdout.as_fd()], Some(processor))?;
+        let placement = Placement { processor, holds_command: false };
+        self.send(command, limits, [stdin.as_fd(), stdout.as_fd()], placement)?;
         let usage = self.wait()?;
         stdout.rewind().trying_to("read a program's output")?;
         Ok((usage, stdout))
     }
 
+    /// Starts one side of a dialogue, with its standard input and output.
     pub fn start(
         &mut self,
         command: Command,
         limits: Limits,
-        stdin: BorrowedFd,
-        stdout: BorrowedFd,
+        streams: [BorrowedFd; 2],
+        seat: &Seat,
     ) -> Result<()> {
-        self.send(command, limits, [stdin, stdout], None)
+        let placement = Placement { processor: seat.processor, holds_command: true };
+        self.send(command, limits, streams, placement)
     }
 
     fn send(
@@ -186,10 +189,10 @@ impl<'a> Cell<'a> {
         command: Command,
         limits: Limits,
         streams: [BorrowedFd; 2],
-        processor: Option<usize>,
+        placement: Placement,
     ) -> Result<()> {
         let (given, given_bytes) = (self.given.clone(), self.given_bytes);
-        let job = Job { command, limits, given, given_bytes, processor };
+        let job = Job { command, limits, given, given_bytes, placement };
         self.busy = true;
         self.warden().wire.send(&Request::Run(job), &streams).trying_to(REACH)
     }

@@ -74,8 +74,8 @@ impl Launcher {
         if let Some(landlock) = &mut self.landlock {
             landlock.restrict_child(script)?;
         }
-        self.affinity.pin(job.processor);
-        if let Some(allowed) = self.affinity.allowed {
+        self.affinity.pin(Some(job.placement.processor));
+        if let Some(allowed) = self.affinity.allowed.filter(|_| !job.placement.holds_command) {
             let all = script.place(&[allowed]);
             script.call(libc::SYS_sched_setaffinity, &[0, size_of_val(&allowed), all]);
         }

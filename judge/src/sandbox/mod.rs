@@ -27,6 +27,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use affinity::Seat;
 pub use cell::{Cell, memory_file, sealed_copy};
 pub use scratch::Scratch;
 pub use watch::MAX_TASKS;

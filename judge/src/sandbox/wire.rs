@@ -44,8 +44,15 @@ pub struct Job {
     /// The files that the judge put in the folder, which count against no limit, and their size.
     pub given: Vec<PathBuf>,
     pub given_bytes: u64,
-    /// Where the judge waits for the end.
-    pub processor: Option<usize>,
+    pub placement: Placement,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Placement {
+    /// Where the judge waits.
+    pub processor: usize,
+    /// Whether the command is kept there too.
+    pub holds_command: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::desk::Desk;
+use crate::desk::{Desk, PRELUDE, tiers};
 
 /// Both sides are this program, and each case's input holds a script for each. The interactor
 /// reads `ITS SCRIPT/THE SUBMISSION'S`, and sends the second as its first line.
@@ -181,6 +181,30 @@ fn floods_end_with_a_verdict() {
 fn a_long_dialogue_is_accepted() {
     let desk = stage("kattis", "time_limit = 10");
     desk.write("cases/1.in", "reply50000/ask50000").judge("run sum actor.c").exits(0);
+}
+
+#[test]
+fn both_sides_share_one_processor_and_the_checker_is_free_again() {
+    // As the submission it says where it may run, and as the interactor it compares that.
+    let both_sides = r#"int main(int argc, char **argv) {
+        cpu_set_t own; int other;
+        sched_getaffinity(0, sizeof own, &own);
+        int only = CPU_COUNT(&own) == 1 ? sched_getcpu() : -1;
+        if (argc == 1) return printf("%d\n", only) < 0;
+        return scanf("%d", &other) != 1 || only < 0 || other != only;
+    }"#;
+    let all = rustix::thread::sched_getaffinity(None).unwrap().count();
+    let checker = "checker = { kind = 'testlib', source = 'check.c' }";
+    let desk = stage("testlib", checker);
+    desk.write("actor.c", format!("{PRELUDE}{both_sides}"));
+    let count = "cpu_set_t own; sched_getaffinity(0, sizeof own, &own);";
+    desk.write_c("check.c", &format!("{count} return CPU_COUNT(&own) != {all};"));
+    for name in 0..8 {
+        desk.write(format!("cases/{name}.in"), "");
+    }
+    for tier in tiers() {
+        desk.judge(&format!("run sum actor.c -j 2 --sandbox {tier}")).exits(0);
+    }
 }
 
 #[test]
