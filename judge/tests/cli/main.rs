@@ -18,6 +18,7 @@ mod margins;
 mod measuring;
 mod merge;
 mod mutate;
+mod promises;
 mod random;
 mod regen;
 mod reports;

@@ -81,7 +81,8 @@ fn the_schema_takes_the_shipped_manifests_and_refuses_slips() {
     desk.judge("init sum").exits(0);
     let examples =
         repository().join("examples").read_dir().unwrap().map(|entry| entry.unwrap().path());
-    let folders = examples.chain([repository().to_owned(), desk.path("")]);
+    let released = crate::promises::releases().into_iter().map(|release| release.join("problems"));
+    let folders = examples.chain(released).chain([repository().to_owned(), desk.path("")]);
     let read =
         |folder: std::path::PathBuf| std::fs::read_to_string(folder.join("problems.toml")).ok();
     validate(&folders.filter_map(read).collect::<Vec<_>>()).exits(0);

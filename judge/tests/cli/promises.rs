@@ -1,0 +1,176 @@
+//! The two promises: a program written against a release keeps working, and what users stored with
+//! a release opens whole. tests/releases/ holds what each release did. Additions pass.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::desk::{Desk, Ran, repository};
+
+/// The ends of the paths whose values depend on the machine or the moment, or are worded for
+/// people. Only their types are promised.
+const FREE_VALUES: &[&str] = &[
+    ".cpu_ms",
+    ".wall_ms",
+    ".memory_kib",
+    ".cached",
+    ".sandbox",
+    ".works",
+    ".cache",
+    ".seeds_passed",
+    ".slowest_accepted.solution",
+    ".slowest_accepted.case",
+    ".digest",
+    ".message",
+    ".failure",
+    ".note",
+    ".closest",
+    ".warnings[]",
+];
+
+/// The ends of the paths of the lists that may gain items.
+const GROWING_LISTS: &[&str] =
+    &[".warnings", ".tiers", ".languages", ".files", ".mutants", ".hunted", ".spots.margins"];
+
+pub fn releases() -> Vec<PathBuf> {
+    let entries = repository().join("judge/tests/releases").read_dir().unwrap();
+    let folders: Vec<PathBuf> =
+        entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()).collect();
+    assert!(!folders.is_empty());
+    folders
+}
+
+fn rows(release: &Path, table: &str) -> Vec<String> {
+    let text = std::fs::read_to_string(release.join(table)).unwrap();
+    text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned).collect()
+}
+
+fn read_json(path: &Path) -> Value {
+    serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// Fails with the first thing in `old` that `new` lacks or has changed.
+fn keeps(old: &Value, new: &Value, path: &str, free: &[&str]) -> Result<(), String> {
+    let is_among = |ends: &[&str]| ends.iter().any(|end| path.ends_with(end));
+    let is_kept = match (old, new) {
+        (Value::Object(old), Value::Object(new)) => {
+            return old.iter().try_for_each(|(key, old)| {
+                let path = format!("{path}.{key}");
+                keeps(old, new.get(key).ok_or(format!("{path} is gone"))?, &path, free)
+            });
+        }
+        (Value::Array(old), Value::Array(new)) => {
+            let path = format!("{path}[]");
+            if old.len() == new.len() {
+                return old.iter().zip(new).try_for_each(|(old, new)| keeps(old, new, &path, free));
+            }
+            let mut rest = new.iter();
+            is_among(GROWING_LISTS)
+                && old.iter().all(|old| rest.any(|new| keeps(old, new, &path, free).is_ok()))
+        }
+        _ if !is_among(free) => old == new,
+        (Value::Number(old), Value::Number(new)) => old.is_f64() == new.is_f64(),
+        _ => std::mem::discriminant(old) == std::mem::discriminant(new),
+    };
+    if is_kept { Ok(()) } else { Err(format!("{path} was {old}, and is {new}")) }
+}
+
+#[test]
+fn the_comparison_allows_additions_and_nothing_else() {
+    for (old, new, is_kept) in [
+        (json!({"a": [{"b": 1}]}), json!({"a": [{"b": 1, "c": 2}], "d": 3}), true),
+        (json!({"cpu_ms": 1.0}), json!({"cpu_ms": 2.5}), true),
+        (json!({"files": ["a", "c"]}), json!({"files": ["a", "b", "c"]}), true),
+        (json!({"a": [{"b": 1}]}), json!({"a": [{"c": 1}]}), false),
+        (json!({"a": null}), json!({}), false),
+        (json!({"a": "AC"}), json!({"a": "OK"}), false),
+        (json!({"a": [1]}), json!({"a": [1, 2]}), false),
+        (json!({"cpu_ms": 1.0}), json!({"cpu_ms": 1}), false),
+        (json!({"message": ""}), json!({"message": null}), false),
+        (json!({"files": ["a", "c"]}), json!({"files": ["a", "b", "d"]}), false),
+    ] {
+        assert_eq!(keeps(&old, &new, "", FREE_VALUES).is_ok(), is_kept, "{old} to {new}");
+    }
+}
+
+#[test]
+fn every_command_still_takes_each_of_its_flags() {
+    let desk = Desk::new();
+    // A last `--help` stops the command from running, but only after what is before it is parsed.
+    let parse = |words: &str| desk.judge(&format!("{words} --help"));
+    for wrong in ["walk", "run --slow", "run --checker=none", "run --watch=1", "check --watch"] {
+        parse(wrong).exits(2);
+    }
+    for row in releases().iter().flat_map(|release| rows(release, "flags.txt")) {
+        let (commands, flags) = row.split_once(": ").unwrap();
+        for command in commands.split(' ') {
+            for flag in flags.split(' ') {
+                parse(&format!("{command} {flag}")).exits(0).says(&format!("judge {command}"));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_stored_problem_set_gives_the_same_exit_codes_and_json() {
+    for release in releases() {
+        let desk = Desk::new();
+        Ran::of(desk.command_of("cp", "-R").arg(release.join(".")).arg(".")).exits(0);
+        for row in rows(&release, "commands.txt") {
+            let [code, printed, line] = row.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+                panic!("`{row}` lacks a column");
+            };
+            let format = if printed == "-" { "" } else { "--format json" };
+            let ran = Ran::of(
+                desk.command(&format!("{line} {format}")).current_dir(desk.path("problems")),
+            );
+            assert_eq!(ran.code, code.parse().ok(), "judge {line}: {ran}");
+            if printed != "-" {
+                let old = read_json(&release.join("printed").join(printed));
+                assert_eq!(keeps(&old, &ran.json(), "", FREE_VALUES), Ok(()), "judge {line}");
+            }
+        }
+    }
+}
+
+fn merge(reports: &[PathBuf]) -> Value {
+    Ran::of(Desk::new().command("merge --format json").args(reports)).json()
+}
+
+#[test]
+fn stored_reports_open_with_every_value() {
+    for release in releases() {
+        let files = release.join("printed").read_dir().unwrap().map(|entry| entry.unwrap().path());
+        let reports: Vec<_> = files
+            .map(|file| (read_json(&file), file))
+            .filter(|(json, _)| json["results"].is_array() && json["shard"].is_null())
+            .collect();
+        assert!(!reports.is_empty());
+        for (old, file) in reports {
+            assert_eq!(
+                keeps(&old, &merge(std::slice::from_ref(&file)), "", &[]),
+                Ok(()),
+                "{file:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn stored_shards_merge_with_every_case() {
+    let items = |list: &Value| list.as_array().unwrap().clone();
+    for release in releases() {
+        let shards = [1, 2].map(|index| release.join(format!("printed/shard-{index}.json")));
+        let merged = merge(&shards);
+        let whole = read_json(&release.join("printed/check.json"));
+        assert_eq!(keeps(&whole, &merged, "", FREE_VALUES), Ok(()));
+        for shard in shards.map(|shard| read_json(&shard)) {
+            for (old, new) in items(&shard["results"]).iter().zip(items(&merged["results"])) {
+                for case in items(&old["cases"]) {
+                    let is_same = |new: &Value| keeps(&case, new, "", &[]).is_ok();
+                    assert!(items(&new["cases"]).iter().any(is_same), "{case} is not in {new}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,2 @@
+#include <stdio.h>
+int main(void) { printf("%2000d", 0); }

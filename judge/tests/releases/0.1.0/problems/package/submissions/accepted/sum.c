@@ -1,0 +1,3 @@
+#include <stdio.h>
+long a, b;
+int main(void) { scanf("%ld %ld", &a, &b); printf("%ld\n", a + b); }
