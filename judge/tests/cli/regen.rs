@@ -3,12 +3,11 @@
 use std::fs;
 use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::os::unix::process::ExitStatusExt;
-use std::time::Duration;
 
 use rustix::process::{Pid, Signal, kill_process};
 use serde_json::json;
 
-use crate::desk::{Desk, JUDGE, SUM_C};
+use crate::desk::{Desk, JUDGE, PRELUDE, Ran, SUM_C, wait_until};
 
 fn sums(keys: &str) -> Desk {
     let desk = Desk::with_sums();
@@ -91,19 +90,52 @@ fn nothing_changes_if_the_reference_or_the_validator_fails_on_any_case() {
 
 #[test]
 fn nothing_changes_if_the_run_is_interrupted() {
-    let desk = sums("time_limit = 20");
-    desk.write("sum.c", SUM_C.replace("printf", "int sleep(); if (a == 9) sleep(30); printf"));
-    desk.write("cases/1.out", "0\n").judge("regen --check").exits(1);
-    desk.write("cases/99.in", "9 9");
+    let desk = sums("time_limit = 100");
+    let stall = "if (a == 9) prctl(PR_SET_NAME, \"stalled\"), sleep(100); printf";
+    desk.write("sum.c", format!("{PRELUDE}{}", SUM_C.replace("printf", stall)));
+    desk.write("cases/1.out", "0\n").write("cases/99.in", "9 9");
     let before = files(&desk);
+    let is_stalled =
+        |pid: &u32| fs::read(format!("/proc/{pid}/comm")).is_ok_and(|name| name == b"stalled\n");
     for signal in [Signal::INT, Signal::TERM] {
         // A shell's background job would pass on an ignored SIGINT.
-        let mut judge =
-            desk.command_of("env", "--default-signal").args([JUDGE, "regen"]).spawn().unwrap();
-        std::thread::sleep(Duration::from_millis(500));
+        let mut command = desk.command_of("env", "--default-signal");
+        let mut judge = command.args([JUDGE, "regen", "-j1"]).spawn().unwrap();
+        // One case runs at a time, so the new output of case 1 is known by then.
+        wait_until("the last case runs", 60, || desk.programs_running().iter().any(is_stalled));
         kill_process(Pid::from_child(&judge), signal).unwrap();
         assert_eq!(judge.wait().unwrap().signal(), Some(signal.as_raw()));
+        wait_until("the reference is gone", 60, || desk.programs_running().is_empty());
         assert_eq!(files(&desk), before);
+    }
+    desk.write("cases/99.in", "8 8").judge("regen").exits(0).says("updated  cases/1.out");
+}
+
+#[test]
+fn a_signal_while_files_are_replaced_leaves_all_old_or_all_new() {
+    // With dnotify, the kernel signals the judge within the very call that first changes the folder.
+    let launcher = r#"int main(int argc, char **argv) {
+        int folder = open("cases", O_RDONLY), number = atoi(argv[2]);
+        int event = strcmp(argv[1], "create") ? DN_RENAME : DN_CREATE;
+        signal(number, SIG_DFL);
+        if (fcntl(folder, F_SETSIG, number) || fcntl(folder, F_NOTIFY, event)) return perror("dnotify"), 99;
+        execv(argv[3], argv + 3);
+    }"#;
+    let desk = sums("");
+    desk.write("launcher.c", format!("{PRELUDE}{launcher}"));
+    Ran::of(&mut desk.command_of("cc", "-w launcher.c -o launcher")).exits(0);
+    let outputs = ["cases/1.out", "cases/2.out", "cases/10.out"];
+    for (event, expected) in [("create", ["0\n"; 3]), ("rename", ["3\n", "-2\n", "42\n"])] {
+        for signal in [Signal::INT, Signal::TERM, Signal::HUP].map(Signal::as_raw) {
+            for output in outputs {
+                desk.write(output, "0\n");
+            }
+            let mut command = desk.command_of(desk.path("launcher"), &format!("{event} {signal}"));
+            let ended = command.args([JUDGE, "regen"]).output().unwrap();
+            assert_eq!(ended.status.signal(), Some(signal), "{event}: {ended:?}");
+            assert_eq!(outputs.map(|output| desk.read(output)), expected, "{event}");
+            assert_eq!(files(&desk).len(), 6, "{event}: a temporary file is left");
+        }
     }
 }
 
