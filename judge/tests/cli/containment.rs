@@ -174,20 +174,51 @@ fn a_program_cannot_kill_its_warden() {
     desk.judge("run cases a.c --sandbox none").exits(3).says("warden");
 }
 
+/// Is right if the sandbox lets the system call `CALL` through. A kernel without x32 answers ENOSYS
+/// just as the sandbox does, so the result cannot tell. A seccomp listener can: it hears only the
+/// calls that no other filter refuses.
+#[cfg(target_arch = "x86_64")]
+const IS_LET_THROUGH_C: &str = "
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <poll.h>
+static int returned[2];
+static void *call(void *unused) { syscall(CALL); close(returned[1]); return 0; }
+int main(void) {
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
+        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, CALL, 0, 1),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
+        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
+    };
+    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+    int listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &(struct sock_fprog){4, rules});
+    pthread_t thread;
+    if (listener < 0 || pipe(returned) || pthread_create(&thread, 0, call, 0)) return 1;
+    struct pollfd events[] = {{listener, POLLIN}, {returned[0], POLLIN}};
+    if (poll(events, 2, -1) > 0 && events[0].revents & POLLIN) right();
+}";
+
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn foreign_system_call_abis_are_refused() {
     let desk = with_one_case("ok\n");
-    // Both ask for the process's own number.
+    // All ask for the process's own number.
     desk.write_c(
         "i386.c",
         "long pid = 20; __asm__ volatile(\"int $0x80\" : \"+a\"(pid)); if (pid > 0) right();",
     );
-    desk.write_c("x32.c", "if (syscall(0x40000000 | SYS_getpid) > 0) right();");
-    desk.write_c("native.c", "if (syscall(SYS_getpid) > 0) right();");
+    for (name, call) in [("x32.c", "(0x40000000 | SYS_getpid)"), ("native.c", "SYS_getpid")] {
+        desk.write(name, format!("{PRELUDE}#define CALL {call}{IS_LET_THROUGH_C}"));
+    }
+    desk.judge("run cases x32.c native.c --sandbox none").exits(0);
+    // A kernel without i386 calls crashes the program by itself, but not with SIGSYS.
+    let has_i386 = desk.result("run cases i386.c --sandbox none")["verdict"] == "AC";
     for tier in tiers() {
-        let report = desk.report(&format!("run cases i386.c x32.c native.c --sandbox {tier}"));
-        assert_eq!(column(&report["results"], "verdict"), ["RE", "WA", "AC"], "{tier}");
+        let ran =
+            desk.judge(&format!("run cases i386.c x32.c native.c --sandbox {tier} --format json"));
+        assert_eq!(column(&ran.json()["results"], "verdict"), ["RE", "WA", "AC"], "{tier}");
+        assert_eq!(ran.stdout.contains("SIGSYS"), has_i386, "{tier}: {ran}");
     }
 }
 
@@ -288,7 +319,7 @@ fn a_language_that_may_start_processes_leaves_none_and_cannot_flood() {
     desk.write_c("detach.c", "int pid = fork(); if (!pid) { setsid(); setpgid(0, 0); if (!fork()) sleep(8); _exit(0); } wait(0); if (pid > 0) right();");
     desk.write_c(
         "flood.c",
-        "for (int i = 0; i < 400; i++) if (!fork()) { sleep(8); _exit(0); } sleep(5); right();",
+        "for (int i = 0; i < 400; i++) if (!fork()) { sleep(60); _exit(0); } sleep(60); right();",
     );
     for tier in tiers() {
         let ran = desk.judge(&format!("run sum detach.c flood.c --sandbox {tier} --format json"));
