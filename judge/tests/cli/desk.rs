@@ -11,7 +11,7 @@ use serde_json::Value;
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 const TIERS: [&str; 2] = ["namespaces", "landlock"];
 
-/// Starts the small C programs of the tests. They give up after 10 s, whatever the judge does.
+/// Starts the small C programs of the tests. They give up after 2 minutes, whatever the judge does.
 pub const PRELUDE: &str = include_str!("../programs/prelude.h");
 
 /// Adds the two numbers of its input.
@@ -168,7 +168,7 @@ impl Desk {
 
     /// Writes a C program whose `main` has this body.
     pub fn write_c(&self, name: impl AsRef<Path>, body: &str) -> &Self {
-        self.write(name, format!("{PRELUDE}int main(void) {{\nalarm(10);\n{body}\n}}\n"))
+        self.write(name, format!("{PRELUDE}int main(void) {{\nalarm(120);\n{body}\n}}\n"))
     }
 
     /// The processes that run a program from this desk's temporary folder.

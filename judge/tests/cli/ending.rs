@@ -32,13 +32,13 @@ fn start(desk: &Desk, line: &str) -> Child {
 
 fn with_sleeper() -> Desk {
     let desk = Desk::with_sums();
-    desk.write_c("a.c", "signal(SIGINT, SIG_IGN); signal(SIGTERM, SIG_IGN); sleep(9);");
+    desk.write_c("a.c", "signal(SIGINT, SIG_IGN); signal(SIGTERM, SIG_IGN); sleep(100);");
     desk
 }
 
 fn assert_all_gone(desk: &Desk, family: &[u32]) {
     // Well before the sleeper would end by itself.
-    wait_until("all processes are gone", 5, || family.iter().all(|&pid| parent_of(pid).is_none()));
+    wait_until("all processes are gone", 30, || family.iter().all(|&pid| parent_of(pid).is_none()));
     assert_eq!(desk.root().join("tmp").read_dir().unwrap().count(), 0);
 }
 
@@ -48,7 +48,7 @@ fn a_signal_to_the_judge_leaves_no_process_no_file_and_no_result() {
         let desk = with_sleeper();
         for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
             let mut judge =
-                start(&desk, &format!("run cases a.c --time-limit 9 -j 2 --sandbox {tier}"));
+                start(&desk, &format!("run cases a.c --time-limit 100 -j 2 --sandbox {tier}"));
             // Both run each time, so no result of the last time was stored.
             wait_until("two cases run", 60, || desk.programs_running().len() == 2);
             let family = family_of(judge.id());
@@ -65,7 +65,7 @@ fn a_judge_killed_while_compiling_leaves_no_compiler_and_no_program() {
     for tier in tiers() {
         let desk = Desk::with_sums();
         desk.write("tool/gate", "").manifest(&format!(
-            "[languages.c]\nversion = 'sh -c true'\nreadable = ['{0}']\ncompile = '''sh -c 'echo > main; test -e {0}/gate && sleep 9; cc main.c -o main' '''",
+            "[languages.c]\nversion = 'sh -c true'\nreadable = ['{0}']\ncompile = '''sh -c 'echo > main; test -e {0}/gate && sleep 100; cc main.c -o main' '''",
             desk.path("tool").display()
         ));
         let line = format!("run sum sum.c --sandbox {tier}");
@@ -87,7 +87,7 @@ fn a_judge_killed_while_compiling_leaves_no_compiler_and_no_program() {
 fn a_killed_warden_is_the_judges_failure() {
     for tier in tiers() {
         let desk = with_sleeper();
-        let judge = start(&desk, &format!("run cases a.c --time-limit 9 -j 1 --sandbox {tier}"));
+        let judge = start(&desk, &format!("run cases a.c --time-limit 100 -j 1 --sandbox {tier}"));
         wait_until("a case runs", 60, || !desk.programs_running().is_empty());
         let (family, warden) =
             (family_of(judge.id()), parent_of(desk.programs_running()[0]).unwrap());

@@ -15,6 +15,8 @@ const ACTOR_C: &str = r#"#include <signal.h>
 int main(int argc, char **argv) {
     char script[999] = "", line[999];
     int kattis = argc > 1 && argv[3][0] == 'f', right = kattis ? 42 : 0, wrong = kattis ? 43 : 1;
+    struct timespec start;
+    clock_gettime(CLOCK_MONOTONIC, &start);
     fgets(script, 999, argc > 1 ? fopen(argv[1], "r") : stdin);
     if (argc > 1) puts(strchr(script, '/') + 1), fflush(stdout), *strchr(script, '/') = 0;
     for (char *word = strtok(script, " \n"); word; word = strtok(0, " \n")) {
@@ -29,6 +31,7 @@ int main(int argc, char **argv) {
         ON("flood") while (n--) printf("%1023d\n", 0);
         ON("work") for (clock_t from = clock(); clock() - from < n * 1000;);
         ON("sleep") usleep(n * 1000);
+        ON("until") n = n * 1000000 + start.tv_nsec, clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &(struct timespec){start.tv_sec + n / 1000000000, n % 1000000000}, 0);
         ON("hog") for (volatile char *heap = malloc(n <<= 20); n > 0;) heap[n -= 4096] = 1;
         ON("mute") fclose(stdout);
         ON("deaf") close(0);
@@ -90,7 +93,7 @@ fn a_rejection_stands_whatever_the_submission_does_next_and_however_slow_it_come
         ("hear2/say3 hear1", "WA", "misheard"),
         ("hear2/say3 crash", "WA", "misheard"),
         ("hear2/say3 work9000", "WA", "misheard"),
-        ("hear2/say3 sleep9000", "WA", "misheard"),
+        ("hear2/say3 sleep60000", "WA", "misheard"),
         ("hear2/say3 flood9000", "WA", "misheard"),
         ("hear3 work400 reject/say3 crash", "WA", ""),
         ("hear3 work400 reject/say3 work9000", "WA", ""),
@@ -103,9 +106,10 @@ fn a_rejection_stands_whatever_the_submission_does_next_and_however_slow_it_come
 #[test]
 fn a_rejection_stands_at_whatever_moment_the_last_words_are_read() {
     // The judge looks at both sides every 100 ms, and the interactor is slow to rule once it reads.
+    // It sleeps until fixed moments: a wait for a processor must not push its sleep into a lull.
     let plans: Vec<String> = (100..200)
         .step_by(10)
-        .map(|ms| format!("sleep{ms} hear3 sleep40 reject/say3 crash"))
+        .map(|ms| format!("until{ms} hear3 until{} reject/say3 crash", ms + 40))
         .collect();
     assert_verdicts(&plans.iter().map(|plan| (plan.as_str(), "WA", "")).collect::<Vec<_>>());
 }
@@ -116,8 +120,8 @@ fn a_submission_that_fails_first_is_not_wrong_for_the_silence_that_follows() {
         ("hear2/crash", "RE", "SIGSEGV"),
         ("hear2 hear3/say2 exit5", "RE", "exit code 5"),
         ("sleep300 hear2 hear3/say2 crash", "RE", "SIGSEGV"),
-        ("hear2/work400 say3", "TLE", "CPU time"),
-        ("hear2/hog256 say3", "MLE", ""),
+        ("hear2/work9000 say3", "TLE", "CPU time"),
+        ("hear2/hog256 sleep60000 say3", "MLE", ""),
         ("hear2/mute work100 crash", "RE", "SIGSEGV"),
         ("hear2/mute work9000", "TLE", "CPU time"),
     ]);
@@ -128,7 +132,7 @@ fn an_accepted_submission_must_still_end_well() {
     assert_verdicts(&[
         ("hear2/say2 drain crash", "RE", "SIGSEGV"),
         ("hear2/say2 work9000", "TLE", "CPU time"),
-        ("hear2/say2 sleep9000", "TLE", "idle"),
+        ("hear2/say2 sleep60000", "TLE", "idle"),
         ("hear2/say2 drain say3", "AC", ""),
     ]);
 }

@@ -6,6 +6,13 @@ fn numbers(list: &serde_json::Value, field: &str) -> Vec<f64> {
     column(list, field).iter().map(|number| number.parse().unwrap()).collect()
 }
 
+/// Runs the judge, and all that it starts, on one processor.
+fn on_one_processor(desk: &Desk, line: &str) -> Ran {
+    let allowed = rustix::thread::sched_getaffinity(None).unwrap();
+    let core = (0..).find(|&core| allowed.is_set(core)).unwrap();
+    Ran::of(&mut desk.command_of("taskset", &format!("-c {core} {JUDGE} {line} --format json")))
+}
+
 #[test]
 fn memory_is_the_programs_own_peak_however_large_the_judge_is() {
     let desk = Desk::new();
@@ -36,17 +43,18 @@ fn memory_is_the_programs_own_peak_however_large_the_judge_is() {
 
 #[test]
 fn a_spinning_program_is_stopped_within_20_ms_of_cpu_time() {
+    if !has("taskset") {
+        return;
+    }
     let desk = Desk::with_sums();
     desk.write_c("spin.c", "BURN(5000);").write_c("threads.c", "in_threads(4, burn, 2000);");
     for tier in tiers() {
-        for result in
-            desk.report(&format!(
-                "run cases spin.c threads.c --time-limit 0.1 -j 1 --sandbox {tier}"
-            ))["results"]
-                .as_array()
-                .unwrap()
-        {
-            // The median, as the other tests may keep the warden from a processor for a while.
+        // On one processor, load that keeps the warden waiting keeps the program waiting too.
+        let line = format!("run cases spin.c threads.c --time-limit 0.1 -j 1 --sandbox {tier}");
+        let report = on_one_processor(&desk, &line).exits(1).json();
+        assert_eq!(column(&report["results"], "verdict"), ["TLE"; 2], "{tier}");
+        for result in report["results"].as_array().unwrap() {
+            // The median, as each thread may get one more time slice before the warden's turn.
             let mut used = numbers(&result["cases"], "cpu_ms");
             used.sort_by(f64::total_cmp);
             assert!(100.0 < used[0] && used[1] <= 120.0, "{tier}: {used:?}");
@@ -117,10 +125,7 @@ fn a_program_that_is_only_short_of_a_processor_is_not_idle() {
     }
     // Forty at once on one processor take longer than the backstop of 1.3 s, in a second thread.
     desk.write_c("a.c", "in_threads(1, burn, 70); right();");
-    let allowed = rustix::thread::sched_getaffinity(None).unwrap();
-    let core = (0..).find(|&core| allowed.is_set(core)).unwrap();
-    let line = format!("-c {core} {JUDGE} run cases a.c --time-limit 0.1 -j 40 --format json");
-    let report = Ran::of(&mut desk.command_of("taskset", &line)).exits(0).json();
+    let report = on_one_processor(&desk, "run cases a.c --time-limit 0.1 -j 40").exits(0).json();
     // A second chance, alone, would have left a short time.
     assert!(
         numbers(&report["results"][0]["cases"], "wall_ms").iter().any(|&ms| ms > 1400.0),

@@ -43,7 +43,12 @@ fn desk(more_keys: &str) -> Desk {
 
 #[track_caller]
 fn found(desk: &Desk, arguments: &str) -> Value {
-    desk.judge(&format!("stress sum {arguments} --format json")).exits(1).json()["found"].clone()
+    // The work ends long before these times, however busy the machine is.
+    let shrinking = if arguments.contains("--shrink") { "" } else { "--shrink-seconds 600" };
+    desk.judge(&format!("stress sum {arguments} --seconds 600 {shrinking} --format json"))
+        .exits(1)
+        .json()["found"]
+        .clone()
 }
 
 #[track_caller]
@@ -58,10 +63,13 @@ fn a_best_that_starts_at_zero_shrinks_to_one_negative_number_whatever_the_jobs()
     for jobs in [1, 5] {
         assert_is_one_negative_number(&found(&desk, &format!("zero.c -j {jobs}")), "WA");
     }
-    let ran = desk.judge("stress sum zero.c --save small.in");
+    let ran = desk.judge("stress sum zero.c --save small.in --seconds 600 --shrink-seconds 600");
     ran.exits(1).says("zero.c fails on seed 7").says("| 1\n  | -1\n").says("expected 1 | -1");
     assert_eq!(desk.read("small.in"), "1\n-1\n");
-    desk.judge("stress sum zero.c --save no/such.in").exits(2).says("| -1").says("no/such.in");
+    desk.judge("stress sum zero.c --save no/such.in --seconds 600 --shrink-seconds 600")
+        .exits(2)
+        .says("| -1")
+        .says("no/such.in");
 
     let report = desk.judge("stress sum right.c --seconds 0.3 --format json").exits(0).json();
     assert!(report["found"].is_null() && report["seeds_passed"].as_u64() > Some(0), "{report}");
@@ -140,7 +148,7 @@ fn a_failure_of_the_setters_programs_is_never_a_find() {
 fn an_endless_loop_is_found_and_shrunk() {
     let desk = desk("time_limit = '30ms'");
     desk.write("loop.c", largest("-1000", "for (volatile int on = best < 0; on;)"));
-    assert_is_one_negative_number(&found(&desk, "loop.c --shrink-seconds 60"), "TLE");
+    assert_is_one_negative_number(&found(&desk, "loop.c"), "TLE");
     assert_eq!(found(&desk, "loop.c --shrink-seconds 0.001")["note"], "shrinking ran out of time");
 }
 
@@ -175,11 +183,16 @@ fn an_interactive_problem_is_judged_by_its_interactor() {
 fn a_generator_that_ignores_its_seed_is_pointed_out() {
     let desk = desk("");
     desk.write("same.c", program(r#"puts(atoi(argv[1]) < 30 ? "1 1" : "1 -1");"#));
-    desk.judge("stress sum zero.c --generator same.c").exits(1).never_says("same input");
+    desk.judge("stress sum zero.c --generator same.c --seconds 600")
+        .exits(1)
+        .never_says("same input");
     desk.write("same.c", program(r#"puts("1 1");"#));
-    let report = desk.report("stress sum zero.c --generator same.c --seconds 1");
-    let is_warned = report["warnings"].to_string().contains("every seed gave the same input");
-    assert_eq!(is_warned, report["seeds_passed"].as_u64() > Some(1), "{report}");
+    // It takes two seeds to see a repeat, and a busy machine may need longer for them.
+    let hunt =
+        |seconds| desk.report(&format!("stress sum zero.c --generator same.c --seconds {seconds}"));
+    let mut reports = [0.2, 2.0, 60.0].into_iter().map(hunt);
+    let report = reports.find(|report| report["seeds_passed"].as_u64() > Some(1)).unwrap();
+    assert!(report["warnings"].to_string().contains("every seed gave the same input"), "{report}");
 }
 
 #[test]
@@ -192,7 +205,8 @@ fn every_shipped_wrong_answer_is_found() {
         let declared = manifest["problems"][id]["expect"].as_table().unwrap();
         let wrong = declared.iter().filter(|(_, verdict)| verdict.as_str() == Some("WA"));
         for (source, _) in wrong.take(if id == "i256" { 1 } else { usize::MAX }) {
-            let line = format!("stress {id} {source} --shrink-seconds 0.3 --format json");
+            let line =
+                format!("stress {id} {source} --seconds 600 --shrink-seconds 0.3 --format json");
             let ran = desk.judge_in("", &line);
             assert_eq!(ran.exits(1).json()["found"]["result"]["verdict"], "WA", "{source}");
             count += 1;

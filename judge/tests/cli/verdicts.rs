@@ -58,10 +58,10 @@ const UNDER_USUAL_LIMITS: &[Row] = &[
     ("floods_and_ignores_sigxfsz", "signal(SIGXFSZ, SIG_IGN); flood(1, 2 * MIB); BURN(5000);", "OLE", ""),
     ("floods_a_file", "flood(creat(\"big\", 0600), 900 * MIB);", "OLE", ""),
     ("fills_its_folder", "char name[9]; for (int i = 0; i < 60; i++) { sprintf(name, \"%d\", i); flood(creat(name, 0600), MIB / 2); } right();", "OLE", ""),
-    ("fills_deleted_files", "for (int i = 0; i < 60; i++) { int f = creat(\"gone\", 0600); unlink(\"gone\"); flood(f, MIB / 2); } sleep(5); right();", "OLE", ""),
+    ("fills_deleted_files", "for (int i = 0; i < 60; i++) { int f = creat(\"gone\", 0600); unlink(\"gone\"); flood(f, MIB / 2); } sleep(60); right();", "OLE", ""),
     ("floods_stderr", "flood(2, 50 * MIB); right();", "AC", ""),
     ("floods_stderr_then_fails", "flood(2, 50 * MIB); fputs(\"\\nthe cause\\n\", stderr); return 1;", "RE", "the cause"),
-    ("floods_threads", "in_threads(400, nap, 3000); right();", "RE", "more than 256 threads"),
+    ("floods_threads", "in_threads(400, nap, 60000); right();", "RE", "more than 256 threads"),
 ];
 
 fn assert_verdicts(rows: &[Row], input: &[u8], limits: &str) {
