@@ -7,8 +7,8 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use crate::command::{check, doctor, init, manual, merge, mutate, regen, run, stress};
 use crate::lab::Settings;
+use crate::model::Tier;
 use crate::report::Shard;
-use crate::sandbox::Tier;
 
 const MAX_JOBS: usize = 1024;
 const REPORTS: &str = "Reports of check, run and merge";

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::model::Verdict;
 use crate::report::{CaseResult, SolutionResult};
 use crate::score::{Group, GroupResult};
-use crate::verdict::Verdict;
 
 /// Scores are declared with two decimals at most, such as 33.33.
 const SCORE_TOLERANCE: f64 = 0.01;

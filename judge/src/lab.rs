@@ -1,17 +1,17 @@
 //! What every command works in: the sandbox, the cache, the threads and the progress display.
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
-use crate::build::{Builds, Program};
+use crate::build::{Builder, Program};
 use crate::cache::{Cache, Digests};
 use crate::error::{Context, Result, refuse};
+use crate::model::Tier;
 use crate::progress::Progress;
-use crate::sandbox::{Policy, Sandbox, Scratch, Tier};
+use crate::sandbox::{Policy, Sandbox, Scratch};
 
 #[derive(Clone, Copy)]
 pub struct Settings {
@@ -24,13 +24,11 @@ pub struct Settings {
 
 pub struct Lab {
     pub settings: Settings,
-    pub builds: Builds,
-    pub sandbox: Sandbox,
-    pub cache: Cache,
+    pub builder: Builder,
+    pub sandbox: Arc<Sandbox>,
+    pub cache: Arc<Cache>,
     pub digests: Digests,
     threads: rayon::ThreadPool,
-    /// Last, as it is removed only when the wardens are gone.
-    pub scratch: Arc<Scratch>,
 }
 
 impl Lab {
@@ -41,21 +39,20 @@ impl Lab {
             rustix::process::Resource::Nofile,
             rustix::process::Rlimit { current: files.maximum, ..files },
         );
-        let cache = Cache::open()?;
+        let cache = Arc::new(Cache::open()?);
         let scratch = Scratch::new()?;
-        let sandbox = Sandbox::open(settings.tier, settings.jobs, &scratch)?;
+        let sandbox = Arc::new(Sandbox::open(settings.tier, settings.jobs, &scratch)?);
         let threads = rayon::ThreadPoolBuilder::new()
             .num_threads(settings.jobs)
             .build()
             .trying_to("start threads")?;
         let lab = Self {
             settings,
-            builds: Builds::default(),
+            builder: Builder::new(sandbox.clone(), cache.clone()),
             sandbox,
             cache,
             digests: Digests::default(),
             threads,
-            scratch,
         };
         lab.require_hidden(lab.cache.folder(), None)?;
         lab.require_hidden(&std::env::temp_dir(), None)?;
@@ -99,14 +96,5 @@ impl Lab {
             ),
             _ => Ok(()),
         }
-    }
-
-    /// Copies an output to a temporary file, so that the cell it came from can be used again.
-    pub fn keep(&self, mut content: impl std::io::Read) -> Result<tempfile::TempPath> {
-        let path = self.scratch.fresh_path("kept");
-        File::create_new(&path)
-            .and_then(|mut file| std::io::copy(&mut content, &mut file))
-            .and_then(|_| tempfile::TempPath::try_from_path(&path))
-            .trying_to(format_args!("write {}", path.display()))
     }
 }

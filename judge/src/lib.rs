@@ -19,6 +19,7 @@ mod interruption;
 mod lab;
 mod language;
 mod load;
+mod model;
 mod pipeline;
 mod printable;
 mod problem;
@@ -28,7 +29,6 @@ mod sandbox;
 mod score;
 mod spelling;
 mod units;
-mod verdict;
 
 use std::process::ExitCode;
 

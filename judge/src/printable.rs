@@ -31,6 +31,31 @@ pub fn printable_lines(bytes: impl AsRef<[u8]>) -> String {
     shown.collect::<Vec<_>>().join("\n")
 }
 
+/// The end of what a program said, which is where it says why it failed.
+pub fn last_lines(words: &str) -> String {
+    const MOST_LINES: usize = 12;
+    const MOST_CHARACTERS: usize = 200;
+    let cut = |line: &str| match line.char_indices().rev().nth(MOST_CHARACTERS) {
+        Some((start, _)) => format!("…{}", &line[start..]),
+        None => line.to_owned(),
+    };
+    let lines: Vec<&str> = words.trim_start_matches('\n').lines().collect();
+    let skipped = lines.len().saturating_sub(MOST_LINES);
+    let gap = (skipped > 0).then(|| "…".to_owned());
+    gap.into_iter()
+        .chain(lines[skipped..].iter().map(|line| cut(line)))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// At most `most` characters, and `…` if there were more.
+pub fn shortened(text: &str, most: usize) -> String {
+    match text.char_indices().nth(most) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
 fn is_invisible(character: char) -> bool {
     character.is_control()
         || matches!(character,

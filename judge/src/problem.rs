@@ -14,7 +14,7 @@ use crate::error::{Result, refuse};
 use crate::expectation::Expectation;
 use crate::language::{Language, Languages};
 use crate::load::Copies;
-use crate::sandbox::Limits;
+use crate::model::Limits;
 use crate::score::Group;
 use crate::units::MIB;
 

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::model::Verdict;
 use crate::report::CaseResult;
 use crate::units::rounded;
-use crate::verdict::Verdict;
 
 /// A subtask.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Context, Result};
-use crate::sandbox::Cell;
+use crate::sandbox::Workspace;
 
 /// Precedes the files' contents, which follow it in order.
 #[derive(Serialize, Deserialize)]
@@ -25,16 +25,16 @@ impl Bundle {
         Self::new(&Contents::CompileError(words.to_vec()), &[])
     }
 
-    /// The regular files in a cell, but for hidden ones, such as a compiler's own cache.
-    pub fn of_folder(cell: &Cell) -> Result<Self> {
+    /// The regular files in a workspace, but for hidden ones, such as a compiler's own cache.
+    pub fn of_folder(workspace: &Workspace) -> Result<Self> {
         let is_shown = |entry: &walkdir::DirEntry| {
             entry.depth() == 0 || !entry.file_name().as_bytes().starts_with(b".")
         };
         let (mut names, mut contents) = (Vec::new(), Vec::new());
-        for entry in walkdir::WalkDir::new(cell.folder()).into_iter().filter_entry(is_shown) {
+        for entry in walkdir::WalkDir::new(workspace.folder()).into_iter().filter_entry(is_shown) {
             let path = entry.trying_to("list a compiled program")?.into_path();
-            let name = path.strip_prefix(cell.folder()).expect("below the folder");
-            if let Some(mut file) = cell.take(name)? {
+            let name = path.strip_prefix(workspace.folder()).expect("below the folder");
+            if let Some(mut file) = workspace.take(name)? {
                 let length =
                     file.read_to_end(&mut contents).trying_to("read a compiled program")?;
                 names.push((name.as_os_str().as_bytes().to_vec(), length));

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::program::BINARY;
-use super::{Compiler, Once, Source};
+use super::{Compiler, Memo};
 use crate::cache::Key;
 use crate::error::{Context, Result};
+use crate::language::Source;
 use crate::units::MIB;
 
 /// A cache smaller than this would drop the header before it had paid for itself.
@@ -14,9 +15,9 @@ const SMALLEST_CACHE: u64 = 256 * MIB;
 
 #[derive(Default)]
 pub struct Headers {
-    ready: Once<Result<Option<Arc<Header>>>>,
+    ready: Memo<Result<Option<Arc<Header>>>>,
     /// The first source that could have used each header.
-    first_users: Once<Key>,
+    first_users: Memo<Key>,
 }
 
 pub struct Header {
@@ -27,7 +28,7 @@ pub struct Header {
 impl Compiler<'_> {
     /// Making it costs about three plain compiles, so it waits for a second source that can use it.
     pub(super) fn precompiled_header(&self, source: &Source) -> Result<Option<Arc<Header>>> {
-        let (cache, headers) = (&self.lab.cache, &self.lab.builds.headers);
+        let (cache, headers) = (&self.builder.cache, &self.builder.headers);
         let Some(name) = &self.language.commands.precompiled_header else { return Ok(None) };
         let has_own = source.files.keys().any(|path| path.ends_with(name));
         if source.units.len() > 1
@@ -38,20 +39,29 @@ impl Compiler<'_> {
             return Ok(None);
         }
         let [key, first_use] = ["header", "first use"].map(|what| self.key(Key::of(&what)));
-        let first_user = headers.first_users.get(first_use, || {
-            cache.load(first_use).unwrap_or_else(|| {
-                cache.store(first_use, &source.key());
-                source.key()
-            })
-        });
+        let first_user = headers.first_users.get(
+            first_use,
+            |_| true,
+            || {
+                cache.load(first_use).unwrap_or_else(|| {
+                    cache.store(first_use, &source.key());
+                    source.key()
+                })
+            },
+        );
         if first_user == source.key() {
             return Ok(None);
         }
-        headers.ready.get(key, || self.fetch_or_make(name, key))
+        // The cache may have dropped it since.
+        let is_there = |ready: &Result<Option<Arc<Header>>>| {
+            let exists = |header: &Arc<Header>| header.readable.iter().all(|path| path.exists());
+            ready.as_ref().is_ok_and(|header| header.as_ref().is_none_or(exists))
+        };
+        headers.ready.get(key, is_there, || self.fetch_or_make(name, key))
     }
 
     fn fetch_or_make(&self, name: &str, key: Key) -> Result<Option<Arc<Header>>> {
-        let cache = &self.lab.cache;
+        let cache = &self.builder.cache;
         let mut stored = cache.sound_file(key);
         if stored.is_none() {
             // gcc takes a file for a header by its ending, and then writes it precompiled.
@@ -66,7 +76,7 @@ impl Compiler<'_> {
             match self
                 .attempt(&source, &[], &[])?
                 .ok()
-                .map(|cell| cell.take(BINARY))
+                .map(|workspace| workspace.take(BINARY))
                 .transpose()?
                 .flatten()
             {
@@ -79,7 +89,7 @@ impl Compiler<'_> {
         else {
             return Ok(None);
         };
-        let folder = self.lab.scratch.fresh_folder("header")?;
+        let folder = self.builder.sandbox.scratch().fresh_folder("header")?;
         let link = folder.join(format!("{name}.gch"));
         std::fs::create_dir_all(link.parent().unwrap_or(&folder))
             .and_then(|()| std::os::unix::fs::symlink(&stored, &link))

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Source;
 use crate::error::{Context, Result, refuse};
 use crate::file::{files_below, read_limited, without_mark};
+use crate::language::Source;
 use crate::units::{MIB, show_size};
 
 #[derive(Clone, Debug, Default)]

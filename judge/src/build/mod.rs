@@ -3,28 +3,25 @@
 mod bundle;
 mod header;
 mod intake;
+mod memo;
 mod program;
-mod source;
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use intake::Intake;
 pub use program::Program;
-pub use source::{Author, Source};
 
-use crate::cache::Key;
+use crate::cache::{Cache, Key};
 use crate::error::{Error, Result};
-use crate::execute::jury::said;
-use crate::lab::Lab;
-use crate::language::{Commands, Language, Languages, Toolchain};
+use crate::language::{Author, Commands, Language, Languages, Source, Toolchain};
+use crate::model::{End, Limits, Usage, breakdown, failure};
 use crate::printable::printable_lines;
-use crate::sandbox::{Cell, Command, End, Limits, Policy, Usage, sealed_copy};
+use crate::sandbox::{Command, Policy, Sandbox, Workspace, sealed_copy};
 use crate::units::MIB;
-use crate::verdict::{breakdown, failure};
 use bundle::Bundle;
+use memo::Memo;
 use program::{Filling, in_users_terms};
 
 /// A program, or the compiler's words on why there is none.
@@ -35,35 +32,20 @@ fn compile_limits(commands: &Commands) -> Limits {
     Limits { wall: cpu + Duration::from_secs(10), ..Limits::new(cpu, memory, 256 * MIB) }
 }
 
-/// Does each piece of work once in a run, however many threads ask for it.
-pub struct Once<T>(Mutex<HashMap<Key, Arc<OnceLock<T>>>>);
-
-impl<T> Default for Once<T> {
-    fn default() -> Self {
-        Self(Mutex::default())
-    }
-}
-
-impl<T: Clone> Once<T> {
-    pub fn get(&self, key: Key, work: impl FnOnce() -> T) -> T {
-        let slot = self.0.lock().unwrap().entry(key).or_default().clone();
-        slot.get_or_init(work).clone()
-    }
-}
-
-/// What a lab remembers of its builds.
-#[derive(Default)]
-pub struct Builds {
-    toolchains: Once<Result<Arc<Toolchain>>>,
+/// Compiles programs for any number of threads, and remembers what it learns of toolchains.
+pub struct Builder {
+    pub sandbox: Arc<Sandbox>,
+    cache: Arc<Cache>,
+    toolchains: Memo<Result<Arc<Toolchain>>>,
     /// Whether a way of compiling works at all, or else the compiler's words.
-    soundness: Once<Result<Result<(), Vec<u8>>>>,
-    empty_usages: Once<Result<Option<Usage>>>,
+    soundness: Memo<Result<Result<(), Vec<u8>>>>,
+    empty_usages: Memo<Result<Option<Usage>>>,
     headers: header::Headers,
 }
 
 /// One way to compile in one language.
 struct Compiler<'a> {
-    lab: &'a Lab,
+    builder: &'a Builder,
     language: &'a Arc<Language>,
     toolchain: &'a Toolchain,
     static_flags: &'a [String],
@@ -75,10 +57,24 @@ struct Refusal {
     is_final: bool,
 }
 
-impl Lab {
+impl Builder {
+    pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Self {
+        Self {
+            sandbox,
+            cache,
+            toolchains: Memo::default(),
+            soundness: Memo::default(),
+            empty_usages: Memo::default(),
+            headers: header::Headers::default(),
+        }
+    }
+
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
         let key = Key::of(&(&language.name, &language.commands));
-        self.builds.toolchains.get(key, || Toolchain::find(language, &self.cache).map(Arc::new))
+        let is_current =
+            |found: &Result<Arc<Toolchain>>| found.as_ref().is_ok_and(|found| found.is_current());
+        self.toolchains
+            .get(key, is_current, || Toolchain::find(language, &self.cache).map(Arc::new))
     }
 
     /// Links statically where the machine can, as contests do: shared libraries would take 2 MiB
@@ -88,7 +84,7 @@ impl Lab {
         let mut flags = vec![&language.commands.static_flags[..], &[]];
         flags.dedup();
         let ways = flags.iter().map(|static_flags| Compiler {
-            lab: self,
+            builder: self,
             language,
             toolchain: &toolchain,
             static_flags,
@@ -102,7 +98,7 @@ impl Lab {
             Some(cached) => cached,
             None => compile_somehow(ways, source)?,
         };
-        let folder = self.scratch.fresh_folder("program")?;
+        let folder = self.sandbox.scratch().fresh_folder("program")?;
         if let Err(words) = bundle.unpack(&folder)? {
             return Ok(Err(compile_error(&words, source)));
         }
@@ -133,11 +129,12 @@ impl Lab {
     /// Builds and runs the language's program that does nothing, if its row has one.
     pub fn empty_usage(&self, language: &Arc<Language>) -> Result<Option<Usage>> {
         let Some(source) = empty_source(language) else { return Ok(None) };
-        self.builds.empty_usages.get(Key::of(&(&language.name, &language.commands)), || {
+        let key = Key::of(&(&language.commands, self.toolchain(language)?.key(), source.key()));
+        self.empty_usages.get(key, Result::is_ok, || {
             let program = self.build(&source)?.map_err(|words| language.unusable(&words))?;
             let limits = Limits::new(Duration::from_secs(5), 256 * MIB, MIB);
-            let mut cell = self.sandbox.cell(&program.policy, limits.output)?;
-            let (usage, _) = cell.run(
+            let mut workspace = self.sandbox.workspace(&program.policy, limits.output)?;
+            let (usage, _) = workspace.run(
                 program.command(&limits, &[""; 0]),
                 limits,
                 &sealed_copy(std::io::empty())?,
@@ -145,7 +142,7 @@ impl Lab {
             match failure(&usage, &limits, &[]) {
                 Some((_, why)) => {
                     Err(language
-                        .unusable(&format!("an empty program {why}{}", said(&program, &usage))))
+                        .unusable(&format!("an empty program {why}{}", program.said(&usage))))
                 }
                 None => Ok(Some(usage)),
             }
@@ -183,7 +180,7 @@ fn compile_somehow<'a>(
             },
         };
         if is_final {
-            way.lab.cache.store_bytes(key, &bundle.0[..]);
+            way.builder.cache.store_bytes(key, &bundle.0[..]);
         }
         return Ok((key, bundle));
     }
@@ -201,7 +198,7 @@ fn compile_error(words: &[u8], source: &Source) -> String {
 impl Compiler<'_> {
     /// The tier is part of it, as a compiler outside the sandbox may have read anything.
     fn key(&self, subject: Key) -> Key {
-        let (commands, tier) = (&self.language.commands, self.lab.sandbox.tier());
+        let (commands, tier) = (&self.language.commands, self.builder.sandbox.tier());
         Key::of(&(
             "program",
             env!("CARGO_PKG_VERSION"),
@@ -216,7 +213,11 @@ impl Compiler<'_> {
     fn soundness(&self) -> Result<Result<(), Vec<u8>>> {
         let Some(empty) = empty_source(self.language) else { return Ok(Ok(())) };
         let compile = || Ok(self.compile(&empty)?.map(drop).map_err(|refusal| refusal.words));
-        self.lab.builds.soundness.get(self.key(empty.key()), compile)
+        self.builder.soundness.get(
+            self.key(empty.key()),
+            |known| matches!(known, Ok(Ok(()))),
+            compile,
+        )
     }
 
     fn compile(&self, source: &Source) -> Result<Result<Bundle, Refusal>> {
@@ -229,31 +230,31 @@ impl Compiler<'_> {
             None => self.attempt(source, &[], &[])?,
         };
         match attempt {
-            Ok(cell) => Bundle::of_folder(&cell).map(Ok),
+            Ok(workspace) => Bundle::of_folder(&workspace).map(Ok),
             Err(refusal) => Ok(Err(refusal)),
         }
     }
 
-    /// Returns the cell with what the compiler left in it.
+    /// Returns the workspace with what the compiler left in it.
     fn attempt(
         &self,
         source: &Source,
         flags: &[String],
         readable: &[PathBuf],
-    ) -> Result<Result<Cell<'_>, Refusal>> {
+    ) -> Result<Result<Workspace<'_>, Refusal>> {
         let limits = compile_limits(&self.language.commands);
         let policy =
             Policy { readable: [&self.toolchain.readable[..], readable].concat(), processes: true };
-        let mut cell = self.lab.sandbox.cell(&policy, limits.output)?;
+        let mut workspace = self.builder.sandbox.workspace(&policy, limits.output)?;
         for (name, text) in &source.files {
-            cell.put(name, &text[..])?;
+            workspace.put(name, &text[..])?;
         }
-        let Some(mut command) = self.command(source, &limits) else { return Ok(Ok(cell)) };
+        let Some(mut command) = self.command(source, &limits) else { return Ok(Ok(workspace)) };
         command.words.splice(1..1, flags.iter().map(Into::into));
-        let (usage, stdout) = cell.run(command, limits, &sealed_copy(std::io::empty())?)?;
+        let (usage, stdout) = workspace.run(command, limits, &sealed_copy(std::io::empty())?)?;
         let broken = breakdown(&usage, &limits);
         if usage.end == End::Exited(0) && broken.is_none() {
-            return Ok(Ok(cell));
+            return Ok(Ok(workspace));
         }
         let said = |words: &str| memchr::memmem::find(&usage.stderr, words.as_bytes()).is_some();
         // gcc outlives a part of it that was killed, as by the kernel when memory is short.

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use crate::cache::Key;
 use crate::language::{Language, Toolchain};
-use crate::printable::printable_lines;
-use crate::sandbox::{Command, Limits, Policy};
+use crate::model::{Limits, Usage};
+use crate::printable::{last_lines, printable_lines};
+use crate::sandbox::{Command, Policy};
 use crate::units::{GIB, KIB, MIB};
 
 pub(super) const BINARY: &str = "main";
@@ -45,6 +46,14 @@ impl Program {
     pub fn words(&self, stderr: &[u8]) -> String {
         let folder = format!("{}/", self.folder.display());
         in_users_terms(stderr, &folder, &self.units[0], &self.path)
+    }
+
+    /// The end of what it said on standard error, to follow a message.
+    pub fn said(&self, usage: &Usage) -> String {
+        match last_lines(&self.words(&usage.stderr)) {
+            words if words.is_empty() => words,
+            words => format!("; it said:\n{words}"),
+        }
     }
 }
 

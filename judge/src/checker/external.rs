@@ -1,6 +1,6 @@
 //! The protocols of other systems' checkers and interactors: how each is called, and what it says.
 
-use super::{Outcome, Ruling};
+use crate::model::{Outcome, Ruling};
 use crate::problem::{Case, JuryProgram, Protocol};
 
 pub const FEEDBACK: &str = "feedback/";

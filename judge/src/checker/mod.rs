@@ -3,8 +3,5 @@
 mod chance;
 pub mod distribution;
 pub mod external;
-mod outcome;
 pub mod spots;
 pub mod text;
-
-pub use outcome::{Evidence, Outcome, Ruling};

@@ -6,11 +6,11 @@ mod twins;
 use std::path::PathBuf;
 
 use super::output::deliver;
-use crate::build::{Author, Source};
 use crate::cli::Common;
 use crate::error::Result;
 use crate::execute::Bench;
 use crate::lab::Lab;
+use crate::language::{Author, Source};
 use crate::load;
 use crate::pipeline::{self, Entry, Plan, Validators};
 use crate::report::{Purpose, Report};

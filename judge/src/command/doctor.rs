@@ -12,9 +12,10 @@ use crate::error::{Context, Error, Result};
 use crate::lab::{Lab, Settings};
 use crate::language::Language;
 use crate::load;
+use crate::model::{End, Limits, Tier};
 use crate::report::FORMAT_VERSION;
 use crate::report::terminal::{BAD, GOOD, STRONG, write_indented};
-use crate::sandbox::{Command, End, Limits, Policy, Tier, sealed_copy};
+use crate::sandbox::{Command, Policy, sealed_copy};
 use crate::units::{MIB, show_size, show_time};
 
 /// Try the sandbox and each language, and say what is missing
@@ -69,14 +70,17 @@ pub fn doctor(common: &Common) -> Result<u8> {
 /// A shell in the sandbox must be able to write in its folder, and unable to read a file outside.
 fn probe(settings: Settings) -> Result<String> {
     let lab = Lab::open(settings)?;
-    let secret = lab.keep(&b"secret\n"[..])?;
+    let secret = lab.sandbox.scratch().keep(&b"secret\n"[..])?;
     let script = r#"echo > mine || exit 1; if read -r line < "$0"; then exit 2; fi"#;
     let words =
         ["/bin/sh".into(), "-c".into(), script.into(), secret.as_os_str().to_owned()].into();
     let limits = Limits::new(Duration::from_secs(2), 64 * MIB, MIB);
-    let mut cell = lab.sandbox.cell(&Policy::default(), limits.output)?;
-    let (usage, _) =
-        cell.run(Command { words, ..Command::default() }, limits, &sealed_copy(io::empty())?)?;
+    let mut workspace = lab.sandbox.workspace(&Policy::default(), limits.output)?;
+    let (usage, _) = workspace.run(
+        Command { words, ..Command::default() },
+        limits,
+        &sealed_copy(io::empty())?,
+    )?;
     match usage.end {
         End::Exited(0) => Ok("a probe ran, and could not read outside its folder".into()),
         End::Exited(2) => Err(Error::Judge("a probe could read outside its folder".into())),
@@ -85,8 +89,8 @@ fn probe(settings: Settings) -> Result<String> {
 }
 
 fn try_language(lab: &Lab, language: &Arc<Language>) -> Result<String> {
-    let version = &lab.toolchain(language)?.version;
-    Ok(match lab.empty_usage(language)? {
+    let version = &lab.builder.toolchain(language)?.version;
+    Ok(match lab.builder.empty_usage(language)? {
         Some(usage) => format!(
             "{version}; an empty program takes {} and {}",
             show_time(usage.cpu),

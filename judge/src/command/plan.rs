@@ -5,10 +5,10 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::build::{Author, Source};
 use crate::cache::{Key, Stamp};
 use crate::error::{Context, Result};
 use crate::execute::Bench;
+use crate::language::{Author, Source};
 use crate::pipeline::{Entry, Plan};
 use crate::problem::Checker;
 use crate::report::PlanSummary;

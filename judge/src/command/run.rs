@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use super::output::{deliver, is_report};
 use super::watch::watch;
-use crate::build::{Author, Source};
 use crate::cache::Key;
 use crate::cli::Common;
 use crate::error::{Error, Result, refuse};
 use crate::execute::Bench;
 use crate::file::all_below;
 use crate::lab::Lab;
+use crate::language::{Author, Source};
 use crate::load::schema::CheckerKind;
 use crate::load::{self, Selection};
 use crate::pipeline::{self, Entry, Plan};

@@ -4,13 +4,12 @@ use std::fs::File;
 
 use super::{Bench, OpenCase, length};
 use crate::build::Program;
-use crate::checker::Outcome;
 use crate::file::{BYTE_ORDER_MARK, start_of};
-use crate::printable::printable_lines;
+use crate::model::{Outcome, Usage, Verdict, decide};
+use crate::printable::{last_lines, printable_lines};
 use crate::report::{CaseResult, Details};
-use crate::sandbox::{Cell, Usage};
+use crate::sandbox::Workspace;
 use crate::units::{KIB, rounded};
-use crate::verdict::{Verdict, decide};
 
 impl Bench<'_> {
     pub(super) fn result(
@@ -62,10 +61,10 @@ impl Bench<'_> {
         }
     }
 
-    pub(super) fn why_no_output(&self, name: &str, cell: &Cell, stdout: &File) -> String {
+    pub(super) fn why_no_output(&self, name: &str, workspace: &Workspace, stdout: &File) -> String {
         let source = self.problem.input_file.as_deref().unwrap_or("standard input");
         let rule = format!("this problem reads {source} and writes {name}");
-        if cell.folder().join(name).symlink_metadata().is_ok() {
+        if workspace.folder().join(name).symlink_metadata().is_ok() {
             format!("{name} is not a regular, readable file")
         } else if length(stdout).is_ok_and(|printed| printed > 0) {
             format!("printed to standard output, but {rule}")
@@ -86,21 +85,4 @@ fn excerpt(file: &File) -> String {
         true => printable_lines(&start[..end]) + "\n…",
         false => printable_lines(start),
     }
-}
-
-/// The end of what a program said, which is where it says why it failed.
-pub fn last_lines(words: &str) -> String {
-    const MOST_LINES: usize = 12;
-    const MOST_CHARACTERS: usize = 200;
-    let cut = |line: &str| match line.char_indices().rev().nth(MOST_CHARACTERS) {
-        Some((start, _)) => format!("…{}", &line[start..]),
-        None => line.to_owned(),
-    };
-    let lines: Vec<&str> = words.trim_start_matches('\n').lines().collect();
-    let skipped = lines.len().saturating_sub(MOST_LINES);
-    let gap = (skipped > 0).then(|| "…".to_owned());
-    gap.into_iter()
-        .chain(lines[skipped..].iter().map(|line| cut(line)))
-        .collect::<Vec<_>>()
-        .join("\n")
 }

@@ -2,15 +2,15 @@
 
 use std::fs::File;
 
-use super::jury::{jury_limits, said};
+use super::jury::jury_limits;
 use super::{Bench, OpenCase, Trial, length, read_at_most, rewound};
 use crate::build::Program;
-use crate::checker::{Outcome, distribution};
+use crate::checker::distribution;
 use crate::error::{Error, Result, refuse};
+use crate::model::{End, Outcome, Usage, breakdown};
 use crate::report::CaseResult;
-use crate::sandbox::{End, Usage, sealed_copy};
+use crate::sandbox::sealed_copy;
 use crate::units::{MIB, show_size};
-use crate::verdict::breakdown;
 
 /// Draws are sorted and counted in memory.
 const MAX_DRAW_BYTES: u64 = 64 * MIB;
@@ -47,7 +47,7 @@ impl Bench<'_> {
             Err(failed) => return Ok(Err(failed)),
         };
         require_enough(case, &stored)?;
-        self.lab.keep(&stored[..]).map(Ok)
+        self.lab.sandbox.scratch().keep(&stored[..]).map(Ok)
     }
 
     fn sample(
@@ -113,15 +113,15 @@ impl Bench<'_> {
         output: &File,
     ) -> Result<Result<File, Outcome>> {
         let limits = jury_limits();
-        let mut cell =
-            self.lab.sandbox.cell(&statistic.policy, limits.output + length(&case.input)?)?;
-        cell.put("input", rewound(&case.input)?)?;
-        let (usage, draws) = cell.run(
+        let mut workspace =
+            self.lab.sandbox.workspace(&statistic.policy, limits.output + length(&case.input)?)?;
+        workspace.put("input", rewound(&case.input)?)?;
+        let (usage, draws) = workspace.run(
             statistic.command(&limits, &["input"]),
             limits,
             &sealed_copy(rewound(output)?)?,
         )?;
-        let words = said(statistic, &usage);
+        let words = statistic.said(&usage);
         Ok(match (breakdown(&usage, &limits), usage.end) {
             (None, End::Exited(0)) => Ok(draws),
             (None, End::Exited(1)) => Err(Outcome::wrong(statistic.words(&usage.stderr))),

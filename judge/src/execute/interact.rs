@@ -11,15 +11,15 @@ use std::time::Duration;
 use tempfile::TempPath;
 
 use super::channel::Channel;
-use super::jury::{furnished_cell, ruling, ruling_limits, said};
+use super::jury::{furnished_workspace, ruling, ruling_limits};
 use super::relay::{LULL, Party, RELAY, Relay};
 use super::{Bench, OpenCase, Trial};
 use crate::build::Program;
 use crate::checker::external::{Call, Role};
-use crate::checker::{Evidence, Outcome, Ruling};
 use crate::error::{Context, Result};
+use crate::model::{End, Evidence, Limits, Outcome, Ruling, Usage};
 use crate::report::CaseResult;
-use crate::sandbox::{End, Limits, Seat, Usage, memory_file};
+use crate::sandbox::{Seat, memory_file};
 use crate::units::show_time;
 
 /// A finished dialogue.
@@ -73,7 +73,7 @@ impl<'a> Bench<'a> {
         let Some(interactor) = &self.interactor else { return self.answer(program, case) };
         let talk = self.talk(Trial::of(program), interactor, case)?;
         if self.ended_well(program, &talk.usage) && !is_rejection(&talk.outcome) {
-            return self.lab.keep(&talk.log()?).map(Ok);
+            return self.lab.sandbox.scratch().keep(&talk.log()?).map(Ok);
         }
         Ok(Err(self.result(program, case, &talk.usage, talk.outcome, None)))
     }
@@ -85,29 +85,29 @@ impl<'a> Bench<'a> {
         let jurys = ruling_limits(self.problem, case, 0)?;
         // Only the relay can tell waiting from idling. This ends a dialogue that crawls for ever.
         let longest = own.wall * 10 + jurys.wall;
-        let mut own_cell = self.lab.sandbox.cell(&trial.program.policy, own.output)?;
-        let mut jury_cell = furnished_cell(self.lab, interactor, &call, case, 0)?;
+        let mut own_workspace = self.lab.sandbox.workspace(&trial.program.policy, own.output)?;
+        let mut jury_workspace = furnished_workspace(self.lab, interactor, &call, case, 0)?;
         let (own_says, own_stdout, jury_stdin) = Channel::new(own.output, true).trying_to(RELAY)?;
         let (jury_says, jury_stdout, own_stdin) =
             Channel::new(jurys.output, false).trying_to(RELAY)?;
         let seat = Seat::take();
-        jury_cell.start(
+        jury_workspace.start(
             interactor.command(&jurys, &call.args()),
             Limits { wall: longest * 20, ..jurys },
             [jury_stdin.as_fd(), jury_stdout.as_fd()],
             &seat,
         )?;
         let unhurried = Limits { wall: longest, ..own };
-        own_cell.start(command, unhurried, [own_stdin.as_fd(), own_stdout.as_fd()], &seat)?;
+        own_workspace.start(command, unhurried, [own_stdin.as_fd(), own_stdout.as_fd()], &seat)?;
         drop((own_stdin, own_stdout, jury_stdin, jury_stdout));
 
         let mut relay =
-            Relay::new(Party::new(own_cell, own_says), Party::new(jury_cell, jury_says));
+            Relay::new(Party::new(own_workspace, own_says), Party::new(jury_workspace, jury_says));
         let ending = settle(
             &mut relay,
             [own.wall, jurys.wall],
             |usage| self.ended_well(trial.program, usage),
-            |party, usage| ruling(&call, interactor, &party.cell, usage, &jurys, Vec::new()),
+            |party, usage| ruling(&call, interactor, &party.workspace, usage, &jurys, Vec::new()),
         )?;
         let (usage, jury_usage) = (relay.submission.stop()?, relay.interactor.stop()?);
         let (usage, outcome) = match ending {
@@ -116,7 +116,7 @@ impl<'a> Bench<'a> {
             Ending::SubmissionFailed => (usage, Outcome::wrong("")),
             Ending::SubmissionIdle => (Usage { idle: true, ..usage }, Outcome::wrong("")),
             Ending::InteractorIdle => {
-                let (time, words) = (show_time(jurys.wall), said(interactor, &jury_usage));
+                let (time, words) = (show_time(jurys.wall), interactor.said(&jury_usage));
                 let why =
                     format!("the interactor did nothing for {time} when its turn came{words}");
                 (blameless(usage, &own), Outcome::failed(why))
@@ -171,7 +171,7 @@ fn settle(
 impl Talk<'_> {
     /// What a testlib interactor wrote for the checker.
     fn log(&self) -> Result<File> {
-        self.relay.interactor.cell.take(Call::OUTPUT)?.map_or_else(memory_file, Ok)
+        self.relay.interactor.workspace.take(Call::OUTPUT)?.map_or_else(memory_file, Ok)
     }
 }
 

@@ -4,17 +4,17 @@ use std::fs::File;
 use std::io::empty;
 use std::time::Duration;
 
-use super::{Bench, OpenCase, last_lines, length, rewound};
+use super::{Bench, OpenCase, length, rewound};
 use crate::build::Program;
-use crate::checker::Outcome;
 use crate::checker::external::{Call, FEEDBACK, Feedback, Role};
 use crate::error::{Error, Result};
 use crate::file::start_of;
 use crate::lab::Lab;
+use crate::model::{End, Limits, Outcome, Usage, breakdown, failure};
+use crate::printable::last_lines;
 use crate::problem::{JuryProgram, Problem, Protocol};
-use crate::sandbox::{Cell, End, Limits, Usage, sealed_copy};
+use crate::sandbox::{Workspace, sealed_copy};
 use crate::units::{GIB, MIB};
-use crate::verdict::{breakdown, failure};
 
 /// For generators, and for validators and statistics of small files.
 pub fn jury_limits() -> Limits {
@@ -37,14 +37,6 @@ fn bytes_of(case: &OpenCase) -> Result<u64> {
     Ok(length(&case.input)? + case.answer.as_ref().map_or(Ok(0), length)?)
 }
 
-/// What a program said on standard error, to follow a message.
-pub fn said(program: &Program, usage: &Usage) -> String {
-    match last_lines(&program.words(&usage.stderr)) {
-        words if words.is_empty() => words,
-        words => format!("; it said:\n{words}"),
-    }
-}
-
 pub fn check(
     bench: &Bench,
     checker: &JuryProgram,
@@ -54,36 +46,36 @@ pub fn check(
 ) -> Result<Outcome> {
     let call = Call::new(checker, Role::Checker, case.case);
     let limits = ruling_limits(bench.problem, case, length(output)?)?;
-    let mut cell = furnished_cell(bench.lab, program, &call, case, length(output)?)?;
+    let mut workspace = furnished_workspace(bench.lab, program, &call, case, length(output)?)?;
     let stdin = if checker.protocol == Protocol::Kattis {
         sealed_copy(rewound(output)?)?
     } else {
-        cell.put(Call::OUTPUT, rewound(output)?)?;
+        workspace.put(Call::OUTPUT, rewound(output)?)?;
         sealed_copy(empty())?
     };
-    let (usage, stdout) = cell.run(program.command(&limits, &call.args()), limits, &stdin)?;
-    ruling(&call, program, &cell, &usage, &limits, start_of(&stdout, 4096))
+    let (usage, stdout) = workspace.run(program.command(&limits, &call.args()), limits, &stdin)?;
+    ruling(&call, program, &workspace, &usage, &limits, start_of(&stdout, 4096))
 }
 
-/// A cell with the files that a checker or interactor is told of, and room for `more` bytes.
-pub(super) fn furnished_cell<'a>(
+/// A workspace with the files that a checker or interactor is told of, and room for `more` bytes.
+pub(super) fn furnished_workspace<'a>(
     lab: &'a Lab,
     program: &Program,
     call: &Call,
     case: &OpenCase,
     more: u64,
-) -> Result<Cell<'a>> {
+) -> Result<Workspace<'a>> {
     let room = jury_limits().output + bytes_of(case)? + more;
-    let mut cell = lab.sandbox.cell(&program.policy, room)?;
-    cell.put(Call::INPUT, rewound(&case.input)?)?;
+    let mut workspace = lab.sandbox.workspace(&program.policy, room)?;
+    workspace.put(Call::INPUT, rewound(&case.input)?)?;
     match &case.answer {
-        Some(answer) => cell.put(Call::ANSWER, without_mark(answer)?)?,
-        None => cell.put(Call::ANSWER, empty())?,
+        Some(answer) => workspace.put(Call::ANSWER, without_mark(answer)?)?,
+        None => workspace.put(Call::ANSWER, empty())?,
     }
     if call.protocol() == Protocol::Kattis {
-        cell.put_folder(FEEDBACK)?;
+        workspace.put_folder(FEEDBACK)?;
     }
-    Ok(cell)
+    Ok(workspace)
 }
 
 /// A byte order mark is the editor's, and no part of the expected output.
@@ -100,14 +92,14 @@ pub fn without_mark(file: &File) -> Result<&File> {
 pub(super) fn ruling(
     call: &Call,
     program: &Program,
-    cell: &Cell,
+    workspace: &Workspace,
     usage: &Usage,
     limits: &Limits,
     stdout: Vec<u8>,
 ) -> Result<Outcome> {
     let read = |name: &str| -> Result<Option<String>> {
         let file = if call.protocol() == Protocol::Kattis {
-            cell.take(format!("{FEEDBACK}{name}"))?
+            workspace.take(format!("{FEEDBACK}{name}"))?
         } else {
             None
         };
@@ -141,9 +133,9 @@ pub fn validate(
     input: &File,
 ) -> Result<Result<(), String>> {
     let limits = limits_for(jury_limits().cpu, length(input)?);
-    let mut cell = lab.sandbox.cell(&program.policy, limits.output)?;
+    let mut workspace = lab.sandbox.workspace(&program.policy, limits.output)?;
     let (usage, stdout) =
-        cell.run(program.command(&limits, args), limits, &sealed_copy(rewound(input)?)?)?;
+        workspace.run(program.command(&limits, args), limits, &sealed_copy(rewound(input)?)?)?;
     match (usage.end, breakdown(&usage, &limits)) {
         (End::Exited(code), None) if valid.contains(&code) => Ok(Ok(())),
         // A failed `assert` is how many validators say no.
@@ -157,7 +149,7 @@ pub fn validate(
         }
         (_, why) => {
             let (path, why) = (program.path.display(), why.unwrap_or_default());
-            Err(Error::Judge(format!("the validator {path} {why}{}", said(program, &usage))))
+            Err(Error::Judge(format!("the validator {path} {why}{}", program.said(&usage))))
         }
     }
 }
@@ -165,10 +157,10 @@ pub fn validate(
 /// Runs a generator. The inner error says how it failed.
 pub fn generate(lab: &Lab, program: &Program, args: &[String]) -> Result<Result<File, String>> {
     let limits = jury_limits();
-    let mut cell = lab.sandbox.cell(&program.policy, limits.output)?;
+    let mut workspace = lab.sandbox.workspace(&program.policy, limits.output)?;
     let (usage, input) =
-        cell.run(program.command(&limits, args), limits, &sealed_copy(empty())?)?;
+        workspace.run(program.command(&limits, args), limits, &sealed_copy(empty())?)?;
     let Some((_, why)) = failure(&usage, &limits, &[]) else { return Ok(Ok(input)) };
     let (path, args) = (program.path.display(), shell_words::join(args));
-    Ok(Err(format!("the generator {path}, given `{args}`, {why}{}", said(program, &usage))))
+    Ok(Err(format!("the generator {path}, given `{args}`, {why}{}", program.said(&usage))))
 }

@@ -14,18 +14,17 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use account::last_lines;
-
-use crate::build::{Author, Built, Program, Source, must_compile};
+use crate::build::{Built, Program, must_compile};
 use crate::cache::Key;
-use crate::checker::{Outcome, spots, text};
+use crate::checker::{spots, text};
 use crate::error::{Context, Result, refuse};
 use crate::file::start_of;
 use crate::lab::Lab;
+use crate::language::{Author, Source};
+use crate::model::{Limits, Outcome, Usage, failure};
 use crate::problem::{Case, Checker, Problem};
 use crate::report::CaseResult;
-use crate::sandbox::{Cell, Limits, Usage, sealed_copy};
-use crate::verdict::failure;
+use crate::sandbox::{Workspace, sealed_copy};
 
 /// A problem with its checker and interactor built.
 pub struct Bench<'a> {
@@ -56,8 +55,8 @@ struct Run<'a> {
     usage: Usage,
     /// Or why there is none.
     output: Result<File, String>,
-    /// An output file takes up the cell's room for as long as it is open.
-    _cell: Cell<'a>,
+    /// An output file takes up the workspace's room for as long as it is open.
+    _workspace: Workspace<'a>,
 }
 
 impl Case {
@@ -85,7 +84,7 @@ impl<'a> Trial<'a> {
 
 impl<'a> Bench<'a> {
     pub fn new(lab: &'a Lab, problem: &'a Problem) -> Result<Self> {
-        let build = |path, role| lab.build_jury(path, &problem.languages, role);
+        let build = |path, role| lab.builder.build_jury(path, &problem.languages, role);
         let checker = match &problem.checker {
             Some(Checker::External(checker)) => Some(build(&checker.source, "checker")?),
             Some(Checker::Distribution { statistic: Some(source), .. }) => {
@@ -106,7 +105,7 @@ impl<'a> Bench<'a> {
         self.problem
             .intake
             .admit(source)?
-            .map_or_else(|why| Ok(Err(why)), |source| self.lab.build(&source))
+            .map_or_else(|why| Ok(Err(why)), |source| self.lab.builder.build(&source))
     }
 
     pub fn build_reference(&self) -> Result<Arc<Program>> {
@@ -166,7 +165,9 @@ impl<'a> Bench<'a> {
         }
         let run = self.run(trial, case)?;
         match &run.output {
-            Ok(output) if self.ended_well(program, &run.usage) => self.lab.keep(output).map(Ok),
+            Ok(output) if self.ended_well(program, &run.usage) => {
+                self.lab.sandbox.scratch().keep(output).map(Ok)
+            }
             output => {
                 let outcome = Outcome::wrong(output.as_ref().err().cloned().unwrap_or_default());
                 Ok(Err(self.result(program, case, &run.usage, outcome, Some(output))))
@@ -207,20 +208,23 @@ impl<'a> Bench<'a> {
     fn run(&self, trial: Trial, case: &OpenCase) -> Result<Run<'a>> {
         let (problem, program) = (self.problem, trial.program);
         let given = if problem.input_file.is_some() { length(&case.input)? } else { 0 };
-        let mut cell = self.lab.sandbox.cell(&program.policy, problem.output_limit + given)?;
+        let mut workspace =
+            self.lab.sandbox.workspace(&program.policy, problem.output_limit + given)?;
         let stdin = match &problem.input_file {
-            Some(name) => cell
+            Some(name) => workspace
                 .put(name, rewound(&case.input)?)
                 .and_then(|()| sealed_copy(std::io::empty()))?,
             None => sealed_copy(rewound(&case.input)?)?,
         };
         let (command, limits) = self.orders(trial)?;
-        let (usage, stdout) = cell.run(command, limits, &stdin)?;
+        let (usage, stdout) = workspace.run(command, limits, &stdin)?;
         let output = match &problem.output_file {
-            Some(name) => cell.take(name)?.ok_or_else(|| self.why_no_output(name, &cell, &stdout)),
+            Some(name) => {
+                workspace.take(name)?.ok_or_else(|| self.why_no_output(name, &workspace, &stdout))
+            }
             None => Ok(stdout),
         };
-        Ok(Run { usage: self.within_regular_time(trial, usage), output, _cell: cell })
+        Ok(Run { usage: self.within_regular_time(trial, usage), output, _workspace: workspace })
     }
 
     fn orders(&self, trial: Trial) -> Result<(crate::sandbox::Command, Limits)> {
@@ -247,7 +251,7 @@ impl<'a> Bench<'a> {
         if trial.overtime && usage.cpu > limits.cpu {
             usage.memory = usage.memory.min(limits.memory);
             usage.too_much_output = false;
-            usage.end = crate::sandbox::End::Exited(0);
+            usage.end = crate::model::End::Exited(0);
         }
         usage
     }

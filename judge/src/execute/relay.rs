@@ -8,7 +8,8 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use super::channel::Channel;
 use super::dialogue::Dialogue;
 use crate::error::{Context, Result};
-use crate::sandbox::{Activity, Cell, Usage};
+use crate::model::Usage;
+use crate::sandbox::{Activity, Workspace};
 
 pub const RELAY: &str = "relay a dialogue";
 /// A lull is this long with nothing said and next to no CPU time used.
@@ -18,7 +19,7 @@ const STIR: Duration = Duration::from_millis(1);
 
 /// One of the two programs.
 pub struct Party<'a> {
-    pub cell: Cell<'a>,
+    pub workspace: Workspace<'a>,
     pub says: Channel,
     /// Once it has ended.
     pub usage: Option<Usage>,
@@ -34,13 +35,13 @@ pub struct Relay<'a> {
 }
 
 impl<'a> Party<'a> {
-    pub fn new(cell: Cell<'a>, says: Channel) -> Self {
-        Self { cell, says, usage: None, activity: Activity::default() }
+    pub fn new(workspace: Workspace<'a>, says: Channel) -> Self {
+        Self { workspace, says, usage: None, activity: Activity::default() }
     }
 
     /// Ends it, unless it has ended.
     pub fn stop(&mut self) -> Result<Usage> {
-        let usage = self.usage.take().map_or_else(|| self.cell.stop(), Ok)?;
+        let usage = self.usage.take().map_or_else(|| self.workspace.stop(), Ok)?;
         let too_much_output = usage.too_much_output || self.says.is_past_limit();
         Ok(self.usage.insert(Usage { too_much_output, ..usage }).clone())
     }
@@ -50,10 +51,10 @@ impl<'a> Party<'a> {
         if self.usage.is_some() {
             return Ok(false);
         }
-        match self.cell.measure()? {
+        match self.workspace.measure()? {
             Some(now) => Ok(now.cpu > std::mem::replace(&mut self.activity, now).cpu + STIR),
             None => {
-                self.usage = Some(self.cell.wait()?);
+                self.usage = Some(self.workspace.wait()?);
                 Ok(true)
             }
         }
@@ -90,7 +91,7 @@ impl<'a> Relay<'a> {
         for (side, party) in [&mut self.submission, &mut self.interactor].into_iter().enumerate() {
             let [has_ended, mut has_spoken] = ready[side];
             if has_ended {
-                party.usage = Some(party.cell.wait()?);
+                party.usage = Some(party.workspace.wait()?);
             }
             while std::mem::take(&mut has_spoken)
                 || (party.usage.is_some() && party.says.has_unheard())
@@ -109,7 +110,7 @@ impl<'a> Relay<'a> {
     fn wait(&self, patience: Duration) -> io::Result<[[bool; 2]; 2]> {
         let watched = [&self.submission, &self.interactor].map(|party| {
             [
-                (party.usage.is_none().then(|| party.cell.doorbell()), PollFlags::IN),
+                (party.usage.is_none().then(|| party.workspace.doorbell()), PollFlags::IN),
                 (party.says.speaker(), PollFlags::IN),
                 (party.says.listener(), PollFlags::OUT),
             ]

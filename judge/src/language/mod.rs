@@ -2,6 +2,7 @@
 
 mod class_name;
 mod row;
+mod source;
 mod toolchain;
 
 use std::collections::BTreeMap;
@@ -12,8 +13,9 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-pub use class_name::class_names;
+use class_name::class_names;
 pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row};
+pub use source::{Author, Source};
 pub use toolchain::Toolchain;
 
 use crate::error::{Result, refuse, suggest};

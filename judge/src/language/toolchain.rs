@@ -61,9 +61,7 @@ impl Toolchain {
             SHIM_VARIABLES.iter().map(std::env::var_os).collect::<Vec<_>>(),
             SHIM_FILES.iter().map(|file| Stamp::at(&home.join(file))).collect::<Vec<_>>(),
         ));
-        if let Some(known) =
-            cache.load::<Self>(key).filter(|known| known.stamps == stamps(&known.tools))
-        {
+        if let Some(known) = cache.load(key).filter(Self::is_current) {
             return Ok(known);
         }
         let toolchain = Self::ask(language, &on_path, &home)?;
@@ -97,6 +95,11 @@ impl Toolchain {
             .and_then(|words| output_of(tools.get(&words[0])?, &words[1..]).ok())
             .unwrap_or_default();
         Ok(Self { stamps: stamps(&tools), tools, version, readable })
+    }
+
+    /// Whether its programs are still the files that were found.
+    pub fn is_current(&self) -> bool {
+        self.stamps == stamps(&self.tools)
     }
 
     /// Changes whenever a compile might give another result.

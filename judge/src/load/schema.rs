@@ -5,10 +5,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::language::Row;
+use crate::model::Verdict;
 use crate::problem::Ranking;
 use crate::score::Scoring;
 use crate::spelling::{OneOrMany, Size, Terse, Time, Words};
-use crate::verdict::Verdict;
 
 pub const FORMAT_VERSION: i64 = 1;
 

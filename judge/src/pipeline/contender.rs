@@ -9,9 +9,9 @@ use crate::build::Program;
 use crate::cache::{Key, Ledger, Stamp};
 use crate::error::{Context, Result};
 use crate::execute::{Bench, OpenCase, Trial};
+use crate::model::Verdict;
 use crate::report::CaseResult;
 use crate::units::{KIB, MIB};
-use crate::verdict::Verdict;
 
 /// Failures past this many keep only their message, so that a report's size stays in bounds.
 const DETAILED_FAILURES: usize = 200;
@@ -183,7 +183,7 @@ impl<'a> Contender<'a> {
             && results.iter().all(|result| result.verdict == Verdict::RE)
             && self.is_interpreted()
         {
-            self.bench.lab.empty_usage(&self.trial.program.language)?;
+            self.bench.lab.builder.empty_usage(&self.trial.program.language)?;
         }
         let over_a_limit =
             |result: &&mut CaseResult| matches!(result.verdict, Verdict::TLE | Verdict::MLE);
@@ -206,7 +206,7 @@ impl<'a> Contender<'a> {
         if limits.cpu >= Duration::from_secs(1) && limits.memory >= 128 * MIB {
             return Ok(None);
         }
-        let Some(usage) = lab.empty_usage(language)? else { return Ok(None) };
+        let Some(usage) = lab.builder.empty_usage(language)? else { return Ok(None) };
         let needs = [
             (
                 usage.cpu > limits.cpu,

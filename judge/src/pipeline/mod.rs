@@ -9,13 +9,14 @@ use std::sync::Arc;
 pub use time_limit::derive_time_limit;
 pub use validation::Validators;
 
-use crate::build::{Built, Source};
+use crate::build::Built;
 use crate::error::{Error, Result};
 use crate::execute::Bench;
 use crate::expectation::Expectation;
 use crate::lab::Lab;
+use crate::language::Source;
+use crate::model::Verdict;
 use crate::report::{CaseResult, Shard, SolutionResult};
-use crate::verdict::Verdict;
 use contender::Contender;
 
 /// A solution to judge.

@@ -3,14 +3,14 @@
 use std::time::Duration;
 
 use super::{Entry, Plan, judge};
-use crate::build::{Author, Source};
 use crate::error::{Result, refuse};
 use crate::execute::Bench;
 use crate::lab::Lab;
+use crate::language::{Author, Source};
+use crate::model::Verdict;
 use crate::problem::{Pace, Problem, Timing};
 use crate::report::SolutionResult;
 use crate::units::{show_ms, show_time};
-use crate::verdict::Verdict;
 
 /// Does nothing to a problem that has no `timing`, and nothing the second time.
 pub fn derive_time_limit(lab: &Lab, problem: &mut Problem) -> Result<()> {

@@ -19,7 +19,7 @@ pub struct Validators<'a> {
 impl<'a> Validators<'a> {
     pub fn build(lab: &'a Lab, problem: &'a Problem) -> Result<Self> {
         let build = |validator: &crate::problem::Validator| {
-            lab.build_jury(&validator.source, &problem.languages, "validator")
+            lab.builder.build_jury(&validator.source, &problem.languages, "validator")
         };
         Ok(Self {
             lab,

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::terminal::{BAD, FAINT, GOOD, again};
-use super::{ProblemSummary, SolutionResult, shortened};
-use crate::printable::printable;
+use super::{ProblemSummary, SolutionResult};
+use crate::printable::{printable, shortened};
 use crate::problem::Ranking;
 use crate::units::{KIB, rounded, show_ms, show_size};
 

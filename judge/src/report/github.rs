@@ -7,9 +7,9 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::terminal::{self, plain, write_details};
-use super::{ProblemSummary, Report, SolutionResult, shortened};
+use super::{ProblemSummary, Report, SolutionResult};
 use crate::error::Error;
-use crate::printable::{printable, printable_lines};
+use crate::printable::{printable, printable_lines, shortened};
 use crate::units::{KIB, rounded, show_ms, show_size};
 
 /// GitHub shows no more of each kind for one step.

@@ -10,11 +10,10 @@ use serde_json::{Value, json};
 
 use super::terminal::again;
 use super::{CaseResult, ProblemSummary, Purpose, Report, SolutionResult};
-use crate::checker::Evidence;
-use crate::printable::{printable, printable_lines};
+use crate::model::{Evidence, Verdict};
+use crate::printable::{printable, printable_lines, shortened};
 use crate::problem::Ranking;
 use crate::units::{KIB, rounded, show_ms, show_size};
-use crate::verdict::Verdict;
 
 /// Of excerpts, diffs and pictures, shared equally among the solutions, so that the page opens quickly.
 const DETAIL_BYTES: usize = 8 << 20;
@@ -151,7 +150,7 @@ impl<'a> Row<'a> {
             name: printable(&result.solution),
             result,
             score: rounded(result.score, 2),
-            reason: super::shortened(&result.reason(&problem.groups), 200),
+            reason: shortened(&result.reason(&problem.groups), 200),
             bars: [
                 bar(show_ms(time), time, result.time_limit_ms),
                 bar(show_size(memory * KIB), memory as f64, result.memory_limit_kib as f64),

@@ -7,8 +7,8 @@ use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
 use super::terminal::{again, plain, write_case};
 use super::{CaseResult, ProblemSummary, Report, SolutionResult};
+use crate::model::Verdict;
 use crate::printable::{printable, printable_lines};
-use crate::verdict::Verdict;
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let mut suites = quick_junit::Report::new("judge");

@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::terminal::FAINT;
 use super::{CaseResult, ProblemSummary, Purpose, Report, SolutionResult};
 use crate::expectation::Verdicts;
+use crate::model::Verdict;
 use crate::printable::printable;
 use crate::units::{rounded, show_ms};
-use crate::verdict::Verdict;
 
 /// The limit should be this many times what an accepted solution takes,
 const ACCEPTED_MARGIN: f64 = 2.0;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::{CaseResult, Report, Shard, SolutionResult};
 use crate::error::{Result, refuse};
-use crate::verdict::Verdict;
+use crate::model::Verdict;
 
 /// Far above any real time in ms or memory in KiB, and low enough that no sum overflows.
 const LARGEST_FIGURE: u64 = 1 << 40;

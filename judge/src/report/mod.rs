@@ -16,14 +16,12 @@ use serde::{Deserialize, Serialize};
 
 pub use shard::{PlanSummary, Shard};
 
-use crate::checker::Evidence;
 use crate::expectation::Expectation;
+use crate::model::{Evidence, Tier, Verdict};
 use crate::printable::printable;
 use crate::problem::{Problem, Ranking};
-use crate::sandbox::Tier;
 use crate::score::{Group, GroupResult, score};
 use crate::units::{KIB, counted, show_ms, show_size};
-use crate::verdict::Verdict;
 
 pub const FORMAT_VERSION: u32 = 1;
 
@@ -324,13 +322,5 @@ impl SolutionResult {
 
     pub fn worst_memory_kib(&self) -> u64 {
         self.cases.iter().map(|case| case.memory_kib).max().unwrap_or(0)
-    }
-}
-
-/// At most `most` characters, and `…` if there were more.
-fn shortened(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
     }
 }

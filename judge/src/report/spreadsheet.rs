@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::{Purpose, Report, shortened};
+use super::{Purpose, Report};
 use crate::file::BYTE_ORDER_MARK;
-use crate::printable::printable;
+use crate::printable::{printable, shortened};
 
 const COLUMNS: [&str; 13] = [
     "problem",

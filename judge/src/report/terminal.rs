@@ -5,12 +5,10 @@ use std::io::{self, Write};
 use anstyle::{AnsiColor, Style};
 
 use super::{CaseResult, ProblemSummary, Report, SolutionResult};
-use crate::checker::Evidence;
-use crate::checker::text::{Diff, Side};
+use crate::model::{Diff, Evidence, Side, Verdict};
 use crate::printable::{printable, printable_lines};
 use crate::problem::Ranking;
 use crate::units::{KIB, counted, rounded, show_ms, show_size};
-use crate::verdict::Verdict;
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
@@ -175,7 +173,7 @@ pub fn write_case(out: &mut dyn Write, indent: &str, case: &CaseResult) -> io::R
     match case.evidence.as_deref() {
         Some(Evidence::Diff(diff)) => write_diff(out, indent, diff)?,
         Some(Evidence::Dialogue(dialogue)) => write_indented(out, indent, dialogue)?,
-        Some(Evidence::Spots(_)) | None => {}
+        Some(Evidence::Grids(_)) | None => {}
     }
     let stderr = case.details.as_ref().map_or("", |details| &details.stderr);
     if !stderr.is_empty() {

@@ -42,7 +42,7 @@ impl Drop for Affinity {
 
 /// Holds the calling thread on the processor that has the fewest dialogues.
 ///
-/// A warden started meanwhile would inherit the hold, so make the cells first.
+/// A warden started meanwhile would inherit the hold, so make the workspaces first.
 pub struct Seat {
     pub(super) processor: usize,
     _hold: Affinity,

@@ -1,23 +1,23 @@
 //! Runs commands under limits, contained. It knows commands, files and limits, and nothing of
 //! problems or verdicts.
 //!
-//! The judge borrows a `Cell` from the `Sandbox`. Behind each cell is a warden: a small, long-lived
+//! The judge borrows a `Workspace` from the `Sandbox`. Behind each workspace is a warden: a small, long-lived
 //! process that contains itself once, then forks and watches one command at a time.
 #![allow(unsafe_code)]
 
 mod affinity;
-mod cell;
-mod census;
 mod folder;
 mod landlock;
 mod launch;
 mod namespaces;
+mod process_stats;
 mod scratch;
 mod script;
 mod seccomp;
 mod warden;
 mod watch;
 mod wire;
+mod workspace;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -28,31 +28,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use affinity::Seat;
-pub use cell::{Cell, memory_file, sealed_copy};
 pub use scratch::Scratch;
-pub use watch::MAX_TASKS;
+pub use workspace::{Workspace, memory_file, sealed_copy};
 
 use crate::error::{Error, Result};
+use crate::model::Tier;
 use crate::units::MIB;
-use cell::Warden;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tier {
-    Namespaces,
-    Landlock,
-    None,
-}
-
-impl std::fmt::Display for Tier {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.pad(match self {
-            Self::Namespaces => "namespaces",
-            Self::Landlock => "landlock",
-            Self::None => "none",
-        })
-    }
-}
+use workspace::Warden;
 
 /// What every command may read: programs and libraries. Not all of `/usr`, as people keep their
 /// work in `/usr/src`.
@@ -80,7 +62,7 @@ const SYSTEM: &[&str] = &[
 /// Not `/dev/zero`: a shared mapping of it holds memory that is resident in no process.
 const DEVICES: &[&str] = &["/dev/null", "/dev/random", "/dev/urandom"];
 
-/// What the commands in a cell may do, beyond reading the system's programs and libraries.
+/// What the commands in a workspace may do, beyond reading the system's programs and libraries.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Policy {
     pub readable: Vec<PathBuf>,
@@ -106,54 +88,12 @@ pub struct Command {
     pub environment: Vec<(String, String)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Limits {
-    pub cpu: Duration,
-    pub wall: Duration,
-    /// Peak resident bytes, and the size of the stack.
-    pub memory: u64,
-    /// Bytes of standard output, of each file, and (with a little slack) of all files together.
-    pub output: u64,
-}
-
-impl Limits {
-    /// With the usual wall-clock backstop.
-    pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
-        Self { cpu, wall: cpu * 3 + Duration::from_secs(1), memory, output }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum End {
-    Exited(i32),
-    Signaled(i32),
-}
-
 /// A look at a running command.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Activity {
     pub cpu: Duration,
     /// No thread of it is working, or waiting for a processor or a disk.
     pub is_asleep: bool,
-}
-
-/// What a command used, and how it ended.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Usage {
-    pub end: End,
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: u64,
-    /// The warden ended it: at a limit, or when asked to.
-    pub stopped: bool,
-    /// It met the wall-clock backstop.
-    pub idle: bool,
-    pub too_much_output: bool,
-    pub too_many_tasks: bool,
-    /// The start and the end of standard error.
-    pub stderr: Vec<u8>,
-    /// A fault of the machine, such as a full disk, that may be why the command failed.
-    pub handicap: Option<String>,
 }
 
 pub struct Sandbox {
@@ -172,7 +112,7 @@ impl Sandbox {
         for tier in tiers {
             let idle = Mutex::default();
             let sandbox = Self { tier, idle, most_idle: jobs * 5, scratch: scratch.clone() };
-            match sandbox.cell(&Policy::default(), 0).map(drop) {
+            match sandbox.workspace(&Policy::default(), 0).map(drop) {
                 Ok(()) => return Ok(sandbox),
                 Err(cause) => refusals += &format!("\n  {tier}: {cause}\n    {}", tier.cure()),
             }
@@ -187,8 +127,12 @@ impl Sandbox {
         self.tier
     }
 
-    /// Lends an empty cell whose folder can hold `room` bytes.
-    pub fn cell(&self, policy: &Policy, room: u64) -> Result<Cell<'_>> {
+    pub fn scratch(&self) -> &Scratch {
+        &self.scratch
+    }
+
+    /// Lends an empty workspace whose folder can hold `room` bytes.
+    pub fn workspace(&self, policy: &Policy, room: u64) -> Result<Workspace<'_>> {
         // Rounded, so that cases of unlike sizes share a warden.
         let room = (room + 32 * MIB).next_power_of_two();
         let mut idle = self.idle.lock().unwrap();
@@ -199,7 +143,7 @@ impl Sandbox {
             Some(warden) => warden,
             None => Warden::start(self.tier, policy, room, &self.scratch)?,
         };
-        Ok(Cell::new(self, warden))
+        Ok(Workspace::new(self, warden))
     }
 
     fn take_back(&self, warden: Warden) {

@@ -52,6 +52,15 @@ impl Scratch {
         Ok(path)
     }
 
+    /// Copies an output to a temporary file, so that the workspace it came from can be used again.
+    pub fn keep(&self, mut content: impl io::Read) -> Result<tempfile::TempPath> {
+        let path = self.fresh_path("kept");
+        std::fs::File::create_new(&path)
+            .and_then(|mut file| io::copy(&mut content, &mut file))
+            .and_then(|_| tempfile::TempPath::try_from_path(&path))
+            .trying_to(format_args!("write {}", path.display()))
+    }
+
     pub(super) fn lifeline(&self) -> io::Result<PipeWriter> {
         self.lifeline.as_ref().expect("open until dropped").try_clone()
     }

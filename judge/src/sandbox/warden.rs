@@ -13,8 +13,9 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 use super::landlock::Landlock;
 use super::launch::Launcher;
 use super::wire::{Reply, Request, Setup, Wire};
-use super::{Tier, namespaces, seccomp, watch};
+use super::{namespaces, seccomp, watch};
 use crate::error::{Context, Result};
+use crate::model::Tier;
 
 pub const NAME: &str = "sandbox-warden";
 const MAX_OPEN_FILES: u64 = 256;

@@ -8,14 +8,13 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Resource, Signal};
 
 use super::affinity::Affinity;
-use super::census::{self, Census};
 use super::launch::Child;
+use super::process_stats::{self, ProcessStats};
 use super::wire::{Job, Reply, Request, Setup, Wire};
-use super::{Activity, End, Tier, Usage, folder};
+use super::{Activity, folder};
+use crate::model::{End, MAX_TASKS, Tier, Usage};
 use crate::units::MIB;
 
-/// Threads and processes together. Counted here because `RLIMIT_NPROC` does not bind root.
-pub const MAX_TASKS: u64 = 256;
 const TICK: Duration = Duration::from_millis(5);
 /// How far a busy machine may stretch the wall-clock backstop.
 const MOST_STRETCH: u32 = 10;
@@ -27,7 +26,7 @@ struct Watch<'a> {
     job: &'a Job,
     setup: &'a Setup,
     stderr: HeadAndTail,
-    latest: Census,
+    latest: ProcessStats,
     peak_memory: u64,
     /// Used by the processes reaped so far.
     reaped_cpu: Duration,
@@ -49,7 +48,7 @@ pub fn watch(
         job,
         setup,
         stderr: HeadAndTail::default(),
-        latest: Census::default(),
+        latest: ProcessStats::default(),
         peak_memory: 0,
         reaped_cpu: Duration::ZERO,
         end: None,
@@ -109,13 +108,13 @@ impl Watch<'_> {
 
     fn processes(&self) -> Vec<Pid> {
         match self.has_family() {
-            true => census::session_members(rustix::process::getpid()),
+            true => process_stats::session_members(rustix::process::getpid()),
             false => vec![self.child.pid],
         }
     }
 
     fn activity(&self) -> io::Result<Activity> {
-        let is_busy = self.processes().into_iter().any(census::is_busy);
+        let is_busy = self.processes().into_iter().any(process_stats::is_busy);
         // One that has just exited is not busy, but nor is it asleep.
         let mut exit = [PollFd::new(&self.child.pidfd, PollFlags::IN)];
         let has_exited = rustix::event::poll(&mut exit, Some(&Timespec::default()))? > 0;
@@ -124,7 +123,7 @@ impl Watch<'_> {
 
     fn breaks_a_limit(&mut self) -> io::Result<bool> {
         let processes = self.processes();
-        self.latest = census::take(&processes, MAX_TASKS, rustix::fs::stat(".")?.st_dev);
+        self.latest = process_stats::take(&processes, MAX_TASKS, rustix::fs::stat(".")?.st_dev);
         self.peak_memory = self.peak_memory.max(self.latest.memory);
         self.overfull = folder::survey(self.job, self.latest.unnamed_bytes).overfull;
         self.idle = self.is_idle(&processes);
@@ -139,7 +138,7 @@ impl Watch<'_> {
     /// Past the backstop, a program goes on only while it is kept waiting by the machine.
     fn is_idle(&mut self, processes: &[Pid]) -> bool {
         let (elapsed, backstop) = (self.child.started.elapsed(), self.job.limits.wall);
-        if elapsed > backstop && !processes.iter().copied().any(census::is_busy) {
+        if elapsed > backstop && !processes.iter().copied().any(process_stats::is_busy) {
             self.times_asleep += 1;
         }
         self.times_asleep >= TIMES_ASLEEP || elapsed > backstop * MOST_STRETCH
@@ -160,7 +159,7 @@ impl Watch<'_> {
         self.reap(self.child.pid.as_raw_pid(), 0);
         // Orphans pass to the warden. With no sandbox, they may have left the group.
         while self.has_family() && self.reap(-1, libc::WNOHANG) {
-            for orphan in census::children(rustix::process::getpid()) {
+            for orphan in process_stats::children(rustix::process::getpid()) {
                 _ = rustix::process::kill_process(orphan, Signal::KILL);
                 self.reap(orphan.as_raw_pid(), 0);
             }

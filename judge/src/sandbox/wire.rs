@@ -13,7 +13,8 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Command, Limits, Policy, Tier, Usage};
+use super::{Activity, Command, Policy};
+use crate::model::{Limits, Tier, Usage};
 
 const MAX_PACKET: usize = 160 * 1024;
 

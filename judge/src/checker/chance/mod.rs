@@ -7,7 +7,7 @@ pub mod tests;
 
 pub use tails::{Law, Permitted};
 
-use super::Outcome;
+use crate::model::Outcome;
 
 /// The most often that a right program with an ideal generator may fail a case.
 pub const ERROR_BOUND: f64 = 1e-9;

@@ -11,9 +11,9 @@ mod tests;
 
 use std::collections::HashSet;
 
-use super::Outcome;
 use super::chance::{Call, ERROR_BOUND, Law, commas};
 use crate::file::without_mark;
+use crate::model::Outcome;
 use draws::{Counts, Pool, draws, lines};
 use sets::Sets;
 

@@ -4,8 +4,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::checker::Ruling;
 use crate::checker::chance::tests::{Dice, smallest_caught};
+use crate::model::Ruling;
 
 type Draw = fn(&mut Dice) -> String;
 

@@ -12,33 +12,13 @@ mod trace;
 
 use std::io::{self, BufRead};
 
-use serde::{Deserialize, Serialize};
-
 use super::chance::{Call, ERROR_BOUND};
-use super::{Evidence, Outcome};
+use crate::model::{Evidence, Grids, Margin, Outcome};
 use board::Board;
 use case::Case;
 use grid::{Grid, symbol};
 use picks::Picks;
 use trace::{Step, Stop, Trace};
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct SpotsEvidence {
-    /// Rows of `.` and `#`: the grid, or its top left corner of 64 by 64 cells.
-    pub first_grid: Vec<String>,
-    pub last_grid: Vec<String>,
-    /// The closest call of each kind of test.
-    pub margins: Vec<Margin>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Margin {
-    pub test: String,
-    /// The count and its permitted range, in words.
-    pub closest: String,
-    /// How far the count went from its mean toward its bound: over 1 fails.
-    pub used: f64,
-}
 
 /// A kind of test: its name, and how to run it within a given chance of a false alarm.
 type Kind<Part> = (&'static str, fn(&Part, f64) -> Call);
@@ -72,7 +52,7 @@ fn check_within(error_bound: f64, case: Case, trace: impl BufRead) -> io::Result
     let ran = calls.into_iter().filter(|(_, call)| call.tests > 0);
     let margins =
         ran.map(|(test, call)| Margin { test: test.into(), closest: call.words, used: call.used });
-    Ok(outcome.with(Evidence::Spots(SpotsEvidence {
+    Ok(outcome.with(Evidence::Grids(Grids {
         first_grid: corner(case.size, |row, column| first.get(row, column)),
         last_grid: corner(case.size, |row, column| board.get(row, column)),
         margins: margins.collect(),

@@ -4,8 +4,8 @@ use std::io::{self, BufRead};
 
 use super::case::Case;
 use super::grid::{Grid, Line};
-use crate::checker::Outcome;
 use crate::file::without_mark;
+use crate::model::Outcome;
 use crate::printable::printable;
 
 /// No valid line is longer, but for white space at its end.

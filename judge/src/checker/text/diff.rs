@@ -4,10 +4,11 @@ use std::io;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
+use super::Comparison;
 use super::scan::{Mismatch, first_mismatch};
 use super::stream::{Stream, token_length};
 use super::window::{Window, character_start, first_character, trim_end};
-use super::{Comparison, Diff, DiffRow, Side};
+use crate::model::{Diff, DiffRow, Side};
 use crate::printable::printable;
 
 pub const MOST_ROWS: usize = 12;

@@ -13,10 +13,10 @@ mod window;
 
 use std::io::{self, Read, Seek};
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::{Evidence, Outcome, Ruling};
 use crate::file::BYTE_ORDER_MARK;
+use crate::model::{Evidence, Outcome, Ruling};
 use stream::Stream;
 use window::Window;
 
@@ -84,30 +84,4 @@ pub struct TokenRules {
     pub same_spacing: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
-}
-
-/// A few lines around the first difference.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Diff {
-    pub rows: Vec<DiffRow>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct DiffRow {
-    pub side: Side,
-    /// From 1, in the expected file unless the row is only in the output.
-    pub line: u64,
-    /// Printable, and cut to a window with `…` where the line is long.
-    pub text: String,
-    /// The characters of `text` (not bytes) where the first difference lies, as start and end.
-    /// Empty where the line stops short of the other.
-    pub mark: Option<(usize, usize)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Side {
-    Both,
-    Expected,
-    Found,
 }

@@ -6,7 +6,7 @@ use proptest::test_runner::RngSeed;
 
 use super::tests::{Trickle, check, within};
 use super::*;
-use crate::checker::Ruling;
+use crate::model::{Diff, Ruling};
 
 const SPACES: &[u8] = b" \t\n\x0b\x0c\r";
 #[rustfmt::skip]

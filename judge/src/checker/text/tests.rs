@@ -5,7 +5,7 @@ use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use super::Comparison::{Exact, Lines, Tokens};
 use super::stream::TOKEN_PIECE;
 use super::*;
-use crate::checker::Ruling;
+use crate::model::{DiffRow, Ruling, Side};
 
 const PLAIN: TokenRules = TokenRules {
     ignore_case: false,

@@ -7,11 +7,12 @@ use std::sync::{Arc, Mutex};
 use indexmap::IndexMap;
 
 use super::faults::Fault;
-use crate::build::{Program, Source};
+use crate::build::Program;
 use crate::command::stress::referee::{is_far_too_slow, with_stderr};
 use crate::error::Result;
 use crate::execute::{Bench, Trial};
-use crate::verdict::Verdict;
+use crate::language::Source;
+use crate::model::Verdict;
 
 pub enum Fate {
     Uncompilable,

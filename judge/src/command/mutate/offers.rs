@@ -11,7 +11,7 @@ use crate::cache::Key;
 use crate::command::stress::hunt::{Budget, Find, Hunter};
 use crate::error::{Error, Result};
 use crate::execute::{Bench, Trial};
-use crate::verdict::Verdict;
+use crate::model::Verdict;
 
 #[derive(Serialize)]
 pub struct Offer {

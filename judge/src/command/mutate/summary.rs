@@ -6,10 +6,10 @@ use serde::Serialize;
 
 use super::faults::Fault;
 use super::offers::Offer;
+use crate::model::Verdict;
 use crate::printable::{printable, printable_lines};
 use crate::report::terminal::{BAD, GOOD, NOTED, STRONG, write_indented};
 use crate::units::counted;
-use crate::verdict::Verdict;
 
 /// Bytes of a line to show on each side of a fault.
 const CONTEXT: usize = 100;

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use tempfile::TempPath;
 
-use crate::checker::Ruling;
 use crate::checker::text::{Comparison, compare};
 use crate::error::{Context, Result};
 use crate::file::{BYTE_ORDER_MARK, start_of};
+use crate::model::Ruling;
 
 #[derive(Serialize)]
 pub struct Change {

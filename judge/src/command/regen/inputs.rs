@@ -5,11 +5,11 @@ use std::fs::File;
 use std::time::{Duration, Instant};
 
 use super::{Change, Setback};
-use crate::checker::Ruling;
 use crate::checker::text::{Comparison, compare};
 use crate::error::{Context, Result};
 use crate::execute::{jury, rewound};
 use crate::lab::Lab;
+use crate::model::Ruling;
 use crate::problem::{Case, Problem};
 
 /// A generator seeded from the clock repeats itself for up to a second.
@@ -22,7 +22,7 @@ pub(super) fn generate(lab: &Lab, problem: &Problem) -> Result<Vec<Option<Change
         if !generators.contains_key(&recipe.generator) {
             generators.insert(
                 &recipe.generator,
-                lab.build_jury(&recipe.generator, &problem.languages, "generator")?,
+                lab.builder.build_jury(&recipe.generator, &problem.languages, "generator")?,
             );
         }
     }
@@ -34,7 +34,7 @@ pub(super) fn generate(lab: &Lab, problem: &Problem) -> Result<Vec<Option<Change
     };
     let first = lab.each("generating", &problem.cases, |case| match run(case)? {
         Some(Ok(made)) if !(case.has_input && is_same(&case.input, &made)?) => {
-            let content = lab.keep(rewound(&made)?)?;
+            let content = lab.sandbox.scratch().keep(rewound(&made)?)?;
             Ok(Ok(Some(Change::new(&case.input, case.has_input, content)?)))
         }
         Some(Err(why)) => Ok(Err(format!("case {}: {why}", case.name))),

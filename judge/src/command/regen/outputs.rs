@@ -4,14 +4,13 @@ use std::fs::File;
 
 use super::{Change, Setback};
 use crate::build::Program;
-use crate::checker::{Outcome, Ruling};
 use crate::error::{Context, Error, Result};
 use crate::execute::jury::without_mark;
 use crate::execute::{Bench, OpenCase};
 use crate::lab::Lab;
+use crate::model::{Outcome, Ruling, Verdict};
 use crate::problem::{Case, Checker, Problem};
 use crate::sandbox::sealed_copy;
-use crate::verdict::Verdict;
 
 /// The change that a case needs, if any, or how the reference failed on it.
 type Attempt = Result<Option<Change>, (Verdict, String)>;

@@ -14,13 +14,13 @@ use crate::build::Program;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result, refuse};
 use crate::execute::{Bench, Trial, jury, rewound};
+use crate::model::Verdict;
 use crate::printable::printable_lines;
 use crate::problem::Problem;
 use crate::progress::Progress;
 use crate::report::CaseResult;
 use crate::report::terminal::{write_case, write_indented};
 use crate::units::{MIB, counted, show_size};
-use crate::verdict::Verdict;
 
 const SEEDS_PER_JOB: u64 = 32;
 
@@ -72,7 +72,11 @@ pub fn choose_generator(problem: &Problem, given: Option<&Path>) -> Result<PathB
 impl<'a> Hunter<'a> {
     pub fn new(bench: &'a Bench<'a>, generator: &Path) -> Result<Self> {
         Ok(Self {
-            generator: bench.lab.build_jury(generator, &bench.problem.languages, "generator")?,
+            generator: bench.lab.builder.build_jury(
+                generator,
+                &bench.problem.languages,
+                "generator",
+            )?,
             referee: Referee::new(bench)?,
             first_input: OnceLock::new(),
             has_repeated: AtomicBool::new(false),

@@ -12,11 +12,11 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::output::print;
-use crate::build::{Author, Source};
 use crate::cli::Common;
 use crate::error::{Error, Result};
 use crate::execute::Bench;
 use crate::lab::Lab;
+use crate::language::{Author, Source};
 use crate::printable::printable;
 use crate::report::FORMAT_VERSION;
 use crate::report::terminal::{BAD, GOOD, NOTED};

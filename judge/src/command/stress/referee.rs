@@ -10,14 +10,13 @@ use std::time::Instant;
 use tempfile::TempPath;
 
 use crate::build::Program;
-use crate::checker::Outcome;
 use crate::error::{Context, Result};
 use crate::execute::{Bench, Trial};
 use crate::lab::Lab;
+use crate::model::{Outcome, Verdict};
 use crate::pipeline::Validators;
 use crate::problem::{Case, Checker};
 use crate::report::CaseResult;
-use crate::verdict::Verdict;
 
 pub struct Referee<'a> {
     pub bench: &'a Bench<'a>,
@@ -48,7 +47,7 @@ impl<'a> Referee<'a> {
 
     pub fn admit(&self, name: &str, input: impl Read) -> Result<Result<NewCase, Unfit>> {
         let problem = self.bench.problem;
-        let input = self.bench.lab.keep(input)?;
+        let input = self.bench.lab.sandbox.scratch().keep(input)?;
         let mut case = Case::new(name.to_owned(), input.to_path_buf(), None);
         // A package keeps its tolerance and its bounds with the cases; the last are the most general.
         case.options = problem.cases.last().and_then(|last| last.options.clone());

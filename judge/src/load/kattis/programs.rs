@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Package, Version};
-use crate::build::{Author, Source};
 use crate::error::{Context, Result, refuse};
 use crate::file::{files_below, read_limited};
-use crate::language::Toolchain;
+use crate::language::{Author, Source, Toolchain};
 use crate::problem::Validator;
 use crate::units::MIB;
 

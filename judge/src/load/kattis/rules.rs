@@ -11,7 +11,7 @@ use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 use super::Version;
 use super::yaml::{self, Loose};
 use crate::error::{Result, suggest};
-use crate::verdict::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
+use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
 
 const KEYS: [&str; 9] = [
     "permitted",

@@ -8,9 +8,9 @@ use super::rules::{self, Pattern, Rule};
 use super::{Errand, Package};
 use crate::error::{Result, refuse};
 use crate::expectation::{Demand, Expectation, Verdicts};
+use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
 use crate::problem::{Pace, Problem, Solution, Timing};
 use crate::units::rounded;
-use crate::verdict::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
 
 struct Example<'a> {
     /// Its path below submissions/.
@@ -149,11 +149,11 @@ impl Example<'_> {
                 )));
             }
         }
-        let read = crate::build::Source::read(
+        let read = crate::language::Source::read(
             &source,
             &problem.languages,
             None,
-            crate::build::Author::Setter,
+            crate::language::Author::Setter,
         )?;
         let admitted = problem.intake.admit(&read).map_err(|why| why.to_string());
         Ok(admitted.flatten().map(|_| source))

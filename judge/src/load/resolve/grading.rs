@@ -7,10 +7,10 @@ use super::Resolver;
 use crate::error::{Result, suggest};
 use crate::expectation::{Expectation, Verdicts};
 use crate::load::cases::Selection;
+use crate::model::Verdict;
 use crate::problem::{Problem, Solution};
 use crate::score::Group;
 use crate::spelling::{OneOrMany, Terse};
-use crate::verdict::Verdict;
 
 impl Resolver<'_> {
     pub(super) fn groups(&self, problem: &mut Problem) -> Result<Vec<Group>> {

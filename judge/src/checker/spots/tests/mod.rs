@@ -5,7 +5,7 @@ mod model;
 mod power;
 
 use super::*;
-use crate::checker::Ruling;
+use crate::model::Ruling;
 use model::Fault;
 
 const fn case(size: usize, radius: usize, steps: usize) -> Case {
@@ -26,8 +26,8 @@ fn judge(case: Case, trace: &[u8]) -> Outcome {
     check(format!("{} {} {}\n", case.size, case.radius, case.steps).as_bytes(), trace).unwrap()
 }
 
-fn evidence(outcome: Outcome) -> SpotsEvidence {
-    let Some(Evidence::Spots(evidence)) = outcome.evidence else { panic!("{outcome:?}") };
+fn evidence(outcome: Outcome) -> Grids {
+    let Some(Evidence::Grids(evidence)) = outcome.evidence else { panic!("{outcome:?}") };
     evidence
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 #[derive(Default)]
-pub struct Census {
+pub struct ProcessStats {
     pub cpu: Duration,
     pub memory: u64,
     pub tasks: u64,
@@ -17,27 +17,27 @@ pub struct Census {
 }
 
 /// Stops early past `most_tasks`. `disk` is the device on which to look for deleted files.
-pub fn take(processes: &[Pid], most_tasks: u64, disk: u64) -> Census {
-    let mut census = Census::default();
+pub fn take(processes: &[Pid], most_tasks: u64, disk: u64) -> ProcessStats {
+    let mut stats = ProcessStats::default();
     let mut private_memory = 0;
     for &pid in processes {
-        census.cpu += own_cpu(pid) + reaped_cpu(pid).unwrap_or_default();
+        stats.cpu += own_cpu(pid) + reaped_cpu(pid).unwrap_or_default();
         let Some((task, status)) = living_task(pid) else {
-            census.tasks += 1;
+            stats.tasks += 1;
             continue;
         };
         let kib = |name| field(&status, name).unwrap_or(0) * 1024;
         // Reading untouched pages makes none resident, but their page tables are real memory.
-        census.memory = census.memory.max(kib("VmHWM:")).max(kib("VmPTE:"));
+        stats.memory = stats.memory.max(kib("VmHWM:")).max(kib("VmPTE:"));
         private_memory += kib("RssAnon:");
-        census.unnamed_bytes += unnamed_bytes(&task, disk);
-        census.tasks += field(&status, "Threads:").unwrap_or(1);
-        if census.tasks > most_tasks {
+        stats.unnamed_bytes += unnamed_bytes(&task, disk);
+        stats.tasks += field(&status, "Threads:").unwrap_or(1);
+        if stats.tasks > most_tasks {
             break;
         }
     }
-    census.memory = census.memory.max(private_memory);
-    census
+    stats.memory = stats.memory.max(private_memory);
+    stats
 }
 
 /// All in the session but its leader, parents mostly before their children.

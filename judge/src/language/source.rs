@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::{Language, Languages, class_names};
 use crate::cache::Key;
 use crate::error::{Context, Result, refuse};
 use crate::file::{files_below, read_limited, read_text, without_mark};
-use crate::language::{Language, Languages, class_names};
 use crate::units::{MIB, show_size};
 
 const MAX_SOURCE_BYTES: u64 = MIB;
@@ -29,9 +29,9 @@ pub struct Source {
     pub path: PathBuf,
     pub language: Arc<Language>,
     /// By the relative paths that the compiler sees.
-    pub(super) files: BTreeMap<PathBuf, Vec<u8>>,
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The files to compile, the one that starts the program first.
-    pub(super) units: Vec<PathBuf>,
+    pub units: Vec<PathBuf>,
     /// What the author wrote: no header and no driver.
     pub bytes: u64,
 }
@@ -118,7 +118,7 @@ impl Source {
     }
 
     /// The class that starts the program, where the language has such a thing.
-    pub(super) fn class(&self) -> String {
+    pub fn class(&self) -> String {
         let found = self
             .language
             .commands

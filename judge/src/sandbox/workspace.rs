@@ -12,9 +12,9 @@ use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
 use super::affinity::{Affinity, Seat};
 use super::wire::{Job, Placement, Reply, Request, Setup, Wire};
-use super::{Activity, Command, Limits, Policy, Sandbox, Scratch, Tier, Usage};
-use super::{census, folder, summon, warden};
+use super::{Activity, Command, Policy, Sandbox, Scratch, folder, process_stats, summon, warden};
 use crate::error::{Context, Error, Result};
+use crate::model::{Limits, Tier, Usage};
 
 const REACH: &str = "reach the sandbox's warden";
 
@@ -31,7 +31,7 @@ impl Warden {
     pub fn start(tier: Tier, policy: &Policy, room: u64, scratch: &Scratch) -> Result<Self> {
         let landlock_abi =
             std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
-        let folder = scratch.fresh_folder("cell")?;
+        let folder = scratch.fresh_folder("workspace")?;
         let setup = Setup { tier, policy: policy.clone(), folder, room, landlock_abi };
         let (process, wire) = Self::spawn(scratch).trying_to("start the sandbox's warden")?;
         let mut warden = Self { process, wire, setup, folder: PathBuf::new(), folder_handle: None };
@@ -77,16 +77,17 @@ impl Drop for Warden {
         if let Ok(Some(status)) = rustix::process::waitid(WaitId::Pid(pid), options)
             && status.exit_status() != Some(0)
         {
-            for member in census::session_members(pid) {
+            for member in process_stats::session_members(pid) {
                 _ = rustix::process::kill_process_group(member, Signal::KILL);
             }
         }
         _ = self.process.wait();
+        _ = folder::empty(&self.setup.folder).and_then(|()| fs::remove_dir(&self.setup.folder));
     }
 }
 
 /// A working folder that starts empty, and a warden to run commands in it.
-pub struct Cell<'a> {
+pub struct Workspace<'a> {
     sandbox: &'a Sandbox,
     warden: Option<Warden>,
     given: Vec<PathBuf>,
@@ -98,7 +99,7 @@ pub struct Cell<'a> {
     ended: Option<Usage>,
 }
 
-impl<'a> Cell<'a> {
+impl<'a> Workspace<'a> {
     pub(super) fn new(sandbox: &'a Sandbox, warden: Warden) -> Self {
         let (warden, given) = (Some(warden), Vec::new());
         Self {
@@ -237,7 +238,7 @@ impl<'a> Cell<'a> {
     }
 }
 
-impl Drop for Cell<'_> {
+impl Drop for Workspace<'_> {
     fn drop(&mut self) {
         let warden = self.warden.take().expect("held until dropped");
         // With no sandbox, a program can remove the folder itself.

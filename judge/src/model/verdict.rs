@@ -3,8 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::checker::{Outcome, Ruling};
-use crate::sandbox::{End, Limits, MAX_TASKS, Usage};
+use super::{End, Limits, MAX_TASKS, Outcome, Ruling, Usage};
 use crate::units::{KIB, show_size, show_time};
 
 #[derive(
@@ -68,14 +67,7 @@ pub fn decide(
 ) -> Decision {
     let (verdict, share, message) = match failure(usage, limits, heap_exhausted) {
         Some((verdict, message)) => (verdict, 0.0, message),
-        None => {
-            let share = match outcome.ruling {
-                Ruling::Accepted => 1.0,
-                Ruling::Partial(share) => share,
-                Ruling::Wrong | Ruling::Failed => 0.0,
-            };
-            (Verdict::of(outcome.ruling), share, outcome.message.clone())
-        }
+        None => (Verdict::of(outcome.ruling), outcome.ruling.share(), outcome.message.clone()),
     };
     match &usage.handicap {
         Some(cause) if verdict != Verdict::AC => {

@@ -1,9 +1,6 @@
 //! What a checker says of one output. `verdict` turns it into a verdict; reports draw its evidence.
 
-use serde::{Deserialize, Serialize};
-
-use super::spots::SpotsEvidence;
-use super::text::Diff;
+use super::Evidence;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Ruling {
@@ -23,14 +20,15 @@ pub struct Outcome {
     pub evidence: Option<Evidence>,
 }
 
-/// What a report can show beside the message. Always small, whatever the output's size.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Evidence {
-    Diff(Diff),
-    Spots(SpotsEvidence),
-    /// The start of an interactive dialogue, a line for each line said.
-    Dialogue(String),
+impl Ruling {
+    /// Of the case's points, from 0 to 1.
+    pub fn share(self) -> f64 {
+        match self {
+            Self::Accepted => 1.0,
+            Self::Partial(share) => share,
+            Self::Wrong | Self::Failed => 0.0,
+        }
+    }
 }
 
 impl Outcome {

@@ -1,0 +1,29 @@
+//! Does a piece of work once, however many threads ask for it at the same time.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use crate::cache::Key;
+
+pub struct Memo<T>(Mutex<HashMap<Key, Arc<OnceLock<T>>>>);
+
+impl<T> Default for Memo<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T: Clone> Memo<T> {
+    /// An earlier answer serves only while `still_holds`: a builder may outlive the lack of a
+    /// toolchain, or the toolchain itself.
+    pub fn get(&self, key: Key, still_holds: impl Fn(&T) -> bool, work: impl FnOnce() -> T) -> T {
+        let mut slots = self.0.lock().unwrap();
+        let slot = slots.entry(key).or_default();
+        if slot.get().is_some_and(|known| !still_holds(known)) {
+            *slot = Arc::default();
+        }
+        let slot = slot.clone();
+        drop(slots);
+        slot.get_or_init(work).clone()
+    }
+}

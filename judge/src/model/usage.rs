@@ -1,0 +1,69 @@
+//! What a program may use, what it did use, and how it was contained.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// Threads and processes together. Counted here because `RLIMIT_NPROC` does not bind root.
+pub const MAX_TASKS: u64 = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes, and the size of the stack.
+    pub memory: u64,
+    /// Bytes of standard output, of each file, and (with a little slack) of all files together.
+    pub output: u64,
+}
+
+impl Limits {
+    /// With the usual wall-clock backstop.
+    pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
+        Self { cpu, wall: cpu * 3 + Duration::from_secs(1), memory, output }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    Signaled(i32),
+}
+
+/// What a command used, and how it ended.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Usage {
+    pub end: End,
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: u64,
+    /// The warden ended it: at a limit, or when asked to.
+    pub stopped: bool,
+    /// It met the wall-clock backstop.
+    pub idle: bool,
+    pub too_much_output: bool,
+    pub too_many_tasks: bool,
+    /// The start and the end of standard error.
+    pub stderr: Vec<u8>,
+    /// A fault of the machine, such as a full disk, that may be why the command failed.
+    pub handicap: Option<String>,
+}
+
+/// The ways to contain a program, from the strongest down.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl std::fmt::Display for Tier {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.pad(match self {
+            Self::Namespaces => "namespaces",
+            Self::Landlock => "landlock",
+            Self::None => "none",
+        })
+    }
+}
