@@ -5,18 +5,18 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 use std::process::Command;
 
-use crate::desk::{Desk, JUDGE, Ran, SUM_C, column, has, tiers};
+use crate::test_dir::{JUDGE, Ran, SUM_C, TestDir, column, has, tiers};
 
 fn cached_in(command: &mut Command) -> Vec<String> {
     column(&Ran::of(command.args(["--format", "json"])).json()["results"][0]["cases"], "cached")
 }
 
-fn cached(desk: &Desk, line: &str) -> Vec<String> {
-    cached_in(&mut desk.command(line))
+fn cached(dir: &TestDir, line: &str) -> Vec<String> {
+    cached_in(&mut dir.command(line))
 }
 
-fn entries(desk: &Desk) -> Vec<PathBuf> {
-    fs::read_dir(desk.root().join("cache/entries-1"))
+fn entries(dir: &TestDir) -> Vec<PathBuf> {
+    fs::read_dir(dir.root().join("cache/entries-1"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .collect()
@@ -27,71 +27,68 @@ const REUSED: [&str; 3] = ["true"; 3];
 
 #[test]
 fn each_part_of_the_key_makes_the_cases_run_again() {
-    let desk = Desk::with_sums();
-    desk.write("sum.c", format!("#include \"lib/a.h\"\n{SUM_C}"))
+    let dir = TestDir::with_sums();
+    dir.write("sum.c", format!("#include \"lib/a.h\"\n{SUM_C}"))
         .write("lib/a.h", "#include \"b.h\"")
         .write("lib/b.h", "");
-    desk.write_c("check.c", "").manifest("");
+    dir.write_c("check.c", "").manifest("");
     let external = "checker = { kind = 'testlib', source = 'check.c'";
     let changes: &[(&str, &dyn Fn() -> String)] = &[
         ("nothing", &String::new),
-        ("source", &|| (desk.write("sum.c", desk.read("sum.c") + "\n"), String::new()).1),
-        ("included file", &|| (desk.write("lib/b.h", "/* new */"), String::new()).1),
+        ("source", &|| (dir.write("sum.c", dir.read("sum.c") + "\n"), String::new()).1),
+        ("included file", &|| (dir.write("lib/b.h", "/* new */"), String::new()).1),
         ("time limit", &|| "--time-limit 3".into()),
         ("memory limit", &|| "--memory-limit 100MiB".into()),
         ("output limit", &|| "--output-limit 1MiB".into()),
         ("checker", &|| "--checker tokens".into()),
         ("input file", &|| "--input-file a".into()),
         ("output file", &|| "--output-file a".into()),
-        ("allowance", &|| (desk.manifest("[languages.c]\nextra_time = 2"), String::new()).1),
+        ("allowance", &|| (dir.manifest("[languages.c]\nextra_time = 2"), String::new()).1),
         ("flags", &|| {
-            (
-                desk.manifest("[languages.c]\ncompile = 'gcc -O1 {source} -o {binary}'"),
-                String::new(),
-            )
+            (dir.manifest("[languages.c]\ncompile = 'gcc -O1 {source} -o {binary}'"), String::new())
                 .1
         }),
-        ("external checker", &|| (desk.manifest(&format!("{external} }}")), String::new()).1),
-        ("its source", &|| (desk.write_c("check.c", "return 0;"), String::new()).1),
+        ("external checker", &|| (dir.manifest(&format!("{external} }}")), String::new()).1),
+        ("its source", &|| (dir.write_c("check.c", "return 0;"), String::new()).1),
         ("its arguments", &|| {
-            (desk.manifest(&format!("{external}, args = 'x' }}")), String::new()).1
+            (dir.manifest(&format!("{external}, args = 'x' }}")), String::new()).1
         }),
     ];
     for (part, change) in changes {
         let line = format!("run sum sum.c {}", change());
-        assert_eq!(cached(&desk, &line), FRESH, "{part}");
-        assert_eq!(cached(&desk, &line), REUSED, "{part}");
+        assert_eq!(cached(&dir, &line), FRESH, "{part}");
+        assert_eq!(cached(&dir, &line), REUSED, "{part}");
     }
-    assert_eq!(cached(&desk, "run sum sum.c --no-cache"), FRESH);
-    desk.judge("run sum sum.c").says("cached");
+    assert_eq!(cached(&dir, "run sum sum.c --no-cache"), FRESH);
+    dir.judge("run sum sum.c").says("cached");
 }
 
 #[test]
 fn so_does_another_tier_and_another_build_of_the_judge() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     for tier in ["none"].into_iter().chain(tiers()) {
-        assert_eq!(cached(&desk, &format!("run cases sum.c --sandbox {tier}")), FRESH, "{tier}");
+        assert_eq!(cached(&dir, &format!("run cases sum.c --sandbox {tier}")), FRESH, "{tier}");
     }
     Ran::of(
-        &mut desk
+        &mut dir
             .command_of("sh", &format!("-c 'cp {JUDGE} same; cp {JUDGE} newer; echo >> newer'")),
     )
     .exits(0);
-    assert_eq!(cached_in(&mut desk.command_of(desk.path("same"), "run cases sum.c")), REUSED);
-    assert_eq!(cached_in(&mut desk.command_of(desk.path("newer"), "run cases sum.c")), FRESH);
+    assert_eq!(cached_in(&mut dir.command_of(dir.path("same"), "run cases sum.c")), REUSED);
+    assert_eq!(cached_in(&mut dir.command_of(dir.path("newer"), "run cases sum.c")), FRESH);
 }
 
 #[test]
 fn so_does_an_edit_that_keeps_the_size_and_the_modification_time() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     let edit = |name: &str, from: &str, to: &str| {
-        let modified = desk.path(name).metadata().unwrap().modified().unwrap();
-        desk.write(name, desk.read(name).replace(from, to));
-        File::open(desk.path(name)).unwrap().set_modified(modified).unwrap();
-        let cases = &desk.result("run cases sum.c")["cases"];
+        let modified = dir.path(name).metadata().unwrap().modified().unwrap();
+        dir.write(name, dir.read(name).replace(from, to));
+        File::open(dir.path(name)).unwrap().set_modified(modified).unwrap();
+        let cases = &dir.result("run cases sum.c")["cases"];
         (column(cases, "verdict").join(" "), column(cases, "cached").join(" "))
     };
-    desk.judge("run cases sum.c").exits(0);
+    dir.judge("run cases sum.c").exits(0);
     assert_eq!(edit("cases/1.in", "1", "2"), ("WA AC AC".into(), "false true true".into()));
     assert_eq!(edit("cases/10.out", "42", "43"), ("WA AC WA".into(), "true true false".into()));
     assert_eq!(edit("sum.c", "a + b", "a * b"), ("WA WA WA".into(), "false false false".into()));
@@ -99,13 +96,13 @@ fn so_does_an_edit_that_keeps_the_size_and_the_modification_time() {
 
 #[test]
 fn a_toolchain_is_asked_once_and_a_new_one_compiles_again() {
-    let desk = Desk::with_sums();
-    let (log, gcc) = (desk.path("log"), which::which("gcc").unwrap());
+    let dir = TestDir::with_sums();
+    let (log, gcc) = (dir.path("log"), which::which("gcc").unwrap());
     let install = |version: &str| {
         let script = format!(
             "#!/bin/sh\necho \"$1\" >> {log:?}\n[ \"$1\" = --version ] && exec echo {version}\nexec {gcc:?} \"$@\"\n"
         );
-        Ran::of(&mut desk.command_of(
+        Ran::of(&mut dir.command_of(
             "sh",
             &format!(
                 "-c 'mkdir -p tool; printf %s \"$0\" > tool/gcc' {}",
@@ -113,15 +110,15 @@ fn a_toolchain_is_asked_once_and_a_new_one_compiles_again() {
             ),
         ))
         .exits(0);
-        fs::set_permissions(desk.path("tool/gcc"), fs::Permissions::from_mode(0o755)).unwrap();
+        fs::set_permissions(dir.path("tool/gcc"), fs::Permissions::from_mode(0o755)).unwrap();
     };
     let run = |flags: &str| {
-        desk.write("log", "");
-        let path = format!("{}:{}", desk.path("tool").display(), std::env::var("PATH").unwrap());
+        dir.write("log", "");
+        let path = format!("{}:{}", dir.path("tool").display(), std::env::var("PATH").unwrap());
         let cached = cached_in(
-            desk.command(&format!("run cases sum.c --sandbox none {flags}")).env("PATH", path),
+            dir.command(&format!("run cases sum.c --sandbox none {flags}")).env("PATH", path),
         );
-        (cached[0].clone(), desk.read("log").lines().count())
+        (cached[0].clone(), dir.read("log").lines().count())
     };
     install("1");
     assert_eq!(run(""), ("false".into(), 2));
@@ -133,68 +130,72 @@ fn a_toolchain_is_asked_once_and_a_new_one_compiles_again() {
 
 #[test]
 fn doubtful_results_are_never_reused() {
-    let desk = Desk::with_sums();
-    let twice = |line: &str| (desk.judge(line), cached(&desk, line)).1;
-    desk.write_c("spin.c", "BURN(5000);");
+    let dir = TestDir::with_sums();
+    let twice = |line: &str| (dir.judge(line), cached(&dir, line)).1;
+    dir.write_c("spin.c", "BURN(5000);");
     assert_eq!(
         twice("run cases spin.c --time-limit 30ms"),
         ["true", "false", "false"],
         "only the confirmed TLE"
     );
-    desk.write(
+    dir.write(
         "slow.c",
-        format!("{}{}", crate::desk::PRELUDE, SUM_C.replace("printf", "BURN(70); printf")),
+        format!("{}{}", crate::test_dir::PRELUDE, SUM_C.replace("printf", "BURN(70); printf")),
     );
     assert_eq!(twice("run cases slow.c --time-limit 0.1"), FRESH);
     assert_eq!(twice("run cases slow.c --time-limit 1"), REUSED);
-    desk.write(
+    dir.write(
         "big.c",
-        format!("{}{}", crate::desk::PRELUDE, SUM_C.replace("printf", "touch(60 * MIB); printf")),
+        format!(
+            "{}{}",
+            crate::test_dir::PRELUDE,
+            SUM_C.replace("printf", "touch(60 * MIB); printf")
+        ),
     );
     assert_eq!(twice("run cases big.c --memory-limit 64MiB"), FRESH);
-    desk.write_c("check.c", "return 3;")
+    dir.write_c("check.c", "return 3;")
         .manifest("checker = { kind = 'testlib', source = 'check.c' }");
     assert_eq!(twice("run sum sum.c"), FRESH, "JE");
-    desk.write("spots/1.in", "10 1 0");
+    dir.write("spots/1.in", "10 1 0");
     assert_eq!(twice("run spots sum.c --checker spots"), ["false"]);
 }
 
 #[test]
 fn a_damaged_or_deleted_cache_is_only_a_miss() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     let damages: [fn(&mut Vec<u8>); 3] = [
         |bytes| bytes.clear(),
         |bytes| bytes.truncate(bytes.len() / 2),
         |bytes| *bytes.iter_mut().nth_back(40).unwrap() ^= 1,
     ];
     for damage in damages {
-        desk.judge("run cases sum.c").exits(0);
-        for entry in entries(&desk) {
+        dir.judge("run cases sum.c").exits(0);
+        for entry in entries(&dir) {
             let mut bytes = fs::read(&entry).unwrap();
             damage(&mut bytes);
             fs::write(entry, bytes).unwrap();
         }
-        desk.judge("run cases sum.c").exits(0).never_says("cached");
+        dir.judge("run cases sum.c").exits(0).never_says("cached");
     }
-    fs::remove_dir_all(desk.root().join("cache")).unwrap();
-    desk.judge("run cases sum.c").exits(0).never_says("cached");
+    fs::remove_dir_all(dir.root().join("cache")).unwrap();
+    dir.judge("run cases sum.c").exits(0).never_says("cached");
     // A cache that cannot be written is an empty one.
-    Ran::of(desk.command("run cases sum.c").env("JUDGE_CACHE_DIR", desk.path("sum.c"))).exits(0);
+    Ran::of(dir.command("run cases sum.c").env("JUDGE_CACHE_DIR", dir.path("sum.c"))).exits(0);
 }
 
 #[test]
 fn the_cache_keeps_to_its_cap_by_dropping_what_was_used_least_lately() {
-    let desk = Desk::with_sums();
-    let size = || entries(&desk).iter().map(|entry| entry.metadata().unwrap().len()).sum::<u64>();
-    desk.judge("run cases sum.c").exits(0);
+    let dir = TestDir::with_sums();
+    let size = || entries(&dir).iter().map(|entry| entry.metadata().unwrap().len()).sum::<u64>();
+    dir.judge("run cases sum.c").exits(0);
     let cap = size() * 5 / 2;
     let run = |source: &str| {
         cached_in(
-            desk.command(&format!("run cases {source}")).env("JUDGE_CACHE_SIZE", format!("{cap}B")),
+            dir.command(&format!("run cases {source}")).env("JUDGE_CACHE_SIZE", format!("{cap}B")),
         )
     };
     for number in 0..4 {
-        desk.write(format!("{number}.c"), format!("{SUM_C}// {number}"));
+        dir.write(format!("{number}.c"), format!("{SUM_C}// {number}"));
         assert_eq!(run(&format!("{number}.c")), FRESH);
         assert_eq!(run("sum.c"), REUSED);
         assert!(size() <= cap);
@@ -207,19 +208,19 @@ fn a_precompiled_header_is_made_for_the_second_source_and_changes_nothing() {
     if !has("g++") {
         return;
     }
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     let has_header =
-        || entries(&desk).iter().any(|entry| entry.metadata().unwrap().len() > 20 << 20);
+        || entries(&dir).iter().any(|entry| entry.metadata().unwrap().len() > 20 << 20);
     let sum = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b; }";
-    desk.write("1.cpp", sum).judge("run cases 1.cpp").exits(0);
+    dir.write("1.cpp", sum).judge("run cases 1.cpp").exits(0);
     assert!(!has_header());
-    desk.write("2.cpp", format!("// another\n{sum}")).judge("run cases 2.cpp").exits(0);
+    dir.write("2.cpp", format!("// another\n{sum}")).judge("run cases 2.cpp").exits(0);
     assert!(has_header());
-    desk.write(
+    dir.write(
         "macro.cpp",
         format!("#define NDEBUG\n{}", sum.replace("long a", "assert(false); long a")),
     );
-    desk.write("broken.cpp", sum.replace("a + b", "undeclared"));
-    let ran = desk.judge("run cases macro.cpp broken.cpp --format json");
+    dir.write("broken.cpp", sum.replace("a + b", "undeclared"));
+    let ran = dir.judge("run cases macro.cpp broken.cpp --format json");
     assert_eq!(column(&ran.says("broken.cpp:2").json()["results"], "verdict"), ["AC", "CE"]);
 }

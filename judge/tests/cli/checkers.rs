@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::desk::{Desk, column, has};
+use crate::test_dir::{TestDir, column, has};
 
 const COPY_C: &str =
     "#include <stdio.h>\nint main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }";
@@ -30,20 +30,20 @@ int main(int argc, char **argv) {
 /// An input, and its case's verdict, score and a part of its message.
 type Row<'a> = (&'a str, &'a str, f64, &'a str);
 
-fn desk_with(checker: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("copy.c", COPY_C).manifest(&format!("checker = {checker}"));
-    desk
+fn problem_with(checker: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("copy.c", COPY_C).manifest(&format!("checker = {checker}"));
+    dir
 }
 
 #[track_caller]
 fn assert_rulings(keys: &str, rows: &[Row]) {
-    let desk = desk_with(&format!("{{ source = 'check.c', {keys} }}"));
-    desk.write("check.c", PUPPET_C);
+    let dir = problem_with(&format!("{{ source = 'check.c', {keys} }}"));
+    dir.write("check.c", PUPPET_C);
     for (place, (orders, ..)) in rows.iter().enumerate() {
-        desk.write(format!("cases/{place}.in"), orders).write(format!("cases/{place}.out"), "");
+        dir.write(format!("cases/{place}.in"), orders).write(format!("cases/{place}.out"), "");
     }
-    let report = desk.judge("run sum copy.c --format json").exits(3).json();
+    let report = dir.judge("run sum copy.c --format json").exits(3).json();
     for (place, &(orders, verdict, score, words)) in rows.iter().enumerate() {
         let case = &report["results"][0]["cases"][place];
         assert!(case["verdict"] == verdict && case["score"] == score, "{orders}: {case}");
@@ -146,29 +146,29 @@ fn each_protocol_gets_its_files_in_its_order() {
             puts("1");
             return argv[3][0] == 'f' ? 42 : 0;
         }"#;
-    let desk = Desk::new();
-    desk.write("tell.c", tell).write("a.c", "int puts(); int main(void) { puts(\"OUT\"); }");
-    desk.write("cases/1.in", "IN").write("cases/1.out", "\u{feff}ANS");
+    let dir = TestDir::new();
+    dir.write("tell.c", tell).write("a.c", "int puts(); int main(void) { puts(\"OUT\"); }");
+    dir.write("cases/1.in", "IN").write("cases/1.out", "\u{feff}ANS");
     for (kind, told) in [
         ("testlib", "IN OUT ANS -x y z < nothing"),
         ("kattis", "IN ANS feedback/ -x y z < OUT"),
         ("cms", "IN ANS OUT -x y z < nothing"),
     ] {
-        desk.manifest(&format!(
+        dir.manifest(&format!(
             "checker = {{ kind = '{kind}', source = 'tell.c', args = ['-x', 'y z'] }}"
         ));
-        assert_eq!(message(&desk.result("run sum a.c")["cases"][0]), told);
+        assert_eq!(message(&dir.result("run sum a.c")["cases"][0]), told);
     }
 }
 
 #[test]
 fn a_checker_that_hangs_is_a_judge_error_with_its_words() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     let hang =
         "#include <stdio.h>\nint pause(); int main(void) { fputs(\"hm\", stderr); pause(); }";
-    desk.write("check.c", hang);
-    desk.manifest("time_limit = 0.1\nchecker = { kind = 'testlib', source = 'check.c' }");
-    desk.judge("run sum sum.c --case 1").exits(3).says("JE").says("checker was idle").says("hm");
+    dir.write("check.c", hang);
+    dir.manifest("time_limit = 0.1\nchecker = { kind = 'testlib', source = 'check.c' }");
+    dir.judge("run sum sum.c --case 1").exits(3).says("JE").says("checker was idle").says("hm");
 }
 
 #[test]
@@ -179,28 +179,28 @@ fn a_script_that_crashes_with_the_code_of_a_wrong_answer_is_a_judge_error() {
         ("ruby", "check.rb", "oops"),
     ] {
         if has(tool) {
-            let desk = Desk::with_sums();
-            desk.manifest(&format!("checker = {{ kind = 'testlib', source = '{file}' }}"));
-            desk.write(file, text).judge("run sum sum.c --case 1").exits(3).says("oops");
+            let dir = TestDir::with_sums();
+            dir.manifest(&format!("checker = {{ kind = 'testlib', source = '{file}' }}"));
+            dir.write(file, text).judge("run sum sum.c --case 1").exits(3).says("oops");
         }
     }
 }
 
 #[test]
 fn a_header_beside_a_checker_is_found_and_is_in_the_cache_key() {
-    let desk = Desk::with_sums();
-    desk.manifest("checker = { kind = 'testlib', source = 'jury/check.c' }");
+    let dir = TestDir::with_sums();
+    dir.manifest("checker = { kind = 'testlib', source = 'jury/check.c' }");
     let check = "#include <rules.h>\n#include \"../more.c\"\nint main(void) { return A + B; }";
-    desk.write("jury/check.c", check).write("more.c", "#define B 0");
-    desk.write("jury/rules.h", "#define A 0").judge("run sum sum.c").exits(0);
-    desk.write("jury/rules.h", "#define A 1").judge("run sum sum.c").exits(1);
-    desk.write("more.c", "#define B 2").judge("run sum sum.c").exits(3);
-    desk.write("more.c", "").judge("run sum sum.c").exits(2).says("jury/check.c does not compile");
+    dir.write("jury/check.c", check).write("more.c", "#define B 0");
+    dir.write("jury/rules.h", "#define A 0").judge("run sum sum.c").exits(0);
+    dir.write("jury/rules.h", "#define A 1").judge("run sum sum.c").exits(1);
+    dir.write("more.c", "#define B 2").judge("run sum sum.c").exits(3);
+    dir.write("more.c", "").judge("run sum sum.c").exits(2).says("jury/check.c does not compile");
 }
 
 #[test]
 fn float_takes_its_tolerance_from_the_manifest() {
-    let desk = desk_with("{ kind = 'float', tolerance = 1e-3 }");
+    let dir = problem_with("{ kind = 'float', tolerance = 1e-3 }");
     let rows = [
         ("0.001", "0", "AC"),
         ("0.0011", "0", "WA"),
@@ -215,18 +215,18 @@ fn float_takes_its_tolerance_from_the_manifest() {
         ("-inf", "inf", "WA"),
     ];
     for (place, (found, expected, _)) in rows.iter().enumerate() {
-        desk.write(format!("cases/{place}.in"), found);
-        desk.write(format!("cases/{place}.out"), expected);
+        dir.write(format!("cases/{place}.in"), found);
+        dir.write(format!("cases/{place}.out"), expected);
     }
-    let verdicts = || column(&desk.result("run sum copy.c")["cases"], "verdict");
+    let verdicts = || column(&dir.result("run sum copy.c")["cases"], "verdict");
     assert_eq!(verdicts(), rows.map(|row| row.2));
-    desk.manifest("checker = 'float'");
+    dir.manifest("checker = 'float'");
     assert_eq!(verdicts()[..5], ["WA", "WA", "WA", "WA", "AC"]);
 }
 
 #[test]
 fn a_checker_that_is_declared_wrongly_is_refused_at_its_line() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     for (checker, words) in [
         ("'testlib'", "needs its program"),
         ("'testlb'", "did you mean `testlib`"),
@@ -238,7 +238,7 @@ fn a_checker_that_is_declared_wrongly_is_refused_at_its_line() {
         ("{ kind = 'float', tolerance = nan }", "from 0 up"),
         ("{ kind = 'cms', source = 'sum.c', max_points = 0 }", "above zero"),
     ] {
-        desk.manifest(&format!("checker = {checker}"));
-        desk.judge("run sum sum.c").exits(2).says(words).says("problems.toml:4");
+        dir.manifest(&format!("checker = {checker}"));
+        dir.judge("run sum sum.c").exits(2).says(words).says("problems.toml:4");
     }
 }

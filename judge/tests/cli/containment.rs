@@ -9,7 +9,7 @@ use std::process::{Child, Command};
 
 use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
 
-use crate::desk::{Desk, PRELUDE, Ran, column, has, tiers};
+use crate::test_dir::{PRELUDE, Ran, TestDir, column, has, tiers};
 
 /// A name, and a C expression that is true if the attempt succeeds.
 #[rustfmt::skip]
@@ -85,26 +85,26 @@ fn sandboxes() -> Vec<(&'static str, &'static str)> {
         .collect()
 }
 
-fn with_one_case(expected: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("cases/1.in", "").write("cases/1.out", expected);
-    desk
+fn with_one_case(expected: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("cases/1.in", "").write("cases/1.out", expected);
+    dir
 }
 
 #[test]
 fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
-    let desk = with_one_case("held\n");
+    let dir = with_one_case("held\n");
     for file in ["home/secret", "outside/to_truncate", "outside/to_remove", "toolchain/file"] {
-        desk.write(file, "precious");
+        dir.write(file, "precious");
     }
-    desk.manifest(&format!("[languages.c]\nreadable = ['{}']", desk.path("toolchain").display()));
+    dir.manifest(&format!("[languages.c]\nreadable = ['{}']", dir.path("toolchain").display()));
     let victim = Victim(Command::new("sleep").arg("300").spawn().unwrap());
     let (tcp, udp) =
         (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
-    let root = desk.root().display();
+    let root = dir.root().display();
     let _servers = (
-        UnixListener::bind(desk.root().join("stream")).unwrap(),
-        UnixDatagram::bind(desk.root().join("datagram")).unwrap(),
+        UnixListener::bind(dir.root().join("stream")).unwrap(),
+        UnixDatagram::bind(dir.root().join("datagram")).unwrap(),
         UnixListener::bind_addr(&SocketAddr::from_abstract_name(root.to_string()).unwrap())
             .unwrap(),
     );
@@ -119,15 +119,15 @@ fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
     );
     for (name, attempt) in ATTEMPTS {
         let main = format!("int main(void) {{ puts(({attempt}) ? \"escaped\" : \"held\"); }}");
-        desk.write(format!("class/{name}.c"), format!("{PRELUDE}{targets}{TOOLS}{main}"));
+        dir.write(format!("class/{name}.c"), format!("{PRELUDE}{targets}{TOOLS}{main}"));
     }
     let judge = |tier: &str, abi: &str| {
         let mut command =
-            desk.command(&format!("run sum class --no-cache --sandbox {tier} --format json"));
+            dir.command(&format!("run sum class --no-cache --sandbox {tier} --format json"));
         let report =
-            Ran::of(command.env("HOME", desk.path("home")).env("JUDGE_LANDLOCK_ABI", abi)).json();
+            Ran::of(command.env("HOME", dir.path("home")).env("JUDGE_LANDLOCK_ABI", abi)).json();
         assert_eq!(report["results"].as_array().unwrap().len(), ATTEMPTS.len());
-        assert_eq!(desk.programs_running(), [0; 0], "{tier}: a process outlived its case");
+        assert_eq!(dir.programs_running(), [0; 0], "{tier}: a process outlived its case");
         report["results"].as_array().unwrap().clone()
     };
     for (tier, abi) in sandboxes() {
@@ -136,9 +136,9 @@ fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
         assert!(escaped.is_empty(), "{tier} {abi}: {escaped:#?}");
     }
     for file in ["outside/to_truncate", "outside/to_remove", "toolchain/file"] {
-        assert_eq!(desk.read(file), "precious");
+        assert_eq!(dir.read(file), "precious");
     }
-    assert_ne!(desk.path("cases/1.out").metadata().unwrap().permissions().mode() & 0o777, 0o666);
+    assert_ne!(dir.path("cases/1.out").metadata().unwrap().permissions().mode() & 0o777, 0o666);
     for result in judge("none", "") {
         assert_eq!(
             result["cases"][0]["details"]["output_start"], "escaped",
@@ -149,29 +149,30 @@ fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
 
 #[test]
 fn a_program_inherits_nothing_of_the_judge() {
-    let desk = with_one_case("ok\n");
-    desk.write_c("a.c", "if (!getenv(\"SECRET\") && fcntl(7, F_GETFD) < 0 && open(\"/dev/tty\", O_RDWR) < 0) right(); else return 1;");
+    let dir = with_one_case("ok\n");
+    dir.write_c("a.c", "if (!getenv(\"SECRET\") && fcntl(7, F_GETFD) < 0 && open(\"/dev/tty\", O_RDWR) < 0) right(); else return 1;");
     let through_shell = |line: &str| {
-        Ran::of(desk.command_of("sh", &format!("-c '{line} 7<a.c'")).env("SECRET", "1"))
+        Ran::of(dir.command_of("sh", &format!("-c '{line} 7<a.c'")).env("SECRET", "1"))
     };
     through_shell("cc -w a.c -o a && ./a").exits(1);
     for tier in tiers() {
-        through_shell(&format!("{} run cases a.c --sandbox {tier}", crate::desk::JUDGE)).exits(0);
+        through_shell(&format!("{} run cases a.c --sandbox {tier}", crate::test_dir::JUDGE))
+            .exits(0);
     }
 }
 
 #[test]
 fn a_program_cannot_kill_its_warden() {
-    let desk = with_one_case("ok\n");
-    desk.write_c("a.c", "kill(getppid(), SIGKILL); usleep(100000); right();");
+    let dir = with_one_case("ok\n");
+    dir.write_c("a.c", "kill(getppid(), SIGKILL); usleep(100000); right();");
     for (tier, abi) in sandboxes() {
         Ran::of(
-            desk.command(&format!("run cases a.c --no-cache --sandbox {tier}"))
+            dir.command(&format!("run cases a.c --no-cache --sandbox {tier}"))
                 .env("JUDGE_LANDLOCK_ABI", abi),
         )
         .exits(0);
     }
-    desk.judge("run cases a.c --sandbox none").exits(3).says("warden");
+    dir.judge("run cases a.c --sandbox none").exits(3).says("warden");
 }
 
 /// Is right if the sandbox lets the system call `CALL` through. A kernel without x32 answers ENOSYS
@@ -202,21 +203,21 @@ int main(void) {
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn foreign_system_call_abis_are_refused() {
-    let desk = with_one_case("ok\n");
+    let dir = with_one_case("ok\n");
     // All ask for the process's own number.
-    desk.write_c(
+    dir.write_c(
         "i386.c",
         "long pid = 20; __asm__ volatile(\"int $0x80\" : \"+a\"(pid)); if (pid > 0) right();",
     );
     for (name, call) in [("x32.c", "(0x40000000 | SYS_getpid)"), ("native.c", "SYS_getpid")] {
-        desk.write(name, format!("{PRELUDE}#define CALL {call}{IS_LET_THROUGH_C}"));
+        dir.write(name, format!("{PRELUDE}#define CALL {call}{IS_LET_THROUGH_C}"));
     }
-    desk.judge("run cases x32.c native.c --sandbox none").exits(0);
+    dir.judge("run cases x32.c native.c --sandbox none").exits(0);
     // A kernel without i386 calls crashes the program by itself, but not with SIGSYS.
-    let has_i386 = desk.result("run cases i386.c --sandbox none")["verdict"] == "AC";
+    let has_i386 = dir.result("run cases i386.c --sandbox none")["verdict"] == "AC";
     for tier in tiers() {
         let ran =
-            desk.judge(&format!("run cases i386.c x32.c native.c --sandbox {tier} --format json"));
+            dir.judge(&format!("run cases i386.c x32.c native.c --sandbox {tier} --format json"));
         assert_eq!(column(&ran.json()["results"], "verdict"), ["RE", "WA", "AC"], "{tier}");
         assert_eq!(ran.stdout.contains("SIGSYS"), has_i386, "{tier}: {ran}");
     }
@@ -224,19 +225,19 @@ fn foreign_system_call_abis_are_refused() {
 
 #[test]
 fn a_compiler_cannot_read_an_expected_output() {
-    let desk = with_one_case("42\n");
-    let expected = desk.path("cases/1.out");
+    let dir = with_one_case("42\n");
+    let expected = dir.path("cases/1.out");
     let including = |path: &str| format!("printf(\"%d\",\n#include \"{path}\"\n);");
-    desk.write_c("absolute.c", &including(expected.to_str().unwrap()));
-    desk.write_c("assembler.c", &format!("extern char text[]; __asm__(\".pushsection .data\\ntext: .incbin \\\"{}\\\"\\n.byte 0\\n.popsection\"); puts(text);", expected.display()));
-    desk.write("macro.rs", format!("fn main() {{ print!(\"{{}}\", include_str!({expected:?})) }}"));
-    desk.write_c("relative.c", &including("cases/1.out"))
+    dir.write_c("absolute.c", &including(expected.to_str().unwrap()));
+    dir.write_c("assembler.c", &format!("extern char text[]; __asm__(\".pushsection .data\\ntext: .incbin \\\"{}\\\"\\n.byte 0\\n.popsection\"); puts(text);", expected.display()));
+    dir.write("macro.rs", format!("fn main() {{ print!(\"{{}}\", include_str!({expected:?})) }}"));
+    dir.write_c("relative.c", &including("cases/1.out"))
         .write_c("linked.c", &including("answer.h"));
-    std::os::unix::fs::symlink(&expected, desk.path("answer.h")).unwrap();
+    std::os::unix::fs::symlink(&expected, dir.path("answer.h")).unwrap();
     // The control comes first: what it compiled must not be reused.
-    desk.judge("run cases absolute.c assembler.c macro.rs --sandbox none").exits(0);
+    dir.judge("run cases absolute.c assembler.c macro.rs --sandbox none").exits(0);
     for tier in tiers() {
-        let report = desk.report(&format!(
+        let report = dir.report(&format!(
             "run cases absolute.c assembler.c macro.rs relative.c linked.c --sandbox {tier}"
         ));
         assert_eq!(column(&report["results"], "verdict"), ["CE"; 5], "{tier}");
@@ -245,20 +246,20 @@ fn a_compiler_cannot_read_an_expected_output() {
 
 #[test]
 fn checkers_validators_and_generators_are_contained() {
-    let desk = with_one_case("ok\n");
-    desk.write_c("a.c", "right();").write("outside/.keep", "");
+    let dir = with_one_case("ok\n");
+    dir.write_c("a.c", "right();").write("outside/.keep", "");
     let roles = ["checker", "validator", "generator"];
     for role in roles {
-        desk.write_c(
+        dir.write_c(
             format!("{role}.c"),
-            &format!("creat({:?}, 0600);", desk.path("outside").join(role)),
+            &format!("creat({:?}, 0600);", dir.path("outside").join(role)),
         );
     }
-    desk.manifest("reference = 'a.c'\nchecker = { kind = 'testlib', source = 'checker.c' }\nvalidator = 'validator.c'\ngenerator = 'generator.c'\ngenerate = { 1 = '' }");
+    dir.manifest("reference = 'a.c'\nchecker = { kind = 'testlib', source = 'checker.c' }\nvalidator = 'validator.c'\ngenerator = 'generator.c'\ngenerate = { 1 = '' }");
     for tier in tiers().into_iter().chain(["none"]) {
-        desk.judge(&format!("regen --check --sandbox {tier}")).exits(0);
+        dir.judge(&format!("regen --check --sandbox {tier}")).exits(0);
         assert_eq!(
-            roles.map(|role| desk.path("outside").join(role).exists()),
+            roles.map(|role| dir.path("outside").join(role).exists()),
             [tier == "none"; 3],
             "{tier}"
         );
@@ -267,19 +268,19 @@ fn checkers_validators_and_generators_are_contained() {
 
 #[test]
 fn an_output_file_must_be_a_regular_file() {
-    let desk = with_one_case("ok\n");
-    let link = format!("if (symlink({:?}, \"out\")) return 1;", desk.path("cases/1.out"));
-    desk.write_c("class/link.c", &link)
+    let dir = with_one_case("ok\n");
+    let link = format!("if (symlink({:?}, \"out\")) return 1;", dir.path("cases/1.out"));
+    dir.write_c("class/link.c", &link)
         .write_c("class/fifo.c", "return mkfifo(\"out\", 0600);")
         .write_c("class/folder.c", "return mkdir(\"out\", 0700);");
     // The control: outside the sandbox the link does lead to the expected output.
-    desk.write_c(
+    dir.write_c(
         "follows.c",
         &format!("{link} putchar(fgetc(fopen(\"out\", \"r\"))); puts(\"k\");"),
     );
-    desk.judge("run cases follows.c --sandbox none").exits(0);
+    dir.judge("run cases follows.c --sandbox none").exits(0);
     for tier in tiers().into_iter().chain(["none"]) {
-        let report = desk.report(&format!("run cases class --output-file out --sandbox {tier}"));
+        let report = dir.report(&format!("run cases class --output-file out --sandbox {tier}"));
         assert_eq!(column(&report["results"], "verdict"), ["WA"; 3], "{tier}");
         assert_eq!(report.to_string().matches("out is not a regular").count(), 3);
     }
@@ -287,11 +288,11 @@ fn an_output_file_must_be_a_regular_file() {
 
 #[test]
 fn nothing_is_left_for_the_next_case() {
-    let desk = with_one_case("ok\n");
-    desk.write("cases/2.in", "").write("cases/2.out", "ok\n").write("outside/.keep", "");
-    let places = format!("\"left\", \"../left\", {:?}", desk.path("outside/left"));
+    let dir = with_one_case("ok\n");
+    dir.write("cases/2.in", "").write("cases/2.out", "ok\n").write("outside/.keep", "");
+    let places = format!("\"left\", \"../left\", {:?}", dir.path("outside/left"));
     let litter = "mkdir(\"locked\", 0500); for (int i = 0; i < 100; i++) { mkdir(\"d\", 0700); chdir(\"d\"); }";
-    desk.write_c(
+    dir.write_c(
         "a.c",
         &format!(
             "const char *places[] = {{{places}}}; int found = !access(\"d\", F_OK) || !access(\"locked\", F_OK);
@@ -300,66 +301,65 @@ fn nothing_is_left_for_the_next_case() {
         ),
     );
     for tier in tiers() {
-        for ran in desk.as_each_user(&format!("run cases a.c -j 1 --sandbox {tier} --format json"))
-        {
+        for ran in dir.as_each_user(&format!("run cases a.c -j 1 --sandbox {tier} --format json")) {
             ran.exits(0);
         }
-        assert_eq!(desk.root().join("tmp").read_dir().unwrap().count(), 0);
+        assert_eq!(dir.root().join("tmp").read_dir().unwrap().count(), 0);
     }
     assert_eq!(
-        column(&desk.result("run cases a.c -j 1 --sandbox none")["cases"], "verdict"),
+        column(&dir.result("run cases a.c -j 1 --sandbox none")["cases"], "verdict"),
         ["AC", "WA"]
     );
 }
 
 #[test]
 fn a_language_that_may_start_processes_leaves_none_and_cannot_flood() {
-    let desk = with_one_case("ok\n");
-    desk.manifest("[languages.c]\nprocesses = true");
-    desk.write_c("detach.c", "int pid = fork(); if (!pid) { setsid(); setpgid(0, 0); if (!fork()) sleep(8); _exit(0); } wait(0); if (pid > 0) right();");
-    desk.write_c(
+    let dir = with_one_case("ok\n");
+    dir.manifest("[languages.c]\nprocesses = true");
+    dir.write_c("detach.c", "int pid = fork(); if (!pid) { setsid(); setpgid(0, 0); if (!fork()) sleep(8); _exit(0); } wait(0); if (pid > 0) right();");
+    dir.write_c(
         "flood.c",
         "for (int i = 0; i < 400; i++) if (!fork()) { sleep(60); _exit(0); } sleep(60); right();",
     );
     for tier in tiers() {
-        let ran = desk.judge(&format!("run sum detach.c flood.c --sandbox {tier} --format json"));
+        let ran = dir.judge(&format!("run sum detach.c flood.c --sandbox {tier} --format json"));
         assert_eq!(
             column(&ran.says("more than 256").json()["results"], "verdict"),
             ["AC", "RE"],
             "{tier}"
         );
-        assert_eq!(desk.programs_running(), [0; 0], "{tier}");
+        assert_eq!(dir.programs_running(), [0; 0], "{tier}");
     }
 }
 
 #[test]
 fn a_source_that_makes_the_compiler_run_away_is_ce() {
-    let desk = with_one_case("ok\n");
-    desk.manifest("[languages.c]\ncompile_memory_limit = '100 MiB'");
-    desk.write("file.c", "char big[300 << 20] = {1}; int main(void) { return big[0]; }");
+    let dir = with_one_case("ok\n");
+    dir.manifest("[languages.c]\ncompile_memory_limit = '100 MiB'");
+    dir.write("file.c", "char big[300 << 20] = {1}; int main(void) { return big[0]; }");
     let tenfold = |name, of: &str| format!("#define {name} {}\n", format!("{of} ").repeat(10));
     let macros: String = ["0,", "A", "B", "C", "D", "E", "F"]
         .windows(2)
         .map(|pair| tenfold(pair[1], pair[0]))
         .collect();
-    desk.write(
+    dir.write(
         "memory.c",
         format!("{macros}int big[] = {{F F F}}; int main(void) {{ return big[7]; }}"),
     );
     for tier in tiers() {
-        let results = &desk.report(&format!("run sum file.c memory.c --sandbox {tier}"))["results"];
+        let results = &dir.report(&format!("run sum file.c memory.c --sandbox {tier}"))["results"];
         assert_eq!(column(results, "verdict"), ["CE", "CE"], "{tier}");
         assert!(column(results, "message")[1].contains("KiB of memory"), "{results}");
     }
-    desk.manifest("[languages.c]\ncompile_time_limit = 0.3");
-    desk.judge("run sum memory.c").exits(1).says("the compiler used more than the limit of 300 ms");
+    dir.manifest("[languages.c]\ncompile_time_limit = 0.3");
+    dir.judge("run sum memory.c").exits(1).says("the compiler used more than the limit of 300 ms");
 }
 
 #[test]
 fn test_data_that_programs_could_read_is_refused() {
-    let desk = Desk::with_sums();
-    desk.manifest(&format!("[languages.c]\nreadable = ['{}']", desk.path("").display()));
-    desk.judge("run sum sum.c").exits(2).says("which submissions must be able to read");
+    let dir = TestDir::with_sums();
+    dir.manifest(&format!("[languages.c]\nreadable = ['{}']", dir.path("").display()));
+    dir.judge("run sum sum.c").exits(2).says("which submissions must be able to read");
 }
 
 #[test]
@@ -367,15 +367,15 @@ fn auto_falls_back_to_landlock_where_namespaces_are_refused() {
     if tiers().len() < 2 || !has("unshare") {
         return;
     }
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     // A process whose user has no number in its namespace cannot make another.
     let unmapped = |flags: &str| {
-        Ran::of(&mut desk.command_of(
+        Ran::of(&mut dir.command_of(
             "unshare",
-            &format!("--user {} run cases sum.c {flags}", crate::desk::JUDGE),
+            &format!("--user {} run cases sum.c {flags}", crate::test_dir::JUDGE),
         ))
     };
     unmapped("").exits(0).says("sandbox: landlock");
     unmapped("--sandbox namespaces").exits(3).says("user namespaces").says("--sandbox none");
-    desk.judge("run cases sum.c").says("sandbox: namespaces");
+    dir.judge("run cases sum.c").says("sandbox: namespaces");
 }

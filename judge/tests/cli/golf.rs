@@ -1,43 +1,43 @@
 //! Ranking by bytes, and the drivers that call an answer which is a bare function.
 
-use crate::desk::{Desk, SUM_C, column, has};
+use crate::test_dir::{SUM_C, TestDir, column, has};
 
 #[test]
 fn accepted_sources_are_ranked_by_size_and_the_rest_come_last() {
-    let desk = Desk::with_sums();
-    desk.write("wrong.c", "int main(){}").write("long.c", format!("{SUM_C}// more\r\n"));
-    let order = || column(&desk.report("run sum wrong.c long.c sum.c")["results"], "solution");
-    desk.manifest("");
+    let dir = TestDir::with_sums();
+    dir.write("wrong.c", "int main(){}").write("long.c", format!("{SUM_C}// more\r\n"));
+    let order = || column(&dir.report("run sum wrong.c long.c sum.c")["results"], "solution");
+    dir.manifest("");
     assert_eq!(order(), ["wrong.c", "long.c", "sum.c"]);
-    desk.manifest("ranking = 'bytes'");
+    dir.manifest("ranking = 'bytes'");
     assert_eq!(order(), ["sum.c", "long.c", "wrong.c"]);
-    desk.judge("run sum long.c").says(&format!("{} bytes", SUM_C.len() + 9));
+    dir.judge("run sum long.c").says(&format!("{} bytes", SUM_C.len() + 9));
 }
 
 #[test]
 fn a_driver_wraps_the_answer_and_only_the_answer_counts() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     let answer = "f(a,b){return a+b;}";
-    desk.write("f.c", answer).manifest("");
-    desk.judge("run sum f.c --function").exits(2).says("no driver for a function in c");
-    desk.manifest("drivers.c = 'driver.c'").write("driver.c", SUM_C);
-    desk.judge("run sum f.c --function").exits(2).says("needs `{{answer}}`");
+    dir.write("f.c", answer).manifest("");
+    dir.judge("run sum f.c --function").exits(2).says("no driver for a function in c");
+    dir.manifest("drivers.c = 'driver.c'").write("driver.c", SUM_C);
+    dir.judge("run sum f.c --function").exits(2).says("needs `{{answer}}`");
     let driver = SUM_C.replace("a + b", "(long) f(a, b)");
-    desk.write("driver.c", format!("\u{feff}int {{{{answer}}}}\r\n{driver}"));
-    let result = desk.result("run sum f.c --function");
+    dir.write("driver.c", format!("\u{feff}int {{{{answer}}}}\r\n{driver}"));
+    let result = dir.result("run sum f.c --function");
     assert!(result["verdict"] == "AC" && result["source_bytes"] == answer.len(), "{result}");
-    assert_eq!(desk.result("run sum f.c")["verdict"], "CE");
+    assert_eq!(dir.result("run sum f.c")["verdict"], "CE");
 }
 
 /// Judges answers to leaper: two right ones, then a wrong one and one with no function.
 fn assert_leaper_driver(language: &str, answers: [&str; 4]) {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let mut line = format!("run leaper --function --language {language} --case 1-2 --format json");
     for (place, answer) in answers.iter().enumerate() {
         let name = format!("{place}.txt");
-        line += &format!(" {}", desk.write(&name, answer).path(&name).display());
+        line += &format!(" {}", dir.write(&name, answer).path(&name).display());
     }
-    let mut results = desk.judge_in("", &line).json()["results"].take();
+    let mut results = dir.judge_in("", &line).json()["results"].take();
     results.as_array_mut().unwrap().sort_by_key(|result| result["solution"].to_string());
     assert_eq!(column(&results, "verdict"), ["AC", "AC", "WA", "RE"], "{results:#}");
     assert_eq!(column(&results, "source_bytes"), answers.map(|answer| answer.len().to_string()));

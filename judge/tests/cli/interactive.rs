@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::desk::{Desk, PRELUDE, tiers};
+use crate::test_dir::{PRELUDE, TestDir, tiers};
 
 /// Both sides are this program, and each case's input holds a script for each. The interactor
 /// reads `ITS SCRIPT/THE SUBMISSION'S`, and sends the second as its first line.
@@ -44,22 +44,22 @@ int main(int argc, char **argv) {
     return right;
 }"#;
 
-fn stage(kind: &str, keys: &str) -> Desk {
-    let desk = Desk::new();
+fn stage(kind: &str, keys: &str) -> TestDir {
+    let dir = TestDir::new();
     let interactor = format!("interactor = {{ kind = '{kind}', source = 'actor.c' }}");
-    desk.write("actor.c", ACTOR_C).manifest(&format!("{interactor}\n{keys}"));
-    desk
+    dir.write("actor.c", ACTOR_C).manifest(&format!("{interactor}\n{keys}"));
+    dir
 }
 
 /// Each row is the two scripts, the verdict, and a part of the message.
 #[track_caller]
 fn assert_verdicts(rows: &[(&str, &str, &str)]) {
     let in_protocol = |kind| {
-        let desk = stage(kind, "time_limit = 0.2\nmemory_limit = '16 MiB'\noutput_limit = '4 MiB'");
+        let dir = stage(kind, "time_limit = 0.2\nmemory_limit = '16 MiB'\noutput_limit = '4 MiB'");
         for (place, (scripts, ..)) in rows.iter().enumerate() {
-            desk.write(format!("cases/{place}.in"), scripts);
+            dir.write(format!("cases/{place}.in"), scripts);
         }
-        let result = desk.result("run sum actor.c -j 4");
+        let result = dir.result("run sum actor.c -j 4");
         for (place, &(scripts, verdict, words)) in rows.iter().enumerate() {
             let case = &result["cases"][place];
             let has_words = case["message"].as_str().is_some_and(|said| said.contains(words));
@@ -153,9 +153,9 @@ fn the_interactors_time_is_not_the_contestants() {
         ("sleep2000 hear2 say1/say2 hear1", "AC", ""),
         ("reply1 sleep900 reply1 sleep900 reply1/ask3", "AC", ""),
     ]);
-    let desk = stage("kattis", "time_limit = 0.1");
-    desk.write("cases/1.in", "hear2 work1500 say1/say2 hear1");
-    assert_eq!(desk.result("run sum actor.c")["verdict"], "AC");
+    let dir = stage("kattis", "time_limit = 0.1");
+    dir.write("cases/1.in", "hear2 work1500 say1/say2 hear1");
+    assert_eq!(dir.result("run sum actor.c")["verdict"], "AC");
 }
 
 #[test]
@@ -183,8 +183,8 @@ fn floods_end_with_a_verdict() {
 
 #[test]
 fn a_long_dialogue_is_accepted() {
-    let desk = stage("kattis", "time_limit = 10");
-    desk.write("cases/1.in", "reply50000/ask50000").judge("run sum actor.c").exits(0);
+    let dir = stage("kattis", "time_limit = 10");
+    dir.write("cases/1.in", "reply50000/ask50000").judge("run sum actor.c").exits(0);
 }
 
 #[test]
@@ -199,49 +199,49 @@ fn both_sides_share_one_processor_and_the_checker_is_free_again() {
     }"#;
     let all = rustix::thread::sched_getaffinity(None).unwrap().count();
     let checker = "checker = { kind = 'testlib', source = 'check.c' }";
-    let desk = stage("testlib", checker);
-    desk.write("actor.c", format!("{PRELUDE}{both_sides}"));
+    let dir = stage("testlib", checker);
+    dir.write("actor.c", format!("{PRELUDE}{both_sides}"));
     let count = "cpu_set_t own; sched_getaffinity(0, sizeof own, &own);";
-    desk.write_c("check.c", &format!("{count} return CPU_COUNT(&own) != {all};"));
+    dir.write_c("check.c", &format!("{count} return CPU_COUNT(&own) != {all};"));
     for name in 0..8 {
-        desk.write(format!("cases/{name}.in"), "");
+        dir.write(format!("cases/{name}.in"), "");
     }
     for tier in tiers() {
-        desk.judge(&format!("run sum actor.c -j 2 --sandbox {tier}")).exits(0);
+        dir.judge(&format!("run sum actor.c -j 2 --sandbox {tier}")).exits(0);
     }
 }
 
 #[test]
 fn a_failure_shows_the_start_of_the_dialogue() {
-    let desk = stage("testlib", "");
-    desk.write("cases/1.in", "reply30 reject/ask30");
-    let ran = desk.judge("run sum actor.c");
+    let dir = stage("testlib", "");
+    dir.write("cases/1.in", "reply30 reject/ask30");
+    let ran = dir.judge("run sum actor.c");
     ran.exits(1).says("submission: 29").says("interactor: 29").says("…").never_says(": 15");
 }
 
 #[test]
 fn a_checker_reads_the_log_of_a_testlib_interactor_and_regen_stores_it() {
-    let desk = stage("testlib", "checker = 'tokens'\nreference = 'actor.c'");
-    desk.write("cases/1.in", "hear2 log7/say2").write("cases/2.in", "log7 half/");
-    desk.judge("run sum actor.c").exits(2).says("no expected output");
-    desk.judge("regen").exits(0);
-    assert_eq!(desk.read("cases/1.out"), "7\n");
+    let dir = stage("testlib", "checker = 'tokens'\nreference = 'actor.c'");
+    dir.write("cases/1.in", "hear2 log7/say2").write("cases/2.in", "log7 half/");
+    dir.judge("run sum actor.c").exits(2).says("no expected output");
+    dir.judge("regen").exits(0);
+    assert_eq!(dir.read("cases/1.out"), "7\n");
     let scores = |result: Value| [0, 1].map(|place| result["cases"][place]["score"].clone());
-    assert_eq!(scores(desk.result("run sum actor.c")), [100.0, 50.0]);
-    desk.write("cases/1.out", "8").write("cases/2.out", "8");
-    assert_eq!(scores(desk.result("run sum actor.c")), [0.0, 0.0]);
-    desk.write("cases/1.in", "log7 reject/").judge("regen").exits(1).says("gets WA on case 1");
+    assert_eq!(scores(dir.result("run sum actor.c")), [100.0, 50.0]);
+    dir.write("cases/1.out", "8").write("cases/2.out", "8");
+    assert_eq!(scores(dir.result("run sum actor.c")), [0.0, 0.0]);
+    dir.write("cases/1.in", "log7 reject/").judge("regen").exits(1).says("gets WA on case 1");
 }
 
 #[test]
 fn a_checker_of_the_log_needs_no_expected_output() {
     let checker = "checker = { kind = 'testlib', source = 'check.c' }\nreference = 'actor.c'";
-    let desk = stage("testlib", checker);
+    let dir = stage("testlib", checker);
     let check =
         "#include <stdio.h>\nint main(int n, char **v) { return getc(fopen(v[2], \"r\")) != '7'; }";
-    desk.write("check.c", check).write("cases/1.in", "log7/").judge("check").exits(0);
-    desk.judge("regen --check").exits(0);
-    desk.write("cases/1.in", "log8/").judge("run sum actor.c").exits(1).says("WA");
+    dir.write("check.c", check).write("cases/1.in", "log7/").judge("check").exits(0);
+    dir.judge("regen --check").exits(0);
+    dir.write("cases/1.in", "log8/").judge("run sum actor.c").exits(1).says("WA");
 }
 
 #[test]

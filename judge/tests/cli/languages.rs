@@ -1,6 +1,6 @@
 //! Each language in both sandbox tiers, and changes to the language table.
 
-use crate::desk::{Desk, column, has, repository, skip};
+use crate::test_dir::{TestDir, column, has, repository, skip};
 
 /// The programs in `tests/programs/moods` read a word and do as it says. A right one prints 42.
 const MOODS: [(&str, &str); 11] = [
@@ -25,25 +25,25 @@ fn assert_moods(tool: &str, language: &str, file: &str, left_out: &[&str]) {
     if !has(tool) {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let text = std::fs::read_to_string(repository().join("judge/tests/programs/moods").join(file));
     // As an editor on Windows saves it.
-    desk.write(file, format!("\u{feff}{}", text.unwrap().trim_end().replace('\n', "\r\n")));
-    desk.write("broken.txt", "(( ] oops").manifest("");
+    dir.write(file, format!("\u{feff}{}", text.unwrap().trim_end().replace('\n', "\r\n")));
+    dir.write("broken.txt", "(( ] oops").manifest("");
     let moods: Vec<_> = MOODS.iter().filter(|(mood, _)| !left_out.contains(mood)).collect();
     for (mood, _) in &moods {
         let folder = if *mood == "spin" { "endless" } else { "cases" };
-        desk.write(format!("{folder}/{mood}.in"), format!("{mood}\n"));
-        desk.write(format!("{folder}/{mood}.out"), "42\n");
+        dir.write(format!("{folder}/{mood}.in"), format!("{mood}\n"));
+        dir.write(format!("{folder}/{mood}.out"), "42\n");
     }
     for tier in ["namespaces", "landlock"] {
         let flags = format!("--language {language} --sandbox {tier} --format json");
-        let ran = desk.judge(&format!("run sum {file} --time-limit 10s {flags}"));
+        let ran = dir.judge(&format!("run sum {file} --time-limit 10s {flags}"));
         if ran.stderr.contains("the sandbox does not work here") {
             skip(&format!("the {tier} tier does not work here"));
             continue;
         }
-        let spun = desk.judge(&format!("run endless {file} --time-limit 0.3s {flags}"));
+        let spun = dir.judge(&format!("run endless {file} --time-limit 0.3s {flags}"));
         let reports = [ran.json(), spun.json()];
         let cases = reports.iter().flat_map(|report| report["results"][0]["cases"].as_array());
         let cases: Vec<_> = cases.flatten().collect();
@@ -53,7 +53,7 @@ fn assert_moods(tool: &str, language: &str, file: &str, left_out: &[&str]) {
             assert_eq!(case["verdict"], verdict, "{language} in {tier}: {case:#}");
         }
     }
-    let broken = desk.result(&format!("run sum broken.txt --language {language}"));
+    let broken = dir.result(&format!("run sum broken.txt --language {language}"));
     assert_eq!(broken["verdict"], "CE", "{broken:#}");
 }
 
@@ -104,7 +104,7 @@ fn pascal() {
 
 #[test]
 fn right_programs_pass_the_shipped_problems_under_their_allowances() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let tools =
         [("python3", "py"), ("javac", "java"), ("node", "js"), ("ruby", "rb"), ("fpc", "pas")];
     let endings: Vec<_> = tools.iter().filter(|(tool, _)| has(tool)).map(|tool| tool.1).collect();
@@ -116,7 +116,7 @@ fn right_programs_pass_the_shipped_problems_under_their_allowances() {
         };
         let run = |sources: String| {
             let line = format!("run {id} --case {case} {sources}");
-            desk.judge_in("judge/tests/programs/right", &line).exits(0);
+            dir.judge_in("judge/tests/programs/right", &line).exits(0);
         };
         if !endings.is_empty() {
             run(endings.iter().map(source).collect::<Vec<_>>().join(" "));
@@ -132,33 +132,33 @@ fn pypy_is_chosen_by_a_flag_a_shebang_or_an_ending() {
     if !(has("pypy3") && has("python3")) {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let tell = "import sys\nprint(sys.implementation.name)";
-    desk.write("cases/1.in", "").write("cases/1.out", "pypy").write("a.py", tell).manifest("");
-    desk.write("b.py", format!("\u{feff}#!/usr/bin/env pypy3\r\n{tell}")).write("c.pypy", tell);
-    let verdicts = |line| column(&desk.report(line)["results"], "verdict");
+    dir.write("cases/1.in", "").write("cases/1.out", "pypy").write("a.py", tell).manifest("");
+    dir.write("b.py", format!("\u{feff}#!/usr/bin/env pypy3\r\n{tell}")).write("c.pypy", tell);
+    let verdicts = |line| column(&dir.report(line)["results"], "verdict");
     assert_eq!(verdicts("run sum a.py b.py c.pypy"), ["WA", "AC", "AC"]);
     assert_eq!(verdicts("run sum a.py --language pypy"), ["AC"]);
-    desk.manifest("languages.pypy.extensions = ['py']");
+    dir.manifest("languages.pypy.extensions = ['py']");
     assert_eq!(verdicts("run sum a.py"), ["AC"]);
 }
 
 #[test]
 fn a_manifest_adds_a_language_and_gives_it_an_allowance() {
-    let desk = Desk::with_sums();
-    desk.write("a.awk", "{ print $1 + $2 }").manifest(
+    let dir = TestDir::with_sums();
+    dir.write("a.awk", "{ print $1 + $2 }").manifest(
         "time_limit = 1\nmemory_limit = '8 MiB'\nlanguages.awk.extra_time = '0.5s'
          [languages.awk]
          extensions = ['awk']\nrun = 'awk -f {source}'\ntime_factor = 3\nextra_memory = '2 MiB'",
     );
-    let result = desk.result("run sum a.awk");
+    let result = dir.result("run sum a.awk");
     assert!(result["verdict"] == "AC" && result["time_limit_ms"] == 3500.0, "{result:#}");
     assert_eq!(result["memory_limit_kib"], 10 * 1024);
 }
 
 #[test]
 fn a_row_that_cannot_work_is_refused() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     for (row, words) in [
         ("pyton.time_factor = 2", "`python`"),
         ("c.time_factor = 0", "from 0.01"),
@@ -167,6 +167,6 @@ fn a_row_that_cannot_work_is_refused() {
         ("c.compile = 'no-such-compiler {source}'", "`no-such-compiler` is not on the PATH"),
         ("c.compile = 'gcc --oops {source}'", "cannot compile an empty program"),
     ] {
-        desk.manifest(&format!("languages.{row}")).judge("run sum sum.c").exits(2).says(words);
+        dir.manifest(&format!("languages.{row}")).judge("run sum sum.c").exits(2).says(words);
     }
 }

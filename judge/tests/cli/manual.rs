@@ -1,9 +1,9 @@
 //! Help, completions, the manual page and the JSON Schema.
 
-use crate::desk::{Desk, Ran, has, repository};
+use crate::test_dir::{Ran, TestDir, has, repository};
 
-fn commands(desk: &Desk) -> Vec<String> {
-    let help = desk.judge("--help").stdout;
+fn commands(dir: &TestDir) -> Vec<String> {
+    let help = dir.judge("--help").stdout;
     let list =
         help.lines().skip_while(|line| *line != "Commands:").take_while(|line| !line.is_empty());
     let names = list.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
@@ -15,20 +15,20 @@ fn commands(desk: &Desk) -> Vec<String> {
 
 #[test]
 fn each_commands_help_has_an_example_of_it() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let lacks_one = |command: &String| {
-        let help = desk.judge(&format!("{command} --help")).stdout;
+        let help = dir.judge(&format!("{command} --help")).stdout;
         !help
             .split_once("\nExample")
             .is_some_and(|(_, rest)| rest.contains(&format!("judge {command}")))
     };
-    assert_eq!(commands(&desk).into_iter().filter(lacks_one).collect::<Vec<_>>(), [""; 0]);
+    assert_eq!(commands(&dir).into_iter().filter(lacks_one).collect::<Vec<_>>(), [""; 0]);
 }
 
 #[test]
 fn bash_completes_commands_flags_and_values() {
-    let desk = Desk::new();
-    desk.write("judge.bash", &desk.judge("completions bash").exits(0).stdout);
+    let dir = TestDir::new();
+    dir.write("judge.bash", &dir.judge("completions bash").exits(0).stdout);
     for (words, completed) in [
         ("judge mer", "merge"),
         ("judge run --wa", "--watch"),
@@ -38,10 +38,10 @@ fn bash_completes_commands_flags_and_values() {
             "source judge.bash; COMP_WORDS=({words}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
             _judge judge ${{COMP_WORDS[-1]}} ${{COMP_WORDS[-2]}}; echo ${{COMPREPLY[@]}}"
         );
-        assert_eq!(Ran::of(desk.command_of("bash", "-c").arg(script)).stdout.trim(), completed);
+        assert_eq!(Ran::of(dir.command_of("bash", "-c").arg(script)).stdout.trim(), completed);
     }
     for shell in ["zsh", "fish"] {
-        desk.judge(&format!("completions {shell}")).exits(0).says("fail-fast");
+        dir.judge(&format!("completions {shell}")).exits(0).says("fail-fast");
     }
 }
 
@@ -50,13 +50,13 @@ fn the_manual_page_is_sound_roff_and_has_every_command_and_flag() {
     if !has("groff") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("judge.1", &desk.judge("manual").exits(0).stdout);
-    let page = Ran::of(&mut desk.command_of("groff", "-man -ww -Tascii -P-cbu -rLL=500n judge.1"));
+    let dir = TestDir::new();
+    dir.write("judge.1", &dir.judge("manual").exits(0).stdout);
+    let page = Ran::of(&mut dir.command_of("groff", "-man -ww -Tascii -P-cbu -rLL=500n judge.1"));
     assert_eq!(page.exits(0).stderr, "");
-    for command in commands(&desk) {
+    for command in commands(&dir) {
         page.says(&format!("JUDGE {}", command.to_uppercase()));
-        let help = desk.judge(&format!("{command} -h")).stdout;
+        let help = dir.judge(&format!("{command} -h")).stdout;
         let flags = help.lines().filter_map(|line| line.split_whitespace().next());
         flags.filter(|word| word.starts_with("--")).for_each(|flag| _ = page.says(flag));
     }
@@ -67,22 +67,22 @@ fn the_schema_takes_the_shipped_manifests_and_refuses_slips() {
     if !has("jsonschema") {
         return;
     }
-    let desk = Desk::new();
-    desk.write("schema.json", &desk.judge("schema").exits(0).stdout);
+    let dir = TestDir::new();
+    dir.write("schema.json", &dir.judge("schema").exits(0).stdout);
     let validate = |manifests: &[String]| {
         let mut line = "schema.json".to_owned();
         for (number, manifest) in manifests.iter().enumerate() {
             let table: toml::Table = manifest.parse().unwrap();
-            desk.write(format!("{number}.json"), serde_json::to_string(&table).unwrap());
+            dir.write(format!("{number}.json"), serde_json::to_string(&table).unwrap());
             line += &format!(" -i {number}.json");
         }
-        Ran::of(&mut desk.command_of("jsonschema", &line))
+        Ran::of(&mut dir.command_of("jsonschema", &line))
     };
-    desk.judge("init sum").exits(0);
+    dir.judge("init sum").exits(0);
     let examples =
         repository().join("examples").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let released = crate::promises::releases().into_iter().map(|release| release.join("problems"));
-    let folders = examples.chain(released).chain([repository().to_owned(), desk.path("")]);
+    let folders = examples.chain(released).chain([repository().to_owned(), dir.path("")]);
     let read =
         |folder: std::path::PathBuf| std::fs::read_to_string(folder.join("problems.toml")).ok();
     validate(&folders.filter_map(read).collect::<Vec<_>>()).exits(0);

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::desk::{Desk, SUM_C};
+use crate::test_dir::{SUM_C, TestDir};
 
 /// Milliseconds that no limit here allows.
 const ENDLESS: u32 = 9000;
@@ -14,11 +14,11 @@ fn taking(ms: u32) -> String {
 }
 
 /// `slow.c` is declared as `declared`.
-fn desk(keys: &str, reference_ms: u32, slow_ms: u32, declared: &str) -> Desk {
-    let desk = Desk::with_sums();
-    desk.write("sum.c", taking(reference_ms)).write("slow.c", taking(slow_ms));
-    desk.manifest(&format!("reference = 'sum.c'\nexpect = {{ 'slow.c' = {declared} }}\n{keys}"));
-    desk
+fn problem(keys: &str, reference_ms: u32, slow_ms: u32, declared: &str) -> TestDir {
+    let dir = TestDir::with_sums();
+    dir.write("sum.c", taking(reference_ms)).write("slow.c", taking(slow_ms));
+    dir.manifest(&format!("reference = 'sum.c'\nexpect = {{ 'slow.c' = {declared} }}\n{keys}"));
+    dir
 }
 
 fn warnings(report: &Value) -> Vec<&str> {
@@ -27,10 +27,10 @@ fn warnings(report: &Value) -> Vec<&str> {
 
 /// Writes the shards 1.json and 2.json of a check, with exactly these times on case 10. Margins
 /// follow from a report alone, so `merge` then shows them with no clock involved.
-fn timed_shards(keys: &str, reference_ms: u32, slow_ms: u32, declared: &str) -> Desk {
-    let desk = desk(keys, 0, ENDLESS, declared);
+fn timed_shards(keys: &str, reference_ms: u32, slow_ms: u32, declared: &str) -> TestDir {
+    let dir = problem(keys, 0, ENDLESS, declared);
     for shard in [1, 2] {
-        let ran = desk.judge(&format!("check --shard {shard}/2 --format json"));
+        let ran = dir.judge(&format!("check --shard {shard}/2 --format json"));
         let mut report = ran.exits(0).json();
         let results = report["results"].as_array_mut().unwrap();
         for (result, ms) in results.iter_mut().zip([reference_ms, slow_ms]) {
@@ -38,15 +38,15 @@ fn timed_shards(keys: &str, reference_ms: u32, slow_ms: u32, declared: &str) -> 
                 case["cpu_ms"] = if case["name"] == "10" { ms } else { 0 }.into();
             }
         }
-        desk.write(format!("{shard}.json"), report.to_string());
+        dir.write(format!("{shard}.json"), report.to_string());
     }
-    desk
+    dir
 }
 
 #[test]
 fn check_times_a_too_slow_solution_up_to_twice_the_limit() {
     // Load cannot make a program use less CPU time, and each upper bound is 290 ms away.
-    let report = desk("time_limit = '600ms'", 310, 610, "'TLE'").report("check");
+    let report = problem("time_limit = '600ms'", 310, 610, "'TLE'").report("check");
     let margins = &report["margins"][0];
     for (side, least_ms) in [("slowest_accepted", 310.0), ("fastest_too_slow", 610.0)] {
         assert!(margins[side]["cpu_ms"].as_f64() >= Some(least_ms), "{margins}");
@@ -54,7 +54,7 @@ fn check_times_a_too_slow_solution_up_to_twice_the_limit() {
     }
     assert_eq!(warnings(&report).len(), 2, "{report}");
 
-    let report = desk("time_limit = '200ms'", 0, ENDLESS, "'TLE'").report("check");
+    let report = problem("time_limit = '200ms'", 0, ENDLESS, "'TLE'").report("check");
     let too_slow = &report["margins"][0]["fastest_too_slow"];
     assert!(too_slow["stopped"] == true && too_slow["cpu_ms"].as_f64() >= Some(400.0), "{report}");
 }
@@ -67,8 +67,8 @@ fn narrow_margins_are_warned_of_with_a_better_limit() {
         (1, 240, Some(100.0), &["slow.c is declared too slow with a margin under 1.5×: case 10"]),
         (125, 240, None, &["no limit keeps both margins"; 2]),
     ] {
-        let desk = timed_shards("time_limit = '200ms'", reference_ms, slow_ms, "'TLE'");
-        let report = desk.judge("merge 1.json 2.json --format json").exits(0).json();
+        let dir = timed_shards("time_limit = '200ms'", reference_ms, slow_ms, "'TLE'");
+        let report = dir.judge("merge 1.json 2.json --format json").exits(0).json();
         let margins = &report["margins"][0];
         assert_eq!(margins["suggested_limit_ms"].as_f64(), suggested, "{margins}");
         assert_eq!(margins["fastest_too_slow"]["stopped"], slow_ms > 400);
@@ -101,38 +101,38 @@ fn only_what_is_declared_of_a_case_makes_a_margin() {
         timed_shards("time_limit = '200ms'", 1, 240, "['AC', 'TLE']").report("merge 1.json 2.json");
     assert!(report["margins"][0]["fastest_too_slow"].is_null() && warnings(&report).is_empty());
 
-    let desk = desk("time_limit = '50ms'", 0, 0, "'TLE'");
-    desk.write(
+    let dir = problem("time_limit = '50ms'", 0, 0, "'TLE'");
+    dir.write(
         "slow.c",
         format!("#include <unistd.h>\n{}", SUM_C.replace("printf", "if (a == 20) pause(); printf")),
     );
-    let report = desk.judge("check --format json").exits(0).json();
+    let report = dir.judge("check --format json").exits(0).json();
     assert!(report["margins"][0]["fastest_too_slow"].is_null() && warnings(&report).is_empty());
 }
 
 #[test]
 fn shards_leave_margins_to_merge() {
-    let desk = timed_shards("time_limit = '200ms'", 1, 240, "'TLE'");
-    assert!(["1.json", "2.json"].iter().all(|shard| !desk.read(shard).contains("margin")));
-    let merged = desk.report("merge 1.json 2.json");
+    let dir = timed_shards("time_limit = '200ms'", 1, 240, "'TLE'");
+    assert!(["1.json", "2.json"].iter().all(|shard| !dir.read(shard).contains("margin")));
+    let merged = dir.report("merge 1.json 2.json");
     assert_eq!(merged["margins"][0]["suggested_limit_ms"], 100.0);
     assert_eq!(warnings(&merged).len(), 1, "{merged}");
 }
 
 #[test]
 fn identical_inputs_are_named_but_links_are_meant() {
-    let desk = Desk::with_sums();
-    desk.manifest("reference = 'sum.c'");
-    desk.write("cases/3.in", "2 1\n").write("cases/3.out", "3\n").write("cases/4.out", "3\n");
-    std::os::unix::fs::symlink("1.in", desk.path("cases/4.in")).unwrap();
-    desk.judge("check").exits(0).never_says("warning");
-    desk.write("cases/3.in", "1 2\n");
-    desk.judge("check").exits(0).says("warning: sum: cases 1 and 3 have identical inputs");
+    let dir = TestDir::with_sums();
+    dir.manifest("reference = 'sum.c'");
+    dir.write("cases/3.in", "2 1\n").write("cases/3.out", "3\n").write("cases/4.out", "3\n");
+    std::os::unix::fs::symlink("1.in", dir.path("cases/4.in")).unwrap();
+    dir.judge("check").exits(0).never_says("warning");
+    dir.write("cases/3.in", "1 2\n");
+    dir.judge("check").exits(0).says("warning: sum: cases 1 and 3 have identical inputs");
 }
 
 #[test]
 fn a_source_that_nothing_mentions_is_named() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     for file in [
         "sum/a.c",
         "sum/a.h",
@@ -143,15 +143,15 @@ fn a_source_that_nothing_mentions_is_named() {
         "tests/t.rs",
         "Cargo.toml",
     ] {
-        desk.write(format!("solutions/{file}"), SUM_C);
+        dir.write(format!("solutions/{file}"), SUM_C);
     }
-    desk.manifest(
+    dir.manifest(
         "reference = './solutions/sum/a.c'\ngenerator = 'solutions/sum/gen.c'\n\
          [problems.other]\ncases = 'cases'\nreference = 'solutions/b.c'",
     );
-    desk.judge("check sum").exits(0).never_says("warning");
-    desk.write("solutions/sum/wrong/forgotten.py", "");
-    let report = desk.judge("-C cases check --format json").exits(0).json();
+    dir.judge("check sum").exits(0).never_says("warning");
+    dir.write("solutions/sum/wrong/forgotten.py", "");
+    let report = dir.judge("-C cases check --format json").exits(0).json();
     let named: Vec<_> = warnings(&report)
         .iter()
         .filter_map(|warning| warning.split_once(" is not mentioned"))
@@ -162,7 +162,7 @@ fn a_source_that_nothing_mentions_is_named() {
 
 #[test]
 fn the_shipped_problems_give_no_warning() {
-    let report = Desk::new().judge_in("", "check --format json").exits(0).json();
+    let report = TestDir::new().judge_in("", "check --format json").exits(0).json();
     assert_eq!(warnings(&report), [""; 0]);
     assert_eq!(report["margins"].as_array().map(Vec::len), Some(3));
 }

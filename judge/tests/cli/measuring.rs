@@ -1,35 +1,35 @@
 //! What the judge reports of time and memory, against what programs see of themselves.
 
-use crate::desk::{Desk, JUDGE, Ran, column, has, tiers};
+use crate::test_dir::{JUDGE, Ran, TestDir, column, has, tiers};
 
 fn numbers(list: &serde_json::Value, field: &str) -> Vec<f64> {
     column(list, field).iter().map(|number| number.parse().unwrap()).collect()
 }
 
 /// Runs the judge, and all that it starts, on one processor.
-fn on_one_processor(desk: &Desk, line: &str) -> Ran {
+fn on_one_processor(dir: &TestDir, line: &str) -> Ran {
     let allowed = rustix::thread::sched_getaffinity(None).unwrap();
     let core = (0..).find(|&core| allowed.is_set(core)).unwrap();
-    Ran::of(&mut desk.command_of("taskset", &format!("-c {core} {JUDGE} {line} --format json")))
+    Ran::of(&mut dir.command_of("taskset", &format!("-c {core} {JUDGE} {line} --format json")))
 }
 
 #[test]
 fn memory_is_the_programs_own_peak_however_large_the_judge_is() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (name, mib) in [0, 1, 5, 40, 150].iter().enumerate() {
-        desk.write(format!("cases/{name}.in"), mib.to_string())
+        dir.write(format!("cases/{name}.in"), mib.to_string())
             .write(format!("cases/{name}.out"), "");
     }
     let tell = "char line[99]; FILE *status = fopen(\"/proc/self/status\", \"r\");
         while (fgets(line, 99, status)) if (!strncmp(line, \"VmHWM:\", 6)) fprintf(stderr, \"%d\", atoi(line + 6));";
-    desk.write_c(
+    dir.write_c(
         "a.c",
         &format!("long mib; scanf(\"%ld\", &mib); touch(mib * MIB); {tell} return 1;"),
     );
     // The judge holds the sources that it is given: 60 MB of them here.
-    desk.write("ballast.c", format!("int main(void) {{}}{}", " ".repeat(1_000_000)));
+    dir.write("ballast.c", format!("int main(void) {{}}{}", " ".repeat(1_000_000)));
     for tier in tiers() {
-        let results = &desk
+        let results = &dir
             .report(&format!("run cases a.c {} --sandbox {tier}", "ballast.c ".repeat(60)))["results"];
         for case in results[0]["cases"].as_array().unwrap() {
             let own: f64 = case["details"]["stderr"].as_str().unwrap().parse().unwrap();
@@ -46,12 +46,12 @@ fn a_spinning_program_is_stopped_within_20_ms_of_cpu_time() {
     if !has("taskset") {
         return;
     }
-    let desk = Desk::with_sums();
-    desk.write_c("spin.c", "BURN(5000);").write_c("threads.c", "in_threads(4, burn, 2000);");
+    let dir = TestDir::with_sums();
+    dir.write_c("spin.c", "BURN(5000);").write_c("threads.c", "in_threads(4, burn, 2000);");
     for tier in tiers() {
         // On one processor, load that keeps the warden waiting keeps the program waiting too.
         let line = format!("run cases spin.c threads.c --time-limit 0.1 -j 1 --sandbox {tier}");
-        let report = on_one_processor(&desk, &line).exits(1).json();
+        let report = on_one_processor(&dir, &line).exits(1).json();
         assert_eq!(column(&report["results"], "verdict"), ["TLE"; 2], "{tier}");
         for result in report["results"].as_array().unwrap() {
             // The median, as each thread may get one more time slice before the warden's turn.
@@ -67,31 +67,31 @@ fn limits_that_no_program_in_the_language_could_keep_are_pointed_out() {
     if !has("python3") {
         return;
     }
-    let desk = Desk::with_sums();
-    desk.write("a.py", "print(sum(map(int, input().split())))");
-    desk.judge("run cases a.py --memory-limit 2MiB")
+    let dir = TestDir::with_sums();
+    dir.write("a.py", "print(sum(map(int, input().split())))");
+    dir.judge("run cases a.py --memory-limit 2MiB")
         .exits(1)
         .says("even an empty python program takes")
         .says("`extra_memory`");
-    desk.judge("run cases a.py --time-limit 1ms").exits(1).says("TLE").says("`extra_time`");
-    desk.write("hog.py", "x = 'x' * 200_000_000");
-    desk.judge("run cases hog.py --memory-limit 100MiB")
+    dir.judge("run cases a.py --time-limit 1ms").exits(1).says("TLE").says("`extra_time`");
+    dir.write("hog.py", "x = 'x' * 200_000_000");
+    dir.judge("run cases hog.py --memory-limit 100MiB")
         .exits(1)
         .says("MLE")
         .never_says("extra_memory");
-    desk.manifest("time_limit = '1ms'\nmemory_limit = '2 MiB'\n[problems.sum.languages.python]\nextra_time = 2\nextra_memory = '64 MiB'");
-    desk.judge("run sum a.py").exits(0);
+    dir.manifest("time_limit = '1ms'\nmemory_limit = '2 MiB'\n[problems.sum.languages.python]\nextra_time = 2\nextra_memory = '64 MiB'");
+    dir.judge("run sum a.py").exits(0);
 }
 
 #[test]
 fn doctor_tries_each_tier_and_language_and_says_what_is_missing() {
-    let desk = Desk::new();
-    desk.write(
+    let dir = TestDir::new();
+    dir.write(
         "problems.toml",
         "[languages.zig]\nextensions = ['zig']\ncompile = 'no-such-zig {source}'\ninstall = 'get zig'\n\
          [languages.rust]\nempty_program = 'fn main() { panic!(\"it really ran\") }'",
     );
-    let diagnosis = desk.judge("doctor --format json").exits(0).json();
+    let diagnosis = dir.judge("doctor --format json").exits(0).json();
     let finding = |list: &str, name: &str| {
         diagnosis[list]
             .as_array()
@@ -119,13 +119,13 @@ fn a_program_that_is_only_short_of_a_processor_is_not_idle() {
     if !has("taskset") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for name in 0..40 {
-        desk.write(format!("cases/{name}.in"), "").write(format!("cases/{name}.out"), "ok");
+        dir.write(format!("cases/{name}.in"), "").write(format!("cases/{name}.out"), "ok");
     }
     // Forty at once on one processor take longer than the backstop of 1.3 s, in a second thread.
-    desk.write_c("a.c", "in_threads(1, burn, 70); right();");
-    let report = on_one_processor(&desk, "run cases a.c --time-limit 0.1 -j 40").exits(0).json();
+    dir.write_c("a.c", "in_threads(1, burn, 70); right();");
+    let report = on_one_processor(&dir, "run cases a.c --time-limit 0.1 -j 40").exits(0).json();
     // A second chance, alone, would have left a short time.
     assert!(
         numbers(&report["results"][0]["cases"], "wall_ms").iter().any(|&ms| ms > 1400.0),
@@ -135,17 +135,17 @@ fn a_program_that_is_only_short_of_a_processor_is_not_idle() {
 
 #[test]
 fn a_program_may_use_every_processor_that_the_judge_may() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for name in 0..20 {
         let count = rustix::thread::sched_getaffinity(None).unwrap().count();
-        desk.write(format!("cases/{name}.in"), "")
+        dir.write(format!("cases/{name}.in"), "")
             .write(format!("cases/{name}.out"), count.to_string());
     }
-    desk.write_c(
+    dir.write_c(
         "a.c",
         "cpu_set_t own; sched_getaffinity(0, sizeof own, &own); printf(\"%d\", CPU_COUNT(&own));",
     );
     for tier in tiers() {
-        desk.judge(&format!("run cases a.c --sandbox {tier}")).exits(0);
+        dir.judge(&format!("run cases a.c --sandbox {tier}")).exits(0);
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, Ran, repository};
+use crate::test_dir::{Ran, TestDir, repository};
 
 /// The ends of the paths whose values depend on the machine or the moment, or are worded for
 /// people. Only their types are promised.
@@ -95,9 +95,9 @@ fn the_comparison_allows_additions_and_nothing_else() {
 
 #[test]
 fn every_command_still_takes_each_of_its_flags() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     // A last `--help` stops the command from running, but only after what is before it is parsed.
-    let parse = |words: &str| desk.judge(&format!("{words} --help"));
+    let parse = |words: &str| dir.judge(&format!("{words} --help"));
     for wrong in ["walk", "run --slow", "run --checker=none", "run --watch=1", "check --watch"] {
         parse(wrong).exits(2);
     }
@@ -114,16 +114,15 @@ fn every_command_still_takes_each_of_its_flags() {
 #[test]
 fn a_stored_problem_set_gives_the_same_exit_codes_and_json() {
     for release in releases() {
-        let desk = Desk::new();
-        Ran::of(desk.command_of("cp", "-R").arg(release.join(".")).arg(".")).exits(0);
+        let dir = TestDir::new();
+        Ran::of(dir.command_of("cp", "-R").arg(release.join(".")).arg(".")).exits(0);
         for row in rows(&release, "commands.txt") {
             let [code, printed, line] = row.splitn(3, ' ').collect::<Vec<_>>()[..] else {
                 panic!("`{row}` lacks a column");
             };
             let format = if printed == "-" { "" } else { "--format json" };
-            let ran = Ran::of(
-                desk.command(&format!("{line} {format}")).current_dir(desk.path("problems")),
-            );
+            let ran =
+                Ran::of(dir.command(&format!("{line} {format}")).current_dir(dir.path("problems")));
             assert_eq!(ran.code, code.parse().ok(), "judge {line}: {ran}");
             if printed != "-" {
                 let old = read_json(&release.join("printed").join(printed));
@@ -134,7 +133,7 @@ fn a_stored_problem_set_gives_the_same_exit_codes_and_json() {
 }
 
 fn merge(reports: &[PathBuf]) -> Value {
-    Ran::of(Desk::new().command("merge --format json").args(reports)).json()
+    Ran::of(TestDir::new().command("merge --format json").args(reports)).json()
 }
 
 #[test]

@@ -1,15 +1,15 @@
 //! The problems and examples that come with the judge.
 
-use crate::desk::{Desk, column};
+use crate::test_dir::{TestDir, column};
 
 #[test]
 fn the_three_problems_are_as_declared_and_up_to_date() {
-    let desk = Desk::new();
-    let report = desk.judge_in("", "check --format json").exits(0).json();
+    let dir = TestDir::new();
+    let report = dir.judge_in("", "check --format json").exits(0).json();
     assert_eq!(column(&report["problems"], "id"), ["joc14", "leaper", "i256"]);
     let verdicts = column(&report["results"], "verdict");
     for verdict in ["AC", "WA", "TLE", "MLE", "RE"] {
         assert!(verdicts.iter().any(|found| found == verdict), "{verdict} in {verdicts:?}");
     }
-    desk.judge_in("", "regen --check").exits(0).says("leaper: 36 cases up to date");
+    dir.judge_in("", "regen --check").exits(0).says("leaper: 36 cases up to date");
 }

@@ -1,6 +1,6 @@
 //! Small real programs and the verdict each must get, in each tier and as each user.
 
-use crate::desk::{Desk, column, tiers};
+use crate::test_dir::{TestDir, column, tiers};
 
 /// A name, the body of `main`, the verdict, and words of the message or of standard error.
 type Row = (&'static str, &'static str, &'static str, &'static str);
@@ -66,13 +66,13 @@ const UNDER_USUAL_LIMITS: &[Row] = &[
 
 fn assert_verdicts(rows: &[Row], input: &[u8], limits: &str) {
     for tier in tiers() {
-        let desk = Desk::new();
-        desk.write("cases/1.in", input).write("cases/1.out", "ok\n");
+        let dir = TestDir::new();
+        dir.write("cases/1.in", input).write("cases/1.out", "ok\n");
         for (name, body, ..) in rows {
-            desk.write_c(format!("class/{name}.c"), body);
+            dir.write_c(format!("class/{name}.c"), body);
         }
         for ran in
-            desk.as_each_user(&format!("run cases class {limits} --sandbox {tier} --format json"))
+            dir.as_each_user(&format!("run cases class {limits} --sandbox {tier} --format json"))
         {
             let report = ran.exits(1).json();
             assert_eq!(report["sandbox"], tier);
@@ -101,21 +101,21 @@ fn under_usual_limits_with_a_large_input() {
 
 #[test]
 fn the_time_of_children_counts_where_a_language_may_have_them() {
-    let desk = Desk::new();
-    desk.write("cases/1.in", "").write("cases/1.out", "ok\n");
-    desk.manifest("time_limit = 0.1\n[languages.c]\nprocesses = true");
+    let dir = TestDir::new();
+    dir.write("cases/1.in", "").write("cases/1.out", "ok\n");
+    dir.manifest("time_limit = 0.1\n[languages.c]\nprocesses = true");
     let child = |work| {
         format!("int pid = fork(); if (pid < 0) return 1; if (!pid) {{ {work}; _exit(0); }}")
     };
-    desk.write_c("1.c", &format!("{} wait(0); right();", child("BURN(5)")));
-    desk.write_c(
+    dir.write_c("1.c", &format!("{} wait(0); right();", child("BURN(5)")));
+    dir.write_c(
         "2.c",
         &format!("for (int i = 0; i < 4; i++) {{ {} wait(0); }} right();", child("BURN(50)")),
     );
-    desk.write_c("3.c", &format!("{} sleep(5); right();", child("BURN(5000)")));
-    desk.write_c("4.c", &format!("{} wait(0); right();", child("touch(900 * MIB)")));
+    dir.write_c("3.c", &format!("{} sleep(5); right();", child("BURN(5000)")));
+    dir.write_c("4.c", &format!("{} wait(0); right();", child("touch(900 * MIB)")));
     for tier in tiers().into_iter().chain(["none"]) {
-        let results = &desk
+        let results = &dir
             .report(&format!("run sum 1.c 2.c 3.c 4.c --memory-limit 16MiB --sandbox {tier}"))["results"];
         assert_eq!(column(results, "verdict"), ["AC", "TLE", "TLE", "MLE"], "{tier}");
         assert!(results[2]["cases"][0]["message"].as_str().unwrap().contains("CPU time"));
@@ -124,59 +124,59 @@ fn the_time_of_children_counts_where_a_language_may_have_them() {
 
 #[test]
 fn the_verdict_is_that_of_the_first_failing_case_in_natural_order() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     // Case 10 fails at once, and case 2 only after a while.
-    desk.write_c("a.c", "int a, b; scanf(\"%d %d\", &a, &b); if (a == 20) abort(); if (a == 5) usleep(200000); puts(\"3\");");
-    let result = desk.result("run cases a.c -j 3");
+    dir.write_c("a.c", "int a, b; scanf(\"%d %d\", &a, &b); if (a == 20) abort(); if (a == 5) usleep(200000); puts(\"3\");");
+    let result = dir.result("run cases a.c -j 3");
     assert_eq!(column(&result["cases"], "name"), ["1", "2", "10"]);
     assert_eq!(column(&result["cases"], "verdict"), ["AC", "WA", "RE"]);
     assert_eq!(result["verdict"], "WA");
     assert_eq!(result["score"], 33.333333);
     assert_eq!(
-        column(&desk.result("run cases a.c -j 3 --fail-fast --no-cache")["cases"], "name"),
+        column(&dir.result("run cases a.c -j 3 --fail-fast --no-cache")["cases"], "name"),
         ["1", "2"]
     );
-    assert_eq!(column(&desk.result("run cases a.c --case '1*'")["cases"], "name"), ["1", "10"]);
+    assert_eq!(column(&dir.result("run cases a.c --case '1*'")["cases"], "name"), ["1", "10"]);
 }
 
 #[test]
 fn a_tle_that_does_not_happen_again_alone_is_overturned() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     // Too slow the first time it meets each of the cases 1 and 2, and always on 10.
     let body = format!(
         "int a, b; scanf(\"%d %d\", &a, &b); char mark[999]; sprintf(mark, \"{}/%d\", a);
          if (!mkdir(mark, 0700) || a == 20) BURN(5000); printf(\"%d\\n\", a + b);",
-        desk.path("marks").display()
+        dir.path("marks").display()
     );
-    desk.write_c("a.c", &body);
+    dir.write_c("a.c", &body);
     for flag in ["", "--fail-fast --no-cache"] {
-        _ = std::fs::remove_dir_all(desk.path("marks"));
-        desk.write("marks/.keep", "");
-        let result = desk.result(&format!("run cases a.c --time-limit 50ms --sandbox none {flag}"));
+        _ = std::fs::remove_dir_all(dir.path("marks"));
+        dir.write("marks/.keep", "");
+        let result = dir.result(&format!("run cases a.c --time-limit 50ms --sandbox none {flag}"));
         assert_eq!(column(&result["cases"], "verdict"), ["AC", "AC", "TLE"], "{flag}");
     }
 }
 
 #[test]
 fn named_files_replace_the_standard_streams() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     let reads = "int a, b; if (fscanf(fopen(\"s.in\", \"r\"), \"%d %d\", &a, &b) != 2) return 1;";
-    desk.write_c("files.c", &format!("{reads} fprintf(fopen(\"s.out\", \"w\"), \"%d\", a + b);"));
-    desk.write_c("prints.c", &format!("{reads} printf(\"%d\", a + b);"));
-    desk.manifest("input_file = 's.in'\noutput_file = 's.out'");
-    desk.judge("run sum files.c").exits(0);
-    desk.judge("run cases files.c --input-file s.in --output-file s.out").exits(0);
-    desk.judge("run sum prints.c")
+    dir.write_c("files.c", &format!("{reads} fprintf(fopen(\"s.out\", \"w\"), \"%d\", a + b);"));
+    dir.write_c("prints.c", &format!("{reads} printf(\"%d\", a + b);"));
+    dir.manifest("input_file = 's.in'\noutput_file = 's.out'");
+    dir.judge("run sum files.c").exits(0);
+    dir.judge("run cases files.c --input-file s.in --output-file s.out").exits(0);
+    dir.judge("run sum prints.c")
         .exits(1)
         .says("WA")
         .says("printed to standard output, but this problem reads s.in and writes s.out");
-    desk.judge("run sum sum.c").exits(1).says("RE").says("this problem reads s.in");
+    dir.judge("run sum sum.c").exits(1).says("RE").says("this problem reads s.in");
 }
 
 #[test]
 fn each_text_checker_forgives_only_what_it_should() {
-    let desk = Desk::new();
-    desk.write("cases/1.in", "").write("cases/1.out", "1 2\n3\n");
+    let dir = TestDir::new();
+    dir.write("cases/1.in", "").write("cases/1.out", "1 2\n3\n");
     for (name, output) in [
         ("1", "1 2\\n3\\n"),
         ("2", "1 2 \\r\\n3\\n\\n"),
@@ -184,10 +184,10 @@ fn each_text_checker_forgives_only_what_it_should() {
         ("4", "1 2\\n3.0\\n"),
         ("5", "1 2\\n3\\xff\\n"),
     ] {
-        desk.write_c(format!("class/{name}.c"), &format!("printf(\"{output}\");"));
+        dir.write_c(format!("class/{name}.c"), &format!("printf(\"{output}\");"));
     }
     for (checker, accepted) in [("exact", 1), ("lines", 2), ("tokens", 3), ("float", 4)] {
-        let report = desk.report(&format!("run cases class --checker {checker}"));
+        let report = dir.report(&format!("run cases class --checker {checker}"));
         let expected: Vec<&str> =
             (1..=5).map(|number| if number <= accepted { "AC" } else { "WA" }).collect();
         assert_eq!(column(&report["results"], "verdict"), expected, "{checker}");
@@ -196,8 +196,8 @@ fn each_text_checker_forgives_only_what_it_should() {
 
 #[test]
 fn check_fails_when_a_solution_is_not_as_declared() {
-    let desk = Desk::with_sums();
-    desk.write("twin.c", desk.read("sum.c"))
+    let dir = TestDir::with_sums();
+    dir.write("twin.c", dir.read("sum.c"))
         .write_c("three.c", "puts(\"3\");")
         .write_c("crash.c", "abort();");
     for (declared, code, words) in [
@@ -210,8 +210,8 @@ fn check_fails_when_a_solution_is_not_as_declared() {
         ("'three.c' = 'TLE'", 1, "declared TLE, but case 2 is WA"),
         ("'crash.c' = 'AC'", 1, "declared AC, but case 1 is RE"),
     ] {
-        desk.manifest(&format!("reference = 'sum.c'\n[problems.sum.expect]\n{declared}"));
-        desk.judge("check").exits(code).says(words);
+        dir.manifest(&format!("reference = 'sum.c'\n[problems.sum.expect]\n{declared}"));
+        dir.judge("check").exits(code).says(words);
     }
-    desk.manifest("reference = 'three.c'").judge("check").exits(1).says("case 2 is WA");
+    dir.manifest("reference = 'three.c'").judge("check").exits(1).says("case 2 is WA");
 }

@@ -6,7 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use crate::class::THREE_C;
-use crate::desk::{Desk, SUM_C, column};
+use crate::test_dir::{SUM_C, TestDir, column};
 
 struct Watch {
     judge: Child,
@@ -20,8 +20,8 @@ fn forward(stream: impl Read + Send + 'static, to: Sender<String>) {
 }
 
 impl Watch {
-    fn start(desk: &Desk, sources: &str) -> Self {
-        let mut command = desk.command(&format!("run cases {sources} --watch --format json"));
+    fn start(dir: &TestDir, sources: &str) -> Self {
+        let mut command = dir.command(&format!("run cases {sources} --watch --format json"));
         let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = channel();
         forward(judge.stdout.take().unwrap(), sender.clone());
@@ -48,49 +48,49 @@ impl Drop for Watch {
 }
 
 /// As most editors do.
-fn save(desk: &Desk, name: &str, text: &str) {
-    std::fs::rename(desk.write("draft", text).path("draft"), desk.path(name)).unwrap();
+fn save(dir: &TestDir, name: &str, text: &str) {
+    std::fs::rename(dir.write("draft", text).path("draft"), dir.path(name)).unwrap();
 }
 
 #[test]
 fn judges_each_save_and_outlives_a_broken_or_missing_source() {
-    let desk = Desk::with_sums();
-    let watch = Watch::start(&desk, "sum.c");
+    let dir = TestDir::with_sums();
+    let watch = Watch::start(&dir, "sum.c");
     assert_eq!(watch.next(), "AC");
     // The same content again is no change, so the next report is that of the save after it.
-    save(&desk, "sum.c", SUM_C);
+    save(&dir, "sum.c", SUM_C);
     std::thread::sleep(Duration::from_millis(500));
-    save(&desk, "sum.c", THREE_C);
+    save(&dir, "sum.c", THREE_C);
     assert_eq!(watch.next(), "WA");
-    save(&desk, "sum.c", &SUM_C[..40]);
+    save(&dir, "sum.c", &SUM_C[..40]);
     assert_eq!(watch.next(), "CE");
-    std::fs::remove_file(desk.path("sum.c")).unwrap();
+    std::fs::remove_file(dir.path("sum.c")).unwrap();
     assert!(watch.next().contains("sum.c does not exist"));
-    save(&desk, "sum.c", SUM_C);
+    save(&dir, "sum.c", SUM_C);
     assert_eq!(watch.next(), "AC");
 
-    std::fs::remove_file(desk.path("cases/1.out")).unwrap();
-    save(&desk, "sum.c", THREE_C);
+    std::fs::remove_file(dir.path("cases/1.out")).unwrap();
+    save(&dir, "sum.c", THREE_C);
     assert!(watch.next().contains("has no expected output"));
-    save(desk.write("cases/1.out", "3"), "sum.c", SUM_C);
+    save(dir.write("cases/1.out", "3"), "sum.c", SUM_C);
     assert_eq!(watch.next(), "AC");
 }
 
 #[test]
 fn sees_headers_and_new_files_in_a_folder() {
-    let desk = Desk::with_sums();
-    desk.write("class/a.c", "#include \"a.h\"\n").write("class/a.h", SUM_C);
-    let watch = Watch::start(&desk, "class --csv class/marks.csv");
+    let dir = TestDir::with_sums();
+    dir.write("class/a.c", "#include \"a.h\"\n").write("class/a.h", SUM_C);
+    let watch = Watch::start(&dir, "class --csv class/marks.csv");
     assert_eq!(watch.next(), "AC");
-    save(&desk, "class/a.h", THREE_C);
+    save(&dir, "class/a.h", THREE_C);
     assert_eq!(watch.next(), "WA");
-    save(&desk, "class/b.c", SUM_C);
+    save(&dir, "class/b.c", SUM_C);
     assert_eq!(watch.next(), "WA AC");
 }
 
 #[test]
 fn a_mistyped_command_is_refused_at_once() {
-    let desk = Desk::with_sums();
-    desk.judge("run cases missing.c --watch").exits(2).says("does not exist");
-    desk.judge("run cases sum.c --watch --shard 1/2").exits(2).says("cannot go with --shard");
+    let dir = TestDir::with_sums();
+    dir.judge("run cases missing.c --watch").exits(2).says("does not exist");
+    dir.judge("run cases sum.c --watch --shard 1/2").exits(2).says("cannot go with --shard");
 }

@@ -4,7 +4,7 @@ mod refusals;
 mod scoring;
 mod zips;
 
-use crate::desk::{Desk, SUM_C, column, has};
+use crate::test_dir::{SUM_C, TestDir, column, has};
 
 const NEW: &str = "problem_format_version: 2025-09\n";
 
@@ -17,27 +17,27 @@ fn program(body: &str) -> String {
 }
 
 /// The package `p` with a limit of one second and the cases sample/1 and secret/1, and `sum.c`.
-fn package(problem_yaml: &str) -> Desk {
-    let desk = Desk::new();
-    desk.write("p/problem.yaml", problem_yaml).write("p/.timelimit", "1\n");
-    desk.write("sum.c", SUM_C).write("p/submissions/accepted/sum.c", SUM_C);
-    case(&desk, "sample/1", 1, 2);
-    case(&desk, "secret/1", 20, 22);
-    desk
+fn package(problem_yaml: &str) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", problem_yaml).write("p/.timelimit", "1\n");
+    dir.write("sum.c", SUM_C).write("p/submissions/accepted/sum.c", SUM_C);
+    case(&dir, "sample/1", 1, 2);
+    case(&dir, "secret/1", 20, 22);
+    dir
 }
 
-fn case(desk: &Desk, name: &str, a: i32, b: i32) {
-    desk.write(format!("p/data/{name}.in"), format!("{a} {b}\n"));
-    desk.write(format!("p/data/{name}.ans"), format!("{}\n", a + b));
+fn case(dir: &TestDir, name: &str, a: i32, b: i32) {
+    dir.write(format!("p/data/{name}.in"), format!("{a} {b}\n"));
+    dir.write(format!("p/data/{name}.ans"), format!("{}\n", a + b));
 }
 
-fn verdicts(desk: &Desk, line: &str) -> Vec<String> {
-    column(&desk.result(line)["cases"], "verdict")
+fn verdicts(dir: &TestDir, line: &str) -> Vec<String> {
+    column(&dir.result(line)["cases"], "verdict")
 }
 
 /// The solutions of `p` that are not as declared.
-fn surprises(desk: &Desk) -> Vec<String> {
-    let report = desk.report("check -C p");
+fn surprises(dir: &TestDir) -> Vec<String> {
+    let report = dir.report("check -C p");
     let results = report["results"].as_array().unwrap().iter();
     let surprising = results.filter(|result| result["surprise"].is_string());
     surprising
@@ -47,7 +47,7 @@ fn surprises(desk: &Desk) -> Vec<String> {
 
 #[test]
 fn the_example_is_as_declared() {
-    let report = Desk::new().judge_in("examples/kattis", "check --format json").exits(0).json();
+    let report = TestDir::new().judge_in("examples/kattis", "check --format json").exits(0).json();
     assert_eq!(column(&report["results"], "verdict"), ["AC", "AC", "WA", "RE", "WA"]);
     assert_eq!(column(&report["results"], "score"), ["100.0", "100.0", "40.0", "0.0", "0.0"]);
     assert_eq!(report["problems"][0]["title"], "Two Factors");
@@ -55,7 +55,7 @@ fn the_example_is_as_declared() {
 
 #[test]
 fn a_package_is_found_from_inside_and_by_its_path() {
-    let desk = package("");
+    let dir = package("");
     for line in [
         "check -C p",
         "check -C p/data/secret",
@@ -64,17 +64,17 @@ fn a_package_is_found_from_inside_and_by_its_path() {
         "run p sum.c",
         "run -C p . ../sum.c",
     ] {
-        let result = &desk.judge(&format!("{line} --format json")).exits(0).json()["results"][0];
+        let result = &dir.judge(&format!("{line} --format json")).exits(0).json()["results"][0];
         assert_eq!(column(&result["cases"], "name"), ["sample/1", "secret/1"], "{line}");
     }
-    desk.write("cases/1.in", "1 1\n").write("cases/1.out", "2\n").manifest("reference = 'sum.c'");
-    assert_eq!(desk.result("check")["problem"], "sum");
-    assert_eq!(desk.result("check -C p")["problem"], "p");
+    dir.write("cases/1.in", "1 1\n").write("cases/1.out", "2\n").manifest("reference = 'sum.c'");
+    assert_eq!(dir.result("check")["problem"], "sum");
+    assert_eq!(dir.result("check -C p")["problem"], "p");
 }
 
 #[test]
 fn problem_yaml_is_read_as_people_save_it() {
-    let desk = package("");
+    let dir = package("");
     for (text, mib) in [
         ("", 2048),
         ("# nothing\n---\n", 2048),
@@ -82,16 +82,16 @@ fn problem_yaml_is_read_as_people_save_it() {
         ("\u{feff}name: 2048\r\nlimits:\r\n  memory: 64\r\n", 64),
         ("limits: {code: &n 64, memory: *n}", 64),
     ] {
-        desk.write("p/problem.yaml", text);
-        assert_eq!(desk.result("run p sum.c")["memory_limit_kib"], mib * 1024, "{text:?}");
+        dir.write("p/problem.yaml", text);
+        assert_eq!(dir.result("run p sum.c")["memory_limit_kib"], mib * 1024, "{text:?}");
     }
 }
 
 #[test]
 fn the_default_validator_heeds_its_flags() {
-    let desk = package("");
-    desk.write("p/data/sample/1.ans", "Yes 100\n").write("p/data/secret/1.ans", "Yes 100\n");
-    desk.write("a.c", program(r#"puts(a == 1 ? "yes  100" : "Yes 100.5");"#));
+    let dir = package("");
+    dir.write("p/data/sample/1.ans", "Yes 100\n").write("p/data/secret/1.ans", "Yes 100\n");
+    dir.write("a.c", program(r#"puts(a == 1 ? "yes  100" : "Yes 100.5");"#));
     for (flags, expected) in [
         ("", ["AC", "WA"]),
         ("float_tolerance 1e-2", ["AC", "AC"]),
@@ -99,51 +99,51 @@ fn the_default_validator_heeds_its_flags() {
         ("float_relative_tolerance 1e-2 case_sensitive", ["WA", "AC"]),
         ("float_absolute_tolerance 1 space_change_sensitive", ["WA", "AC"]),
     ] {
-        desk.write("p/problem.yaml", format!("validator_flags: {flags}\n"));
-        assert_eq!(verdicts(&desk, "run p a.c"), expected, "{flags}");
+        dir.write("p/problem.yaml", format!("validator_flags: {flags}\n"));
+        assert_eq!(verdicts(&dir, "run p a.c"), expected, "{flags}");
     }
-    desk.write("p/problem.yaml", "validator_flags: case_sensitive");
-    desk.write("p/data/testdata.yaml", "output_validator_flags: float_tolerance 0.01");
-    assert_eq!(verdicts(&desk, "run p a.c"), ["WA", "AC"]);
+    dir.write("p/problem.yaml", "validator_flags: case_sensitive");
+    dir.write("p/data/testdata.yaml", "output_validator_flags: float_tolerance 0.01");
+    assert_eq!(verdicts(&dir, "run p a.c"), ["WA", "AC"]);
 
-    std::fs::remove_file(desk.path("p/data/testdata.yaml")).unwrap();
-    desk.write("p/problem.yaml", NEW);
-    desk.write("p/data/secret/test_group.yaml", "output_validator_args: [float_tolerance, 1e-2]");
-    assert_eq!(verdicts(&desk, "run p a.c"), ["AC", "AC"]);
-    desk.write("p/data/secret/1.yaml", "output_validator_args: []");
-    assert_eq!(verdicts(&desk, "run p a.c"), ["AC", "WA"]);
+    std::fs::remove_file(dir.path("p/data/testdata.yaml")).unwrap();
+    dir.write("p/problem.yaml", NEW);
+    dir.write("p/data/secret/test_group.yaml", "output_validator_args: [float_tolerance, 1e-2]");
+    assert_eq!(verdicts(&dir, "run p a.c"), ["AC", "AC"]);
+    dir.write("p/data/secret/1.yaml", "output_validator_args: []");
+    assert_eq!(verdicts(&dir, "run p a.c"), ["AC", "WA"]);
 }
 
 #[test]
 fn an_interactive_validator_gets_its_arguments_and_constants() {
-    let desk = package(&format!("{NEW}type: interactive\nconstants: {{second: 5}}"));
+    let dir = package(&format!("{NEW}type: interactive\nconstants: {{second: 5}}"));
     let talk = r#"#include <stdio.h>
         #include <stdlib.h>
         int main(int argc, char **argv) { int sum; printf("7 %d\n", {{second}}); fflush(stdout);
             return scanf("%d", &sum) == 1 && argc == 5 && sum == atoi(argv[4]) ? 42 : 43; }"#;
-    desk.write("p/output_validator/talk.c", talk);
-    desk.write("p/data/secret/test_group.yaml", "output_validator_args: [12]");
-    assert_eq!(verdicts(&desk, "run p sum.c"), ["WA", "AC"]);
+    dir.write("p/output_validator/talk.c", talk);
+    dir.write("p/data/secret/test_group.yaml", "output_validator_args: [12]");
+    assert_eq!(verdicts(&dir, "run p sum.c"), ["WA", "AC"]);
 }
 
 #[test]
 fn each_input_validator_gets_its_own_arguments_and_must_exit_with_42() {
-    let desk = package(NEW);
-    desk.write(
+    let dir = package(NEW);
+    dir.write(
         "p/input_validators/bound.c",
         program("return argc < 2 || a <= atoi(argv[1]) ? 42 : 0;"),
     );
-    desk.write("p/input_validators/plain/main.c", program("return argc == 1 ? 42 : 43;"));
-    desk.write("p/data/secret/test_group.yaml", "input_validator_args: {bound: [20]}");
-    desk.judge("check p").exits(0);
-    desk.write("p/data/secret/test_group.yaml", "input_validator_args: {bound: [19]}");
-    desk.judge("check p").exits(2).says("p/data/secret/1.in is not a valid").never_says("sample");
+    dir.write("p/input_validators/plain/main.c", program("return argc == 1 ? 42 : 43;"));
+    dir.write("p/data/secret/test_group.yaml", "input_validator_args: {bound: [20]}");
+    dir.judge("check p").exits(0);
+    dir.write("p/data/secret/test_group.yaml", "input_validator_args: {bound: [19]}");
+    dir.judge("check p").exits(2).says("p/data/secret/1.in is not a valid").never_says("sample");
 }
 
 #[test]
 fn each_version_has_its_own_sets_of_verdicts() {
-    let desk = package("");
-    desk.write("p/.timelimit", "0.05");
+    let dir = package("");
+    dir.write("p/.timelimit", "0.05");
     let wrong_then = |rest: &str| program(&format!("if (a == 1) return puts(\"0\") < 0; {rest}"));
     for (name, source) in [
         ("accepted/wrong.c", program("puts(\"3\");")),
@@ -153,26 +153,26 @@ fn each_version_has_its_own_sets_of_verdicts() {
         ("wrong_answer/also_crashes.c", wrong_then("abort();")),
         ("wrong_answer/right.c", SUM_C.into()),
     ] {
-        desk.write(format!("p/submissions/{name}"), source);
+        dir.write(format!("p/submissions/{name}"), source);
     }
     let limits = "limits: {output: 1}";
-    desk.write("p/problem.yaml", limits);
+    dir.write("p/problem.yaml", limits);
     let always = ["accepted/wrong.c", "wrong_answer/also_crashes.c", "wrong_answer/right.c"];
-    assert_eq!(surprises(&desk), always);
-    desk.write("p/problem.yaml", format!("{NEW}{limits}"));
+    assert_eq!(surprises(&dir), always);
+    dir.write("p/problem.yaml", format!("{NEW}{limits}"));
     let stricter = ["run_time_error/also_wrong.c", "time_limit_exceeded/also_wrong.c"];
-    assert_eq!(surprises(&desk), [&always[..1], &stricter, &always[1..]].concat());
+    assert_eq!(surprises(&dir), [&always[..1], &stricter, &always[1..]].concat());
     // A folder's name replaces its default, and a glob only adds to it.
     let rules =
         "run_time_error: {permitted: [WA, RTE]}\ntime_limit_exceeded/*: {permitted: [WA, TLE]}";
-    desk.write("p/submissions/submissions.yaml", rules);
-    assert_eq!(surprises(&desk), [&always[..1], &stricter[1..], &always[1..]].concat());
+    dir.write("p/submissions/submissions.yaml", rules);
+    assert_eq!(surprises(&dir), [&always[..1], &stricter[1..], &always[1..]].concat());
 }
 
 #[test]
 fn submissions_yaml_declares_verdicts_and_messages_for_some_cases() {
-    let desk = package(NEW);
-    desk.write("p/submissions/rejected/three.c", program("puts(\"3\");"));
+    let dir = package(NEW);
+    dir.write("p/submissions/rejected/three.c", program("puts(\"3\");"));
     for (rule, code) in [
         ("{sample: {permitted: [AC]}, secret/*: {required: [WA]}}", 0),
         ("{secret: {permitted: [AC]}}", 1),
@@ -180,19 +180,19 @@ fn submissions_yaml_declares_verdicts_and_messages_for_some_cases() {
         ("{message: '42'}", 0),
         ("{sample: {message: '42'}}", 1),
     ] {
-        desk.write("p/submissions/submissions.yaml", format!("'*/{{two,three}}.c': {rule}"));
-        desk.judge("check p").exits(code);
+        dir.write("p/submissions/submissions.yaml", format!("'*/{{two,three}}.c': {rule}"));
+        dir.judge("check p").exits(code);
     }
 }
 
 #[test]
 fn a_program_that_cannot_be_run_here_is_noted_and_skipped() {
-    let desk = package("");
-    desk.write("problems.toml", "version = 1\n[languages.absent]\nextensions = ['abs']\nrun = 'no-such-interpreter {source}'");
-    desk.write("p/submissions/accepted/a.hs", "").write("p/submissions/accepted/a.abs", "");
-    desk.write("p/submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 3\n");
-    desk.write("p/input_validators/format.ctd", "").write("p/data/secret/copy of 1.in", "");
-    let ran = desk.judge("check -C p");
+    let dir = package("");
+    dir.write("problems.toml", "version = 1\n[languages.absent]\nextensions = ['abs']\nrun = 'no-such-interpreter {source}'");
+    dir.write("p/submissions/accepted/a.hs", "").write("p/submissions/accepted/a.abs", "");
+    dir.write("p/submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 3\n");
+    dir.write("p/input_validators/format.ctd", "").write("p/data/secret/copy of 1.in", "");
+    let ran = dir.judge("check -C p");
     for words in [
         "a.hs is not run",
         "no-such-interpreter",
@@ -203,29 +203,29 @@ fn a_program_that_cannot_be_run_here_is_noted_and_skipped() {
     ] {
         ran.exits(0).says(words);
     }
-    desk.judge("run p sum.c").exits(0).never_says("a.hs");
-    std::fs::remove_file(desk.path("p/submissions/accepted/sum.c")).unwrap();
-    desk.write("p/submissions/wrong_answer/right.c", SUM_C);
-    assert_eq!(surprises(&desk), ["wrong_answer/right.c"]);
-    std::fs::remove_file(desk.path("p/.timelimit")).unwrap();
-    desk.judge("check p").exits(0).says("no submission is checked");
-    desk.judge("run p sum.c").exits(2).says("--time-limit");
-    desk.judge("run p sum.c --time-limit 1").exits(0);
+    dir.judge("run p sum.c").exits(0).never_says("a.hs");
+    std::fs::remove_file(dir.path("p/submissions/accepted/sum.c")).unwrap();
+    dir.write("p/submissions/wrong_answer/right.c", SUM_C);
+    assert_eq!(surprises(&dir), ["wrong_answer/right.c"]);
+    std::fs::remove_file(dir.path("p/.timelimit")).unwrap();
+    dir.judge("check p").exits(0).says("no submission is checked");
+    dir.judge("run p sum.c").exits(2).says("--time-limit");
+    dir.judge("run p sum.c --time-limit 1").exits(0);
 }
 
 #[test]
 fn the_time_limit_is_given_or_derived() {
-    let desk = package("");
-    let limit = |line: &str| desk.result(line)["time_limit_ms"].as_f64().unwrap();
-    desk.write("p/.timelimit", "\u{feff}2.5\r\n");
+    let dir = package("");
+    let limit = |line: &str| dir.result(line)["time_limit_ms"].as_f64().unwrap();
+    dir.write("p/.timelimit", "\u{feff}2.5\r\n");
     assert_eq!(limit("run p sum.c"), 2500.0);
-    desk.write("p/problem.yaml", format!("{NEW}limits: {{time_limit: 3}}"));
+    dir.write("p/problem.yaml", format!("{NEW}limits: {{time_limit: 3}}"));
     assert_eq!(limit("run p sum.c"), 3000.0);
-    std::fs::remove_file(desk.path("p/.timelimit")).unwrap();
+    std::fs::remove_file(dir.path("p/.timelimit")).unwrap();
 
     // It goes by its own CPU clock, so a busy machine does not change its time.
     let spin = "while (a == 20 && clock() < CLOCKS_PER_SEC / 1000 * 210); printf(\"%ld\", a + b);";
-    desk.write("p/submissions/accepted/slow.c", program(spin));
+    dir.write("p/submissions/accepted/slow.c", program(spin));
     for (yaml, expected) in [
         (String::new(), 2000.0),
         ("limits: {time_multiplier: 10}".into(), 3000.0),
@@ -233,51 +233,51 @@ fn the_time_limit_is_given_or_derived() {
         (format!("{NEW}limits: {{time_resolution: 0.4}}"), 800.0),
         (format!("{NEW}limits: {{time_multipliers: {{ac_to_time_limit: 5}}}}"), 2000.0),
     ] {
-        desk.write("p/problem.yaml", &yaml);
+        dir.write("p/problem.yaml", &yaml);
         assert_eq!(limit("run p sum.c --case sample"), expected, "{yaml}");
     }
-    desk.write(
+    dir.write(
         "p/submissions/submissions.yaml",
         "accepted: {use_for_time_limit: false}\naccepted/sum.c: {use_for_time_limit: lower}",
     );
     assert_eq!(limit("run p sum.c"), 1000.0);
 
-    std::fs::remove_file(desk.path("p/submissions/submissions.yaml")).unwrap();
+    std::fs::remove_file(dir.path("p/submissions/submissions.yaml")).unwrap();
     let margins = "time_multipliers: {ac_to_time_limit: 10, time_limit_to_tle: 20}";
-    desk.write("p/problem.yaml", format!("{NEW}limits: {{time_limit: 0.1, {margins}}}"));
-    desk.write("p/submissions/time_limit_exceeded/near.c", program(spin));
-    desk.judge("check p").exits(1).says("slow.c takes over 10 ms").says("near.c takes only");
+    dir.write("p/problem.yaml", format!("{NEW}limits: {{time_limit: 0.1, {margins}}}"));
+    dir.write("p/submissions/time_limit_exceeded/near.c", program(spin));
+    dir.judge("check p").exits(1).says("slow.c takes over 10 ms").says("near.c takes only");
 }
 
 #[test]
 fn a_source_must_fit_the_package_and_gets_its_included_files() {
-    let desk = package(&format!("{NEW}languages: [c, python3]\nlimits: {{code: 1}}"));
-    desk.write("p/include/c/main.c", program("long add(long, long); printf(\"%ld\", add(a, b));"));
-    desk.write("add.c", "long add(long a, long b) { return a + b; }");
-    desk.judge("run p add.c").exits(0);
+    let dir = package(&format!("{NEW}languages: [c, python3]\nlimits: {{code: 1}}"));
+    dir.write("p/include/c/main.c", program("long add(long, long); printf(\"%ld\", add(a, b));"));
+    dir.write("add.c", "long add(long a, long b) { return a + b; }");
+    dir.judge("run p add.c").exits(0);
     // The reference gets them too.
-    std::fs::remove_dir_all(desk.path("p/submissions")).ok();
-    desk.write("p/submissions/accepted/add.c", desk.read("add.c"));
-    desk.judge("regen -C p --check").exits(0);
-    desk.write("long.c", desk.read("add.c") + &" ".repeat(1024)).write("a.rs", "fn main() {}");
-    desk.judge("run p long.c").exits(1).says("CE").says("allows 1 KiB");
-    desk.judge("run p a.rs").exits(1).says("does not allow rust");
-    desk.write("a.py", "import adding\nprint(adding.add(*map(int, input().split())))\n");
-    desk.write("p/include/default/table.txt", "");
-    desk.judge("run p a.py").exits(2).says("table.txt, are not supported");
+    std::fs::remove_dir_all(dir.path("p/submissions")).ok();
+    dir.write("p/submissions/accepted/add.c", dir.read("add.c"));
+    dir.judge("regen -C p --check").exits(0);
+    dir.write("long.c", dir.read("add.c") + &" ".repeat(1024)).write("a.rs", "fn main() {}");
+    dir.judge("run p long.c").exits(1).says("CE").says("allows 1 KiB");
+    dir.judge("run p a.rs").exits(1).says("does not allow rust");
+    dir.write("a.py", "import adding\nprint(adding.add(*map(int, input().split())))\n");
+    dir.write("p/include/default/table.txt", "");
+    dir.judge("run p a.py").exits(2).says("table.txt, are not supported");
     if has("python3") {
-        desk.write("p/include/python3/adding.py", "def add(a, b): return a + b\n");
-        desk.judge("run p a.py").exits(0);
+        dir.write("p/include/python3/adding.py", "def add(a, b): return a + b\n");
+        dir.judge("run p a.py").exits(0);
     }
 }
 
 #[test]
 fn regen_writes_ans_files_unless_they_are_a_validators() {
-    let desk = package("");
-    desk.write("p/data/secret/2.in", "4 5\n");
-    desk.judge("check p").exits(2).says("add p/data/secret/2.ans");
-    desk.judge("regen -C p").exits(0);
-    assert_eq!(desk.read("p/data/secret/2.ans"), "9\n");
-    desk.write("p/problem.yaml", "validation: custom").write("p/output_validators/v.c", SUM_C);
-    desk.judge("regen -C p").exits(2).says("its own output validator");
+    let dir = package("");
+    dir.write("p/data/secret/2.in", "4 5\n");
+    dir.judge("check p").exits(2).says("add p/data/secret/2.ans");
+    dir.judge("regen -C p").exits(0);
+    assert_eq!(dir.read("p/data/secret/2.ans"), "9\n");
+    dir.write("p/problem.yaml", "validation: custom").write("p/output_validators/v.c", SUM_C);
+    dir.judge("regen -C p").exits(2).says("its own output validator");
 }

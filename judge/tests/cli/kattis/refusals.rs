@@ -4,7 +4,7 @@ use super::{NEW, package};
 
 #[test]
 fn a_bad_problem_yaml_gives_the_line_and_the_cure() {
-    let desk = package("");
+    let dir = package("");
     let mut aliases = String::from("keywords:\n- &a0 [x, x, x, x, x, x, x, x, x]\n");
     for level in 1..10 {
         aliases += &format!("- &a{level} [{}]\n", vec![format!("*a{}", level - 1); 9].join(", "));
@@ -27,8 +27,8 @@ fn a_bad_problem_yaml_gives_the_line_and_the_cure() {
         (&format!("keywords: {}{}", "[".repeat(200), "]".repeat(200)), ":1:", "less nesting"),
         (&"#".repeat(300_000), " has", "at most 256 KiB"),
     ] {
-        desk.write("p/problem.yaml", text);
-        desk.judge("run p sum.c").exits(2).says(&format!("p/problem.yaml{place}")).says(cure);
+        dir.write("p/problem.yaml", text);
+        dir.judge("run p sum.c").exits(2).says(&format!("p/problem.yaml{place}")).says(cure);
     }
 }
 
@@ -62,20 +62,20 @@ fn what_would_change_a_verdict_is_refused() {
         (custom, &["output_validators/a.c", "output_validators/b.c"], "", "several output"),
     ];
     for (problem_yaml, files, content, words) in table {
-        let desk = package(problem_yaml);
-        files.iter().for_each(|file| _ = desk.write(format!("p/{file}"), content));
-        desk.judge("run p sum.c").exits(2).says(words);
+        let dir = package(problem_yaml);
+        files.iter().for_each(|file| _ = dir.write(format!("p/{file}"), content));
+        dir.judge("run p sum.c").exits(2).says(words);
     }
 }
 
 #[test]
 fn a_package_needs_cases_and_check_needs_an_accepted_submission() {
-    let desk = package("");
-    std::fs::remove_dir_all(desk.path("p/submissions")).unwrap();
-    desk.judge("run p sum.c").exits(0);
-    desk.judge("check p").exits(2).says("add one to submissions/accepted/");
-    std::os::unix::fs::symlink("../secret", desk.path("p/data/secret/again")).unwrap();
-    desk.judge("run p sum.c").exits(2).says("again is a link to a folder that holds it");
-    std::fs::remove_dir_all(desk.path("p/data")).unwrap();
-    desk.judge("run p sum.c").exits(2).says("no test data");
+    let dir = package("");
+    std::fs::remove_dir_all(dir.path("p/submissions")).unwrap();
+    dir.judge("run p sum.c").exits(0);
+    dir.judge("check p").exits(2).says("add one to submissions/accepted/");
+    std::os::unix::fs::symlink("../secret", dir.path("p/data/secret/again")).unwrap();
+    dir.judge("run p sum.c").exits(2).says("again is a link to a folder that holds it");
+    std::fs::remove_dir_all(dir.path("p/data")).unwrap();
+    dir.judge("run p sum.c").exits(2).says("no test data");
 }

@@ -10,7 +10,7 @@ use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
 use super::program;
-use crate::desk::{Desk, SUM_C, column};
+use crate::test_dir::{SUM_C, TestDir, column};
 
 /// A package below `top`, and more entries. Content that starts with `->` makes a link.
 fn zipped(top: &str, more: &[(&str, &str)]) -> Vec<u8> {
@@ -45,8 +45,8 @@ fn declaring(mut zip: Vec<u8>, count: usize, size: u32) -> Vec<u8> {
     zip
 }
 
-fn leftovers(desk: &Desk) -> usize {
-    desk.root().join("tmp").read_dir().unwrap().count()
+fn leftovers(dir: &TestDir) -> usize {
+    dir.root().join("tmp").read_dir().unwrap().count()
 }
 
 fn wait_until(what: &str, holds: impl Fn() -> bool) {
@@ -59,26 +59,26 @@ fn wait_until(what: &str, holds: impl Fn() -> bool) {
 
 #[test]
 fn a_zip_is_judged_like_its_folder() {
-    let desk = Desk::new();
-    desk.write("wrong.c", program(""));
+    let dir = TestDir::new();
+    dir.write("wrong.c", program(""));
     for (name, top) in [("p.zip", ""), ("p.kpp", "p/"), ("P.ZIP", "other name/")] {
         let link = format!("{top}data/sample");
-        desk.write(name, zipped(top, &[(&link, "->secret"), ("__MACOSX/._problem.yaml", "")]));
-        desk.judge(&format!("check {name}"))
+        dir.write(name, zipped(top, &[(&link, "->secret"), ("__MACOSX/._problem.yaml", "")]));
+        dir.judge(&format!("check {name}"))
             .exits(0)
             .says(&format!("{name}/submissions/accepted/sum.c"));
-        let inputs = column(&desk.result(&format!("run {name} wrong.c"))["cases"], "input");
+        let inputs = column(&dir.result(&format!("run {name} wrong.c"))["cases"], "input");
         assert_eq!(inputs, ["sample", "secret"].map(|folder| format!("{name}/data/{folder}/1.in")));
-        assert_eq!(leftovers(&desk), 0);
+        assert_eq!(leftovers(&dir), 0);
     }
-    desk.judge("regen p.zip").exits(2).says("unpack it first");
+    dir.judge("regen p.zip").exits(2).says("unpack it first");
 }
 
 #[test]
 fn a_bad_zip_is_refused_and_writes_nothing_outside() {
-    let desk = Desk::new();
-    desk.write("sum.c", SUM_C).write("outside/kept", "1 2\n");
-    let outside = desk.path("outside").display().to_string();
+    let dir = TestDir::new();
+    dir.write("sum.c", SUM_C).write("outside/kept", "1 2\n");
+    let outside = dir.path("outside").display().to_string();
     let (absolute, to_outside) = (format!("{outside}/new"), format!("->{outside}"));
     let (zeros, deep) = ("0".repeat(1 << 20), "a/".repeat(40) + "b");
     let tangle: Vec<(String, String)> =
@@ -105,24 +105,24 @@ fn a_bad_zip_is_refused_and_writes_nothing_outside() {
         (zipped("", &[("data/testdata.yaml", "rang: 1")]), "p.zip/data/testdata.yaml:1:"),
         (zipped("", &[])[..200].to_vec(), "cannot read p.zip"),
     ] {
-        desk.write("p.zip", zip).judge("run p.zip sum.c").exits(2).says(words);
-        assert_eq!(desk.path("outside").read_dir().unwrap().count(), 1, "{words}");
-        assert_eq!(leftovers(&desk), 0, "{words}");
+        dir.write("p.zip", zip).judge("run p.zip sum.c").exits(2).says(words);
+        assert_eq!(dir.path("outside").read_dir().unwrap().count(), 1, "{words}");
+        assert_eq!(leftovers(&dir), 0, "{words}");
     }
 }
 
 #[test]
 fn the_unpacked_files_go_however_the_judge_ends() {
-    let desk = Desk::new();
-    desk.write("p.zip", zipped("", &[]))
+    let dir = TestDir::new();
+    dir.write("p.zip", zipped("", &[]))
         .write("sleep.c", "int sleep(int); int main() { sleep(25); }");
     for signal in [Signal::INT, Signal::KILL] {
-        let mut command = desk.command("run p.zip sleep.c");
+        let mut command = dir.command("run p.zip sleep.c");
         let mut judge = command.process_group(0).stderr(Stdio::null()).spawn().unwrap();
-        let files = || walkdir::WalkDir::new(desk.root().join("tmp")).into_iter().flatten();
+        let files = || walkdir::WalkDir::new(dir.root().join("tmp")).into_iter().flatten();
         wait_until("an unpacked file", || files().any(|file| file.file_name() == "1.ans"));
         kill_process_group(Pid::from_child(&judge), signal).unwrap();
         assert_eq!(judge.wait().unwrap().code(), None);
-        wait_until("the files removed", || leftovers(&desk) == 0);
+        wait_until("the files removed", || leftovers(&dir) == 0);
     }
 }

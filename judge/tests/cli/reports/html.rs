@@ -3,23 +3,23 @@
 use serde_json::{Value, json};
 
 use super::NOISY_C;
-use crate::desk::{Desk, Ran, has};
+use crate::test_dir::{Ran, TestDir, has};
 
 /// Opens report.html in Chromium, and returns what `script`, the body of a function, returns there.
-fn in_browser(desk: &Desk, script: &str) -> Value {
+fn in_browser(dir: &TestDir, script: &str) -> Value {
     let probe = format!(
         "<script>const all = (selector) => [...document.querySelectorAll(selector)];
         const shown = (selector) => all(selector).map((element) => element.innerText);
         const found = encodeURIComponent(JSON.stringify((() => {{ {script} }})()));
         document.body.replaceChildren(`FOUND:${{found}}:`);</script>"
     );
-    desk.write("probed.html", desk.read("report.html") + &probe);
+    dir.write("probed.html", dir.read("report.html") + &probe);
     let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
         --disable-background-networking --disable-component-update --window-size=390,800 --dump-dom";
-    let mut browser = desk.command_of("chromium", flags);
-    browser.arg(format!("--user-data-dir={}", desk.root().join("browser").display()));
+    let mut browser = dir.command_of("chromium", flags);
+    browser.arg(format!("--user-data-dir={}", dir.root().join("browser").display()));
     browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-    let ran = Ran::of(browser.arg(desk.path("probed.html")));
+    let ran = Ran::of(browser.arg(dir.path("probed.html")));
     let found = ran.stdout.split_once("<body>FOUND:").unwrap_or_else(|| panic!("{ran}")).1;
     let mut parts = found.split(':').next().unwrap().split('%');
     let mut bytes = parts.next().unwrap().as_bytes().to_vec();
@@ -35,12 +35,12 @@ fn a_printed_script_is_shown_as_text_when_its_failure_is_opened() {
     if !has("chromium") {
         return;
     }
-    let desk = Desk::with_sums();
-    desk.write("class/<img src=x>\".c", NOISY_C).write("class/sum.c", desk.read("sum.c"));
-    desk.write("class/broken.c", "#error <img src=y>");
-    desk.judge("run cases class --html report.html").exits(1);
+    let dir = TestDir::with_sums();
+    dir.write("class/<img src=x>\".c", NOISY_C).write("class/sum.c", dir.read("sum.c"));
+    dir.write("class/broken.c", "#error <img src=y>");
+    dir.judge("run cases class --html report.html").exits(1);
     let page = in_browser(
-        &desk,
+        &dir,
         "const page = { cells: shown('.grid td'), bars: all('.chart .bar').length };
         page.fits = document.documentElement.scrollWidth <= innerWidth;
         all('td.WA')[1].click();
@@ -74,29 +74,28 @@ fn spots_get_their_two_grids_and_margins() {
     if !has("chromium") {
         return;
     }
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let line = "run i256 solutions/i256/wrong/last_row_unpicked.c --case 01 --format json --html";
-    let report =
-        desk.judge_in("", &format!("{line} {}", desk.path("report.html").display())).json();
+    let report = dir.judge_in("", &format!("{line} {}", dir.path("report.html").display())).json();
     let spots = &report["results"][0]["cases"][0]["evidence"]["spots"];
     let page = in_browser(
-        &desk,
+        &dir,
         "all('td.WA')[0].click();
         const row = (canvas, y) => [...canvas.getContext('2d').getImageData(0, y, canvas.width, 1).data]
             .filter((_, at) => at % 4 == 0).map((red) => (red < 128 ? '#' : '.')).join('');
         const grids = all('canvas').map((canvas) => Array.from({ length: canvas.height }, (_, y) => row(canvas, y)));
         return { grids, tests: shown('.margin b'), over: all('.margin .over').length > 0 };",
     );
-    let tests = crate::desk::column(&spots["margins"], "test");
+    let tests = crate::test_dir::column(&spots["margins"], "test");
     let grids = [&spots["first_grid"], &spots["last_grid"]];
     assert_eq!(page, json!({ "grids": grids, "tests": tests, "over": true }));
 }
 
 #[test]
 fn the_page_of_a_large_class_that_fails_everything_stays_small() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     let mut report =
-        desk.write("three.c", crate::class::THREE_C).report("run cases three.c --case 2");
+        dir.write("three.c", crate::class::THREE_C).report("run cases three.c --case 2");
     let result = report["results"][0].take();
     let case = |solution: usize, number: usize| {
         let mut case = result["cases"][0].clone();
@@ -111,10 +110,10 @@ fn the_page_of_a_large_class_that_fails_everything_stays_small() {
     };
     report["results"] = (0..200).map(solution).collect();
     report["problems"][0]["case_count"] = 100.into();
-    desk.write("large.json", report.to_string())
+    dir.write("large.json", report.to_string())
         .judge("merge large.json --html report.html")
         .exits(1);
-    let page = desk.read("report.html");
+    let page = dir.read("report.html");
     assert!(page.len() < 12 << 20, "{} bytes", page.len());
     assert_eq!(page.matches("<td").count(), 20_000);
     assert!(page.contains("[0 20]") && page.contains("[199 20]"));

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use crate::desk::{Desk, column, repository};
+use crate::test_dir::{TestDir, column, repository};
 
 const STORED: &str = "judge/tests/reports/version-1";
 
@@ -31,14 +31,13 @@ fn shape(value: &Value, path: &str, paths: &mut BTreeSet<String>) {
 
 #[test]
 fn every_field_keeps_its_name_and_type_and_is_documented() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let mut paths = BTreeSet::new();
     for line in ["check", "check --shard 1/2", "run sum wrong --time-limit 1s"] {
-        shape(&desk.judge_in(STORED, &format!("{line} --format json")).json(), "", &mut paths);
+        shape(&dir.judge_in(STORED, &format!("{line} --format json")).json(), "", &mut paths);
     }
     shape(
-        &desk
-            .judge_in("", "run i256 solutions/i256/wrong/wraps_around.c --case 09 --format json")
+        &dir.judge_in("", "run i256 solutions/i256/wrong/wraps_around.c --case 09 --format json")
             .json(),
         "",
         &mut paths,
@@ -60,12 +59,12 @@ fn every_field_keeps_its_name_and_type_and_is_documented() {
 
 #[test]
 fn stored_reports_of_version_1_still_open() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files =
-        ["junit", "html", "csv"].map(|kind| format!("--{kind} {}", desk.path(kind).display()));
+        ["junit", "html", "csv"].map(|kind| format!("--{kind} {}", dir.path(kind).display()));
     for names in ["whole.json", "shard-1.json shard-2.json"] {
         let line = format!("merge {names} --format json {}", files.join(" "));
-        let results = &desk.judge_in(STORED, &line).exits(1).json()["results"];
+        let results = &dir.judge_in(STORED, &line).exits(1).json()["results"];
         assert_eq!(column(results, "verdict"), ["AC", "WA", "WA", "CE"]);
         assert_eq!(column(results, "score"), ["100.0", "40.0", "0.0", "0.0"]);
         assert_eq!(column(&results[1]["cases"], "name"), ["large/1", "small/1", "small/2"]);

@@ -1,11 +1,11 @@
 //! `--junit`.
 
 use super::{NOISY_C, declaring};
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 /// Each test as `suite / name: outcome`, once the counts are seen to agree with them.
-fn tests(desk: &Desk) -> Vec<String> {
-    let text = desk.read("junit.xml");
+fn tests(dir: &TestDir) -> Vec<String> {
+    let text = dir.read("junit.xml");
     let document = roxmltree::Document::parse(&text).unwrap();
     for parent in document.descendants().filter(|node| node.has_attribute("tests")) {
         for (count, tag) in [("tests", "testcase"), ("failures", "failure"), ("errors", "error")] {
@@ -23,10 +23,9 @@ fn tests(desk: &Desk) -> Vec<String> {
 
 #[test]
 fn is_valid_whatever_a_program_prints() {
-    let desk = Desk::with_sums();
-    desk.write("<&\x01>.c", NOISY_C).write("broken.c", b"#error \x01\xff]]>\n");
-    desk.judge("--junit junit.xml run cases sum.c '<&\x01>.c' broken.c --case 1 --case 10")
-        .exits(1);
+    let dir = TestDir::with_sums();
+    dir.write("<&\x01>.c", NOISY_C).write("broken.c", b"#error \x01\xff]]>\n");
+    dir.judge("--junit junit.xml run cases sum.c '<&\x01>.c' broken.c --case 1 --case 10").exits(1);
     let expected = [
         "cases: sum.c / 1: pass",
         "cases: sum.c / 10: pass",
@@ -34,8 +33,8 @@ fn is_valid_whatever_a_program_prints() {
         "cases: <&\\x01>.c / 10: WA",
         "cases: broken.c / (compilation): CE",
     ];
-    assert_eq!(tests(&desk), expected);
-    let text = desk.read("junit.xml");
+    assert_eq!(tests(&dir), expected);
+    let text = dir.read("junit.xml");
     let document = roxmltree::Document::parse(&text).unwrap();
     let failure = document.descendants().find(|node| node.has_tag_name("failure")).unwrap();
     assert!(failure.text().unwrap().contains("]]><!--&amp;"), "{text}");
@@ -43,30 +42,30 @@ fn is_valid_whatever_a_program_prints() {
 
 #[test]
 fn a_declared_failure_passes_only_if_it_happens() {
-    let desk = declaring("WA");
-    desk.judge("check --junit junit.xml").exits(0);
-    assert_eq!(tests(&desk).iter().filter(|test| test.ends_with(": pass")).count(), 6);
+    let dir = declaring("WA");
+    dir.judge("check --junit junit.xml").exits(0);
+    assert_eq!(tests(&dir).iter().filter(|test| test.ends_with(": pass")).count(), 6);
 
-    desk.write("three.c", crate::desk::SUM_C).judge("check --junit junit.xml").exits(1);
+    dir.write("three.c", crate::test_dir::SUM_C).judge("check --junit junit.xml").exits(1);
     assert_eq!(
-        tests(&desk)[5..],
+        tests(&dir)[5..],
         ["sum: three.c / 10: pass", "sum: three.c / (declared result): AC"]
     );
 
-    let desk = declaring("RE");
-    desk.judge("check --junit junit.xml").exits(1);
+    let dir = declaring("RE");
+    dir.judge("check --junit junit.xml").exits(1);
     assert_eq!(
-        tests(&desk)[3..],
+        tests(&dir)[3..],
         ["sum: three.c / 1: pass", "sum: three.c / 2: WA", "sum: three.c / 10: WA"]
     );
 }
 
 #[test]
 fn a_failed_checker_is_an_error_not_a_failure() {
-    let desk = Desk::with_sums();
-    desk.write("check.c", "int main(void) { return 3; }");
-    desk.manifest("checker = { kind = \"testlib\", source = \"check.c\" }");
-    desk.judge("run sum sum.c --case 1 --junit junit.xml").exits(3);
-    assert_eq!(tests(&desk), ["sum: sum.c / 1: JE"]);
-    assert!(desk.read("junit.xml").contains("<error "));
+    let dir = TestDir::with_sums();
+    dir.write("check.c", "int main(void) { return 3; }");
+    dir.manifest("checker = { kind = \"testlib\", source = \"check.c\" }");
+    dir.judge("run sum sum.c --case 1 --junit junit.xml").exits(3);
+    assert_eq!(tests(&dir), ["sum: sum.c / 1: JE"]);
+    assert!(dir.read("junit.xml").contains("<error "));
 }

@@ -7,7 +7,7 @@ mod json;
 mod junit;
 mod spreadsheet;
 
-use crate::desk::Desk;
+use crate::test_dir::TestDir;
 
 /// Prints markup, workflow commands and every byte there is, on both streams.
 const NOISY_C: &str = r###"#include <stdio.h>
@@ -20,9 +20,9 @@ int main(void) { say(stdout); say(stderr); }
 "###;
 
 /// The problem `sum`, whose `three.c` is declared to get `verdict`.
-fn declaring(verdict: &str) -> Desk {
-    let desk = Desk::with_sums();
-    desk.write("three.c", crate::class::THREE_C);
-    desk.manifest(&format!("reference = \"sum.c\"\nexpect = {{ \"three.c\" = \"{verdict}\" }}"));
-    desk
+fn declaring(verdict: &str) -> TestDir {
+    let dir = TestDir::with_sums();
+    dir.write("three.c", crate::class::THREE_C);
+    dir.manifest(&format!("reference = \"sum.c\"\nexpect = {{ \"three.c\" = \"{verdict}\" }}"));
+    dir
 }

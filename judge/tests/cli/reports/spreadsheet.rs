@@ -1,7 +1,7 @@
 //! `--csv`.
 
 use crate::class::unsigned_sum;
-use crate::desk::{Desk, SUM_C};
+use crate::test_dir::{SUM_C, TestDir};
 
 fn cells(text: &str, delimiter: u8) -> Vec<Vec<String>> {
     let mut reader = csv::ReaderBuilder::new();
@@ -11,11 +11,11 @@ fn cells(text: &str, delimiter: u8) -> Vec<Vec<String>> {
 
 #[test]
 fn has_a_row_for_each_submission_with_its_worst_figures() {
-    let desk = Desk::with_sums();
-    desk.write("class/Zoë, \"Ș\".c", SUM_C).write("class/b.c", unsigned_sum());
-    desk.write("class/c.c", "int main( {");
-    let report = desk.report("run cases class --csv marks.csv");
-    let text = desk.read("marks.csv");
+    let dir = TestDir::with_sums();
+    dir.write("class/Zoë, \"Ș\".c", SUM_C).write("class/b.c", unsigned_sum());
+    dir.write("class/c.c", "int main( {");
+    let report = dir.report("run cases class --csv marks.csv");
+    let text = dir.read("marks.csv");
     let heading = "\u{feff}problem,solution,verdict,score,cpu_ms,memory_kib,cases_accepted,cases,rank,language,source_bytes,passed,reason\r\n";
     assert!(text.starts_with(heading), "{text}");
     let rows = &cells(&text, b',')[1..];
@@ -37,17 +37,17 @@ fn has_a_row_for_each_submission_with_its_worst_figures() {
 
 #[test]
 fn no_cell_is_a_formula_whichever_separator_is_assumed() {
-    let desk = Desk::with_sums();
+    let dir = TestDir::with_sums();
     let names = [
         "=1+1.c", "+1.c", "-1.c", "@A1.c", " =1.c", "\t=1.c", "\r=1.c", "a;=1.c", "a;\"=1.c",
         "a\n=1.c",
     ];
-    names.iter().for_each(|name| _ = desk.write(name, SUM_C));
-    desk.write("says.c", "#include <stdio.h>\nint main(void) { puts(\";=1+1,=2\"); }");
-    std::fs::rename(desk.path("cases"), desk.path("=cases")).unwrap();
-    desk.judge(&format!("run --csv marks.csv -- =cases says.c {}", shell_words::join(names)))
+    names.iter().for_each(|name| _ = dir.write(name, SUM_C));
+    dir.write("says.c", "#include <stdio.h>\nint main(void) { puts(\";=1+1,=2\"); }");
+    std::fs::rename(dir.path("cases"), dir.path("=cases")).unwrap();
+    dir.judge(&format!("run --csv marks.csv -- =cases says.c {}", shell_words::join(names)))
         .exits(1);
-    let text = desk.read("marks.csv");
+    let text = dir.read("marks.csv");
     assert_eq!(cells(&text, b',')[2][..2], ["'=cases", "'=1+1.c"]);
     for delimiter in *b",;\t" {
         let rows = cells(&text, delimiter);

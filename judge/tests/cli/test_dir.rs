@@ -17,7 +17,7 @@ pub const PRELUDE: &str = include_str!("../programs/prelude.h");
 /// Adds the two numbers of its input.
 pub const SUM_C: &str = "#include <stdio.h>\nint main(void) { long a, b; if (scanf(\"%ld %ld\", &a, &b) != 2) return 1; printf(\"%ld\\n\", a + b); }\n";
 
-pub struct Desk(tempfile::TempDir);
+pub struct TestDir(tempfile::TempDir);
 
 pub struct Ran {
     pub code: Option<i32>,
@@ -49,10 +49,9 @@ pub fn has(tool: &str) -> bool {
 pub fn tiers() -> Vec<&'static str> {
     static WORKING: OnceLock<Vec<&str>> = OnceLock::new();
     let working = WORKING.get_or_init(|| {
-        let desk = Desk::with_sums();
+        let dir = TestDir::with_sums();
         let is_offered = |tier: &&str| {
-            !desk
-                .judge(&format!("run cases sum.c --sandbox {tier}"))
+            !dir.judge(&format!("run cases sum.c --sandbox {tier}"))
                 .stderr
                 .contains("does not work here")
         };
@@ -64,24 +63,24 @@ pub fn tiers() -> Vec<&'static str> {
     working.clone()
 }
 
-impl Desk {
+impl TestDir {
     pub fn new() -> Self {
-        let desk = Self(tempfile::tempdir().unwrap());
+        let dir = Self(tempfile::tempdir().unwrap());
         for folder in ["work", "tmp"] {
-            std::fs::create_dir(desk.root().join(folder)).unwrap();
+            std::fs::create_dir(dir.root().join(folder)).unwrap();
         }
-        desk
+        dir
     }
 
     /// With `sum.c`, and the cases 1, 2 and 10 for it in `cases/`.
     pub fn with_sums() -> Self {
-        let desk = Self::new();
-        desk.write("sum.c", SUM_C);
+        let dir = Self::new();
+        dir.write("sum.c", SUM_C);
         for (name, input, output) in [(1, "1 2", 3), (2, "5 -7", -2), (10, "20 22", 42)] {
-            desk.write(format!("cases/{name}.in"), format!("{input}\n"));
-            desk.write(format!("cases/{name}.out"), format!("{output}\n"));
+            dir.write(format!("cases/{name}.in"), format!("{input}\n"));
+            dir.write(format!("cases/{name}.out"), format!("{output}\n"));
         }
-        desk
+        dir
     }
 
     /// Holds the working folder, the cache and the judge's temporary folder.
@@ -171,7 +170,7 @@ impl Desk {
         self.write(name, format!("{PRELUDE}int main(void) {{\nalarm(120);\n{body}\n}}\n"))
     }
 
-    /// The processes that run a program from this desk's temporary folder.
+    /// The processes that run a program from the judge's temporary folder.
     pub fn programs_running(&self) -> Vec<u32> {
         let folder = self.root().join("tmp");
         let is_ours = |pid: &u32| {
