@@ -1,6 +1,7 @@
 //! The values of a manifest that have more than one spelling.
 //!
-//! These have visitors of their own because an untagged enum hides the real error and its place.
+//! These have visitors of their own to keep an error at its key. serde's untagged enums hide the
+//! error, and the serde-untagged crate moves it to the start of the table or list around it.
 
 use std::borrow::Cow;
 use std::fmt;

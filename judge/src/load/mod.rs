@@ -1,5 +1,6 @@
 //! Loads every way of describing a problem into the same `Problem`.
 
+mod archive;
 mod cases;
 mod copies;
 mod kattis;

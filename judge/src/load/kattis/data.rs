@@ -6,11 +6,11 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_saphyr::Spanned;
 
-use super::archive::MAX_ENTRIES;
 use super::flags::Flags;
 use super::yaml::{self, Key, Loose, fault};
 use super::{Package, Version};
 use crate::error::{Context, Result, refuse};
+use crate::load::archive::MAX_ENTRIES;
 use crate::problem::{Case, CaseOptions};
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];

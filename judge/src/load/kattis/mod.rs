@@ -2,7 +2,6 @@
 //!
 //! What the judge cannot do is refused if it would change a verdict, and noted otherwise.
 
-mod archive;
 mod data;
 mod flags;
 mod grader;
@@ -21,6 +20,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::Copies;
+use super::archive::{self, Archive};
 use crate::build::Intake;
 use crate::cache::Cache;
 use crate::error::{Context, Error, Result, refuse};
@@ -59,16 +59,39 @@ struct Package {
 }
 
 pub fn is_package(path: &Path) -> bool {
-    path.join(METADATA).exists() || archive::is_archive(path)
+    path.join(METADATA).exists() || is_archive(path)
+}
+
+fn is_archive(path: &Path) -> bool {
+    let is_kpp = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("kpp"));
+    archive::is_zip(path) || (is_kpp && path.is_file())
+}
+
+/// Unpacks the folder of `zip` that holds problem.yaml as `root`.
+fn unpack(zip: &Path, root: &Path) -> Result<()> {
+    let archive = Archive::open(zip)?;
+    match &archive.folders_with(METADATA)[..] {
+        [] => refuse!(
+            "{} is no Kattis package: it has no {METADATA} at its top or in its top folder",
+            zip.display()
+        ),
+        [top] => archive.unpack(top, root),
+        [one, other, ..] => refuse!(
+            "{} holds several packages, such as {} and {}; unpack it and name one",
+            zip.display(),
+            one.display(),
+            other.display()
+        ),
+    }
 }
 
 pub fn load(id: &str, path: &Path, languages: Languages, errand: Errand) -> Result<Problem> {
     let mut copies = Copies::default();
-    let is_zipped = archive::is_archive(path);
+    let is_zipped = is_archive(path);
     let root = if is_zipped { copies.fresh_root(path)? } else { path.to_owned() };
     let loaded = (|| {
         if is_zipped {
-            archive::unpack(path, &root)?;
+            unpack(path, &root)?;
         }
         let package = Package {
             id: id.to_owned(),

@@ -86,12 +86,12 @@ fn a_bad_zip_is_refused_and_writes_nothing_outside() {
     let tangle = tangle.iter().map(|(name, to)| (&**name, &**to)).chain([("t20/end", "")]);
     let folders: Vec<String> = (0..4000).map(|n| format!("{n}/{}b", "a/".repeat(28))).collect();
     for (zip, words) in [
-        (zipped("", &[("../../../../work/outside/new", "")]), "lies outside the package"),
-        (zipped("", &[(&absolute, "")]), "lies outside the package"),
+        (zipped("", &[("../../../../work/outside/new", "")]), "lies outside the zip"),
+        (zipped("", &[(&absolute, "")]), "lies outside the zip"),
         (zipped("", &[("link", &to_outside), ("link/new", "")]), "p.zip/link"),
         (zipped("", &[("link", &to_outside), ("link/new", "->kept")]), "p.zip/link"),
-        (zipped("", &[("data/secret/2.in", &format!("{to_outside}/kept"))]), "not in the package"),
-        (zipped("", &[("here", "->."), ("up", "->here/..")]), "not in the package"),
+        (zipped("", &[("data/secret/2.in", &format!("{to_outside}/kept"))]), "not in the zip"),
+        (zipped("", &[("here", "->."), ("up", "->here/..")]), "not in the zip"),
         (zipped("", &[(&deep, "")]), "32 parts"),
         (zipped("", &tangle.collect::<Vec<_>>()), "more than 100000"),
         (

@@ -1,0 +1,142 @@
+//! Unpacks a zip, within limits and never outside the folder it is given.
+
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
+
+use crate::error::{Context, Result, refuse};
+use crate::units::{GIB, show_size};
+
+const MAX_UNPACKED_BYTES: u64 = 4 * GIB;
+pub const MAX_ENTRIES: usize = 100_000;
+const MAX_DEPTH: usize = 32;
+const MAX_LINK_BYTES: u64 = 4096;
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) && path.is_file()
+}
+
+/// A zip whose list of entries fits the limits.
+pub struct Archive {
+    path: PathBuf,
+    reader: ZipArchive<BufReader<File>>,
+    names: Vec<PathBuf>,
+}
+
+impl Archive {
+    pub fn open(zip: &Path) -> Result<Self> {
+        let open = || File::open(zip).map(BufReader::new).reading(zip);
+        // This reads only the count, where `ZipArchive` would read every entry.
+        let listed = zip::unstable::read::ZipIterable::try_new(open()?, Default::default());
+        require_few(zip, listed.reading(zip)?.len())?;
+        let mut reader = ZipArchive::new(open()?).reading(zip)?;
+        let names = names(zip, &mut reader)?;
+        Ok(Self { path: zip.to_owned(), reader, names })
+    }
+
+    /// The zip's top, or the folders directly in it, that hold a file named `marker`. The top hides
+    /// the others.
+    pub fn folders_with(&self, marker: &str) -> Vec<PathBuf> {
+        let marked = self.names.iter().filter(|name| name.ends_with(marker));
+        let folders = marked.flat_map(|name| name.parent()).map(Path::to_owned);
+        let mut folders: Vec<_> = folders.filter(|folder| folder.iter().count() <= 1).collect();
+        folders.sort();
+        if folders.first().is_some_and(|first| first == Path::new("")) {
+            folders.truncate(1);
+        }
+        folders
+    }
+
+    /// Unpacks the zip's folder `top` (empty for all of it) as `root`, which must be a real path.
+    pub fn unpack(mut self, top: &Path, root: &Path) -> Result<()> {
+        let mut links = Vec::new();
+        for (index, name) in self.names.iter().enumerate() {
+            let Ok(name) = name.strip_prefix(top) else { continue };
+            let (path, shown) = (root.join(name), self.path.join(name));
+            let mut entry = self.reader.by_index(index).reading(&shown)?;
+            let folder = if entry.is_dir() { &path } else { path.parent().unwrap_or(root) };
+            std::fs::create_dir_all(folder).reading(&shown)?;
+            let size = entry.size();
+            if entry.is_symlink() {
+                let mut target = String::new();
+                entry.take(MAX_LINK_BYTES).read_to_string(&mut target).reading(&shown)?;
+                links.push((path, target));
+            } else if !entry.is_dir() {
+                let mut file = File::create_new(&path).reading(&shown)?;
+                // Holding each file to its declared size holds the whole to the limit.
+                let written = std::io::copy(&mut (&mut entry).take(size + 1), &mut file);
+                if written.reading(&shown)? > size {
+                    refuse!("{} is larger than the zip declares; pack it again", shown.display());
+                }
+            }
+        }
+        make_links(&self.path, root, &links)
+    }
+}
+
+/// The path of each entry, once all are known to fit the limits.
+fn names(zip: &Path, archive: &mut ZipArchive<BufReader<File>>) -> Result<Vec<PathBuf>> {
+    let (mut names, mut bytes, mut made) = (Vec::new(), 0_u64, HashSet::new());
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index).reading(zip)?;
+        let written = String::from_utf8_lossy(entry.name_raw());
+        let Some(name) = entry.enclosed_name().filter(|_| !written.starts_with(['/', '\\'])) else {
+            refuse!("{}: `{written}` lies outside the zip; pack it again", zip.display());
+        };
+        if name.components().count() > MAX_DEPTH || written.len() > 1024 {
+            refuse!(
+                "{}: a path may have {MAX_DEPTH} parts and 1024 bytes; shorten `{written:.100}`",
+                zip.display()
+            );
+        }
+        bytes = bytes.saturating_add(entry.size());
+        if bytes > MAX_UNPACKED_BYTES {
+            refuse!(
+                "{} unpacks to more than {}; if you trust it, unpack it and name the folder",
+                zip.display(),
+                show_size(MAX_UNPACKED_BYTES)
+            );
+        }
+        made.extend(name.ancestors().map(Path::to_owned));
+        require_few(zip, made.len() - 1)?;
+        names.push(name);
+    }
+    Ok(names)
+}
+
+fn require_few(zip: &Path, count: usize) -> Result<()> {
+    if count > MAX_ENTRIES {
+        refuse!(
+            "{} holds more than {MAX_ENTRIES} files and folders; pack only what is needed",
+            zip.display()
+        );
+    }
+    Ok(())
+}
+
+/// Links come last, when every folder is there, so that nothing is ever written through one.
+fn make_links(zip: &Path, root: &Path, links: &[(PathBuf, String)]) -> Result<()> {
+    for (path, target) in links {
+        std::os::unix::fs::symlink(target, path).reading(path)?;
+    }
+    for (path, target) in links {
+        if !path.canonicalize().is_ok_and(|real| real.starts_with(root)) {
+            refuse!(
+                "{} is a link to `{target}`, which is not in the zip; pack the file itself",
+                path.display()
+            );
+        }
+    }
+    // A few links to folders can make a tree of any size.
+    if links.iter().any(|(path, _)| path.is_dir()) {
+        for (count, entry) in walkdir::WalkDir::new(root).follow_links(true).into_iter().enumerate()
+        {
+            entry.reading(zip)?;
+            require_few(zip, count)?;
+        }
+    }
+    Ok(())
+}
