@@ -73,6 +73,10 @@ const FORBIDDEN: &[c_long] = &[
     #[cfg(target_arch = "x86_64")] SYS_chmod,
 ];
 
+/// These succeed and do nothing. Free Pascal and Mono make them for each new thread, and give up if
+/// they fail. They name the thread by its number, which a filter cannot tell from a stranger's.
+const IGNORED: &[c_long] = &[SYS_sched_setscheduler, SYS_sched_setparam];
+
 const GET_AUXV: c_int = 0x4155_5856;
 
 const NAMESPACES: c_int = CLONE_NEWUSER
@@ -95,16 +99,21 @@ pub fn restrict_warden(processes: bool, key: u64) -> Result<(), Error> {
     let other_ioctl = (SYS_ioctl, none_of(1, harmless.map(|request| request as c_int)));
     install(vec![other_ioctl], errno(ENOTTY), allow.clone())?;
     install(vec![(SYS_fallocate, vec![])], errno(EOPNOTSUPP), allow.clone())?;
+    install(always(IGNORED), errno(0), allow.clone())?;
     install(denials(processes, key), errno(EPERM), allow.clone())?;
-    let known = [KNOWN, KNOWN_HERE, FORBIDDEN, &[SYS_fallocate]].concat();
-    install(known.into_iter().map(|call| (call, vec![])).collect(), allow, errno(ENOSYS))
+    let known = [KNOWN, KNOWN_HERE, FORBIDDEN, IGNORED, &[SYS_fallocate]].concat();
+    install(always(&known), allow, errno(ENOSYS))
+}
+
+fn always(calls: &[c_long]) -> Vec<Rule> {
+    calls.iter().map(|&call| (call, vec![])).collect()
 }
 
 fn denials(processes: bool, key: u64) -> Vec<Rule> {
     let keyless = || (5, Ne, key);
     let with =
         |argument, mask: c_int, value: c_int| (argument, MaskedEq(mask as u64), value as u64);
-    let mut rules: Vec<Rule> = FORBIDDEN.iter().map(|&call| (call, vec![])).collect();
+    let mut rules = always(FORBIDDEN);
     // One process group holds the whole family, so one signal ends it.
     rules.push((SYS_setpgid, vec![keyless()]));
     rules.extend([SYS_prlimit64, SYS_sched_setaffinity].map(|call| (call, vec![(0, Ne, 0)])));
