@@ -5,6 +5,7 @@ mod cases;
 mod copies;
 mod kattis;
 mod manifest;
+mod pairing;
 mod resolve;
 pub mod schema;
 

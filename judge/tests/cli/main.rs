@@ -6,6 +6,7 @@ mod checkers;
 mod class;
 mod containment;
 mod ending;
+mod folders;
 mod generators;
 mod golf;
 mod init;

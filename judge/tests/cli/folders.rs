@@ -1,0 +1,78 @@
+//! Folders of cases as contest sites hand them out.
+
+use crate::test_dir::{SUM_C, TestDir, column};
+
+/// The cases 1 and 2, with `#` in each pattern for the number. The second fails `three.c`.
+fn write_cases(dir: &TestDir, folder: &str, input: &str, answer: &str) {
+    for (number, numbers, sum) in [("1", "1 2\n", "3\n"), ("2", "2 2\n", "4\n")] {
+        dir.write(format!("{folder}/{}", input.replace('#', number)), numbers);
+        dir.write(format!("{folder}/{}", answer.replace('#', number)), sum);
+    }
+}
+
+#[test]
+fn the_layouts_of_other_sites_are_judged() {
+    let dir = TestDir::new();
+    dir.write("three.c", crate::class::THREE_C);
+    for (site, input, answer, name) in [
+        ("usaco", "I.#", "O.#", "#"),
+        ("hackerrank", "input/input0#.txt", "output/output0#.txt", "0#"),
+        ("atcoder", "in/0#.txt", "out/0#.txt", "0#"),
+        ("coci", "task.in.#a", "task.out.#a", "task.#a"),
+        ("school", "#.dat", "#.ans", "#"),
+        ("other-school", "#.in", "#.sol", "#"),
+        ("cf-tool", "in#.txt", "ans#.txt", "#"),
+        ("cpbooster", "A.in#", "A.ans#", "A.#"),
+        ("split", "in/#.in", "out/#.out", "#"),
+    ] {
+        write_cases(&dir, site, input, answer);
+        dir.write(format!("{site}/I.cpp"), "").write(format!("{site}/O.cpp"), "");
+        let report = dir.report(&format!("run {site} three.c"));
+        let cases = &report["results"][0]["cases"];
+        assert_eq!(column(cases, "name"), ["1", "2"].map(|number| name.replace('#', number)));
+        assert_eq!(column(cases, "verdict"), ["AC", "WA"], "{site}");
+        assert_eq!(report["warnings"], serde_json::json!([]), "{site}");
+    }
+}
+
+#[test]
+fn files_left_over_get_one_warning() {
+    let dir = TestDir::with_sums();
+    write_cases(&dir, "cases", "in#.txt", "ans#.txt");
+    dir.write("cases/7.out", "").write("cases/a.out", "").write("cases/sol.cpp", "");
+    let report = dir.report("run cases sum.c");
+    assert_eq!(column(&report["results"][0]["cases"], "name"), ["1", "2", "10"]);
+    let [warning] = &report["warnings"].as_array().unwrap()[..] else { panic!("{report}") };
+    assert!(warning.as_str().unwrap().starts_with("5 files are in no case"), "{warning}");
+
+    write_cases(&dir, "site", "I.#", "O.#");
+    dir.write("site/notes.txt", "")
+        .judge("run site sum.c")
+        .exits(0)
+        .says("site/notes.txt is in no");
+}
+
+#[test]
+fn an_input_with_no_answer_or_with_two_is_an_error() {
+    let dir = TestDir::new();
+    dir.write("sum.c", SUM_C);
+    for (folder, input, answer, extra, words) in [
+        ("tests", "#.in", "#.out", "01", "tests/01 has no expected output; add tests/01.a"),
+        ("polygon", "0#", "0#.a", "03", "add polygon/03.a"),
+        ("named", "big-#", "big-#.a", "big-3", "add named/big-3.a"),
+        (
+            "rank",
+            "input/input#.txt",
+            "output/output#.txt",
+            "input/input3.txt",
+            "output/output3.txt",
+        ),
+        ("coci", "t.in.#a", "t.out.#a", "t.in.3b", "add coci/t.out.3b"),
+        ("school", "#.in", "#.sol", "3.in", "school/3.in has no expected output"),
+        ("two", "#.dat", "#.ans", "1.sol", "either could be the expected output"),
+    ] {
+        write_cases(&dir, folder, input, answer);
+        dir.write(format!("{folder}/{extra}"), "5 5\n");
+        dir.judge(&format!("run {folder} sum.c")).exits(2).says(words);
+    }
+}
