@@ -1,22 +1,20 @@
-//! The report as one web page. The grid is plain HTML; the details of a case are JSON, which the
-//! page's script turns into text nodes when a cell is opened.
+//! The report as one web page. The grid is plain HTML, and `details` adds what a cell opens.
 
-use std::collections::HashMap;
+mod details;
+
 use std::io::{self, Write};
 
 use askama::Template;
-use indexmap::IndexSet;
-use serde_json::{Value, json};
 
 use super::terminal::again;
 use super::{CaseResult, ProblemSummary, Purpose, Report, SolutionResult};
-use crate::model::{Evidence, Verdict};
+use crate::expectation::Expectation;
+use crate::model::Verdict;
 use crate::printable::{printable, printable_lines, shortened};
 use crate::problem::Ranking;
+use crate::score::GroupResult;
 use crate::units::{KIB, rounded, show_ms, show_size};
-
-/// Of excerpts, diffs and pictures, shared equally among the solutions, so that the page opens quickly.
-const DETAIL_BYTES: usize = 8 << 20;
+use details::DetailWriter;
 
 const LEGEND: [(Verdict, &str); 9] = [
     (Verdict::AC, "Accepted"),
@@ -37,8 +35,6 @@ struct Page<'a> {
     legend: Vec<(Verdict, &'static str)>,
     warnings: Vec<String>,
     sections: Vec<Section<'a>>,
-    /// JSON with no `<` in it, so nothing in it can end its element.
-    data: String,
 }
 
 struct Section<'a> {
@@ -46,7 +42,13 @@ struct Section<'a> {
     terms: String,
     is_ranked: bool,
     is_golf: bool,
-    cases: Vec<String>,
+    /// The folder that all its solutions are in, which their names then leave out.
+    folder: String,
+    margins: Option<String>,
+    groups: Vec<String>,
+    /// Each case's name, and how many solutions fail it.
+    cases: Vec<(String, usize)>,
+    counts_failures: bool,
     rows: Vec<Row<'a>>,
 }
 
@@ -56,7 +58,10 @@ struct Row<'a> {
     rank: usize,
     name: String,
     result: &'a SolutionResult,
+    /// Whether its verdict is a failure that was declared.
+    is_declared: bool,
     score: f64,
+    groups: Vec<GroupCell>,
     reason: String,
     /// Time, then memory.
     bars: [Bar; 2],
@@ -70,22 +75,23 @@ struct Bar {
     percent: f64,
 }
 
-/// The texts of the page, each stored once: a class fails on the same inputs in the same words.
-#[derive(Default)]
-struct Texts {
-    all: IndexSet<String>,
-    bytes: usize,
+/// The points that a group earned.
+struct GroupCell {
+    style: String,
+    points: f64,
+    /// Why, in words.
+    reason: String,
+    is_blocked: bool,
 }
 
 pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let (mut texts, mut solutions, mut sections) = (Texts::default(), Vec::new(), Vec::new());
-    let allowance = DETAIL_BYTES / report.results.len().max(1);
+    let (mut sections, mut count) = (Vec::new(), 0);
     for problem in &report.problems {
-        let mut rows = Vec::new();
-        for (rank, result) in report.standings(problem) {
-            rows.push(Row::new(solutions.len(), rank, problem, result));
-            solutions.push(texts.solution(problem, result, allowance));
-        }
+        let row = |(rank, result)| {
+            count += 1;
+            Row::new(count - 1, rank, problem, result)
+        };
+        let rows = report.standings(problem).into_iter().map(row).collect();
         sections.push(Section::new(report, problem, rows));
     }
     let occurs = |verdict: Verdict| {
@@ -93,26 +99,72 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             |result: &SolutionResult| result.cases.iter().any(|case| case.verdict == verdict);
         report.results.iter().any(|result| result.verdict == verdict || is_in(result))
     };
-    let names: HashMap<_, _> = LEGEND.into_iter().collect();
-    let data = json!({ "texts": texts.all, "solutions": solutions, "verdicts": names });
     let page = Page {
         report,
         legend: LEGEND.into_iter().filter(|(verdict, _)| occurs(*verdict)).collect(),
         warnings: report.warnings.iter().map(printable_lines).collect(),
         sections,
-        data: data.to_string().replace('<', "\\u003c"),
     };
-    page.write_into(out)
+    page.write_into(out)?;
+    let mut details = DetailWriter::start(out, count)?;
+    for (problem, section) in report.problems.iter().zip(&page.sections) {
+        for Row { result, .. } in &section.rows {
+            details.add(&result.solution, result, |case| Some(again(problem, result, case)))?;
+        }
+    }
+    details.finish()
+}
+
+fn margins(report: &Report, problem: &ProblemSummary) -> Option<String> {
+    let mut line = anstream::StripStream::new(Vec::new());
+    super::margins::write(&mut line, report, problem).ok()?;
+    Some(String::from_utf8(line.into_inner()).ok()?.split_once("margins: ")?.1.trim().to_owned())
+}
+
+/// Whether the case's verdict was declared. A score, or a verdict of other cases, only permits it.
+fn declares(expected: &Expectation, case: &CaseResult, problem: &ProblemSummary) -> bool {
+    let mut groups =
+        problem.groups.iter().filter(|group| expected.groups.contains_key(&group.name));
+    let mut demands = expected.demands.iter().filter(|demand| demand.verdicts.is_some());
+    let is_covered = expected.verdicts.is_some()
+        || groups.any(|group| group.cases.contains(&case.name))
+        || demands.any(|demand| demand.cases.as_ref().is_none_or(|all| all.contains(&case.name)));
+    is_covered && expected.permits(case, &problem.groups)
+}
+
+/// The folders at the start of every name, with the last `/`.
+fn shared_folder<'a>(names: &[&'a str]) -> &'a str {
+    let Some(first) = names.first() else { return "" };
+    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
+    folders.find(|folder| names.iter().all(|name| name.starts_with(folder))).unwrap_or("")
+}
+
+impl GroupCell {
+    fn new(group: &GroupResult) -> Self {
+        let (style, reason) = match (&group.blocked_by, group.verdict) {
+            (Some(other), _) => ("blocked".into(), format!("needs {}", printable(other))),
+            (None, Some(verdict)) => (verdict.to_string(), verdict.to_string()),
+            (None, None) => ("blocked".into(), "not judged".into()),
+        };
+        let is_blocked = group.blocked_by.is_some();
+        Self { style, points: rounded(group.points, 2), reason, is_blocked }
+    }
 }
 
 impl<'a> Section<'a> {
-    fn new(report: &Report, problem: &ProblemSummary, rows: Vec<Row<'a>>) -> Self {
+    fn new(report: &Report, problem: &ProblemSummary, mut rows: Vec<Row<'a>>) -> Self {
         // The rows of a whole report all start at the first case. Those of a shard share no columns.
         let longest = rows.iter().map(|row| &row.result.cases).max_by_key(|cases| cases.len());
-        let name = |case: &CaseResult| match report.shard {
-            Some(shard) if shard.count > 1 => String::new(),
-            _ => printable(&case.name),
+        let is_shard = report.shard.is_some_and(|shard| shard.count > 1);
+        let column = |(place, case): (usize, &CaseResult)| {
+            let cells = rows.iter().filter_map(|row| row.cells.get(place));
+            let failures = cells.filter(|(verdict, _)| *verdict != Verdict::AC).count();
+            (if is_shard { String::new() } else { printable(&case.name) }, failures)
         };
+        let cases: Vec<_> = longest.into_iter().flatten().enumerate().map(column).collect();
+        let names: Vec<&str> = rows.iter().map(|row| &*row.name).collect();
+        let folder = shared_folder(&names).to_owned();
+        rows.iter_mut().for_each(|row| _ = row.name.drain(..folder.len()));
         let is_ranked = report.command == Purpose::Run && rows.len() > 1;
         let id = if problem.title == problem.id { "".into() } else { format!("{}: ", problem.id) };
         Self {
@@ -120,7 +172,11 @@ impl<'a> Section<'a> {
             terms: printable(id + &problem.terms()),
             is_ranked,
             is_golf: is_ranked && problem.ranking == Ranking::Bytes,
-            cases: longest.into_iter().flatten().map(name).collect(),
+            folder,
+            margins: margins(report, problem),
+            groups: problem.groups.iter().map(|group| printable(&group.name)).collect(),
+            counts_failures: !is_shard && rows.len() > 1 && !cases.is_empty(),
+            cases,
             rows,
         }
     }
@@ -138,18 +194,21 @@ impl<'a> Row<'a> {
             percent: rounded(100.0 * used / limit.max(1.0), 1),
         };
         let (time, memory) = (result.worst_cpu_ms(), result.worst_memory_kib());
-        let cell = |case: &CaseResult| {
-            (
-                case.verdict,
-                case.verdict != Verdict::AC && !result.is_unwanted(case, &problem.groups),
-            )
+        let is_declared = |case: &CaseResult| {
+            let covers = |expected: &Expectation| declares(expected, case, problem);
+            case.verdict != Verdict::AC && result.expected.as_ref().is_some_and(covers)
         };
+        let cell = |case: &CaseResult| (case.verdict, is_declared(case));
         Self {
             number,
             rank,
             name: printable(&result.solution),
             result,
+            is_declared: result.verdict != Verdict::AC
+                && result.passed()
+                && result.first_failure().is_none_or(is_declared),
             score: rounded(result.score, 2),
+            groups: result.groups.iter().map(GroupCell::new).collect(),
             reason: shortened(&result.reason(&problem.groups), 200),
             bars: [
                 bar(show_ms(time), time, result.time_limit_ms),
@@ -157,76 +216,5 @@ impl<'a> Row<'a> {
             ],
             cells: result.cases.iter().map(cell).collect(),
         }
-    }
-}
-
-impl Texts {
-    fn place(&mut self, text: String) -> usize {
-        let length = text.len();
-        let (place, is_new) = self.all.insert_full(text);
-        self.bytes += if is_new { length } else { 0 };
-        place
-    }
-
-    fn lines(&mut self, text: &str) -> usize {
-        self.place(printable_lines(text))
-    }
-
-    /// Failures get their details first, and in order, until `allowance` is spent.
-    fn solution(
-        &mut self,
-        problem: &ProblemSummary,
-        result: &SolutionResult,
-        allowance: usize,
-    ) -> Value {
-        let brief = |case: &CaseResult| {
-            let (name, message) = (self.place(printable(&case.name)), self.lines(&case.message));
-            vec![
-                json!(name),
-                json!(case.verdict),
-                json!(case.cpu_ms),
-                json!(case.memory_kib),
-                json!(message),
-            ]
-        };
-        let mut cases: Vec<_> = result.cases.iter().map(brief).collect();
-        let mut telling: Vec<_> = result.cases.iter().zip(&mut cases).collect();
-        telling.retain(|(case, _)| case.verdict != Verdict::AC || case.evidence.is_some());
-        telling.sort_by_key(|(case, _)| case.verdict == Verdict::AC);
-        let most = self.bytes + allowance;
-        for (case, fields) in telling {
-            let details = (self.bytes <= most).then(|| self.details(case));
-            fields.extend([json!(printable(again(problem, result, case))), json!(details)]);
-        }
-        let groups = result.groups.iter().map(|group| {
-            json!([printable(&group.name), group.verdict, group.points, group.max_points])
-        });
-        json!({
-            "name": printable(&result.solution),
-            "verdict": result.verdict,
-            "score": rounded(result.score, 2),
-            "language": result.language.as_ref().map(printable),
-            "bytes": result.source_bytes,
-            "limits": [result.time_limit_ms, result.memory_limit_kib],
-            "message": result.message.as_ref().map(|words| self.lines(words)),
-            "surprise": result.surprise.as_ref().map(printable),
-            "groups": groups.collect::<Vec<_>>(),
-            "cases": cases,
-        })
-    }
-
-    fn details(&mut self, case: &CaseResult) -> Value {
-        let as_text = |evidence: &Evidence| json!(evidence).to_string();
-        let evidence = case.evidence.as_deref().map(|evidence| self.place(as_text(evidence)));
-        let excerpts = case.details.as_deref().map(|details| {
-            let texts = [
-                Some(&details.input_start),
-                details.expected_start.as_ref(),
-                details.output_start.as_ref(),
-                Some(&details.stderr).filter(|stderr| !stderr.is_empty()),
-            ];
-            texts.map(|text| text.map(|text| self.lines(text)))
-        });
-        json!({ "evidence": evidence, "excerpts": excerpts })
     }
 }
