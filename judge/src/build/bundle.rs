@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,9 @@ enum Contents {
 
 pub struct Bundle(pub Vec<u8>);
 
+/// Each file's relative path and content.
+pub type Files<'a> = Vec<(PathBuf, &'a [u8])>;
+
 impl Bundle {
     pub fn of_error(words: &[u8]) -> Self {
         Self::new(&Contents::CompileError(words.to_vec()), &[])
@@ -27,9 +30,19 @@ impl Bundle {
 
     /// The regular files in a workspace, but for hidden ones, such as a compiler's own cache.
     pub fn of_folder(workspace: &Workspace) -> Result<Self> {
-        let is_shown = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !entry.file_name().as_bytes().starts_with(b".")
-        };
+        Self::of_entries(workspace, |entry| !is_hidden(entry))
+    }
+
+    /// The hidden files at the top of a workspace, and all that is in its hidden folders.
+    pub fn of_hidden(workspace: &Workspace) -> Result<Self> {
+        Self::of_entries(workspace, |entry| entry.depth() > 1 || is_hidden(entry))
+    }
+
+    fn of_entries(
+        workspace: &Workspace,
+        is_wanted: fn(&walkdir::DirEntry) -> bool,
+    ) -> Result<Self> {
+        let is_shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || is_wanted(entry);
         let (mut names, mut contents) = (Vec::new(), Vec::new());
         for entry in walkdir::WalkDir::new(workspace.folder()).into_iter().filter_entry(is_shown) {
             let path = entry.trying_to("list a compiled program")?.into_path();
@@ -47,23 +60,30 @@ impl Bundle {
         Self([&postcard::to_stdvec(contents).expect("plain data")[..], rest].concat())
     }
 
-    /// Writes the files into `folder`, or else gives the compiler's words.
-    pub fn unpack(&self, folder: &Path) -> Result<Result<(), Vec<u8>>> {
-        let (files, mut rest) =
+    /// The files, or else the compiler's words.
+    pub fn files(&self) -> Result<Result<Files<'_>, Vec<u8>>> {
+        let (names, mut rest) =
             match postcard::take_from_bytes(&self.0).trying_to("read a compiled program")? {
                 (Contents::CompileError(words), _) => return Ok(Err(words)),
-                (Contents::Files(files), rest) => (files, rest),
+                (Contents::Files(names), rest) => (names, rest),
             };
-        for (name, length) in files {
-            let path = folder.join(std::ffi::OsStr::from_bytes(&name));
-            let content = rest
-                .split_off(..length)
-                .ok_or("it is cut short")
-                .trying_to("read a compiled program")?;
-            write_program(&path, content).trying_to(format_args!("write {}", path.display()))?;
-        }
-        Ok(Ok(()))
+        let files = names.into_iter().map(|(name, length)| {
+            Some((std::ffi::OsStr::from_bytes(&name).into(), rest.split_off(..length)?))
+        });
+        let files: Option<Files> = files.collect();
+        files.map(Ok).ok_or("it is cut short").trying_to("read a compiled program")
     }
+}
+
+fn is_hidden(entry: &walkdir::DirEntry) -> bool {
+    entry.file_name().as_bytes().starts_with(b".")
+}
+
+pub fn unpack(files: &Files, folder: &Path) -> Result<()> {
+    files.iter().try_for_each(|(name, content)| {
+        let path = folder.join(name);
+        write_program(&path, content).trying_to(format_args!("write {}", path.display()))
+    })
 }
 
 fn write_program(path: &Path, content: &[u8]) -> std::io::Result<()> {

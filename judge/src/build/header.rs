@@ -1,10 +1,13 @@
-//! Precompiles a header such as `bits/stdc++.h`, which is most of a contest source's compile time.
+//! Precompiles standard headers, which are most of a contest source's compile time.
+//!
+//! A source gets only headers that it includes itself, before anything of its own. So the compiler
+//! sees the same declarations either way, and a missing `#include` is still an error.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::compiler::{Compiler, Extras};
 use super::program::BINARY;
-use super::{Compiler, Memo};
 use crate::cache::Key;
 use crate::error::{Context, Result};
 use crate::language::Source;
@@ -12,13 +15,20 @@ use crate::units::MIB;
 
 /// A cache smaller than this would drop the header before it had paid for itself.
 const SMALLEST_CACHE: u64 = 256 * MIB;
+/// Making one costs two or three plain compiles, so it waits for a second source that can use it.
+const SOURCES_TO_WAIT_FOR: usize = 2;
+/// gcc takes a file for a header by its ending, and then writes it precompiled.
+const NAME: &str = "precompiled.hpp";
 
-#[derive(Default)]
-pub struct Headers {
-    ready: Memo<Result<Option<Arc<Header>>>>,
-    /// The first source that could have used each header.
-    first_users: Memo<Key>,
-}
+/// Headers that mean the same in any order.
+const STANDARD: &str = "algorithm any array atomic bit bitset cassert cctype cerrno cfloat \
+    charconv chrono cinttypes climits cmath compare complex concepts cstdarg cstddef cstdint cstdio \
+    cstdlib cstring ctime cwchar deque exception forward_list fstream functional initializer_list \
+    iomanip ios iosfwd iostream istream iterator limits list locale map memory mutex numbers numeric \
+    optional ostream queue random ranges regex set span sstream stack stdexcept string string_view \
+    thread tuple type_traits typeinfo unordered_map unordered_set utility valarray variant vector \
+    assert.h ctype.h float.h inttypes.h limits.h math.h memory.h stdint.h stdio.h stdlib.h string.h \
+    time.h unistd.h bits/stdc++.h";
 
 pub struct Header {
     pub flags: Vec<String>,
@@ -26,61 +36,52 @@ pub struct Header {
 }
 
 impl Compiler<'_> {
-    /// Making it costs about three plain compiles, so it waits for a second source that can use it.
+    /// The first of the language's sets of headers that the source includes all of.
     pub(super) fn precompiled_header(&self, source: &Source) -> Result<Option<Arc<Header>>> {
-        let (cache, headers) = (&self.builder.cache, &self.builder.headers);
-        let Some(name) = &self.language.commands.precompiled_header else { return Ok(None) };
-        let has_own = source.files.keys().any(|path| path.ends_with(name));
-        if source.units.len() > 1
-            || has_own
-            || !starts_by_including(source.text(), name)
-            || cache.cap() < SMALLEST_CACHE
-        {
+        let (builder, sets) = (self.builder, &self.language.commands.precompiled_headers);
+        if sets.is_empty() || source.units.len() > 1 || builder.cache.cap() < SMALLEST_CACHE {
             return Ok(None);
         }
-        let [key, first_use] = ["header", "first use"].map(|what| self.key(Key::of(&what)));
-        let first_user = headers.first_users.get(
-            first_use,
-            |_| true,
-            || {
-                cache.load(first_use).unwrap_or_else(|| {
-                    cache.store(first_use, &source.key());
-                    source.key()
-                })
-            },
-        );
-        if first_user == source.key() {
-            return Ok(None);
+        let text = String::from_utf8_lossy(source.text());
+        let leading = leading_includes(&text);
+        for set in sets {
+            let is_standard = |name: &&&str| STANDARD.split(' ').any(|known| known == **name);
+            let included: Vec<&&str> = (leading.iter())
+                .take_while(|name| is_standard(name) || set.iter().any(|own| own == *name))
+                .collect();
+            let is_usable = |name: &String| {
+                included.contains(&&name.as_str())
+                    && !source.files.keys().any(|own| own.ends_with(name))
+            };
+            if !set.iter().all(is_usable) {
+                continue;
+            }
+            let key = self.key(Key::of(&("header", set)));
+            if builder.count_users(key, source, SOURCES_TO_WAIT_FOR) < SOURCES_TO_WAIT_FOR {
+                return Ok(None);
+            }
+            // The cache may have dropped it since.
+            let is_there = |ready: &Result<Option<Arc<Header>>>| {
+                let exists = |header: &Arc<Header>| header.readable.iter().all(|it| it.exists());
+                ready.as_ref().is_ok_and(|header| header.as_ref().is_none_or(exists))
+            };
+            return builder.headers.get(key, is_there, || self.fetch_or_make(set, key));
         }
-        // The cache may have dropped it since.
-        let is_there = |ready: &Result<Option<Arc<Header>>>| {
-            let exists = |header: &Arc<Header>| header.readable.iter().all(|path| path.exists());
-            ready.as_ref().is_ok_and(|header| header.as_ref().is_none_or(exists))
-        };
-        headers.ready.get(key, is_there, || self.fetch_or_make(name, key))
+        Ok(None)
     }
 
-    fn fetch_or_make(&self, name: &str, key: Key) -> Result<Option<Arc<Header>>> {
+    fn fetch_or_make(&self, set: &[String], key: Key) -> Result<Option<Arc<Header>>> {
         let cache = &self.builder.cache;
+        let text: String = set.iter().map(|name| format!("#include <{name}>\n")).collect();
         let mut stored = cache.sound_file(key);
         if stored.is_none() {
-            // gcc takes a file for a header by its ending, and then writes it precompiled.
-            let mut source = Source::from_text(
-                Path::new(""),
-                self.language,
-                format!("#include <{name}>\n").as_bytes(),
-            );
-            source.files = [("all.hpp".into(), source.text().to_vec())].into();
-            source.units = vec!["all.hpp".into()];
-            // A compiler that cannot make one leaves an empty entry, and is not asked again.
-            match self
-                .attempt(&source, &[], &[])?
-                .ok()
-                .map(|workspace| workspace.take(BINARY))
-                .transpose()?
-                .flatten()
-            {
+            let mut source = Source::from_text(Path::new(NAME), self.language, b"");
+            source.files = [(NAME.into(), text.clone().into_bytes())].into();
+            source.units = vec![NAME.into()];
+            let workspace = self.attempt(&source, &Extras::default())?.ok();
+            match workspace.as_ref().map(|made| made.take(BINARY)).transpose()?.flatten() {
                 Some(made) => cache.store_bytes(key, made),
+                // A compiler that cannot make one leaves an empty entry, and is not asked again.
                 None => cache.store_bytes(key, std::io::empty()),
             }
             stored = cache.sound_file(key);
@@ -90,57 +91,76 @@ impl Compiler<'_> {
             return Ok(None);
         };
         let folder = self.builder.sandbox.scratch().fresh_folder("header")?;
-        let link = folder.join(format!("{name}.gch"));
-        std::fs::create_dir_all(link.parent().unwrap_or(&folder))
-            .and_then(|()| std::os::unix::fs::symlink(&stored, &link))
+        // The compiler reads the text if it cannot use the precompiled file beside it.
+        let header = folder.join(NAME);
+        std::fs::write(&header, text)
+            .and_then(|()| std::os::unix::fs::symlink(&stored, folder.join(format!("{NAME}.gch"))))
             .trying_to("link the precompiled header")?;
         Ok(Some(Arc::new(Header {
-            flags: vec![format!("-I{}", folder.display())],
+            flags: vec!["-include".into(), header.to_string_lossy().into_owned()],
             readable: vec![folder, stored],
         })))
     }
 }
 
-/// Whether only comments come before the header. A macro or a pragma there would apply to it.
-fn starts_by_including(text: &[u8], name: &str) -> bool {
-    let text = String::from_utf8_lossy(text);
-    let mut rest = text.trim_start();
-    loop {
-        let comment = [("//", "\n"), ("/*", "*/")]
-            .into_iter()
-            .find_map(|(opening, closing)| rest.strip_prefix(opening)?.split_once(closing));
-        match comment {
-            // A line splice or a lone carriage return can move a comment's end.
-            Some((comment, _))
-                if comment.contains('\\')
-                    || comment.trim_end().replace("\r\n", "").contains('\r') =>
-            {
-                return false;
-            }
-            Some((_, after)) => rest = after.trim_start(),
-            None => break,
+/// The `#include <…>` lines that only comments come before. A macro or a pragma would apply to the
+/// headers after it.
+fn leading_includes(text: &str) -> Vec<&str> {
+    let (mut names, mut rest) = (Vec::new(), text);
+    while let Some(after) = past_comments(rest) {
+        let directive = after.strip_prefix('#').map(|line| line.trim_start_matches([' ', '\t']));
+        let include = directive.and_then(|line| {
+            let name = line.strip_prefix("include")?.trim_start_matches([' ', '\t']);
+            name.strip_prefix('<')?.split_once('>')
+        });
+        let Some((name, after)) = include else { break };
+        names.push(name);
+        // The compiler ignores the rest of the line, even if that is another `#include`.
+        let end_of_line = after.lines().next().unwrap_or("").trim();
+        if !end_of_line.is_empty() && !end_of_line.starts_with("//") {
+            break;
         }
+        rest = after;
     }
-    let first_line: String = rest.lines().next().unwrap_or("").split_whitespace().collect();
-    first_line.starts_with(&format!("#include<{name}>"))
+    names
+}
+
+/// `None` where a line splice or a lone carriage return could move a comment's end.
+fn past_comments(text: &str) -> Option<&str> {
+    let mut rest = text.trim_ascii_start();
+    while let Some((comment, after)) = [("//", "\n"), ("/*", "*/")]
+        .into_iter()
+        .find_map(|(opening, closing)| rest.strip_prefix(opening)?.split_once(closing))
+    {
+        let has_return = comment.trim_end().replace("\r\n", "").contains('\r');
+        if comment.contains('\\') || comment.contains("??/") || has_return {
+            return None;
+        }
+        rest = after.trim_ascii_start();
+    }
+    Some(rest)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::starts_by_including;
+    use super::leading_includes;
 
     #[test]
-    fn only_comments_may_come_first() {
+    fn only_comments_and_includes_may_come_first() {
         for (start, usable) in [
             ("", true),
             ("// by me\r\n/* a\n b */\n\n", true),
+            ("#include<map> // for counts\r\n", true),
+            ("#include <map> ", false),
+            ("#include <map> /* a\n */ ", false),
+            ("#include \"mine.h\"\n", false),
             ("#define _GLIBCXX_DEBUG\n", false),
             ("#pragma GCC optimize(\"O3\")\n", false),
             ("// joined \\\n", false),
             ("/* never closed\n", false),
         ] {
-            let text = format!("{start}# include <bits/stdc++.h>\nint main() {{}}");
-            assert_eq!(starts_by_including(text.as_bytes(), "bits/stdc++.h"), usable, "{start}");
+            let text = format!("{start}# include <vector>\nint main() {{}}");
+            assert_eq!(leading_includes(&text).contains(&"vector"), usable, "{start}");
         }
     }
 }

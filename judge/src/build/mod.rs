@@ -1,13 +1,19 @@
 //! Turns a `Source` into a `Program`: compiled once in the sandbox, then cached by content.
 
 mod bundle;
+mod class_file;
+mod compiler;
+mod entry_point;
 mod header;
 mod intake;
 mod memo;
+mod placeholders;
 mod program;
+mod warm_up;
 
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 pub use intake::Intake;
@@ -15,22 +21,18 @@ pub use program::Program;
 
 use crate::cache::{Cache, Key};
 use crate::error::{Error, Result};
-use crate::language::{Author, Commands, Language, Languages, Source, Toolchain};
-use crate::model::{End, Limits, Usage, breakdown, failure};
+use crate::language::{Author, Language, Languages, Source, Toolchain};
+use crate::model::{Limits, Usage, failure};
 use crate::printable::printable_lines;
-use crate::sandbox::{Command, Policy, Sandbox, Workspace, sealed_copy};
+use crate::sandbox::{Policy, Sandbox, sealed_copy};
 use crate::units::MIB;
 use bundle::Bundle;
+use compiler::Compiler;
 use memo::Memo;
-use program::{Filling, in_users_terms};
+use program::in_users_terms;
 
 /// A program, or the compiler's words on why there is none.
 pub type Built = Result<Arc<Program>, String>;
-
-fn compile_limits(commands: &Commands) -> Limits {
-    let (cpu, memory) = (commands.compile_time_limit, commands.compile_memory_limit);
-    Limits { wall: cpu + Duration::from_secs(10), ..Limits::new(cpu, memory, 256 * MIB) }
-}
 
 /// Compiles programs for any number of threads, and remembers what it learns of toolchains.
 pub struct Builder {
@@ -40,21 +42,10 @@ pub struct Builder {
     /// Whether a way of compiling works at all, or else the compiler's words.
     soundness: Memo<Result<Result<(), Vec<u8>>>>,
     empty_usages: Memo<Result<Option<Usage>>>,
-    headers: header::Headers,
-}
-
-/// One way to compile in one language.
-struct Compiler<'a> {
-    builder: &'a Builder,
-    language: &'a Arc<Language>,
-    toolchain: &'a Toolchain,
-    static_flags: &'a [String],
-}
-
-struct Refusal {
-    words: Vec<u8>,
-    /// The compiler gave its own answer, and would again.
-    is_final: bool,
+    /// The first sources that could have used each precompiled header or warm-up.
+    users: Mutex<HashMap<Key, Vec<Key>>>,
+    headers: Memo<Result<Option<Arc<header::Header>>>>,
+    warm_ups: Memo<Result<Option<Arc<Bundle>>>>,
 }
 
 impl Builder {
@@ -65,7 +56,9 @@ impl Builder {
             toolchains: Memo::default(),
             soundness: Memo::default(),
             empty_usages: Memo::default(),
-            headers: header::Headers::default(),
+            users: Mutex::default(),
+            headers: Memo::default(),
+            warm_ups: Memo::default(),
         }
     }
 
@@ -98,20 +91,26 @@ impl Builder {
             Some(cached) => cached,
             None => compile_somehow(ways, source)?,
         };
+        let files = match bundle.files()? {
+            Ok(files) => files,
+            Err(words) => return Ok(Err(compile_error(&words, source))),
+        };
+        let class = match entry_point::main_class(&files, source) {
+            Ok(class) => class,
+            Err(why) => return Ok(Err(printable_lines(why))),
+        };
         let folder = self.sandbox.scratch().fresh_folder("program")?;
-        if let Err(words) = bundle.unpack(&folder)? {
-            return Ok(Err(compile_error(&words, source)));
-        }
+        bundle::unpack(&files, &folder)?;
         let readable = [&toolchain.readable[..], std::slice::from_ref(&folder)].concat();
         Ok(Ok(Arc::new(Program {
             path: source.path.clone(),
             language: language.clone(),
-            key,
+            key: Key::of(&(key, &class)),
             policy: Policy { readable, processes: language.commands.processes },
             toolchain: toolchain.clone(),
             folder,
             units: source.units.clone(),
-            class: source.class(),
+            class,
         })))
     }
 
@@ -124,6 +123,19 @@ impl Builder {
     ) -> Result<Arc<Program>> {
         let source = Source::read(path, languages, None, Author::Setter)?;
         must_compile(self.build(&source)?, role, path)
+    }
+
+    /// How many different sources could have used `aid`, counting this one, up to `most`. An aid
+    /// such as a precompiled header costs several compiles, so one source alone does not get it.
+    fn count_users(&self, aid: Key, source: &Source, most: usize) -> usize {
+        let key = Key::of(&("users", aid));
+        let mut users = self.users.lock().unwrap();
+        let users = users.entry(key).or_insert_with(|| self.cache.load(key).unwrap_or_default());
+        if users.len() < most && !users.contains(&source.key()) {
+            users.push(source.key());
+            self.cache.store(key, users);
+        }
+        users.len()
     }
 
     /// Builds and runs the language's program that does nothing, if its row has one.
@@ -193,101 +205,4 @@ fn compile_error(words: &[u8], source: &Source) -> String {
         return format!("{} is saved as UTF-16; save it as UTF-8", source.path.display());
     }
     in_users_terms(words, "./", &source.units[0], &source.path)
-}
-
-impl Compiler<'_> {
-    /// The tier is part of it, as a compiler outside the sandbox may have read anything.
-    fn key(&self, subject: Key) -> Key {
-        let (commands, tier) = (&self.language.commands, self.builder.sandbox.tier());
-        Key::of(&(
-            "program",
-            env!("CARGO_PKG_VERSION"),
-            subject,
-            commands,
-            self.static_flags,
-            self.toolchain.key(),
-            tier,
-        ))
-    }
-
-    fn soundness(&self) -> Result<Result<(), Vec<u8>>> {
-        let Some(empty) = empty_source(self.language) else { return Ok(Ok(())) };
-        let compile = || Ok(self.compile(&empty)?.map(drop).map_err(|refusal| refusal.words));
-        self.builder.soundness.get(
-            self.key(empty.key()),
-            |known| matches!(known, Ok(Ok(()))),
-            compile,
-        )
-    }
-
-    fn compile(&self, source: &Source) -> Result<Result<Bundle, Refusal>> {
-        let attempt = match self.precompiled_header(source)? {
-            Some(header) => match self.attempt(source, &header.flags, &header.readable)? {
-                // Only a plain compile may reject a source, so the header never changes what compiles.
-                Err(refusal) if refusal.is_final => self.attempt(source, &[], &[])?,
-                attempt => attempt,
-            },
-            None => self.attempt(source, &[], &[])?,
-        };
-        match attempt {
-            Ok(workspace) => Bundle::of_folder(&workspace).map(Ok),
-            Err(refusal) => Ok(Err(refusal)),
-        }
-    }
-
-    /// Returns the workspace with what the compiler left in it.
-    fn attempt(
-        &self,
-        source: &Source,
-        flags: &[String],
-        readable: &[PathBuf],
-    ) -> Result<Result<Workspace<'_>, Refusal>> {
-        let limits = compile_limits(&self.language.commands);
-        let policy =
-            Policy { readable: [&self.toolchain.readable[..], readable].concat(), processes: true };
-        let mut workspace = self.builder.sandbox.workspace(&policy, limits.output)?;
-        for (name, text) in &source.files {
-            workspace.put(name, &text[..])?;
-        }
-        let Some(mut command) = self.command(source, &limits) else { return Ok(Ok(workspace)) };
-        command.words.splice(1..1, flags.iter().map(Into::into));
-        let (usage, stdout) = workspace.run(command, limits, &sealed_copy(std::io::empty())?)?;
-        let broken = breakdown(&usage, &limits);
-        if usage.end == End::Exited(0) && broken.is_none() {
-            return Ok(Ok(workspace));
-        }
-        let said = |words: &str| memchr::memmem::find(&usage.stderr, words.as_bytes()).is_some();
-        // gcc outlives a part of it that was killed, as by the kernel when memory is short.
-        let is_killed = !usage.stopped
-            && (usage.end == End::Signaled(libc::SIGKILL)
-                || said("fatal error: Killed signal terminated"));
-        if let Some(cause) =
-            usage.handicap.as_deref().or(is_killed.then_some("something killed the compiler"))
-        {
-            return Err(Error::Judge(format!("cannot compile {}: {cause}", source.path.display())));
-        }
-        let is_final = broken.is_none() && !said("signal terminated");
-        let mut words =
-            broken.map(|why| format!("the compiler {why}\n").into_bytes()).unwrap_or_default();
-        // Some compilers complain on standard output.
-        words.extend(crate::file::start_of(&stdout, 8 * 1024));
-        words.extend(usage.stderr);
-        Ok(Err(Refusal { words, is_final }))
-    }
-
-    fn command(&self, source: &Source, limits: &Limits) -> Option<Command> {
-        let (folder, class) = (Path::new("."), &source.class());
-        let filling = Filling {
-            folder,
-            units: &source.units,
-            class,
-            static_flags: self.static_flags,
-            limits,
-        };
-        Some(filling.command(
-            self.language.commands.compile.as_ref()?,
-            self.language,
-            self.toolchain,
-        ))
-    }
 }

@@ -1,6 +1,9 @@
 //! The language table: the built-in rows, with a manifest's changes laid over them.
 
 mod class_name;
+mod includes;
+mod libraries;
+mod options;
 mod row;
 mod source;
 mod toolchain;
@@ -13,14 +16,15 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use class_name::class_names;
-pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row};
+use options::Options;
+pub use options::add_flags;
+pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row, WarmUp};
 pub use source::{Author, Source};
 pub use toolchain::Toolchain;
 
 use crate::error::{Result, refuse, suggest};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Language {
     pub name: String,
     pub extensions: Vec<String>,
@@ -30,26 +34,36 @@ pub struct Language {
     pub extra_memory: u64,
     pub empty_program: Option<String>,
     pub install: Option<String>,
+    /// The built-in language whose hints it gets: itself, or the one whose ending it took.
+    family: String,
+    options: Options,
     row: Row,
 }
 
 /// All of a row that bears on what a program does, and so belongs in cache keys. `Row` explains it.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Commands {
     pub compile: Option<Vec<String>>,
     pub compile_time_limit: Duration,
     pub compile_memory_limit: u64,
     pub run: Vec<String>,
     pub static_flags: Vec<String>,
+    pub ending_flags: BTreeMap<String, Vec<String>>,
+    pub include: Vec<String>,
+    pub packages: Option<Vec<String>>,
     pub locate: Option<Vec<String>>,
     pub version: Option<Vec<String>>,
     pub environment: BTreeMap<String, String>,
     pub readable: Vec<String>,
     pub processes: bool,
     pub headers: Vec<String>,
-    pub precompiled_header: Option<String>,
+    pub precompiled_headers: Vec<Vec<String>>,
+    pub linker: Option<String>,
+    pub warm_up: Option<WarmUp>,
+    pub support_files: BTreeMap<String, String>,
     pub named_by_class: bool,
     pub runtime_memory: u64,
+    pub stack_per_second: Option<u64>,
     pub heap_exhausted: Vec<String>,
 }
 
@@ -69,12 +83,18 @@ impl Languages {
     pub fn change(&mut self, name: &str, change: &Row) -> Result<(), String> {
         let place = self.0.iter().position(|language| language.name == name);
         let old = place.map(|place| self.0[place].row.clone()).unwrap_or_default();
-        let language = change.clone().over(old).complete(name).map_err(|lack| match place {
+        let mut language = change.clone().over(old).complete(name).map_err(|lack| match place {
             None => {
                 format!("{lack}; or if a built-in one is meant, {}", suggest(name, self.names()))
             }
             Some(_) => lack,
         })?;
+        let shares_ending = |old: &&Arc<Language>| {
+            old.extensions.iter().any(|ending| language.extensions.contains(ending))
+        };
+        if let Some(kin) = place.map(|place| &self.0[place]).or(self.0.iter().find(shares_ending)) {
+            language.family = kin.family.clone();
+        }
         match place {
             Some(place) if change.extensions.is_none() => self.0[place] = Arc::new(language),
             // The last row to claim an ending has it.

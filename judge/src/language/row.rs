@@ -1,13 +1,15 @@
 //! One row of the language table as it is written, in the built-in table or in a manifest.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::Duration;
 
 use schemars::JsonSchema;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
+use super::options::{Checks, Options};
 use super::{Commands, Language};
-use crate::spelling::{Size, Time, Words};
+use crate::spelling::{OneOrMany, Size, Time, Words};
 use crate::units::GIB;
 
 pub const COMPILE_TIME_LIMIT: Duration = Duration::from_secs(30);
@@ -20,7 +22,10 @@ const PLACEHOLDERS: &[&str] = &[
     "{folder}",
     "{class}",
     "{static}",
+    "{flags}",
+    "{installation}",
     "{heap_mib}",
+    "{initial_heap_mib}",
     "{nursery_mib}",
     "{stack_kib}",
 ];
@@ -50,11 +55,19 @@ pub struct Row {
     run: Option<Words>,
     /// What `{static}` stands for, where the machine has the libraries for it.
     static_flags: Option<Words>,
+    /// More words for the compiler, by the ending of the source.
+    ending_flags: Option<BTreeMap<String, Words>>,
+    /// What `--debug` turns on.
+    pub(super) debug: Option<Checks>,
+    /// Folders of C or C++ libraries that every program may include from.
+    include: Option<Vec<String>>,
+    /// A command that prints the folders of installed packages, one a line.
+    packages: Option<Words>,
     /// A command that prints the real tool behind a shim, or the folder above its `bin`.
     locate: Option<Words>,
     /// A command that prints the tool's version; the tool with `--version` by default.
     version: Option<Words>,
-    /// Environment variables for compiling and running.
+    /// Environment variables for compiling and running, added to those that it has.
     environment: Option<BTreeMap<String, String>>,
     /// More paths that the sandbox lets the language read. A final `*` matches any rest of a name.
     readable: Option<Vec<String>>,
@@ -62,12 +75,20 @@ pub struct Row {
     processes: Option<bool>,
     /// The endings of the files that a source may `#include` from beside it.
     headers: Option<Vec<String>>,
-    /// A header worth precompiling, with a compiler that reads `.gch` files.
-    precompiled_header: Option<String>,
+    /// Sets of headers worth precompiling, the best first, with a compiler that reads `.gch` files.
+    precompiled_header: Option<OneOrMany<String>>,
+    /// A faster linker for `-fuse-ld`, used where it is installed.
+    linker: Option<String>,
+    /// A first compile, whose hidden files make later ones faster.
+    warm_up: Option<WarmUp>,
+    /// Files to put beside every source: each one's name and text.
+    support_files: Option<BTreeMap<String, String>>,
     /// Whether a source must be named after its public class, as in Java.
     named_by_class: Option<bool>,
     /// What the runtime itself takes: `{heap_mib}` is the memory limit less this.
     runtime_memory: Option<Size>,
+    /// How much stack the runtime can fill and unwind in a second, which bounds `{stack_kib}`.
+    stack_per_second: Option<Size>,
     /// Words on standard error that make a crash MLE.
     heap_exhausted: Option<Vec<String>>,
     /// A program that does nothing, with which the judge tries the toolchain.
@@ -76,15 +97,50 @@ pub struct Row {
     install: Option<String>,
 }
 
+/// A program of the judge's own, compiled once. Each later compile starts with a copy of the hidden
+/// files that this one left, such as the compiler's cache.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WarmUp {
+    /// Its source, or "" for no warm-up.
+    pub program: String,
+    /// More words for the compiler, to make it leave the files.
+    #[serde(default)]
+    pub save_flags: Vec<String>,
+    /// More words for the compiler, to make it use them.
+    #[serde(default)]
+    pub load_flags: Vec<String>,
+    /// Whether even the first source needs it. Otherwise it waits for the third.
+    #[serde(default)]
+    pub at_once: bool,
+}
+
 impl Row {
-    pub(super) fn over(self, old: Self) -> Self {
+    /// The same row, with its relative paths taken from `folder`.
+    #[allow(dead_code)]
+    pub fn relative_to(&self, folder: &Path) -> Self {
+        let mut row = self.clone();
+        for path in [&mut row.include, &mut row.readable].into_iter().flatten().flatten() {
+            let joined = folder.join(&*path);
+            *path = joined.canonicalize().unwrap_or(joined).to_string_lossy().into_owned();
+        }
+        row
+    }
+
+    pub(super) fn over(mut self, old: Self) -> Self {
+        // A language needs its own variables and paths, whatever a manifest adds to them.
+        let variables = old.environment.iter().chain(&self.environment).flatten();
+        self.environment = Some(variables.map(|(k, v)| (k.clone(), v.clone())).collect());
+        self.readable =
+            Some(old.readable.iter().chain(&self.readable).flatten().cloned().collect());
         macro_rules! newest {
             ($($field:ident)*) => { Self { $($field: self.$field.or(old.$field)),* } };
         }
         newest!(time_factor extra_time extra_memory extensions shebang compile
-            compile_time_limit compile_memory_limit run static_flags
-            locate version environment readable processes headers precompiled_header named_by_class
-            runtime_memory heap_exhausted empty_program install)
+            compile_time_limit compile_memory_limit run static_flags ending_flags debug include
+            packages locate version environment readable processes headers precompiled_header linker
+            warm_up support_files named_by_class runtime_memory stack_per_second heap_exhausted
+            empty_program install)
     }
 
     pub(super) fn complete(self, name: &str) -> Result<Language, String> {
@@ -108,6 +164,22 @@ impl Row {
         if !(0.01..=1000.0).contains(&time_factor) {
             return Err("`time_factor` must be from 0.01 to 1000".into());
         }
+        if let Some(checks) = &self.debug {
+            checks.validate()?;
+        }
+        let include = self.include.unwrap_or_default();
+        if !include.is_empty() && self.headers.as_ref().is_none_or(Vec::is_empty) {
+            return Err(format!("`include` is for C and C++; for `{name}` use `readable`"));
+        }
+        if let Some(missing) = include.iter().find(|folder| !Path::new(folder).is_dir()) {
+            return Err(format!("`include` names {missing}, which is not a folder"));
+        }
+        let support_files = self.support_files.unwrap_or_default();
+        if let Some(odd) = support_files.keys().find(|name| name.contains('/')) {
+            return Err(format!("the support file `{odd}` must have a plain name, with no folder"));
+        }
+        let header_sets = self.precompiled_header.iter().flat_map(OneOrMany::as_slice);
+        let ending_flags = self.ending_flags.into_iter().flatten();
         let commands = Commands {
             compile,
             compile_time_limit: self.compile_time_limit.map_or(COMPILE_TIME_LIMIT, |time| time.0),
@@ -116,15 +188,25 @@ impl Row {
                 .map_or(COMPILE_MEMORY_LIMIT, |size| size.0),
             run: run.unwrap_or_else(|| vec!["{binary}".into()]),
             static_flags: words(self.static_flags).unwrap_or_default(),
+            ending_flags: ending_flags.map(|(ending, flags)| (ending, flags.0)).collect(),
+            include,
+            packages: words(self.packages),
             locate: words(self.locate),
             version: words(self.version),
             environment: self.environment.unwrap_or_default(),
             readable: self.readable.unwrap_or_default(),
             processes: self.processes.unwrap_or(false),
             headers: self.headers.unwrap_or_default(),
-            precompiled_header: self.precompiled_header.filter(|header| !header.is_empty()),
+            precompiled_headers: header_sets
+                .map(|set| set.split_whitespace().map(String::from).collect::<Vec<_>>())
+                .filter(|set| !set.is_empty())
+                .collect(),
+            linker: self.linker.filter(|linker| !linker.is_empty()),
+            warm_up: self.warm_up.filter(|warm_up| !warm_up.program.is_empty()),
+            support_files,
             named_by_class: self.named_by_class.unwrap_or(false),
             runtime_memory: self.runtime_memory.unwrap_or_default().0,
+            stack_per_second: self.stack_per_second.map(|size| size.0),
             heap_exhausted: self.heap_exhausted.unwrap_or_default(),
         };
         Ok(Language {
@@ -139,6 +221,8 @@ impl Row {
             extra_memory: self.extra_memory.unwrap_or_default().0,
             empty_program: self.empty_program,
             install: self.install,
+            family: name.to_owned(),
+            options: Options::default(),
             row,
         })
     }

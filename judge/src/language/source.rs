@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Language, Languages, class_names};
+use super::class_name::public_class;
+use super::{Language, Languages};
 use crate::cache::Key;
 use crate::error::{Context, Result, refuse};
 use crate::file::{files_below, read_limited, read_text, without_mark};
 use crate::units::{MIB, show_size};
 
-const MAX_SOURCE_BYTES: u64 = MIB;
+pub(super) const MAX_SOURCE_BYTES: u64 = MIB;
 const MAX_PROGRAM_BYTES: u64 = 16 * MIB;
 const MAX_FILES: usize = 1000;
 
@@ -61,8 +62,7 @@ impl Source {
         let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
         let ending = ending.filter(|ending| language.extensions.contains(ending));
         let stem = match language.commands.named_by_class {
-            true => class_names(&String::from_utf8_lossy(text))
-                .public
+            true => public_class(&String::from_utf8_lossy(text))
                 .filter(|name| name.len() < 200)
                 .unwrap_or("Main".into()),
             false => "main".into(),
@@ -117,16 +117,6 @@ impl Source {
         Key::of(&(files, self.units.iter().map(|unit| unit.as_os_str()).collect::<Vec<_>>()))
     }
 
-    /// The class that starts the program, where the language has such a thing.
-    pub fn class(&self) -> String {
-        let found = self
-            .language
-            .commands
-            .named_by_class
-            .then(|| class_names(&String::from_utf8_lossy(self.text())).main);
-        found.flatten().unwrap_or_else(|| "Main".into())
-    }
-
     fn read_folder(folder: &Path, languages: &Languages) -> Result<Self> {
         let mut files = BTreeMap::new();
         for path in files_below(folder)? {
@@ -141,7 +131,9 @@ impl Source {
             files.keys().filter(|name| languages.of_file(name).is_some()).cloned().collect();
         let is_main = |name: &PathBuf| {
             let stem = name.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-            let defines_main = memchr::memmem::find(&files[name], b" main(").is_some();
+            let defines_main = [" main(", " Main("]
+                .iter()
+                .any(|words| memchr::memmem::find(&files[name], words.as_bytes()).is_some());
             (stem.trim_matches('_') == "main", defines_main)
         };
         units.sort_by_key(|name| std::cmp::Reverse(is_main(name)));
@@ -155,62 +147,9 @@ impl Source {
         let bytes = files.values().map(|text| text.len() as u64).sum();
         Ok(Self { path: folder.to_owned(), language, files, units, bytes })
     }
-
-    /// Adds the headers that are included, each at its place relative to the source.
-    fn gather_headers(&mut self, author: Author) -> Result<()> {
-        if self.language.commands.headers.is_empty() {
-            return Ok(());
-        }
-        let absolute = std::path::absolute(&self.path).reading(&self.path)?;
-        let home = absolute.parent().unwrap_or(&absolute).canonicalize().reading(&self.path)?;
-        let main = home.join(&self.units[0]);
-        let mut found = BTreeMap::from([(main.clone(), self.text().to_vec())]);
-        let mut unread = vec![main.clone()];
-        while let Some(includer) = unread.pop() {
-            for name in included_names(&found[&includer]) {
-                let beside = includer.parent().unwrap_or(&home);
-                let places = [beside, &home].map(|folder| without_dots(&folder.join(&name)));
-                let Some(header) = places.into_iter().find(|path| path.is_file()) else { continue };
-                // A link could give an expected output a header's name.
-                let real = header.canonicalize().reading(&header)?;
-                let permitted = match author {
-                    Author::Setter => self.language.is_header(&header) || self.is_source(&header),
-                    Author::Contestant => [&real, &header]
-                        .iter()
-                        .all(|path| path.starts_with(&home) && self.language.is_header(path)),
-                };
-                if permitted && !found.contains_key(&header) {
-                    found
-                        .insert(header.clone(), read_limited(&header, MAX_SOURCE_BYTES, "source")?);
-                    require_small(&self.path, &found)?;
-                    unread.push(header);
-                }
-            }
-        }
-        let holds_all = |folder: &&Path| found.keys().all(|path| path.starts_with(folder));
-        let root = home.ancestors().find(holds_all).expect("`/` holds all").to_owned();
-        let relative = |path: &Path| path.strip_prefix(&root).expect("below the root").to_owned();
-        self.units = vec![relative(&main)];
-        // `#include <name>` looks in the root, so a header beside the source gets a signpost there.
-        let signposts: Vec<_> = (found.keys().filter(|path| **path != main))
-            .filter_map(|path| {
-                let signpost = format!("#include \"{}\"\n", relative(path).display());
-                Some((path.strip_prefix(&home).ok()?.to_owned(), signpost.into_bytes()))
-            })
-            .collect();
-        let files = found.into_iter().map(|(path, text)| (relative(&path), text));
-        self.files = signposts.into_iter().collect();
-        self.files.extend(files);
-        Ok(())
-    }
-
-    fn is_source(&self, path: &Path) -> bool {
-        let has = |ending: &String| path.extension().is_some_and(|own| own == ending.as_str());
-        self.language.extensions.iter().any(has)
-    }
 }
 
-fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
+pub(super) fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
     if files.len() > MAX_FILES
         || files.values().map(|text| text.len() as u64).sum::<u64>() > MAX_PROGRAM_BYTES
     {
@@ -221,25 +160,4 @@ fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> 
         );
     }
     Ok(())
-}
-
-/// The relative paths in `#include` lines. One that the compiler would skip does no harm.
-fn included_names(text: &[u8]) -> Vec<String> {
-    let name_in = |line: &str| {
-        let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
-        let name = rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()?;
-        (!name.starts_with('/')).then(|| name.to_owned())
-    };
-    String::from_utf8_lossy(without_mark(text)).lines().filter_map(name_in).collect()
-}
-
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        match part {
-            std::path::Component::ParentDir => _ = plain.pop(),
-            _ => plain.push(part),
-        }
-    }
-    plain
 }

@@ -6,7 +6,8 @@ use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
 
-use super::Language;
+use super::libraries::Libraries;
+use super::{Language, Options};
 use crate::cache::{Cache, Key, Stamp};
 use crate::error::{Error, Result};
 
@@ -37,6 +38,7 @@ pub struct Toolchain {
     /// The installation, and nothing else of the folders above it.
     pub readable: Vec<PathBuf>,
     stamps: Vec<Option<Stamp>>,
+    libraries: Libraries,
 }
 
 impl Toolchain {
@@ -54,9 +56,12 @@ impl Toolchain {
             })
             .collect::<Result<_>>()?;
         let home = dirs::home_dir().unwrap_or_default();
+        let named = commands.readable.iter().flat_map(|path| matching(path));
+        let named: Vec<PathBuf> = named.chain(commands.include.iter().map(Into::into)).collect();
         let key = Key::of(&(
             "toolchain",
             commands,
+            named.iter().map(|path| path.as_os_str()).collect::<Vec<_>>(),
             on_path.iter().map(|(_, path)| (path.as_os_str(), Stamp::at(path))).collect::<Vec<_>>(),
             SHIM_VARIABLES.iter().map(std::env::var_os).collect::<Vec<_>>(),
             SHIM_FILES.iter().map(|file| Stamp::at(&home.join(file))).collect::<Vec<_>>(),
@@ -64,16 +69,20 @@ impl Toolchain {
         if let Some(known) = cache.load(key).filter(Self::is_current) {
             return Ok(known);
         }
-        let toolchain = Self::ask(language, &on_path, &home)?;
+        let toolchain = Self::ask(language, &on_path, named, &home)?;
         cache.store(key, &toolchain);
         Ok(toolchain)
     }
 
-    fn ask(language: &Language, on_path: &[(&String, PathBuf)], home: &Path) -> Result<Self> {
+    fn ask(
+        language: &Language,
+        on_path: &[(&String, PathBuf)],
+        named: Vec<PathBuf>,
+        home: &Path,
+    ) -> Result<Self> {
         let commands = &language.commands;
         let mut tools = BTreeMap::new();
-        let mut readable: Vec<PathBuf> =
-            commands.readable.iter().flat_map(|path| matching(path)).collect();
+        let mut readable = named.clone();
         for (name, path) in on_path {
             if tools.contains_key(*name) {
                 continue;
@@ -82,24 +91,33 @@ impl Toolchain {
             if let Some(locate) = commands.locate.as_ref().filter(|locate| locate[0] == **name) {
                 let printed =
                     output_of(&path, &locate[1..]).map_err(|why| missing(language, name, &why))?;
-                let printed = PathBuf::from(printed);
+                let printed = PathBuf::from(first_line(&printed));
                 path = if printed.is_dir() { printed.join("bin").join(name) } else { printed };
             }
             let real =
                 behind_links(&path).ok_or_else(|| missing(language, name, "cannot be found"))?;
-            readable.extend(installation(&real, home));
-            tools.insert((*name).clone(), real);
+            let (tool, needed) = match virtual_environment(&path, &real, home) {
+                Some(needed) => (path, needed),
+                None => (real.clone(), installation(&real, home)),
+            };
+            readable.extend(needed);
+            tools.insert((*name).clone(), tool);
         }
         let by_default = on_path.first().map(|(name, _)| vec![(*name).clone(), "--version".into()]);
-        let version = (commands.version.clone().or(by_default))
-            .and_then(|words| output_of(tools.get(&words[0])?, &words[1..]).ok())
-            .unwrap_or_default();
-        Ok(Self { stamps: stamps(&tools), tools, version, readable })
+        let printed_by = |words: Option<Vec<String>>| {
+            let printed =
+                words.and_then(|words| output_of(tools.get(&words[0])?, &words[1..]).ok());
+            printed.unwrap_or_default()
+        };
+        let version = first_line(&printed_by(commands.version.clone().or(by_default))).to_owned();
+        let packages = printed_by(commands.packages.clone()).lines().map(PathBuf::from).collect();
+        let libraries = Libraries::read(named, packages);
+        Ok(Self { stamps: stamps(&tools), tools, version, readable, libraries })
     }
 
-    /// Whether its programs are still the files that were found.
+    /// Whether its programs and libraries are still the files that were found.
     pub fn is_current(&self) -> bool {
-        self.stamps == stamps(&self.tools)
+        self.stamps == stamps(&self.tools) && self.libraries.is_current()
     }
 
     /// Changes whenever a compile might give another result.
@@ -110,6 +128,7 @@ impl Toolchain {
             self.tools.values().map(|tool| tool.as_os_str()).collect::<Vec<_>>(),
             &self.version,
             files,
+            self.libraries.content,
         ))
     }
 
@@ -123,16 +142,22 @@ impl Toolchain {
 impl Language {
     /// The error for a toolchain that is absent or broken. `trouble` follows the language's name.
     pub fn unusable(&self, trouble: &str) -> Error {
+        let (name, Options { checks, flags }) = (&self.name, &self.options);
         let cure = self.install.as_ref().map(|how| format!(" ({how})")).unwrap_or_default();
-        Error::Usage(format!(
-            "the {} toolchain is missing or broken; install it{cure}: {trouble}",
-            self.name
-        ))
+        Error::Usage(if !flags.is_empty() {
+            let flags = shell_words::join(flags);
+            format!("the {name} toolchain does not work with `--flags` {flags}: {trouble}")
+        } else if checks.is_some() {
+            format!("the {name} toolchain lacks what `--debug` needs; install it{cure}: {trouble}")
+        } else {
+            format!("the {name} toolchain is missing or broken; install it{cure}: {trouble}")
+        })
     }
 }
 
 fn missing(language: &Language, tool: &str, trouble: &str) -> Error {
-    language.unusable(&format!("`{tool}` {trouble}"))
+    let plain = Language { options: Options::default(), ..language.clone() };
+    plain.unusable(&format!("`{tool}` {trouble}"))
 }
 
 fn stamps(tools: &BTreeMap<String, PathBuf>) -> Vec<Option<Stamp>> {
@@ -152,6 +177,18 @@ fn behind_links(path: &Path) -> Option<PathBuf> {
     let namesake = real.with_file_name(path.file_name()?);
     let is_beside = namesake.read_link().is_ok_and(|target| target.parent() == Some(Path::new("")));
     Some(if is_beside && namesake.canonicalize().ok()? == real { namesake } else { real })
+}
+
+/// What `tool` needs if it is the Python of a virtual environment, which finds its packages only if
+/// started through its link. Not all of the environment's folder: that may be the user's project.
+fn virtual_environment(tool: &Path, real: &Path, home: &Path) -> Option<Vec<PathBuf>> {
+    let folder = tool.parent()?.parent()?;
+    let settings = std::fs::read_to_string(folder.join("pyvenv.cfg")).ok()?;
+    let base = settings.lines().find_map(|line| line.strip_prefix("home = "));
+    let bases = base.map(|base| Path::new(base).join("python3")).into_iter();
+    let bases = bases.chain((!real.starts_with(folder)).then(|| real.to_owned()));
+    let own = ["bin", "lib", "lib64", "pyvenv.cfg"].map(|name| folder.join(name));
+    Some(bases.flat_map(|base| installation(&base, home)).chain(own).collect())
 }
 
 fn installation(tool: &Path, home: &Path) -> Vec<PathBuf> {
@@ -176,14 +213,18 @@ fn matching(pattern: &str) -> Vec<PathBuf> {
     paths.filter(|path| path.to_string_lossy().starts_with(start)).collect()
 }
 
-/// The first line that a tool prints. It runs in `/`, out of reach of a `rust-toolchain.toml` or a
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or("")
+}
+
+/// What a tool prints, on standard error if need be. It runs in `/`, out of reach of a `rust-toolchain.toml` or a
 /// `.python-version` among the submissions.
 fn output_of(tool: &Path, args: &[String]) -> Result<String, String> {
     let output = Command::new(tool).args(args).current_dir("/").stdin(Stdio::null()).output();
     let output = output.map_err(|cause| format!("does not start: {cause}"))?;
-    let first_line = |bytes| String::from_utf8_lossy(bytes).lines().next().unwrap_or("").to_owned();
+    let [printed, said] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
     match output.status.success() {
-        true => Ok(first_line(&output.stdout)),
-        false => Err(format!("failed: {}", first_line(&output.stderr))),
+        true => Ok(if printed.is_empty() { said } else { printed }.into_owned()),
+        false => Err(format!("failed: {}", first_line(&said))),
     }
 }

@@ -1,0 +1,104 @@
+//! Fills the placeholders in a language's commands, and sizes a runtime's heap and stack.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::program::BINARY;
+use crate::language::{Commands, Language, Toolchain};
+use crate::model::Limits;
+use crate::sandbox::Command;
+use crate::units::{GIB, KIB, MIB};
+
+pub struct Placeholders<'a> {
+    pub language: &'a Language,
+    pub toolchain: &'a Toolchain,
+    pub folder: &'a Path,
+    pub units: &'a [PathBuf],
+    pub class: &'a str,
+    pub static_flags: &'a [String],
+    pub limits: &'a Limits,
+}
+
+impl Placeholders<'_> {
+    pub fn command(&self, template: &[String]) -> Command {
+        let mut words: Vec<OsString> = Vec::new();
+        for (index, word) in template.iter().enumerate() {
+            match (word.as_str(), self.toolchain.tools.get(word)) {
+                (_, Some(tool)) if index == 0 => words.push(tool.into()),
+                ("{sources}", _) => {
+                    words.extend(self.units.iter().map(|unit| self.folder.join(unit).into()))
+                }
+                ("{static}", _) => words.extend(self.static_flags.iter().map(OsString::from)),
+                // It only marks the place where `add_flags` puts them.
+                ("{flags}", _) => {}
+                _ => words.push(self.fill(word).into()),
+            }
+        }
+        let variables = &self.language.commands.environment;
+        let own = variables.iter().map(|(name, value)| (name.clone(), self.fill(value)));
+        let usual = [
+            ("PATH", self.toolchain.search_path()),
+            ("LANG", "C.UTF-8".into()),
+            ("ONLINE_JUDGE", "1".into()),
+        ];
+        let usual = usual.into_iter().filter(|(name, _)| !variables.contains_key(*name));
+        Command {
+            words,
+            environment: own.chain(usual.map(|(name, value)| (name.to_owned(), value))).collect(),
+        }
+    }
+
+    fn fill(&self, word: &str) -> String {
+        if !word.contains('{') {
+            return word.to_owned();
+        }
+        let commands = &self.language.commands;
+        // A heap that fits beside the runtime is collected before garbage can cause an MLE.
+        let heap_mib = (self.limits.memory.saturating_sub(commands.runtime_memory) / MIB).max(16);
+        word.replace("{heap_mib}", &heap_mib.to_string())
+            // A heap that starts small grows only with what is alive, and leaves room for the stack.
+            .replace("{initial_heap_mib}", &(heap_mib / 4).to_string())
+            .replace("{nursery_mib}", &(heap_mib / 24).clamp(1, 32).to_string())
+            .replace("{stack_kib}", &(stack_bytes(commands, self.limits) / KIB).to_string())
+            .replace("{installation}", &self.installation().to_string_lossy())
+            .replace("{folder}", &self.folder.to_string_lossy())
+            .replace("{binary}", &self.folder.join(BINARY).to_string_lossy())
+            .replace("{source}", &self.folder.join(&self.units[0]).to_string_lossy())
+            .replace("{class}", self.class)
+    }
+
+    /// The folder above the `bin` of the compiler, or else of the interpreter.
+    fn installation(&self) -> &Path {
+        let commands = &self.language.commands;
+        let tool = self.toolchain.tools.get(&commands.compile.as_ref().unwrap_or(&commands.run)[0]);
+        tool.and_then(|tool| tool.ancestors().nth(2)).unwrap_or(Path::new("/"))
+    }
+}
+
+/// Below the real stack, so that the runtime's own check comes first, and no more than endless
+/// recursion can overflow within the time limit. Java takes 1 GiB at most.
+fn stack_bytes(commands: &Commands, limits: &Limits) -> u64 {
+    let seconds = limits.cpu.as_secs_f64().max(1.0);
+    let in_time = commands.stack_per_second.map_or(u64::MAX, |rate| (rate as f64 * seconds) as u64);
+    (limits.memory.min(GIB) / 8 * 7).min(in_time).max(MIB)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::language::Languages;
+
+    #[test]
+    fn a_stack_fits_both_the_memory_and_the_time() {
+        let languages = Languages::built_in();
+        for (ms, memory_mib, stack_mib) in
+            [(2000, 256, 224), (1000, 2048, 128), (100, 2048, 128), (60_000, 2048, 896)]
+        {
+            let limits = Limits::new(Duration::from_millis(ms), memory_mib * MIB, 0);
+            let java = &languages.named("java").unwrap().commands;
+            assert_eq!(stack_bytes(java, &limits), stack_mib * MIB, "{ms} ms, {memory_mib} MiB");
+        }
+    }
+}
