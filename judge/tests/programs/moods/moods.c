@@ -40,6 +40,8 @@ int main(void) {
     for (int i = 0; IS("garbage") && i < 1000; i++) free(filled(1));
     if (IS("array")) filled(179);
     if (IS("deep")) deep((void *)100000);
+    if (IS("mixed")) filled(150), deep((void *)100000);
+    if (IS("tempfile") && fputs("notes", tmpfile()) < 0) return 1;
     if (IS("thread")) {
         pthread_t thread;
         pthread_attr_t wishes;

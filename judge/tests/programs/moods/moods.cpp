@@ -23,6 +23,8 @@ int main() {
     for (int i = 0; is("garbage") && i < 1000; i++) delete[] filled(1);
     if (is("array")) filled(179);
     if (is("deep")) deep(100000);
+    if (is("mixed")) filled(150), deep(100000);
+    if (is("tempfile") && fputs("notes", tmpfile()) < 0) return 1;
     if (is("thread")) std::jthread(deep, 100000);
     if (is("idioms") && !freopen("/dev/stdout", "w", stdout)) return 1;
     printf("%d\n", is("wrong") ? 0 : 41 + ONLINE_JUDGE);

@@ -43,7 +43,15 @@ public class AnyName {
             case "vast": kept = new long[2000000000]; break;
             case "garbage": for (int i = 0; i < 20000; i++) kept = new long[5000]; break;
             case "array": kept = new byte[179 << 20]; break;
-            case "deep": deep(100000); break;
+            case "deep": deep(1000000); break;
+            case "mixed":
+                deep(1000000);
+                int[][] recent = new int[10][];
+                for (int i = 0; i < 600; i++) recent[i % 10] = new int[250000];
+                break;
+            case "endless": deep(-1); break;
+            case "bigint": if (java.math.BigInteger.TEN.pow(5000).toString().length() != 5001) return; break;
+            case "tempfile": Files.writeString(Files.createTempFile("notes", null), "é"); File.createTempFile("notes", null); break;
             case "thread": inThread(() -> deep(100000)); break;
             case "idioms": if (!idioms()) return;
         }

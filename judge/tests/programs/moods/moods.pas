@@ -1,7 +1,7 @@
 { Does as the word in its input says; see tests/cli/languages.rs. }
 program AnyName;
-uses Math, SysUtils;
-var mood: string; i: longint; again: text;
+uses CThreads, Math, SysUtils;
+var mood: string; i: longint; again: text; thread: TThreadID;
 
 function Filled(mib: int64): pointer;
 begin
@@ -16,6 +16,11 @@ begin
   if depth = 0 then Deep := 0 else Deep := Deep(depth - 1) + frame[0]
 end;
 
+function Work(unused: pointer): PtrInt;
+begin
+  Work := Deep(100000)
+end;
+
 begin
   ReadLn(mood);
   while mood = 'spin' do;
@@ -27,6 +32,9 @@ begin
     'garbage': for i := 1 to 300 do FreeMem(Filled(2));
     'array': Filled(179);
     'deep': Deep(100000);
+    'mixed': begin Filled(150); Deep(100000) end;
+    'thread': WaitForThreadTerminate(BeginThread(@Work, nil, thread, 1 shl 28), 0);
+    'tempfile': begin Assign(again, GetTempFileName); Rewrite(again); Close(again) end;
     'idioms': begin Assign(again, '/dev/stdin'); Reset(again); ReadLn(again, mood) end
   end;
   {$ifdef ONLINE_JUDGE} WriteLn(Max(41, 42)) {$endif}

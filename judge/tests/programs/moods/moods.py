@@ -25,6 +25,16 @@ if mood == "garbage":
         kept = [i] * 5000
 if mood == "array":
     kept = b"x" * (179 << 20)
+if mood == "mixed":
+    kept = [deep(100000)] * 10
+    for i in range(600):
+        kept[i % 10] = [i] * 2**17
+if mood == "bigint":
+    assert int(str(10**5000)) == 10**5000
+if mood == "tempfile":
+    import tempfile
+
+    tempfile.TemporaryFile().write(b"notes")
 if mood == "idioms":
     import collections, decimal, fractions, heapq, random
 

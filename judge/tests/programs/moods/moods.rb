@@ -9,7 +9,11 @@ when "hog" then Array.new(1000) { "x" * 2**20 }
 when "vast" then "x" * 2**50
 when "garbage" then 20000.times { |i| [i] * 5000 }
 when "array" then "x" * (179 << 20)
-when "deep" then deep(100_000)
+when "deep" then deep(1_000_000)
+when "endless" then deep(-1)
+when "mixed" then deep(500_000) && 600.times { |i| [i] * 2**17 }
+when "bigint" then exit unless (10**5000).to_s.size == 5001
+when "tempfile" then require("tempfile") && Tempfile.create { |file| file.write("notes") }
 when "thread" then Thread.new { deep(100_000) }.join
 when "idioms"
   %w[set prime bigdecimal].each { |library| require library }

@@ -21,6 +21,8 @@ fn main() {
         "garbage" => (0..1000).for_each(|_| drop(filled(1))),
         "array" => drop(filled(179)),
         "deep" => drop(deep(100_000)),
+        "mixed" => drop((filled(150), deep(100_000))),
+        "tempfile" => std::fs::write(std::env::temp_dir().join("notes"), "é").unwrap(),
         "thread" => {
             let thread = std::thread::Builder::new().stack_size(1 << 30);
             thread.spawn(|| deep(100_000)).unwrap().join().unwrap();
