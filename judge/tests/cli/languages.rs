@@ -3,17 +3,22 @@
 use crate::test_dir::{TestDir, column, has, repository, skip};
 
 /// The programs in `tests/programs/moods` read a word and do as it says. A right one prints 42.
-const MOODS: [(&str, &str); 11] = [
+const MOODS: [(&str, &str); 13] = [
     ("right", "AC"),
     ("wrong", "WA"),
     ("crash", "RE"),
     // Takes memory without end, and asks for more than any machine has.
     ("hog", "MLE"),
     ("vast", "MLE"),
-    // Drops several times the limit, holds 70% of it in one array, and recurses 100,000 deep.
+    // Drops several times the limit, holds 70% of it in one array, and recurses at least
+    // 100,000 deep.
     ("garbage", "AC"),
     ("array", "AC"),
     ("deep", "AC"),
+    // Deep recursion beside a large heap, or beside much garbage.
+    ("mixed", "AC"),
+    // A number of 5,000 digits, where the language has such numbers.
+    ("bigint", "AC"),
     // In a thread with a stack of its own size.
     ("thread", "AC"),
     // The language's usual tricks for input, files and limits, and ONLINE_JUDGE.
@@ -59,17 +64,17 @@ fn assert_moods(tool: &str, language: &str, file: &str, left_out: &[&str]) {
 
 #[test]
 fn c() {
-    assert_moods("gcc", "c", "moods.c", &["vast"]);
+    assert_moods("gcc", "c", "moods.c", &["vast", "bigint"]);
 }
 
 #[test]
 fn cpp() {
-    assert_moods("g++", "cpp", "moods.cpp", &[]);
+    assert_moods("g++", "cpp", "moods.cpp", &["bigint"]);
 }
 
 #[test]
 fn rust() {
-    assert_moods("rustc", "rust", "moods.rs", &[]);
+    assert_moods("rustc", "rust", "moods.rs", &["bigint"]);
 }
 
 #[test]
@@ -89,7 +94,7 @@ fn java() {
 
 #[test]
 fn javascript() {
-    assert_moods("node", "javascript", "moods.js", &["thread"]);
+    assert_moods("node", "javascript", "moods.js", &["thread", "mixed"]);
 }
 
 #[test]
@@ -99,7 +104,22 @@ fn ruby() {
 
 #[test]
 fn pascal() {
-    assert_moods("fpc", "pascal", "moods.pas", &["thread"]);
+    assert_moods("fpc", "pascal", "moods.pas", &["bigint"]);
+}
+
+#[test]
+fn go() {
+    assert_moods("go", "go", "moods.go", &[]);
+}
+
+#[test]
+fn kotlin() {
+    assert_moods("kotlinc", "kotlin", "moods.kt", &[]);
+}
+
+#[test]
+fn csharp() {
+    assert_moods("mcs", "csharp", "moods.cs", &[]);
 }
 
 #[test]
