@@ -57,7 +57,7 @@ impl Placeholders<'_> {
         let heap_mib = (self.limits.memory.saturating_sub(commands.runtime_memory) / MIB).max(16);
         word.replace("{heap_mib}", &heap_mib.to_string())
             // A heap that starts small grows only with what is alive, and leaves room for the stack.
-            .replace("{initial_heap_mib}", &(heap_mib / 4).to_string())
+            .replace("{initial_heap_mib}", &(heap_mib / 3).to_string())
             .replace("{nursery_mib}", &(heap_mib / 24).clamp(1, 32).to_string())
             .replace("{stack_kib}", &(stack_bytes(commands, self.limits) / KIB).to_string())
             .replace("{installation}", &self.installation().to_string_lossy())

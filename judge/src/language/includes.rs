@@ -8,6 +8,8 @@ use super::{Author, Source};
 use crate::error::{Context, Result};
 use crate::file::{read_limited, without_mark};
 
+type Texts = BTreeMap<PathBuf, Vec<u8>>;
+
 impl Source {
     /// Adds the headers that are included, each at its place relative to the source.
     pub(super) fn gather_headers(&mut self, author: Author) -> Result<()> {
@@ -51,7 +53,7 @@ impl Source {
         original: &Path,
         home: &Path,
         author: Author,
-    ) -> Result<(BTreeMap<PathBuf, Vec<u8>>, BTreeSet<PathBuf>)> {
+    ) -> Result<(Texts, BTreeSet<PathBuf>)> {
         let mut found = BTreeMap::from([(original.to_owned(), self.text().to_vec())]);
         let (mut unread, mut named) = (vec![original.to_owned()], BTreeSet::new());
         let mut is_computed = false;

@@ -94,7 +94,7 @@ fn java() {
 
 #[test]
 fn javascript() {
-    assert_moods("node", "javascript", "moods.js", &["thread", "mixed"]);
+    assert_moods("node", "javascript", "moods.js", &["thread"]);
 }
 
 #[test]

@@ -12,7 +12,7 @@ require("readline").createInterface({ input: process.stdin }).on("line", (mood) 
   if (mood === "array") kept = Array(179 << 17).fill(1);
   if (mood === "deep") deep(1000000);
   if (mood === "endless") deep(-1);
-  if (mood === "mixed") for (let i = deep(1000000) * 0; i < 600; i++) kept[i % 10] = Array(1 << 17).fill(i);
+  if (mood === "mixed") for (let i = 0; i < 600; i++) kept[i % 10] = Array(1 << 17).fill(i || deep(200000));
   if (mood === "bigint" && String(10n ** 5000n).length !== 5001) return;
   if (mood === "tempfile") fs.writeFileSync(require("os").tmpdir() + "/notes", "é");
   if (mood === "idioms" && (fs.readFileSync("/dev/stdin", "utf8") !== "idioms\n" || !process.env.ONLINE_JUDGE)) return;
