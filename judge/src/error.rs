@@ -5,22 +5,52 @@ use std::path::Path;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// By whose fault it is.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Error {
-    /// Bad usage, manifest or test data, or a missing toolchain: the user can mend it.
+    /// A flag or a request is wrong, or names a file that cannot be read.
     #[error("{0}")]
     Usage(String),
+    /// The setter's: a manifest, a package, test data or one of the problem's own programs.
+    #[error("{0}")]
+    Problem(String),
+    /// A source cannot be taken for a program at all.
+    #[error("{0}")]
+    Submission(String),
+    /// A compiler or a runtime is missing or broken.
+    #[error("{0}")]
+    Toolchain(String),
     /// The judge, the sandbox or a checker failed.
     #[error("{0}")]
     Judge(String),
+    /// The caller asked the work to stop.
+    #[error("the work was cancelled")]
+    Cancelled,
 }
 
 impl Error {
     pub fn exit_code(&self) -> u8 {
         match self {
-            Self::Usage(_) => 2,
-            Self::Judge(_) => 3,
+            Self::Usage(_) | Self::Problem(_) | Self::Submission(_) | Self::Toolchain(_) => 2,
+            Self::Judge(_) | Self::Cancelled => 3,
         }
+    }
+
+    /// As JSON names it.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Usage(_) => "usage",
+            Self::Problem(_) => "problem",
+            Self::Submission(_) => "submission",
+            Self::Toolchain(_) => "toolchain",
+            Self::Judge(_) => "judge",
+            Self::Cancelled => "cancelled",
+        }
+    }
+
+    /// Code that reads a file does not know whose it is, and says `Usage`. Its caller knows.
+    pub fn blaming(self, owner: impl FnOnce(String) -> Self) -> Self {
+        if let Self::Usage(why) = self { owner(why) } else { self }
     }
 }
 
@@ -41,8 +71,11 @@ impl<T, E: Display> Context<T> for Result<T, E> {
     }
 }
 
-/// Returns an `Error::Usage` with a formatted message.
+/// Returns an error with a formatted message: `Usage`, or the kind named, as in `refuse!(Problem: "…")`.
 macro_rules! refuse {
+    ($kind:ident: $($message:tt)*) => {
+        return Err($crate::error::Error::$kind(format!($($message)*)))
+    };
     ($($message:tt)*) => {
         return Err($crate::error::Error::Usage(format!($($message)*)))
     };

@@ -1,7 +1,7 @@
-//! Reads the small files that users write: manifests and sources.
+//! Reads files within limits, and lists folders.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Result, refuse};
@@ -90,4 +90,32 @@ pub fn start_of(file: &File, most: usize) -> Vec<u8> {
     let length = std::os::unix::fs::FileExt::read_at(file, &mut bytes, 0).unwrap_or(0);
     bytes.truncate(length);
     bytes
+}
+
+pub fn rewound(mut file: &File) -> Result<&File> {
+    file.rewind().trying_to("read a file from its start")?;
+    Ok(file)
+}
+
+pub fn length(file: &File) -> Result<u64> {
+    Ok(file.metadata().trying_to("measure a file")?.len())
+}
+
+/// At most `most` bytes of a file, or `None` if it has more.
+pub fn read_at_most(file: &File, most: u64) -> Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    if length(file)? > most {
+        return Ok(None);
+    }
+    rewound(file)?.read_to_end(&mut bytes).trying_to("read a file")?;
+    Ok(Some(bytes))
+}
+
+/// A byte order mark is the editor's, and no part of the expected output.
+pub fn past_mark(file: &File) -> Result<&File> {
+    let mut file = rewound(file)?;
+    if start_of(file, 3) == BYTE_ORDER_MARK {
+        _ = file.read_exact(&mut [0; 3]);
+    }
+    Ok(file)
 }

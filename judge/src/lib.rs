@@ -6,28 +6,24 @@
 #[cfg(not(target_os = "linux"))]
 compile_error!("judge runs only on Linux; on Windows use WSL 2, and on macOS a virtual machine");
 
+mod atomic_file;
 mod build;
 mod cache;
 mod checker;
 mod cli;
-mod command;
+mod engine;
 mod error;
 mod execute;
-mod expectation;
 mod file;
+mod formats;
 mod interruption;
-mod lab;
 mod language;
-mod load;
 mod model;
-mod pipeline;
 mod printable;
-mod problem;
-mod progress;
 mod report;
 mod sandbox;
-mod score;
 mod spelling;
+mod tools;
 mod units;
 
 use std::process::ExitCode;
@@ -35,5 +31,5 @@ use std::process::ExitCode;
 /// Runs the `judge` command on this process's arguments. Call it first thing in `main`: the
 /// sandbox starts the same program again for its own processes.
 pub fn main() -> ExitCode {
-    sandbox::serve_if_summoned().unwrap_or_else(|| command::main(clap::Parser::parse()))
+    sandbox::serve_if_summoned().unwrap_or_else(cli::main)
 }

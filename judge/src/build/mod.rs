@@ -5,7 +5,6 @@ mod class_file;
 mod compiler;
 mod entry_point;
 mod header;
-mod intake;
 mod memo;
 mod placeholders;
 mod program;
@@ -16,7 +15,6 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-pub use intake::Intake;
 pub use program::Program;
 
 use crate::cache::{Cache, Key};
@@ -164,7 +162,7 @@ impl Builder {
 
 pub fn must_compile(built: Built, role: &str, path: &Path) -> Result<Arc<Program>> {
     built.map_err(|words| {
-        Error::Usage(format!("the {role} {} does not compile:\n{words}", path.display()))
+        Error::Problem(format!("the {role} {} does not compile:\n{words}", path.display()))
     })
 }
 

@@ -92,6 +92,7 @@ pub struct Digests(Mutex<HashMap<Stamp, Key>>);
 
 impl Digests {
     const WORTH_REMEMBERING: u64 = 64 * 1024;
+    const MOST: usize = 50_000;
 
     pub fn of(&self, file: &File, stamp: Stamp) -> io::Result<Key> {
         if stamp.length < Self::WORTH_REMEMBERING {
@@ -101,7 +102,11 @@ impl Digests {
             return Ok(*known);
         }
         let key = Key::of_file(file, stamp.length)?;
-        self.0.lock().unwrap().insert(stamp, key);
+        let mut known = self.0.lock().unwrap();
+        if known.len() >= Self::MOST {
+            known.clear();
+        }
+        known.insert(stamp, key);
         Ok(key)
     }
 }

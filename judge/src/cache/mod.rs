@@ -4,20 +4,21 @@
 //! judges can share the cache, and a damaged or deleted entry is only a miss. So is a failed write.
 
 mod key;
-mod ledger;
+mod results;
+mod trim;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::DirBuilderExt;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, SystemTime};
+use std::sync::atomic::AtomicU64;
+use std::time::SystemTime;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 pub use key::{Digests, Key, Stamp};
-pub use ledger::Ledger;
+pub use results::ResultCache;
 
 use crate::error::{Error, Result, refuse};
 use crate::units::{GIB, parse_size};
@@ -29,7 +30,8 @@ const UNFINISHED: &str = "unfinished-";
 pub struct Cache {
     folder: PathBuf,
     cap: u64,
-    has_grown: AtomicBool,
+    /// Bytes written that the tally does not have yet.
+    growth: AtomicU64,
 }
 
 impl Cache {
@@ -45,7 +47,7 @@ impl Cache {
         let cap = cap.map_err(|why| Error::Usage(format!("JUDGE_CACHE_SIZE: {why}")))?;
         // A folder of our own, so that trimming never meets a user's file.
         let folder = std::path::absolute(&root).unwrap_or(root).join("entries-1");
-        Ok(Self { folder, cap, has_grown: AtomicBool::new(false) })
+        Ok(Self { folder, cap, growth: AtomicU64::new(0) })
     }
 
     pub fn folder(&self) -> &std::path::Path {
@@ -73,26 +75,35 @@ impl Cache {
 
     /// The file of a sound entry, for a tool that does not mind the checksum at its end.
     pub fn sound_file(&self, key: Key) -> Option<PathBuf> {
-        self.verify(key, &mut io::sink()).ok()?.then(|| self.folder.join(key.to_string()))
+        self.verify(key, &mut io::sink()).ok()?.then(|| self.path(key))
     }
 
     pub fn store_bytes(&self, key: Key, content: impl Read) {
-        self.has_grown.store(true, Ordering::Relaxed);
-        _ = self.write(key, content);
+        _ = self.replace(key, |file| {
+            let checksum = copy_summing(key, content, file)?;
+            file.write_all(checksum.as_bytes())
+        });
     }
 
-    fn write(&self, key: Key, content: impl Read) -> io::Result<()> {
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
-        let mut file = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
-        let checksum = copy_summing(key, content, &mut file)?;
-        file.write_all(checksum.as_bytes())?;
-        file.persist(self.folder.join(key.to_string()))?;
+    fn path(&self, key: Key) -> PathBuf {
+        self.folder.join(key.to_string())
+    }
+
+    fn make_folder(&self) -> io::Result<()> {
+        fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)
+    }
+
+    fn replace(&self, key: Key, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
+        self.make_folder()?;
+        let mut draft = tempfile::Builder::new().prefix(UNFINISHED).tempfile_in(&self.folder)?;
+        write(draft.as_file_mut())?;
+        self.has_grown_by(draft.persist(self.path(key))?.metadata()?.len());
         Ok(())
     }
 
     /// Copies an entry's content, and says whether it was sound.
     fn verify(&self, key: Key, content: &mut impl Write) -> io::Result<bool> {
-        let mut file = File::open(self.folder.join(key.to_string()))?;
+        let mut file = File::open(self.path(key))?;
         let length = file.metadata()?.len().saturating_sub(CHECKSUM_BYTES);
         let checksum = copy_summing(key, (&file).take(length), content)?;
         let mut stored = [0; blake3::OUT_LEN];
@@ -100,38 +111,6 @@ impl Cache {
         // The modification time is when the entry was last used.
         _ = file.set_modified(SystemTime::now());
         Ok(checksum == stored)
-    }
-
-    /// Drops the entries used least lately, down to the cap.
-    fn trim(&self) -> io::Result<()> {
-        let mut entries = Vec::new();
-        for entry in fs::read_dir(&self.folder)?.flatten() {
-            let Ok(metadata) = entry.metadata() else { continue };
-            let used = metadata.modified()?;
-            if !entry.file_name().to_string_lossy().starts_with(UNFINISHED) {
-                entries.push((used, metadata.len(), entry.path()));
-            } else if used.elapsed().is_ok_and(|age| age > Duration::from_secs(3600)) {
-                _ = fs::remove_file(entry.path());
-            }
-        }
-        entries.sort();
-        let mut kept = 0;
-        for (_, size, path) in entries.into_iter().rev() {
-            // One entry over the cap must not take all the others with it.
-            kept += if size > self.cap { 0 } else { size };
-            if kept > self.cap || size > self.cap {
-                _ = fs::remove_file(path);
-            }
-        }
-        Ok(())
-    }
-}
-
-impl Drop for Cache {
-    fn drop(&mut self) {
-        if *self.has_grown.get_mut() {
-            _ = self.trim();
-        }
     }
 }
 

@@ -1,12 +1,65 @@
 //! The protocols of other systems' checkers and interactors: how each is called, and what it says.
 
-use crate::model::{Outcome, Ruling};
-use crate::problem::{Case, JuryProgram, Protocol};
+use std::fs::File;
 
-pub const FEEDBACK: &str = "feedback/";
+use super::{Checker, CheckerKind, Finished, Invocation, OpenCase, Runner};
+use crate::error::Result;
+use crate::file::{past_mark, rewound, start_of};
+use crate::model::{CheckerSpec, JuryProgram, Outcome, Protocol, Ruling};
+use crate::printable::{printable_lines, shortened};
+
+const FEEDBACK: &str = "feedback/";
 /// How testlib starts its verdict.
 const TESTLIB_WORDS: [&str; 6] =
     ["ok ", "wrong ", "unexpected eof", "FAIL ", "points ", "partially correct ("];
+
+const KEYS: &[&str] = &["source", "args", "max_points"];
+
+pub const TESTLIB: CheckerKind = CheckerKind {
+    name: "testlib",
+    about: "A program called as `check INPUT OUTPUT ANSWER`.",
+    keys: KEYS,
+    make: |spec| External::boxed(Protocol::Testlib, spec),
+};
+
+pub const KATTIS: CheckerKind = CheckerKind {
+    name: "kattis",
+    about: "A program called as `check INPUT ANSWER FEEDBACK_DIR/ < OUTPUT`.",
+    keys: KEYS,
+    make: |spec| External::boxed(Protocol::Kattis, spec),
+};
+
+pub const CMS: CheckerKind = CheckerKind {
+    name: "cms",
+    about: "A program called as `check INPUT ANSWER OUTPUT`.",
+    keys: KEYS,
+    make: |spec| External::boxed(Protocol::Cms, spec),
+};
+
+struct External(JuryProgram);
+
+impl External {
+    fn boxed(protocol: Protocol, spec: &CheckerSpec) -> Box<dyn Checker> {
+        let CheckerSpec { source, args, max_points, .. } = spec.clone();
+        Box::new(Self(JuryProgram {
+            protocol,
+            source: source.unwrap_or_default(),
+            args,
+            max_points,
+        }))
+    }
+}
+
+impl Checker for External {
+    fn check(&self, case: &OpenCase, output: &File, runner: &dyn Runner) -> Result<Outcome> {
+        let call = Call::new(&self.0, Role::Checker, case);
+        call.outcome(runner.run(&call.invocation(Some(output))?)?)
+    }
+
+    fn is_custom(&self) -> bool {
+        true
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
@@ -18,42 +71,73 @@ pub enum Role {
 pub struct Call<'a> {
     program: &'a JuryProgram,
     role: Role,
-    case_args: &'a [String],
+    case: &'a OpenCase<'a>,
     max_points: f64,
     ignores_score: bool,
 }
 
 /// All that the program left, as printable text.
-pub struct Feedback {
+struct Feedback {
     /// Its exit code, or how it broke down.
-    pub end: Result<i32, String>,
-    pub stdout: String,
-    pub stderr: String,
-    pub judge_message: Option<String>,
-    pub score: Option<String>,
-    pub score_multiplier: Option<String>,
+    end: Result<i32, String>,
+    stdout: String,
+    stderr: String,
+    judge_message: Option<String>,
+    score: Option<String>,
+    score_multiplier: Option<String>,
 }
 
 impl<'a> Call<'a> {
-    pub const INPUT: &'static str = "input";
-    pub const ANSWER: &'static str = "answer";
+    const INPUT: &'static str = "input";
+    const ANSWER: &'static str = "answer";
     /// The submission's output, or the log that a testlib interactor writes in its place.
     pub const OUTPUT: &'static str = "output";
 
-    pub fn new(program: &'a JuryProgram, role: Role, case: &'a Case) -> Self {
-        let options = case.options.as_deref();
-        let case_args = options.map_or(&[][..], |options| &options.checker_args);
+    pub fn new(program: &'a JuryProgram, role: Role, case: &'a OpenCase<'a>) -> Self {
+        let options = case.case.options.as_deref();
         let max_points =
             options.and_then(|options| options.max_points).unwrap_or(program.max_points);
         let ignores_score = options.is_some_and(|options| options.ignores_score);
-        Self { program, role, case_args, max_points, ignores_score }
+        Self { program, role, case, max_points, ignores_score }
     }
 
-    pub fn protocol(&self) -> Protocol {
+    fn protocol(&self) -> Protocol {
         self.program.protocol
     }
 
-    pub fn args(&self) -> Vec<&str> {
+    /// `output` is what a checker is to judge.
+    pub fn invocation(&self, output: Option<&'a File>) -> Result<Invocation<'a>> {
+        let is_kattis = self.protocol() == Protocol::Kattis;
+        let answer = self.case.answer.as_ref().map(past_mark).transpose()?;
+        let mut files =
+            vec![(Self::INPUT, Some(rewound(&self.case.input)?)), (Self::ANSWER, answer)];
+        let mut stdin = output.map(rewound).transpose()?;
+        if !is_kattis && stdin.is_some() {
+            files.push((Self::OUTPUT, stdin.take()));
+        }
+        Ok(Invocation { args: self.args(), files, folder: is_kattis.then_some(FEEDBACK), stdin })
+    }
+
+    /// What the program ruled.
+    pub fn outcome(&self, finished: Finished) -> Result<Outcome> {
+        let text = |file: File| printable_lines(start_of(&file, 4096));
+        let left = |name: &str| match self.protocol() {
+            Protocol::Kattis => {
+                (finished.take)(&format!("{FEEDBACK}{name}")).map(|file| file.map(text))
+            }
+            _ => Ok(None),
+        };
+        Ok(self.read(&Feedback {
+            judge_message: left("judgemessage.txt")?,
+            score: left("score.txt")?,
+            score_multiplier: left("score_multiplier.txt")?,
+            end: finished.end,
+            stdout: finished.stdout.map(text).unwrap_or_default(),
+            stderr: finished.stderr,
+        }))
+    }
+
+    fn args(&self) -> Vec<&'a str> {
         let files = match self.protocol() {
             Protocol::Testlib => [Self::INPUT, Self::OUTPUT, Self::ANSWER],
             Protocol::Kattis => [Self::INPUT, Self::ANSWER, FEEDBACK],
@@ -61,11 +145,11 @@ impl<'a> Call<'a> {
         };
         files
             .into_iter()
-            .chain(self.program.args.iter().chain(self.case_args).map(String::as_str))
+            .chain(self.program.args.iter().chain(self.case.checker_args()).map(String::as_str))
             .collect()
     }
 
-    pub fn read(&self, feedback: &Feedback) -> Outcome {
+    fn read(&self, feedback: &Feedback) -> Outcome {
         let outcome = feedback.end.clone().and_then(|code| match self.protocol() {
             Protocol::Testlib => self.read_testlib(code, &feedback.stderr),
             Protocol::Kattis => self.read_kattis(code, feedback),
@@ -81,12 +165,12 @@ impl<'a> Call<'a> {
             let words =
                 words.into_iter().filter(|words| !words.is_empty()).collect::<Vec<_>>().join("\n");
             let said = if words.is_empty() { "" } else { "; it said:\n" };
-            Outcome::failed(format!("the {role} {why}{said}{}", shortened(&words)))
+            Outcome::failed(format!("the {role} {why}{said}{}", brief(&words)))
         })
     }
 
     fn read_testlib(&self, code: i32, stderr: &str) -> Result<Outcome, String> {
-        let message = shortened(stderr);
+        let message = brief(stderr);
         // The checker's own debugging may come first.
         let is_verdict = |line: &&str| TESTLIB_WORDS.iter().any(|word| line.starts_with(word));
         let verdict = stderr.lines().find(is_verdict);
@@ -112,7 +196,7 @@ impl<'a> Call<'a> {
     }
 
     fn read_kattis(&self, code: i32, feedback: &Feedback) -> Result<Outcome, String> {
-        let message = shortened(feedback.judge_message.as_ref().unwrap_or(&feedback.stderr));
+        let message = brief(feedback.judge_message.as_ref().unwrap_or(&feedback.stderr));
         match (code, &feedback.score, &feedback.score_multiplier) {
             (42, ..) if self.ignores_score => Ok(Outcome::new(Ruling::Accepted, message)),
             (42, None, None) => Ok(Outcome::new(Ruling::Accepted, message)),
@@ -151,7 +235,7 @@ fn read_cms(code: i32, max_points: f64, feedback: &Feedback) -> Result<Outcome, 
         "translate:partial" => "the output is partly correct",
         own => own,
     };
-    scored(feedback.stdout.lines().next().unwrap_or(""), max_points, shortened(message))
+    scored(feedback.stdout.lines().next().unwrap_or(""), max_points, brief(message))
 }
 
 fn scored(points: &str, most: f64, message: String) -> Result<Outcome, String> {
@@ -161,7 +245,7 @@ fn scored(points: &str, most: f64, message: String) -> Result<Outcome, String> {
         .ok()
         .filter(|points| (0.0..=most * (1.0 + 1e-9)).contains(points))
     else {
-        let points = shortened(points.trim());
+        let points = brief(points.trim());
         return Err(format!("gave the score `{points}`, which is no number from 0 to {most}"));
     };
     let ruling = match points {
@@ -180,10 +264,6 @@ fn or_else(message: String, stand_in: &str) -> String {
     if message.is_empty() { stand_in.to_owned() } else { message }
 }
 
-fn shortened(words: &str) -> String {
-    const MOST_CHARACTERS: usize = 1000;
-    match words.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &words[..end]),
-        None => words.to_owned(),
-    }
+fn brief(words: &str) -> String {
+    shortened(words, 1000)
 }

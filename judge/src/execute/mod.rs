@@ -1,79 +1,61 @@
-//! Runs one program on one case, and has its output checked.
+//! Runs one program on one case, and has its output checked. Each kind of task is one file here.
 
-mod account;
+mod batch;
+mod case_result;
 mod channel;
-mod dialogue;
-mod draws;
-mod interact;
+mod interactive;
 pub mod jury;
 mod relay;
+mod sampling;
+mod transcript;
 
 use std::fs::File;
-use std::io::{BufReader, Read, Seek};
-use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
 use std::sync::Arc;
 
-use crate::build::{Built, Program, must_compile};
-use crate::cache::Key;
-use crate::checker::{spots, text};
-use crate::error::{Context, Result, refuse};
-use crate::file::start_of;
-use crate::lab::Lab;
-use crate::language::{Author, Source};
-use crate::model::{Limits, Outcome, Usage, failure};
-use crate::problem::{Case, Checker, Problem};
-use crate::report::CaseResult;
-use crate::sandbox::{Workspace, sealed_copy};
+use tempfile::TempPath;
 
-/// A problem with its checker and interactor built.
-pub struct Bench<'a> {
-    pub lab: &'a Lab,
-    pub problem: &'a Problem,
-    /// An external checker, or a statistic.
-    checker: Option<Arc<Program>>,
-    interactor: Option<Arc<Program>>,
+use crate::build::{Builder, Program};
+use crate::checker::{Checker, OpenCase};
+use crate::error::{Context, Result};
+use crate::formats::LoadedProblem;
+use crate::model::{CaseResult, End, Limits, Outcome, Task, Usage, failure};
+use crate::sandbox::{Command, Sandbox};
+use jury::JuryRunner;
+
+/// What a program printed, as `regen` would store it, or else how it failed.
+pub type Answer = Result<TempPath, CaseResult>;
+
+/// How one kind of task runs a submission.
+trait TaskKind {
+    fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult>;
+
+    /// What the checker would be given of this program.
+    fn answer(&self, executor: &Executor, program: &Program, case: &OpenCase) -> Result<Answer>;
 }
 
-/// A case with its files open.
-pub struct OpenCase<'a> {
-    pub case: &'a Case,
-    pub input: File,
-    pub answer: Option<File>,
+fn kind_of(task: &Task) -> &dyn TaskKind {
+    match task {
+        Task::Batch(batch) => batch,
+        Task::Interactive(interactive) => interactive,
+    }
+}
+
+/// A problem with its checker and interactor built.
+pub struct Executor {
+    pub problem: LoadedProblem,
+    pub checker: Option<Box<dyn Checker>>,
+    checker_program: Option<Arc<Program>>,
+    /// What runs beside the submission, such as an interactor.
+    partner: Option<Arc<Program>>,
+    sandbox: Arc<Sandbox>,
 }
 
 /// One program, and how to run it.
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub program: &'a Program,
-    /// Lets it run on to twice the time limit, to show by how much it is too slow.
+    /// Lets it run on past the time limit, to show by how much it is too slow.
     pub overtime: bool,
-}
-
-/// A finished run, not yet checked.
-struct Run<'a> {
-    usage: Usage,
-    /// Or why there is none.
-    output: Result<File, String>,
-    /// An output file takes up the workspace's room for as long as it is open.
-    _workspace: Workspace<'a>,
-}
-
-impl Case {
-    pub fn open(&self) -> Result<OpenCase<'_>> {
-        let answer = self.has_answer.then(|| open(&self.answer)).transpose()?;
-        Ok(OpenCase { case: self, input: open(&self.input)?, answer })
-    }
-}
-
-fn open(path: &Path) -> Result<File> {
-    // A FIFO would block here, and then pass for an empty file.
-    let file =
-        File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path).reading(path)?;
-    if !file.metadata().reading(path)?.is_file() {
-        refuse!("{} is not a regular file", path.display());
-    }
-    Ok(file)
 }
 
 impl<'a> Trial<'a> {
@@ -82,155 +64,65 @@ impl<'a> Trial<'a> {
     }
 }
 
-impl<'a> Bench<'a> {
-    pub fn new(lab: &'a Lab, problem: &'a Problem) -> Result<Self> {
-        let build = |path, role| lab.builder.build_jury(path, &problem.languages, role);
-        let checker = match &problem.checker {
-            Some(Checker::External(checker)) => Some(build(&checker.source, "checker")?),
-            Some(Checker::Distribution { statistic: Some(source), .. }) => {
-                Some(build(source, "statistic")?)
-            }
-            _ => None,
-        };
-        let interactor = problem
-            .interactor
-            .as_ref()
-            .map(|talker| build(&talker.source, "interactor"))
-            .transpose()?;
-        Ok(Self { lab, problem, checker, interactor })
+impl Executor {
+    pub fn new(builder: &Builder, problem: LoadedProblem) -> Result<Self> {
+        let build = |path, role| builder.build_jury(path, &problem.languages, role);
+        let checker = problem.checker();
+        let is_sampled = checker.as_ref().is_some_and(|checker| checker.sampling().is_some());
+        let role = if is_sampled { "statistic" } else { "checker" };
+        let source = problem.task.checker().and_then(|spec| spec.source.as_ref());
+        let checker_program = source.map(|source| build(source, role)).transpose()?;
+        let partner = problem.task.partner().map(|(partner, role)| build(&partner.source, role));
+        let (partner, sandbox) = (partner.transpose()?, builder.sandbox.clone());
+        Ok(Self { problem, checker, checker_program, partner, sandbox })
     }
 
-    /// Builds a solution by the problem's rules, with the files that the problem adds.
-    pub fn build(&self, source: &Source) -> Result<Built> {
-        self.problem
-            .intake
-            .admit(source)?
-            .map_or_else(|why| Ok(Err(why)), |source| self.lab.builder.build(&source))
+    pub fn judge(&self, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
+        kind_of(&self.problem.task).judge(self, trial, case)
     }
 
-    pub fn build_reference(&self) -> Result<Arc<Program>> {
-        let path = self.problem.require_reference()?;
-        let source = Source::read(path, &self.problem.languages, None, Author::Setter)?;
-        must_compile(self.build(&source)?, "reference", path)
+    pub fn answer(&self, program: &Program, case: &OpenCase) -> Result<Answer> {
+        kind_of(&self.problem.task).answer(self, program, case)
     }
 
-    /// All that can change a verdict, but for the case.
-    pub fn key(&self, trial: Trial) -> Key {
-        let (problem, program) = (self.problem, trial.program);
-        let jury = [&self.checker, &self.interactor]
-            .map(|program| program.as_ref().map(|program| program.key));
-        let files = (&problem.input_file, &problem.output_file);
-        // The path is in what a program says as it fails.
-        let solution = (program.key, program.path.as_os_str(), trial.overtime);
-        Key::of(&(
-            solution,
-            self.limits(program),
-            files,
-            &problem.checker,
-            &problem.interactor,
-            jury,
-        ))
+    /// Has the problem's checker judge an output, or what `answer` gave.
+    pub fn check(&self, case: &OpenCase, output: &File) -> Result<Outcome> {
+        let Some(checker) = &self.checker else { return Ok(Outcome::accepted()) };
+        checker.check(case, output, &self.checker_runner(jury::ruling_time(&self.problem)))
+    }
+
+    /// The setter's programs that take part in judging.
+    pub fn jury_programs(&self) -> impl Iterator<Item = &Program> {
+        self.checker_program.iter().chain(&self.partner).map(Arc::as_ref)
+    }
+
+    pub fn is_random(&self) -> bool {
+        self.checker.as_ref().is_some_and(|checker| checker.is_random())
+    }
+
+    pub fn has_custom_checker(&self) -> bool {
+        self.checker.as_ref().is_some_and(|checker| checker.is_custom())
     }
 
     pub fn limits(&self, program: &Program) -> Limits {
         self.problem.limits_for(&program.language)
     }
 
-    pub fn judge(&self, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
-        if let Some(interactor) = &self.interactor {
-            let (usage, outcome) = self.interact(trial, interactor, case)?;
-            return Ok(self.result(trial.program, case, &usage, outcome, None));
-        }
-        if let Some(Checker::Distribution { runs, .. }) = self.problem.checker {
-            return self.judge_draws(trial, case, runs);
-        }
-        let run = self.run(trial, case)?;
-        let outcome = match &run.output {
-            Ok(_) if !self.ended_well(trial.program, &run.usage) => Outcome::wrong(""),
-            Ok(output) => self.check(case, output)?,
-            Err(why) => Outcome::wrong(why),
-        };
-        Ok(self.result(trial.program, case, &run.usage, outcome, Some(&run.output)))
+    /// Whether a run went on to the end of overtime, which a busy machine alone does not bring about.
+    pub fn used_all_overtime(&self, program: &Program, result: &CaseResult) -> bool {
+        let limit = self.limits(program).cpu.as_secs_f64();
+        result.cpu_ms / 1000.0 >= limit * self.problem.margin_rule.overtime()
     }
 
-    /// What a program prints for a case, as `regen` would store it, or else how it failed.
-    pub fn answer(
-        &self,
-        program: &Program,
-        case: &OpenCase,
-    ) -> Result<Result<tempfile::TempPath, CaseResult>> {
-        let trial = Trial::of(program);
-        if let Some(Checker::Distribution { runs, .. }) = self.problem.checker {
-            return self.draws_to_store(trial, case, runs);
-        }
-        let run = self.run(trial, case)?;
-        match &run.output {
-            Ok(output) if self.ended_well(program, &run.usage) => {
-                self.lab.sandbox.scratch().keep(output).map(Ok)
-            }
-            output => {
-                let outcome = Outcome::wrong(output.as_ref().err().cloned().unwrap_or_default());
-                Ok(Err(self.result(program, case, &run.usage, outcome, Some(output))))
-            }
-        }
+    fn checker_runner(&self, time: std::time::Duration) -> JuryRunner<'_> {
+        JuryRunner { sandbox: &self.sandbox, program: self.checker_program.as_deref(), time }
     }
 
-    /// Has the problem's checker judge an output. For a distribution, that is a file of draws.
-    pub fn check(&self, case: &OpenCase, output: &File) -> Result<Outcome> {
-        let own_rules = case.case.options.as_ref().and_then(|options| options.comparison.as_ref());
-        let outcome = match (&self.problem.checker, &case.answer) {
-            (None, _) => Ok(Outcome::accepted()),
-            (Some(Checker::External(checker)), _) => {
-                let program = self.checker.as_ref().expect("built with the bench");
-                return jury::check(self, checker, program, case, output);
-            }
-            (Some(Checker::Spots), _) => spots::check(
-                &start_of(&case.input, 4096),
-                BufReader::with_capacity(64 * 1024, rewound(output)?),
-            ),
-            (Some(_), None) => {
-                Ok(Outcome::failed(format!("{} is missing", case.case.answer.display())))
-            }
-            (Some(Checker::Text(rules)), Some(answer)) => {
-                let rules = own_rules.unwrap_or(rules);
-                let outcome = text::compare(rules, rewound(answer)?, rewound(output)?);
-                outcome.map(|outcome| {
-                    text::excuse_bare_returns(outcome, rules, || start_of(answer, 4096))
-                })
-            }
-            (Some(Checker::Distribution { .. }), Some(_)) => {
-                return draws::compare(case, &[draws::read(output)?]);
-            }
-        };
-        outcome.trying_to(format_args!("check case {}", case.case.name))
-    }
-
-    fn run(&self, trial: Trial, case: &OpenCase) -> Result<Run<'a>> {
-        let (problem, program) = (self.problem, trial.program);
-        let given = if problem.input_file.is_some() { length(&case.input)? } else { 0 };
-        let mut workspace =
-            self.lab.sandbox.workspace(&program.policy, problem.output_limit + given)?;
-        let stdin = match &problem.input_file {
-            Some(name) => workspace
-                .put(name, rewound(&case.input)?)
-                .and_then(|()| sealed_copy(std::io::empty()))?,
-            None => sealed_copy(rewound(&case.input)?)?,
-        };
-        let (command, limits) = self.orders(trial)?;
-        let (usage, stdout) = workspace.run(command, limits, &stdin)?;
-        let output = match &problem.output_file {
-            Some(name) => {
-                workspace.take(name)?.ok_or_else(|| self.why_no_output(name, &workspace, &stdout))
-            }
-            None => Ok(stdout),
-        };
-        Ok(Run { usage: self.within_regular_time(trial, usage), output, _workspace: workspace })
-    }
-
-    fn orders(&self, trial: Trial) -> Result<(crate::sandbox::Command, Limits)> {
+    /// The command that starts a submission, and the limits at which to stop it.
+    fn orders(&self, trial: Trial) -> Result<(Command, Limits)> {
         let mut limits = self.limits(trial.program);
         let mut command = trial.program.command(&limits, &[""; 0]);
-        if self.problem.is_random() {
+        if self.is_random() {
             let mut seed = [0; 4];
             rustix::rand::getrandom(&mut seed, rustix::rand::GetRandomFlags::empty())
                 .trying_to("draw a seed")?;
@@ -240,7 +132,7 @@ impl<'a> Bench<'a> {
                 .push(("JUDGE_SEED".into(), (u32::from_ne_bytes(seed) >> 1).to_string()));
         }
         if trial.overtime {
-            limits.cpu *= 2;
+            limits.cpu = limits.cpu.mul_f64(self.problem.margin_rule.overtime());
         }
         Ok((command, limits))
     }
@@ -251,7 +143,7 @@ impl<'a> Bench<'a> {
         if trial.overtime && usage.cpu > limits.cpu {
             usage.memory = usage.memory.min(limits.memory);
             usage.too_much_output = false;
-            usage.end = crate::model::End::Exited(0);
+            usage.end = End::Exited(0);
         }
         usage
     }
@@ -259,23 +151,4 @@ impl<'a> Bench<'a> {
     fn ended_well(&self, program: &Program, usage: &Usage) -> bool {
         failure(usage, &self.limits(program), &[]).is_none()
     }
-}
-
-pub fn rewound(mut file: &File) -> Result<&File> {
-    file.rewind().trying_to("read a file from its start")?;
-    Ok(file)
-}
-
-fn length(file: &File) -> Result<u64> {
-    Ok(file.metadata().trying_to("measure a file")?.len())
-}
-
-/// At most `most` bytes of a file, or `None` if it has more.
-fn read_at_most(file: &File, most: u64) -> Result<Option<Vec<u8>>> {
-    let mut bytes = Vec::new();
-    if length(file)? > most {
-        return Ok(None);
-    }
-    rewound(file)?.read_to_end(&mut bytes).trying_to("read a file")?;
-    Ok(Some(bytes))
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::channel::Channel;
-use super::dialogue::Dialogue;
+use super::transcript::Transcript;
 use crate::error::{Context, Result};
 use crate::model::Usage;
 use crate::sandbox::{Activity, Workspace};
@@ -30,7 +30,7 @@ pub struct Party<'a> {
 pub struct Relay<'a> {
     pub submission: Party<'a>,
     pub interactor: Party<'a>,
-    pub dialogue: Dialogue,
+    pub transcript: Transcript,
     buffer: Vec<u8>,
 }
 
@@ -63,7 +63,12 @@ impl<'a> Party<'a> {
 
 impl<'a> Relay<'a> {
     pub fn new(submission: Party<'a>, interactor: Party<'a>) -> Self {
-        Self { submission, interactor, dialogue: Dialogue::default(), buffer: vec![0; 64 * 1024] }
+        Self {
+            submission,
+            interactor,
+            transcript: Transcript::default(),
+            buffer: vec![0; 64 * 1024],
+        }
     }
 
     /// Relays for the length of a lull, and says whether it was one. Returns early if a side ends,
@@ -96,7 +101,7 @@ impl<'a> Relay<'a> {
             while std::mem::take(&mut has_spoken)
                 || (party.usage.is_some() && party.says.has_unheard())
             {
-                self.dialogue.note(side, party.says.listen(&mut self.buffer).trying_to(RELAY)?);
+                self.transcript.note(side, party.says.listen(&mut self.buffer).trying_to(RELAY)?);
             }
             party.says.pass_on().trying_to(RELAY)?;
             if party.says.is_past_limit() {

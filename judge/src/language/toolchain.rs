@@ -144,7 +144,7 @@ impl Language {
     pub fn unusable(&self, trouble: &str) -> Error {
         let (name, Options { checks, flags }) = (&self.name, &self.options);
         let cure = self.install.as_ref().map(|how| format!(" ({how})")).unwrap_or_default();
-        Error::Usage(if !flags.is_empty() {
+        Error::Toolchain(if !flags.is_empty() {
             let flags = shell_words::join(flags);
             format!("the {name} toolchain does not work with `--flags` {flags}: {trouble}")
         } else if checks.is_some() {

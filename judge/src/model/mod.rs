@@ -1,12 +1,32 @@
 //! The judge's nouns, as plain data, and its rules, as pure functions. Nothing here opens a file,
 //! starts a process or knows any one format or checker.
 
+mod case;
 mod evidence;
+mod expectation;
+mod margins;
 mod outcome;
+mod problem;
+mod report;
+mod results;
+mod score;
+mod shard;
+mod task;
+#[cfg(test)]
+mod tests;
 mod usage;
 mod verdict;
 
+pub use case::*;
 pub use evidence::*;
+pub use expectation::*;
+pub use margins::*;
 pub use outcome::*;
+pub use problem::*;
+pub use report::*;
+pub use results::*;
+pub use score::*;
+pub use shard::*;
+pub use task::*;
 pub use usage::*;
 pub use verdict::*;

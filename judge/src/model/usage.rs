@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::units::{GIB, MIB};
+
 /// Threads and processes together. Counted here because `RLIMIT_NPROC` does not bind root.
 pub const MAX_TASKS: u64 = 256;
 
@@ -21,6 +23,16 @@ impl Limits {
     /// With the usual wall-clock backstop.
     pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
         Self { cpu, wall: cpu * 3 + Duration::from_secs(1), memory, output }
+    }
+
+    /// For generators, validators and statistics.
+    pub const JURY_TIME: Duration = Duration::from_secs(60);
+
+    /// For a program of the setter's, with a second more for each MiB to read. One that sleeps is
+    /// stuck, so its backstop is close.
+    pub fn for_jury(time: Duration, bytes: u64) -> Self {
+        let cpu = time + Duration::from_secs(bytes / MIB);
+        Self { wall: cpu + Duration::from_secs(1), ..Self::new(cpu, 2 * GIB, GIB) }
     }
 }
 

@@ -2,10 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::terminal::{BAD, FAINT, GOOD, again};
-use super::{ProblemSummary, SolutionResult};
+use unicode_width::UnicodeWidthStr;
+
+use super::terminal::{again, padded};
+use crate::model::{ProblemSummary, Ranking, SolutionResult};
 use crate::printable::{printable, shortened};
-use crate::problem::Ranking;
+use crate::report::terminal::{BAD, FAINT, GOOD};
 use crate::units::{KIB, rounded, show_ms, show_size};
 
 const WIDEST_NAME: usize = 40;
@@ -16,13 +18,13 @@ pub fn write(
     problem: &ProblemSummary,
     standings: &[(usize, &SolutionResult)],
 ) -> io::Result<()> {
-    let names = standings.iter().map(|(_, result)| printable(&result.solution).chars().count());
+    let names = standings.iter().map(|(_, result)| printable(&result.solution).width());
     let width = names.max().unwrap_or(0).clamp("submission".len(), WIDEST_NAME);
     // The name comes after the figures, so that a long or wide one shifts none of them.
     let figures = |score: &str, cases: &str, time: &str, memory: &str, bytes: &str, name: &str| {
         let bytes =
             if problem.ranking == Ranking::Bytes { format!("{bytes:>6}  ") } else { "".into() };
-        format!("{score:>6}  {cases:>7}  {time:>7}  {memory:>9}  {bytes}{name:width$}")
+        format!("{score:>6}  {cases:>7}  {time:>7}  {memory:>9}  {bytes}{}", padded(name, width))
     };
     let heading = figures("score", "cases", "time", "memory", "bytes", "submission");
     writeln!(out, "{FAINT}  rank  verdict {heading}  first failure{FAINT:#}")?;
@@ -36,7 +38,7 @@ pub fn write(
             &result.source_bytes.to_string(),
             &printable(&result.solution),
         );
-        let row = format!("{row}  {}", shortened(&result.reason(&problem.groups), LONGEST_REASON));
+        let row = format!("{row}  {}", shortened(&result.reason(), LONGEST_REASON));
         let style = if result.passed() { GOOD } else { BAD };
         writeln!(out, "  {rank:>4}  {style}{:7}{style:#} {}", result.verdict, row.trim_end())?;
     }

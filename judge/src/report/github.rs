@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::terminal::{self, plain, write_details};
-use super::{ProblemSummary, Report, SolutionResult};
 use crate::error::Error;
+use crate::model::{ProblemSummary, Report, SolutionResult};
 use crate::printable::{printable, printable_lines, shortened};
 use crate::units::{KIB, rounded, show_ms, show_size};
 
@@ -22,18 +22,15 @@ pub fn is_here() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
-/// The terminal's view, with commands turned off for as long as it lasts, then the annotations.
-pub fn write_log(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+/// The line that turns the runner's commands off, and the one that turns them on again.
+pub fn fence() -> [String; 2] {
     let token = format!("judge-{:016x}", RandomState::new().hash_one(0));
-    writeln!(out, "::stop-commands::{token}")?;
-    terminal::write(out, report)?;
-    writeln!(out, "::{token}::")?;
-    annotate(out, report)
+    [format!("::stop-commands::{token}"), format!("::{token}::")]
 }
 
 /// The runner takes `##[` for a command anywhere in a line. Escaped, it is the same JSON string.
-pub fn write_json(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    writeln!(out, "{}", serde_json::to_string(report)?.replace("##[", "#\\u0023["))
+pub fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    writeln!(out, "{}", serde_json::to_string(value)?.replace("##[", "#\\u0023["))
 }
 
 pub fn annotate(out: &mut dyn Write, report: &Report) -> io::Result<()> {
@@ -103,7 +100,7 @@ fn row(problem: &ProblemSummary, result: &SolutionResult) -> String {
         rounded(result.score, 2).to_string(),
         measured(show_ms(result.worst_cpu_ms())),
         measured(show_size(result.worst_memory_kib() * KIB)),
-        code(&result.reason(&problem.groups)),
+        code(&result.reason()),
     ];
     format!("| {} |\n", cells.join(" | "))
 }

@@ -7,12 +7,10 @@ use std::io::{self, Write};
 use askama::Template;
 
 use super::terminal::again;
-use super::{CaseResult, ProblemSummary, Purpose, Report, SolutionResult};
-use crate::expectation::Expectation;
-use crate::model::Verdict;
+use crate::model::{
+    CaseResult, GroupResult, ProblemSummary, Purpose, Ranking, Report, SolutionResult, Verdict,
+};
 use crate::printable::{printable, printable_lines, shortened};
-use crate::problem::Ranking;
-use crate::score::GroupResult;
 use crate::units::{KIB, rounded, show_ms, show_size};
 use details::DetailWriter;
 
@@ -84,7 +82,14 @@ struct GroupCell {
     is_blocked: bool,
 }
 
-pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+pub const FILE: super::ReportFile = super::ReportFile {
+    flag: "html",
+    help: "Also write a web page that needs no network",
+    shows_every_failure: true,
+    write,
+};
+
+fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let (mut sections, mut count) = (Vec::new(), 0);
     for problem in &report.problems {
         let row = |(rank, result)| {
@@ -113,23 +118,6 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         }
     }
     details.finish()
-}
-
-fn margins(report: &Report, problem: &ProblemSummary) -> Option<String> {
-    let mut line = anstream::StripStream::new(Vec::new());
-    super::margins::write(&mut line, report, problem).ok()?;
-    Some(String::from_utf8(line.into_inner()).ok()?.split_once("margins: ")?.1.trim().to_owned())
-}
-
-/// Whether the case's verdict was declared. A score, or a verdict of other cases, only permits it.
-fn declares(expected: &Expectation, case: &CaseResult, problem: &ProblemSummary) -> bool {
-    let mut groups =
-        problem.groups.iter().filter(|group| expected.groups.contains_key(&group.name));
-    let mut demands = expected.demands.iter().filter(|demand| demand.verdicts.is_some());
-    let is_covered = expected.verdicts.is_some()
-        || groups.any(|group| group.cases.contains(&case.name))
-        || demands.any(|demand| demand.cases.as_ref().is_none_or(|all| all.contains(&case.name)));
-    is_covered && expected.permits(case, &problem.groups)
 }
 
 /// The folders at the start of every name, with the last `/`.
@@ -173,7 +161,7 @@ impl<'a> Section<'a> {
             is_ranked,
             is_golf: is_ranked && problem.ranking == Ranking::Bytes,
             folder,
-            margins: margins(report, problem),
+            margins: super::terminal::margins(report, problem),
             groups: problem.groups.iter().map(|group| printable(&group.name)).collect(),
             counts_failures: !is_shard && rows.len() > 1 && !cases.is_empty(),
             cases,
@@ -194,9 +182,13 @@ impl<'a> Row<'a> {
             percent: rounded(100.0 * used / limit.max(1.0), 1),
         };
         let (time, memory) = (result.worst_cpu_ms(), result.worst_memory_kib());
+        // A score, or a verdict of other cases, only permits a failure, and does not declare it.
+        let declarations: Vec<_> =
+            result.expected.iter().flat_map(|own| own.declarations(&problem.groups)).collect();
         let is_declared = |case: &CaseResult| {
-            let covers = |expected: &Expectation| declares(expected, case, problem);
-            case.verdict != Verdict::AC && result.expected.as_ref().is_some_and(covers)
+            case.verdict != Verdict::AC
+                && !case.is_unwanted
+                && declarations.iter().any(|(_, scope)| scope.holds(&case.name))
         };
         let cell = |case: &CaseResult| (case.verdict, is_declared(case));
         Self {
@@ -209,7 +201,7 @@ impl<'a> Row<'a> {
                 && result.first_failure().is_none_or(is_declared),
             score: rounded(result.score, 2),
             groups: result.groups.iter().map(GroupCell::new).collect(),
-            reason: shortened(&result.reason(&problem.groups), 200),
+            reason: shortened(&result.reason(), 200),
             bars: [
                 bar(show_ms(time), time, result.time_limit_ms),
                 bar(show_size(memory * KIB), memory as f64, result.memory_limit_kib as f64),

@@ -5,12 +5,19 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::terminal::{again, plain, write_case};
-use super::{CaseResult, ProblemSummary, Report, SolutionResult};
-use crate::model::Verdict;
+use super::terminal::{again, plain};
+use crate::model::{CaseResult, ProblemSummary, Report, SolutionResult, Verdict};
 use crate::printable::{printable, printable_lines};
+use crate::report::terminal::write_case;
 
-pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+pub const FILE: super::ReportFile = super::ReportFile {
+    flag: "junit",
+    help: "Also write JUnit XML, with a test for each solution and case",
+    shows_every_failure: true,
+    write,
+};
+
+fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let mut suites = quick_junit::Report::new("judge");
     for (problem, result) in report.rows() {
         let name = printable(format!("{}: {}", problem.id, result.solution));
@@ -19,7 +26,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
             .iter()
             .map(|case| of_case(problem, result, case))
             .collect::<io::Result<Vec<_>>>()?;
-        tests.extend(of_whole(problem, result));
+        tests.extend(of_whole(result));
         tests.iter_mut().for_each(|test| _ = test.set_classname(&name));
         let mut suite = TestSuite::new(name);
         suite.set_time(tests.iter().filter_map(|test| test.time).sum());
@@ -39,7 +46,7 @@ fn of_case(
     let mut test = TestCase::new(printable(&case.name), TestCaseStatus::success());
     test.set_time(Duration::from_secs_f64(case.cpu_ms / 1000.0));
     let message = printable(case.message.lines().next().unwrap_or(""));
-    if result.is_unwanted(case, &problem.groups) {
+    if case.is_unwanted {
         let details = plain(|out| write_case(out, "", case))?;
         let again = printable(again(problem, result, case));
         test.status = failure(case.verdict, &message, &format!("{details}     again: {again}"));
@@ -50,18 +57,16 @@ fn of_case(
 }
 
 /// What no case can show: that it does not compile, or that a declared failure did not happen.
-fn of_whole(problem: &ProblemSummary, result: &SolutionResult) -> Option<TestCase> {
-    let is_told = result.cases.iter().any(|case| result.is_unwanted(case, &problem.groups));
-    let (name, details) = match (&result.message, &result.surprise) {
+fn of_whole(result: &SolutionResult) -> Option<TestCase> {
+    let is_told = result.cases.iter().any(|case| case.is_unwanted);
+    let (name, details) = match (&result.message, &result.mismatch) {
         (Some(words), _) => ("(compilation)", words),
-        (None, Some(surprise)) if !is_told => ("(declared result)", surprise),
+        (None, Some(mismatch)) if !is_told => ("(declared result)", mismatch),
         _ => return None,
     };
     let status = match result.passed() {
         true => TestCaseStatus::success(),
-        false => {
-            failure(result.verdict, &result.reason(&problem.groups), &printable_lines(details))
-        }
+        false => failure(result.verdict, &result.reason(), &printable_lines(details)),
     };
     Some(TestCase::new(name, status))
 }

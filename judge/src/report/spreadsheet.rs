@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 use std::io::{self, Write};
 
-use super::{Purpose, Report};
 use crate::file::BYTE_ORDER_MARK;
+use crate::model::{Purpose, Report};
 use crate::printable::{printable, shortened};
 
 const COLUMNS: [&str; 13] = [
@@ -24,7 +24,14 @@ const COLUMNS: [&str; 13] = [
 ];
 const LONGEST_REASON: usize = 300;
 
-pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+pub const FILE: super::ReportFile = super::ReportFile {
+    flag: "csv",
+    help: "Also write a spreadsheet, with a row for each solution",
+    shows_every_failure: false,
+    write,
+};
+
+fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     // Without the mark, Excel reads accents in a legacy encoding.
     out.write_all(BYTE_ORDER_MARK)?;
     let mut sheet = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
@@ -48,7 +55,7 @@ pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
                 result.language.as_deref().map(as_text),
                 result.source_bytes,
                 result.passed(),
-                as_text(&shortened(&result.reason(&problem.groups), LONGEST_REASON)),
+                as_text(&shortened(&result.reason(), LONGEST_REASON)),
             ))?;
         }
     }

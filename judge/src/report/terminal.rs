@@ -1,13 +1,16 @@
 //! The report for a person at a terminal: a line for each solution, and details of failures only.
 
+use std::collections::HashMap;
 use std::io::{self, Write};
 
 use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
 
-use super::{CaseResult, ProblemSummary, Report, SolutionResult};
-use crate::model::{Diff, Evidence, Side, Verdict};
+use crate::model::{
+    CaseResult, Diff, Evidence, ProblemSummary, Purpose, Ranking, Report, Side, SolutionResult,
+    Verdict,
+};
 use crate::printable::{printable, printable_lines};
-use crate::problem::Ranking;
 use crate::units::{KIB, counted, rounded, show_ms, show_size};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -20,33 +23,85 @@ pub(super) const INDENT: &str = "       ";
 /// Of a solution's failures, how many are shown in full, and how many more in a line each.
 const IN_FULL: usize = 2;
 const IN_BRIEF: usize = 8;
+/// How many of a solution's failures are shown at all.
+pub const SHOWN_FAILURES: usize = IN_FULL + IN_BRIEF;
+const WIDEST_NAME: usize = 60;
 const COMPILER_LINES: usize = 40;
 
-pub fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    for problem in &report.problems {
-        let (id, terms) = (printable(&problem.id), problem.terms());
-        writeln!(out, "{STRONG}{id}{STRONG:#}  {FAINT}{terms}{FAINT:#}")?;
-        match report.class {
-            true => super::class::write(out, problem, &report.standings(problem))?,
-            false => write_list(out, report, problem)?,
-        }
-        super::margins::write(out, report, problem)?;
-        writeln!(out)?;
-    }
-    for warning in &report.warnings {
-        writeln!(out, "{NOTED}warning:{NOTED:#} {}", printable_lines(warning))?;
-    }
-    write_summary(out, report)
+/// Writes a report while its results come in. A table that ranks waits for all of its problem's.
+#[derive(Default)]
+pub struct Listing {
+    /// Of the longest name, by problem.
+    widths: HashMap<String, usize>,
+    /// The place of the problem being written, and how many of its results are.
+    problem: usize,
+    written: Option<usize>,
 }
 
-fn write_list(out: &mut dyn Write, report: &Report, problem: &ProblemSummary) -> io::Result<()> {
-    let name_width = |result: &SolutionResult| printable(&result.solution).chars().count();
-    let width = report.results_of(problem).map(name_width).max().unwrap_or(0);
-    for (_, result) in report.standings(problem) {
-        write_line(out, problem, result, width.min(60))?;
-        write_details(out, problem, result)?;
+impl Listing {
+    /// For these pairs of a problem and a solution.
+    pub fn of<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
+        let mut widths: HashMap<String, usize> = HashMap::new();
+        for (problem, solution) in rows {
+            let width = widths.entry(problem.to_owned()).or_default();
+            *width = printable(solution).width().clamp(*width, WIDEST_NAME);
+        }
+        Self { widths, ..Self::default() }
     }
-    Ok(())
+
+    /// Writes what is new. More results may follow, unless the report `is_finished`.
+    pub fn catch_up(
+        &mut self,
+        out: &mut dyn Write,
+        report: &Report,
+        is_finished: bool,
+    ) -> io::Result<()> {
+        while let Some(problem) = report.problems.get(self.problem) {
+            let is_whole =
+                is_finished || report.results.last().is_some_and(|last| last.problem != problem.id);
+            if self.written.is_none() {
+                let (id, terms) = (printable(&problem.id), problem.terms());
+                writeln!(out, "{STRONG}{id}{STRONG:#}  {FAINT}{terms}{FAINT:#}")?;
+            }
+            let (results, width) = (
+                report.results_of(problem),
+                self.widths.get(&problem.id).map_or(0, |width| *width),
+            );
+            let written = self.written.replace(results.len()).unwrap_or(0);
+            let is_golf = report.command == Purpose::Run && problem.ranking == Ranking::Bytes;
+            let lines: Vec<&SolutionResult> = match (report.class, is_golf) {
+                (false, false) => results.skip(written).collect(),
+                (false, true) if is_whole => {
+                    report.standings(problem).into_iter().map(|(_, result)| result).collect()
+                }
+                _ => Vec::new(),
+            };
+            for result in lines {
+                write_line(out, problem, result, width)?;
+                write_details(out, problem, result)?;
+            }
+            if !is_whole {
+                return Ok(());
+            }
+            if report.class {
+                super::class::write(out, problem, &report.standings(problem))?;
+            }
+            if let Some(margins) = margins(report, problem) {
+                writeln!(out, "  {FAINT}margins: {margins}{FAINT:#}")?;
+            }
+            writeln!(out)?;
+            (self.problem, self.written) = (self.problem + 1, None);
+        }
+        for warning in &report.warnings {
+            writeln!(out, "{NOTED}warning:{NOTED:#} {}", printable_lines(warning))?;
+        }
+        write_summary(out, report)
+    }
+}
+
+/// A name, with spaces after it up to `width` columns.
+pub(super) fn padded(name: &str, width: usize) -> String {
+    format!("{name}{}", " ".repeat(width.saturating_sub(name.width())))
 }
 
 fn write_line(
@@ -57,7 +112,7 @@ fn write_line(
 ) -> io::Result<()> {
     let style = if result.passed() { GOOD } else { BAD };
     write!(out, "  {style}{:3}{style:#}  ", result.verdict)?;
-    let mut line = format!("{:width$}", printable(&result.solution));
+    let mut line = padded(&printable(&result.solution), width);
     if !result.cases.is_empty() {
         let tally = format!("{}/{}", result.accepted_cases(), result.cases.len());
         let (time, memory) =
@@ -88,8 +143,8 @@ pub(super) fn write_details(
     if result.passed() {
         return Ok(());
     }
-    if let Some(surprise) = &result.surprise {
-        writeln!(out, "{INDENT}{BAD}{}{BAD:#}", printable(surprise))?;
+    if let Some(mismatch) = &result.mismatch {
+        writeln!(out, "{INDENT}{BAD}{}{BAD:#}", printable(mismatch))?;
     }
     if let Some(message) = &result.message {
         let lines: Vec<&str> = message.lines().collect();
@@ -116,9 +171,9 @@ pub(super) fn write_details(
             ))
         )?;
     }
-    let mut failures = result.cases.iter().filter(|case| result.is_unwanted(case, &problem.groups));
+    let mut failures = result.cases.iter().filter(|case| case.is_unwanted);
     let mut shown_verdicts = Vec::new();
-    for case in failures.by_ref().take(IN_FULL + IN_BRIEF) {
+    for case in failures.by_ref().take(SHOWN_FAILURES) {
         // A second failure is worth the room only if it is of another kind.
         let in_full = shown_verdicts.len() < IN_FULL && !shown_verdicts.contains(&case.verdict);
         if in_full {
@@ -206,13 +261,13 @@ fn write_diff(out: &mut dyn Write, indent: &str, diff: &Diff) -> io::Result<()> 
             "{indent}{style}{label:>8} {line:width$} | {before}{loud}{marked}{loud:#}{style}{after}{style:#}"
         )?;
         if last_marked == Some(index) {
-            let carets = "^".repeat(marked.chars().count().max(1));
+            let carets = "^".repeat(marked.width().max(1));
             writeln!(
                 out,
                 "{indent}{:8} {:width$} | {}{BAD}{carets}{BAD:#}",
                 "",
                 "",
-                " ".repeat(before.chars().count())
+                " ".repeat(before.width())
             )?;
         }
     }
@@ -236,4 +291,26 @@ pub(super) fn plain(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io:
     let mut text = Vec::new();
     write(&mut text)?;
     Ok(anstream::adapter::strip_str(&String::from_utf8_lossy(&text)).to_string())
+}
+
+/// A problem's time margins, in one line.
+pub(super) fn margins(report: &Report, problem: &ProblemSummary) -> Option<String> {
+    let margins = report.margins_of(problem)?;
+    let sides = [
+        ("slowest accepted", &margins.slowest_accepted),
+        ("fastest too slow", &margins.fastest_too_slow),
+    ];
+    let mut parts: Vec<String> = sides
+        .into_iter()
+        .filter_map(|(side, timing)| Some(format!("{side} {}", timing.as_ref()?.against_limit())))
+        .collect();
+    if parts.is_empty() {
+        return None;
+    }
+    parts.push(match margins.suggested_limit_ms {
+        Some(limit) if limit == problem.time_limit_ms => "the limit fits".into(),
+        Some(limit) => format!("suggested limit {}", show_ms(limit)),
+        None => "no limit fits".into(),
+    });
+    Some(printable(parts.join("; ")))
 }

@@ -13,6 +13,7 @@ mod init;
 mod interactive;
 mod kattis;
 mod languages;
+mod layers;
 mod manual;
 mod margins;
 mod measuring;

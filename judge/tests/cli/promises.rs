@@ -25,12 +25,17 @@ const FREE_VALUES: &[&str] = &[
     ".failure",
     ".note",
     ".closest",
+    // Where a submission speaks without reading, either side may come first.
+    ".dialogue",
     ".warnings[]",
 ];
 
 /// The ends of the paths of the lists that may gain items.
 const GROWING_LISTS: &[&str] =
     &[".warnings", ".tiers", ".languages", ".files", ".mutants", ".hunted", ".spots.margins"];
+
+/// The ends of the paths that a release wrongly left null: scoring packages had no margins.
+const CORRECTED_NULLS: &[&str] = &[".slowest_accepted", ".fastest_too_slow"];
 
 pub fn releases() -> Vec<PathBuf> {
     let entries = repository().join("judge/tests/releases").read_dir().unwrap();
@@ -68,6 +73,7 @@ fn keeps(old: &Value, new: &Value, path: &str, free: &[&str]) -> Result<(), Stri
             is_among(GROWING_LISTS)
                 && old.iter().all(|old| rest.any(|new| keeps(old, new, &path, free).is_ok()))
         }
+        (Value::Null, Value::Object(_)) => is_among(CORRECTED_NULLS),
         _ if !is_among(free) => old == new,
         (Value::Number(old), Value::Number(new)) => old.is_f64() == new.is_f64(),
         _ => std::mem::discriminant(old) == std::mem::discriminant(new),

@@ -3,6 +3,7 @@
 //! If both have one distribution, then given the pooled draws, every way to split them in two
 //! is equally likely. So tests may be chosen by looking at the pool, but never at the split.
 
+mod checker;
 mod columns;
 mod draws;
 mod sets;
@@ -10,6 +11,8 @@ mod sets;
 mod tests;
 
 use std::collections::HashSet;
+
+pub use checker::KIND;
 
 use super::chance::{Call, ERROR_BOUND, Law, commas};
 use crate::file::without_mark;

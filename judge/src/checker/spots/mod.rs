@@ -10,9 +10,13 @@ mod start;
 mod tests;
 mod trace;
 
-use std::io::{self, BufRead};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
 
 use super::chance::{Call, ERROR_BOUND};
+use super::{Checker, CheckerKind, OpenCase, Runner};
+use crate::error::{Context, Result};
+use crate::file::{rewound, start_of};
 use crate::model::{Evidence, Grids, Margin, Outcome};
 use board::Board;
 use case::Case;
@@ -20,11 +24,36 @@ use grid::{Grid, symbol};
 use picks::Picks;
 use trace::{Step, Stop, Trace};
 
+pub const KIND: CheckerKind = CheckerKind {
+    name: "spots",
+    about: "Replays and tests a trace of the spots problem.",
+    keys: &[],
+    make: |_| Box::new(Spots),
+};
+
+struct Spots;
+
+impl Checker for Spots {
+    fn check(&self, case: &OpenCase, output: &File, _: &dyn Runner) -> Result<Outcome> {
+        let trace = BufReader::with_capacity(64 * 1024, rewound(output)?);
+        check(&start_of(&case.input, 4096), trace)
+            .trying_to(format_args!("check case {}", case.case.name))
+    }
+
+    fn needs_answer(&self) -> bool {
+        false
+    }
+
+    fn is_random(&self) -> bool {
+        true
+    }
+}
+
 /// A kind of test: its name, and how to run it within a given chance of a false alarm.
 type Kind<Part> = (&'static str, fn(&Part, f64) -> Call);
 
 /// Judges the `trace` that a program wrote for `input`, which is `M K T`.
-pub fn check(input: &[u8], trace: impl BufRead) -> io::Result<Outcome> {
+fn check(input: &[u8], trace: impl BufRead) -> io::Result<Outcome> {
     match Case::parse(input) {
         Ok(case) => check_within(ERROR_BOUND, case, trace),
         Err(message) => Ok(Outcome::failed(message)),

@@ -11,14 +11,62 @@ mod stream;
 mod tests;
 mod window;
 
+use std::fs::File;
 use std::io::{self, Read, Seek};
 
 use serde::Serialize;
 
-use crate::file::BYTE_ORDER_MARK;
+use super::{Checker, CheckerKind, OpenCase, Runner};
+use crate::error::{Context, Result};
+use crate::file::{BYTE_ORDER_MARK, rewound, start_of};
 use crate::model::{Evidence, Outcome, Ruling};
 use stream::Stream;
 use window::Window;
+
+pub const LINES: CheckerKind = CheckerKind {
+    name: "lines",
+    about: "The same lines, but for white space at their ends and blank lines at the end.",
+    keys: &[],
+    make: |_| Box::new(Comparison::Lines),
+};
+
+pub const EXACT: CheckerKind = CheckerKind {
+    name: "exact",
+    about: "The same bytes.",
+    keys: &[],
+    make: |_| Box::new(Comparison::Exact),
+};
+
+pub const TOKENS: CheckerKind = CheckerKind {
+    name: "tokens",
+    about: "The same tokens between any white space.",
+    keys: &[],
+    make: |_| Box::new(Comparison::Tokens(TokenRules::default())),
+};
+
+pub const FLOAT: CheckerKind = CheckerKind {
+    name: "float",
+    about: "Tokens, with numbers within `tolerance`.",
+    keys: &["tolerance"],
+    make: |spec| {
+        Box::new(Comparison::Tokens(TokenRules {
+            absolute_tolerance: Some(spec.tolerance),
+            relative_tolerance: Some(spec.tolerance),
+            ..TokenRules::default()
+        }))
+    },
+};
+
+impl Checker for Comparison {
+    fn check(&self, case: &OpenCase, output: &File, _: &dyn Runner) -> Result<Outcome> {
+        let Some(answer) = &case.answer else {
+            return Ok(Outcome::failed(format!("{} is missing", case.case.answer.display())));
+        };
+        let outcome = compare(self, rewound(answer)?, rewound(output)?)
+            .trying_to(format_args!("check case {}", case.case.name))?;
+        Ok(excuse_bare_returns(outcome, self, || start_of(answer, 4096)))
+    }
+}
 
 /// Compares two files, both at position 0, in bounded memory and one pass.
 pub fn compare(
@@ -46,7 +94,7 @@ pub fn compare(
 
 /// An expected output whose lines end in CR alone, as old Mac programs save them, would fail every
 /// right program. That is not the contestant's fault.
-pub fn excuse_bare_returns(
+fn excuse_bare_returns(
     outcome: Outcome,
     comparison: &Comparison,
     expected_start: impl FnOnce() -> Vec<u8>,

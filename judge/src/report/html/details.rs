@@ -7,9 +7,8 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::LEGEND;
-use crate::model::{Evidence, Verdict};
+use crate::model::{CaseResult, Evidence, SolutionResult, Verdict};
 use crate::printable::{printable, printable_lines};
-use crate::report::{CaseResult, SolutionResult};
 use crate::units::rounded;
 
 /// Of excerpts, diffs and pictures, shared equally among the solutions, so that the page opens quickly.
@@ -87,7 +86,7 @@ impl<'a> DetailWriter<'a> {
             "bytes": result.source_bytes,
             "limits": [result.time_limit_ms, result.memory_limit_kib],
             "message": message,
-            "surprise": result.surprise.as_ref().map(printable),
+            "surprise": result.mismatch.as_ref().map(printable),
             "groups": groups.collect::<Vec<_>>(),
             "cases": cases,
             "texts": std::mem::take(&mut texts.new),

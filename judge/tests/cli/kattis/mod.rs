@@ -246,7 +246,8 @@ fn the_time_limit_is_given_or_derived() {
     let margins = "time_multipliers: {ac_to_time_limit: 10, time_limit_to_tle: 20}";
     dir.write("p/problem.yaml", format!("{NEW}limits: {{time_limit: 0.1, {margins}}}"));
     dir.write("p/submissions/time_limit_exceeded/near.c", program(spin));
-    dir.judge("check p").exits(1).says("slow.c takes over 10 ms").says("near.c takes only");
+    dir.judge("check p").exits(1).says("near.c is declared too slow with a margin under 20×");
+    dir.judge("check p").exits(1).says("slow.c is declared accepted with a margin under 10×");
 }
 
 #[test]

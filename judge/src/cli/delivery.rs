@@ -1,0 +1,88 @@
+//! Shows a report while it grows, then writes its JSON and its files.
+
+use std::io::{self, Write};
+
+use super::output::{fenced, print_json, printed, write_buffered};
+use super::{Common, Format, progress};
+use crate::engine::Work;
+use crate::error::{Context, Result};
+use crate::model::Report;
+use crate::report::github;
+use crate::report::terminal::{Listing, SHOWN_FAILURES};
+use crate::tools::Round;
+
+struct Delivery<'a> {
+    common: &'a Common,
+    /// Absent under `--format json`.
+    listing: Option<Listing>,
+    /// A report file has taken standard output.
+    lists_on_stderr: bool,
+    listed: Result<()>,
+}
+
+/// Returns the exit code.
+pub fn judge_and_deliver(common: &Common, work: &Work, round: Round) -> Result<u8> {
+    let rows = round.submissions.iter().map(|one| (&*one.problem.problem.id, &*one.label));
+    let mut delivery = Delivery::new(common, Listing::of(rows));
+    let keeps_all = common.format == Format::Json || common.reports.show_every_failure();
+    let report = round.judge(work, |report| {
+        let kept = if report.class && !github::is_here() { 0 } else { SHOWN_FAILURES };
+        if let Some(newest) = report.results.last_mut().filter(|_| !keeps_all) {
+            newest.forget_excerpts(kept);
+        }
+        delivery.list(report, false);
+    })?;
+    delivery.finish(&report)
+}
+
+/// Returns the exit code.
+pub fn deliver(common: &Common, report: &Report) -> Result<u8> {
+    let rows = report.results.iter().map(|result| (&*result.problem, &*result.solution));
+    Delivery::new(common, Listing::of(rows)).finish(report)
+}
+
+impl<'a> Delivery<'a> {
+    fn new(common: &'a Common, listing: Listing) -> Self {
+        let listing = (common.format == Format::Text).then_some(listing);
+        Self {
+            common,
+            listing,
+            lists_on_stderr: common.reports.take_standard_output(),
+            listed: Ok(()),
+        }
+    }
+
+    fn list(&mut self, report: &Report, is_finished: bool) {
+        let Some(listing) = &mut self.listing else { return };
+        let mut text = Vec::new();
+        _ = listing.catch_up(&mut text, report, is_finished);
+        if text.is_empty() {
+            return;
+        }
+        let write = |out: &mut dyn Write| {
+            fenced(out, |out| out.write_all(&text))?;
+            if is_finished && github::is_here() { github::annotate(out, report) } else { Ok(()) }
+        };
+        let written = progress::out_of_the_way(|| match self.lists_on_stderr {
+            true => write_buffered(anstream::stderr().lock(), write)
+                .trying_to("write to standard error"),
+            false => printed(write_buffered(anstream::stdout().lock(), write)),
+        });
+        self.listed = self.listed.clone().and(written);
+    }
+
+    fn finish(mut self, report: &Report) -> Result<u8> {
+        self.list(report, true);
+        if self.listing.is_none() {
+            if github::is_here() {
+                _ = github::annotate(&mut io::stderr(), report);
+            }
+            self.listed = print_json(report);
+        }
+        let written = self.common.reports.write(report);
+        if let Err(cause) = github::append_summary(report) {
+            _ = writeln!(io::stderr(), "warning: cannot write to GITHUB_STEP_SUMMARY: {cause}");
+        }
+        self.listed.and(written).map(|()| report.exit_code())
+    }
+}

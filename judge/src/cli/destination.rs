@@ -1,0 +1,92 @@
+//! Where a report goes. A regular file is replaced whole, so that no reader meets half of one.
+
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::Access;
+
+use super::output::write_buffered;
+use crate::atomic_file::{self, draft_beside};
+use crate::language::Languages;
+
+#[derive(PartialEq)]
+pub enum Destination {
+    StandardOutput,
+    /// A FIFO, a device, or a file that the shell has opened.
+    Stream(PathBuf),
+    /// With its links followed.
+    File(PathBuf),
+}
+
+impl Destination {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        let identity = |file: &Metadata| (file.dev(), file.ino());
+        let output = || Path::new("/proc/self/fd/1").metadata().ok().as_ref().map(identity);
+        let is_open = ["/dev/fd", "/dev/stderr", "/proc"].iter().any(|name| path.starts_with(name));
+        match path.metadata() {
+            _ if path == "-" || path == "/dev/stdout" => Ok(Self::StandardOutput),
+            Ok(file) if file.is_dir() => Err(io::Error::other("it is a folder; name a file")),
+            Ok(file) if path != "/dev/null" && output() == Some(identity(&file)) => {
+                Ok(Self::StandardOutput)
+            }
+            Ok(file) if is_open || !file.is_file() => Ok(Self::Stream(path.to_owned())),
+            Ok(_) => path.canonicalize().map(Self::File),
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Self::of_new(path),
+            Err(cause) => Err(cause),
+        }
+    }
+
+    fn of_new(path: &Path) -> io::Result<Self> {
+        let path = std::path::absolute(path)?;
+        let ends_in_slash = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        match (path.parent().map(Path::canonicalize), path.file_name()) {
+            (Some(Ok(folder)), Some(name)) if !ends_in_slash => match path.read_link() {
+                Ok(target) => Self::of_new(&folder.join(target)),
+                Err(_) => Ok(Self::File(folder.join(name))),
+            },
+            _ => Err(io::Error::other("its folder does not exist; make it first")),
+        }
+    }
+
+    /// Does all that writing would, short of changing anything.
+    pub fn tried(self) -> io::Result<Self> {
+        match &self {
+            Self::StandardOutput => {}
+            Self::File(path) if !path.exists() => _ = draft_beside(path)?,
+            Self::File(path) => {
+                // With its name left out, `--csv` takes the next word, which is one of these.
+                let ending = path.extension().unwrap_or_default();
+                if ["json", "toml", "in"].iter().any(|input| ending == *input)
+                    || Languages::built_in().of_file(path).is_some()
+                {
+                    return Err(io::Error::other(
+                        "it looks like an input; name the report's own file",
+                    ));
+                }
+                rustix::fs::access(path, Access::WRITE_OK)?;
+                draft_beside(path)?;
+            }
+            // To open a FIFO would wait for its reader, and to close it would end that reader.
+            Self::Stream(path) => rustix::fs::access(path, Access::WRITE_OK)?,
+        }
+        Ok(self)
+    }
+
+    pub fn clashes_with(&self, other: &Self) -> bool {
+        self == other && !matches!(self, Self::Stream(path) if path == "/dev/null")
+    }
+
+    pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+        let written = match self {
+            Self::StandardOutput => write_buffered(io::stdout().lock(), write),
+            Self::Stream(path) => write_buffered(File::options().append(true).open(path)?, write),
+            Self::File(path) => atomic_file::replace(path, |file| write_buffered(file, write)),
+        };
+        // A reader that leaves early has had all it wants.
+        written.or_else(
+            |cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) },
+        )
+    }
+}

@@ -1,0 +1,121 @@
+//! The command line: what is common to all commands. Each command's own flags are beside its code.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+
+use super::report_files::ReportFiles;
+use super::{check, doctor, init, manual, merge, mutate, progress, regen, run, stress};
+use crate::engine::{Engine, Settings, Work};
+use crate::error::Result;
+use crate::model::{Shard, Tier};
+
+const MAX_JOBS: usize = 1024;
+
+/// Grades contest programs in a sandbox, with no root, daemon or container.
+#[derive(Parser)]
+#[command(
+    name = "judge",
+    version,
+    after_help = "\
+Examples:
+  judge run tests/ a.cpp     Judge a.cpp on the .in and .out files in tests/
+  judge init sum             Start a problem of your own
+  judge check                Check every problem in problems.toml
+
+Exit codes: 0 all is well; 1 a solution failed; 2 bad usage or data; 3 the judge failed"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Check(check::Options),
+    Run(run::Options),
+    Regen(regen::Options),
+    Stress(stress::Options),
+    Mutate(mutate::Options),
+    Init(init::Options),
+    Merge(merge::Options),
+    Doctor(doctor::Options),
+    Completions(manual::Completions),
+    Manual(manual::Page),
+    Schema(manual::Schema),
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Common options")]
+pub struct Common {
+    /// Work as if started in this folder
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub folder: Option<PathBuf>,
+    /// How many programs to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", global = true, value_parser = clap::builder::RangedU64ValueParser::<usize>::new().range(1..=MAX_JOBS as u64))]
+    jobs: Option<usize>,
+    /// What to print on standard output
+    #[arg(long, value_enum, default_value_t, global = true)]
+    pub format: Format,
+    /// Run every case again; compiled programs are still reused
+    #[arg(long, global = true)]
+    no_cache: bool,
+    /// How to contain programs; `auto` takes the strongest that works
+    #[arg(long, value_enum, value_name = "TIER", default_value_t, global = true)]
+    sandbox: SandboxChoice,
+    /// When to use colour
+    #[arg(long, value_enum, value_name = "WHEN", default_value_t, global = true)]
+    pub color: ColorChoice,
+    /// Judge only the Kth of N equal shares of the work; `judge merge` joins their JSON
+    #[arg(long, value_name = "K/N", global = true, value_parser = parse_shard, help_heading = "Options of check and run")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub reports: ReportFiles,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum SandboxChoice {
+    #[default]
+    Auto,
+    Namespaces,
+    Landlock,
+    None,
+}
+
+impl Common {
+    /// Opens the engine. Ctrl-C simply ends the judge, so nothing cancels the work.
+    pub fn work(&self) -> Result<Work> {
+        Ok(Work::new(&Engine::open(self.settings())?, progress::show, Default::default()))
+    }
+
+    pub fn settings(&self) -> Settings {
+        let tier = match self.sandbox {
+            SandboxChoice::Auto => None,
+            SandboxChoice::Namespaces => Some(Tier::Namespaces),
+            SandboxChoice::Landlock => Some(Tier::Landlock),
+            SandboxChoice::None => Some(Tier::None),
+        };
+        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Settings { jobs: self.jobs.unwrap_or_else(cores), tier, reuse: !self.no_cache }
+    }
+}
+
+fn parse_shard(text: &str) -> Result<Shard, String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    let shard = numbers.map(|(index, count)| Shard { index, count });
+    shard.filter(|shard| shard.is_sound()).ok_or_else(|| {
+        format!("write K/N, such as 1/4, with K from 1 to N and N at most {}", Shard::MOST)
+    })
+}

@@ -1,0 +1,24 @@
+//! The flags of `judge init`.
+
+use super::Common;
+use super::output::print;
+use crate::error::Result;
+use crate::tools::init::add_problem;
+
+/// Add a small working problem, and problems.toml where there is none
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  judge init sum && judge check sum")]
+pub struct Options {
+    /// The problem's name in commands and folders: letters, digits, `-`, `_` and `.`
+    id: String,
+}
+
+pub fn init(Options { id }: &Options, common: &Common) -> Result<u8> {
+    let addition = add_problem(id)?;
+    print(common, &addition, |out| {
+        writeln!(out, "added {id} to {}, with:", addition.manifest.display())?;
+        addition.files.iter().try_for_each(|file| writeln!(out, "  {}", file.display()))?;
+        writeln!(out, "next: judge check {id}")
+    })?;
+    Ok(0)
+}

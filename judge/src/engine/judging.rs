@@ -1,0 +1,230 @@
+//! One compiled submission on its way through the cases. `Schedule` says which to run.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::time::Duration;
+
+use super::confirm::{GroupPlaces, Known};
+use super::schedule::{Job, Schedule};
+use super::stored::{Stored, StoredResults};
+use super::submission::NotRun;
+use super::{Event, Plan, Submission, Work};
+use crate::build::Program;
+use crate::checker::OpenCase;
+use crate::error::{Error, Result};
+use crate::execute::Trial;
+use crate::model::{CaseResult, Group, SolutionResult, Verdict};
+use crate::units::{KIB, MIB, show_time};
+
+/// Failures past this many keep only their message, so that a report's size stays in bounds.
+const DETAILED_FAILURES: usize = 200;
+
+pub struct Judging {
+    pub submission: Submission,
+    program: Arc<Program>,
+    source_bytes: u64,
+    /// The cases to judge, as places in the problem's list. A job has a place in this one.
+    cases: Vec<usize>,
+    results: Mutex<Vec<Option<CaseResult>>>,
+    failures: AtomicUsize,
+    stored: Option<StoredResults>,
+    /// Why a case could not be run, which ends this submission and no other.
+    trouble: OnceLock<Error>,
+}
+
+pub enum Start {
+    Compiled(Arc<Judging>, Schedule),
+    NotRun(Box<SolutionResult>),
+}
+
+impl Judging {
+    /// Reads and compiles a submission. `first_job` is its first case's number in the whole run.
+    pub fn start(submission: Submission, first_job: usize, plan: Plan) -> Result<Start> {
+        let source = (submission.read)().map_err(|error| error.blaming(Error::Submission));
+        let written = source.as_ref().ok().map(|source| (&*source.language, source.bytes));
+        let built = source
+            .as_ref()
+            .map_err(Error::clone)
+            .and_then(|source| submission.problem.build(source));
+        let program = match built
+            .map(|built| built.map_err(NotRun::Rejected))
+            .or_else(|error| NotRun::of(error).map(Err))?
+        {
+            Ok(program) => program,
+            Err(why) => {
+                return Ok(Start::NotRun(Box::new(submission.result(written, Err(why), plan))));
+            }
+        };
+        let prepared = &submission.problem;
+        prepared.engine.require_hidden(&prepared.problem.cases_folder, Some(&program))?;
+        let in_shard = |case: &usize| plan.shard.is_none_or(|shard| shard.holds(first_job + case));
+        let cases: Vec<usize> = (0..prepared.problem.cases.len()).filter(in_shard).collect();
+        let names: Vec<&str> =
+            cases.iter().map(|&case| &*prepared.problem.cases[case].name).collect();
+        let margins = open_margins(&submission, &names);
+        let stored = StoredResults::open(prepared, &program, !margins.is_empty());
+        let groups = group_places(&prepared.problem.groups, &names);
+        let schedule = Schedule::new(cases.len(), groups, margins, plan.fail_fast);
+        let judging = Self {
+            results: Mutex::new(vec![None; cases.len()]),
+            failures: AtomicUsize::new(0),
+            source_bytes: written.map_or(0, |(_, bytes)| bytes),
+            stored,
+            trouble: OnceLock::new(),
+            program,
+            submission,
+            cases,
+        };
+        Ok(Start::Compiled(Arc::new(judging), schedule))
+    }
+
+    pub fn judge(&self, work: &Work, job: Job) -> Result<Known> {
+        let prepared = &self.submission.problem;
+        let case = &prepared.problem.cases[self.cases[job.place]];
+        let judge = || match self.trouble.get() {
+            Some(trouble) => Err(trouble.clone()),
+            None => self.run_or_recall(&case.open()?, job),
+        };
+        let judged = if job.is_confirmation { work.job_alone(judge) } else { work.job(judge) };
+        let Stored { mut result, is_confirmed, .. } = match judged {
+            Err(trouble @ (Error::Judge(_) | Error::Toolchain(_))) => {
+                _ = self.trouble.set(trouble);
+                return Ok(Known {
+                    verdict: Verdict::JE,
+                    is_confirmed: false,
+                    used_all_overtime: false,
+                });
+            }
+            judged => judged?,
+        };
+        if result.verdict != Verdict::AC {
+            result.input = Some(prepared.problem.shown(&case.input));
+            self.failures.fetch_add(1, Ordering::Relaxed);
+        }
+        work.tell(Event::Judged { submission: &self.submission.label, case: &result });
+        let used_all_overtime = prepared.used_all_overtime(&self.program, &result);
+        let known = Known { verdict: result.verdict, is_confirmed, used_all_overtime };
+        self.results.lock().unwrap()[job.place] = Some(result);
+        Ok(known)
+    }
+
+    fn run_or_recall(&self, case: &OpenCase, job: Job) -> Result<Stored> {
+        let wants_details =
+            job.is_confirmation || self.failures.load(Ordering::Relaxed) < DETAILED_FAILURES;
+        let Some(stored) = &self.stored else { return self.run(case, job, wants_details) };
+        let key = stored.key(case)?;
+        let serves = |Stored { result, had_overtime, .. }: &Stored| {
+            (result.verdict == Verdict::AC || result.details.is_some() || !wants_details)
+                && (result.verdict != Verdict::TLE || *had_overtime || !job.overtime)
+        };
+        if !job.is_confirmation
+            && let Some(recalled) = stored.get(&key).filter(serves)
+        {
+            return Ok(recalled);
+        }
+        let fresh = self.run(case, job, wants_details)?;
+        stored.set(&key, case, &fresh).map(|()| fresh)
+    }
+
+    fn run(&self, case: &OpenCase, job: Job, wants_details: bool) -> Result<Stored> {
+        let prepared = &self.submission.problem;
+        let mut result =
+            prepared.judge(Trial { program: &self.program, overtime: job.overtime }, case)?;
+        let mut had_overtime = job.overtime;
+        if job.is_confirmation && result.verdict == Verdict::TLE && !job.overtime {
+            // The first run may have gone on for longer, and so shows the margin.
+            let first = self.results.lock().unwrap()[job.place].take();
+            if let Some(first) =
+                first.filter(|first| prepared.used_all_overtime(&self.program, first))
+            {
+                (result.cpu_ms, result.wall_ms, had_overtime) = (first.cpu_ms, first.wall_ms, true);
+            }
+        }
+        if !wants_details && result.verdict != Verdict::AC {
+            (result.details, result.evidence) = (None, None);
+        }
+        Ok(Stored { result, is_confirmed: job.is_confirmation, had_overtime })
+    }
+
+    /// The result over the first `wanted` cases.
+    pub fn finish(&self, wanted: usize, plan: Plan) -> Result<SolutionResult> {
+        let results = std::mem::take(&mut *self.results.lock().unwrap());
+        let results: Vec<CaseResult> = results.into_iter().take(wanted).flatten().collect();
+        if results.iter().any(|result| result.verdict == Verdict::TLE) {
+            self.stored.iter().for_each(StoredResults::keep_held_back);
+        }
+        let cases = self.trouble.get().cloned().map_or_else(|| self.explained(results), Err);
+        let cases = cases.map(Ok).or_else(|error| NotRun::of(error).map(Err))?;
+        Ok(self.submission.result(Some((&self.program.language, self.source_bytes)), cases, plan))
+    }
+
+    /// Tells the language's own failures from the contestant's.
+    fn explained(&self, mut results: Vec<CaseResult>) -> Result<Vec<CaseResult>> {
+        // A runtime that cannot start must not pass for a contestant's crash.
+        if !results.is_empty()
+            && results.iter().all(|result| result.verdict == Verdict::RE)
+            && self.is_interpreted()
+        {
+            self.submission.problem.engine.builder.empty_usage(&self.program.language)?;
+        }
+        let over_a_limit =
+            |result: &&mut CaseResult| matches!(result.verdict, Verdict::TLE | Verdict::MLE);
+        if results.iter_mut().any(|result| over_a_limit(&result))
+            && let Some(advice) = self.hopeless_limits()?
+        {
+            results.iter_mut().filter(over_a_limit).for_each(|result| result.message += &advice);
+        }
+        Ok(results)
+    }
+
+    fn is_interpreted(&self) -> bool {
+        !self.program.language.commands.run[0].contains('{')
+    }
+
+    /// Says so if even an empty program in this language breaks the limits.
+    fn hopeless_limits(&self) -> Result<Option<String>> {
+        let (builder, language) = (&self.submission.problem.engine.builder, &self.program.language);
+        let limits = self.submission.problem.limits(&self.program);
+        if limits.cpu >= Duration::from_secs(1) && limits.memory >= 128 * MIB {
+            return Ok(None);
+        }
+        let Some(usage) = builder.empty_usage(language)? else { return Ok(None) };
+        let needs = [
+            (
+                usage.cpu > limits.cpu,
+                format!("{} of CPU time", show_time(usage.cpu)),
+                "`extra_time`",
+            ),
+            (usage.memory > limits.memory, format!("{} KiB", usage.memory / KIB), "`extra_memory`"),
+        ];
+        let (needs, keys): (Vec<_>, Vec<_>) =
+            needs.into_iter().filter(|need| need.0).map(|(_, need, key)| (need, key)).unzip();
+        let (name, needs, keys) = (&language.name, needs.join(" and "), keys.join(" and "));
+        let advice = format!(
+            "; even an empty {name} program takes {needs}: set {keys} under [languages.{name}] in problems.toml"
+        );
+        Ok((!keys.is_empty()).then_some(advice))
+    }
+}
+
+/// For each set of cases on which the submission is declared too slow, which of `names` are in it.
+fn open_margins(submission: &Submission, names: &[&str]) -> Vec<Vec<bool>> {
+    let groups = &submission.problem.problem.groups;
+    let declared = submission.expectation.iter().flat_map(|expected| expected.timed(groups));
+    let slow = declared.filter(|(verdicts, _)| verdicts.required.contains(&Verdict::TLE));
+    let sets = slow.map(|(_, scope)| names.iter().map(|name| scope.holds(name)).collect());
+    sets.filter(|set: &Vec<bool>| set.contains(&true)).collect()
+}
+
+fn group_places(groups: &[Group], names: &[&str]) -> Vec<GroupPlaces> {
+    if groups.is_empty() {
+        return Vec::new();
+    }
+    let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
+    let of = |group: &Group| GroupPlaces {
+        places: group.cases.iter().filter_map(|name| places.get(&**name).copied()).collect(),
+        scoring: group.scoring,
+    };
+    groups.iter().map(of).collect()
+}

@@ -1,0 +1,104 @@
+//! Judges submissions for any number of callers at once: jobs, stored results, fail-fast,
+//! confirming a TLE and derived limits. It prints nothing; finished results and events come out.
+
+mod confirm;
+mod dispatch;
+mod judging;
+mod plan_digest;
+mod prepared;
+mod schedule;
+mod slots;
+mod stored;
+mod submission;
+mod time_limit;
+mod validation;
+mod work;
+
+use std::ops::Deref;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use prepared::PreparedProblem;
+pub use submission::{Plan, Submission};
+pub use validation::Validators;
+pub use work::{Event, Work};
+
+use crate::build::{Builder, Program};
+use crate::cache::{Cache, Digests, Key, Stamp};
+use crate::error::{Context, Result, refuse};
+use crate::model::Tier;
+use crate::sandbox::{Policy, Sandbox, Scratch};
+use slots::Slots;
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub jobs: usize,
+    /// `None` takes the strongest that works.
+    pub tier: Option<Tier>,
+    /// Whether stored results may stand in for runs.
+    pub reuse: bool,
+}
+
+/// A handle on the sandbox, the cache and the job slots. Its clones share them.
+#[derive(Clone)]
+pub struct Engine(Arc<Shared>);
+
+pub struct Shared {
+    pub settings: Settings,
+    pub builder: Builder,
+    pub sandbox: Arc<Sandbox>,
+    pub cache: Arc<Cache>,
+    pub digests: Digests,
+    slots: Slots,
+}
+
+impl Deref for Engine {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+impl Engine {
+    pub fn open(settings: Settings) -> Result<Self> {
+        // Each warden holds a few files open here, and many cores have many wardens.
+        let files = rustix::process::getrlimit(rustix::process::Resource::Nofile);
+        _ = rustix::process::setrlimit(
+            rustix::process::Resource::Nofile,
+            rustix::process::Rlimit { current: files.maximum, ..files },
+        );
+        let cache = Arc::new(Cache::open()?);
+        let sandbox = Arc::new(Sandbox::open(settings.tier, settings.jobs, &Scratch::new()?)?);
+        let engine = Self(Arc::new(Shared {
+            settings,
+            builder: Builder::new(sandbox.clone(), cache.clone()),
+            sandbox,
+            cache,
+            digests: Digests::default(),
+            slots: Slots::new(settings.jobs),
+        }));
+        engine.require_hidden(engine.cache.folder(), None)?;
+        engine.require_hidden(&std::env::temp_dir(), None)?;
+        Ok(engine)
+    }
+
+    /// The digest of a file of test data.
+    pub fn digest(&self, file: &std::fs::File, path: &Path) -> Result<Key> {
+        file.metadata().and_then(|about| self.digests.of(file, Stamp::of(&about))).reading(path)
+    }
+
+    /// Refuses to go on if `folder` lies where the sandbox lets programs read.
+    pub fn require_hidden(&self, folder: &Path, program: Option<&Program>) -> Result<()> {
+        let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        let system = Policy::default();
+        match program.map_or(&system, |program| &program.policy).exposes(&real) {
+            Some(open) if self.sandbox.tier() != Tier::None => refuse!(
+                "{} lies in {}, which submissions must be able to read; move it elsewhere",
+                folder.display(),
+                open.display()
+            ),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! A problem that is ready for submissions. It is an owned value, which threads may share.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use super::{Engine, Work};
+use crate::build::{Built, Program, must_compile};
+use crate::error::Result;
+use crate::execute::Executor;
+use crate::formats::LoadedProblem;
+use crate::language::{Author, Source};
+
+pub struct PreparedProblem {
+    executor: Executor,
+    pub engine: Engine,
+}
+
+impl Deref for PreparedProblem {
+    type Target = Executor;
+
+    fn deref(&self) -> &Executor {
+        &self.executor
+    }
+}
+
+impl Work {
+    /// Derives the time limit if the problem gives none, and builds its checker and interactor.
+    pub fn prepare(&self, mut problem: LoadedProblem) -> Result<Arc<PreparedProblem>> {
+        self.derive_time_limit(&mut problem)?;
+        self.job(|| PreparedProblem::new(&self.engine, problem))
+    }
+}
+
+impl PreparedProblem {
+    /// Takes the time limit as it stands.
+    pub fn new(engine: &Engine, problem: LoadedProblem) -> Result<Arc<Self>> {
+        let executor = Executor::new(&engine.builder, problem)?;
+        Ok(Arc::new(Self { executor, engine: engine.clone() }))
+    }
+
+    /// Builds a solution by the problem's rules, with the files that the problem adds.
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        let admitted = self.problem.admit(source)?;
+        admitted.map_or_else(|why| Ok(Err(why)), |source| self.engine.builder.build(&source))
+    }
+
+    pub fn build_reference(&self) -> Result<Arc<Program>> {
+        let path = self.problem.require_reference()?;
+        let source = Source::read(path, &self.problem.languages, None, Author::Setter)?;
+        must_compile(self.build(&source)?, "reference", path)
+    }
+}

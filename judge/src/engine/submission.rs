@@ -1,0 +1,93 @@
+//! What the engine is given to judge, and the result that it gives back.
+
+use std::sync::Arc;
+
+use super::PreparedProblem;
+use crate::error::{Error, Result};
+use crate::language::{Language, Source};
+use crate::model::{CaseResult, Expectation, Shard, SolutionResult, Verdict, verdict_of};
+use crate::printable::printable_lines;
+use crate::units::KIB;
+
+type ReadSource = Box<dyn Fn() -> Result<Source> + Send + Sync>;
+
+pub struct Submission {
+    pub problem: Arc<PreparedProblem>,
+    /// The path as given.
+    pub label: String,
+    /// Called when its turn comes, so that a class is never in memory at once. A source that
+    /// cannot be read is CE.
+    pub read: ReadSource,
+    pub expectation: Option<Expectation>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Plan {
+    /// Skips a solution's cases after its first failing one.
+    pub fail_fast: bool,
+    pub shard: Option<Shard>,
+}
+
+/// Why none of a submission's cases has a verdict.
+pub(super) enum NotRun {
+    /// With the compiler's words.
+    Rejected(String),
+    Trouble(Error),
+}
+
+impl Submission {
+    pub fn of(problem: &Arc<PreparedProblem>, label: String, source: Source) -> Self {
+        let read = Box::new(move || Ok(source.clone()));
+        Self { problem: problem.clone(), label, read, expectation: None }
+    }
+
+    pub fn case_count(&self) -> usize {
+        self.problem.problem.cases.len()
+    }
+
+    /// `written` is the source's language and size, if it could be read.
+    pub(super) fn result(
+        &self,
+        written: Option<(&Language, u64)>,
+        cases: Result<Vec<CaseResult>, NotRun>,
+        plan: Plan,
+    ) -> SolutionResult {
+        let (problem, language) = (&self.problem.problem, written.map(|(language, _)| language));
+        let limits = language.map(|language| problem.limits_for(language));
+        let (verdict, message) = match &cases {
+            Ok(cases) => (verdict_of(cases), None),
+            Err(NotRun::Rejected(words)) => (Verdict::CE, Some(printable_lines(words))),
+            Err(NotRun::Trouble(error)) => (Verdict::JE, Some(printable_lines(error.to_string()))),
+        };
+        let ms = |time: std::time::Duration| time.as_secs_f64() * 1000.0;
+        let result = SolutionResult {
+            problem: problem.id.clone(),
+            solution: self.label.clone(),
+            verdict,
+            score: 0.0,
+            source_bytes: written.map_or(0, |(_, bytes)| bytes),
+            language: language.map(|language| language.name.clone()),
+            extra_time_ms: language.map_or(0.0, |language| ms(language.extra_time)),
+            time_limit_ms: ms(limits.map_or(problem.time_limit, |limits| limits.cpu)),
+            memory_limit_kib: limits.map_or(problem.memory_limit, |limits| limits.memory) / KIB,
+            message,
+            judge_failed: matches!(cases, Err(NotRun::Trouble(Error::Judge(_)))),
+            expected: self.expectation.clone(),
+            mismatch: None,
+            groups: Vec::new(),
+            cases: cases.unwrap_or_default(),
+        };
+        result.scored(problem.cases.len(), &problem.groups, Shard::is_whole(plan.shard))
+    }
+}
+
+impl NotRun {
+    /// One submission's trouble is that submission's result. The problem's ends the whole run.
+    pub fn of(error: Error) -> Result<Self> {
+        match error {
+            Error::Submission(why) => Ok(Self::Rejected(why)),
+            Error::Toolchain(_) | Error::Judge(_) => Ok(Self::Trouble(error)),
+            Error::Usage(_) | Error::Problem(_) | Error::Cancelled => Err(error),
+        }
+    }
+}

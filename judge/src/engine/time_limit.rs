@@ -1,0 +1,113 @@
+//! Derives a time limit from a problem's own solutions.
+
+use std::time::Duration;
+
+use super::{Plan, Submission, Work};
+use crate::error::{Result, refuse};
+use crate::formats::LoadedProblem;
+use crate::language::{Author, Source};
+use crate::model::{Problem, SolutionResult, Verdict};
+use crate::units::{show_ms, show_time};
+
+impl Work {
+    /// Does nothing to a problem whose limit is given, and nothing the second time.
+    pub fn derive_time_limit(&self, problem: &mut LoadedProblem) -> Result<()> {
+        problem.time_limit_step.take().map_or(Ok(()), |step| derive(self, problem, step))
+    }
+}
+
+fn derive(work: &Work, problem: &mut LoadedProblem, step: Duration) -> Result<()> {
+    let (id, margin) = (problem.id.clone(), problem.margin_rule.accepted);
+    let cure = "give one with --time-limit to `judge run`, or as seconds in a file .timelimit in the package";
+    let results = time(work, problem)?;
+    if let Some(result) = results.iter().find(|result| has(result, Verdict::TLE)) {
+        let (solution, longest) = (&result.solution, show_time(Problem::LONGEST_DERIVED));
+        refuse!(Problem:
+            "{id} gives no time limit, and {solution}, which is to set it, runs for over {longest}; mend it, or {cure}"
+        );
+    }
+    // The limit is for a language with no allowance.
+    let plain_ms = |result: &SolutionResult| {
+        let language = problem.languages.named(result.language.as_ref()?).ok()?;
+        let ms = result.worst_cpu_ms() - language.extra_time.as_secs_f64() * 1000.0;
+        (!result.cases.is_empty()).then_some(ms.max(0.0) / language.time_factor)
+    };
+    let timed = results.iter().filter_map(|result| Some((plain_ms(result)?, &result.solution)));
+    let Some((ms, slowest)) = timed.max_by(|a, b| a.0.total_cmp(&b.0)) else {
+        let words = results.iter().find_map(|result| {
+            Some(format!("\n{} does not compile:\n{}", result.solution, result.message.as_ref()?))
+        });
+        refuse!(Problem:
+            "{id} gives no time limit, and has no accepted submission that can be run here to derive one from; {cure}{}",
+            words.unwrap_or_default()
+        );
+    };
+    problem.time_limit = rounded_up(ms * margin, step);
+    let note = format!(
+        "{id}: the time limit of {} is derived on this machine: {} times the {} of {slowest}, rounded up",
+        show_time(problem.time_limit),
+        margin,
+        show_ms(ms)
+    );
+    problem.warnings.push(note);
+    Ok(())
+}
+
+/// The least multiple of `resolution` that is above zero and no less than `ms`.
+fn rounded_up(ms: f64, resolution: Duration) -> Duration {
+    let steps = ((ms * 1e6).round() as u128).div_ceil(resolution.as_nanos()).max(1);
+    resolution * u32::try_from(steps).unwrap_or(u32::MAX)
+}
+
+fn has(result: &SolutionResult, verdict: Verdict) -> bool {
+    result.cases.iter().any(|case| case.verdict == verdict)
+}
+
+/// Judges each solution on the cases on which it must be fast.
+fn time(work: &Work, problem: &LoadedProblem) -> Result<Vec<SolutionResult>> {
+    // One that is meant to fail some case in good time must be timed on the later ones too.
+    let (mut stopping, mut going_on) = (Vec::new(), Vec::new());
+    for solution in &problem.setter.solutions {
+        let mut declared = solution.expectation.timed(&problem.groups);
+        declared.retain(|(verdicts, _)| verdicts.is_accepted());
+        let mut narrowed = problem.clone();
+        narrowed.cases.retain(|case| declared.iter().any(|(_, scope)| scope.holds(&case.name)));
+        if narrowed.cases.is_empty() {
+            continue;
+        }
+        let mut source = Source::read(&solution.source, &problem.languages, None, Author::Setter)?;
+        if !source.path.is_dir() {
+            // Stored results go by the path, and that of an unpacked file is new each time.
+            source.path = solution.label.clone().into();
+        }
+        let submission = Submission::of(&work.prepare(narrowed)?, solution.label.clone(), source);
+        let fails_in_time = [Verdict::WA, Verdict::RE, Verdict::PA]
+            .map(|verdict| solution.expectation.allows(verdict));
+        let goes_on = fails_in_time.contains(&true) && !solution.expectation.requires(Verdict::TLE);
+        if goes_on { &mut going_on } else { &mut stopping }.push(submission);
+    }
+    let mut results = work.results(stopping, Plan { fail_fast: true, ..Plan::default() })?;
+    results.extend(work.results(going_on, Plan::default())?);
+    Ok(results)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounds_up_to_the_resolution() {
+        for (ms, resolution, limit) in [
+            (0.0, 1000, 1000),
+            (1000.0, 1000, 1000),
+            (1000.1, 1000, 2000),
+            (300.0, 100, 300),
+            (260.0, 250, 500),
+        ] {
+            assert_eq!(
+                rounded_up(ms, Duration::from_millis(resolution)),
+                Duration::from_millis(limit)
+            );
+        }
+    }
+}

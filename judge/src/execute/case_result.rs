@@ -1,0 +1,77 @@
+//! Turns a finished run into its result: the verdict, with short excerpts if it failed.
+
+use std::fs::File;
+
+use super::Executor;
+use crate::build::Program;
+use crate::checker::OpenCase;
+use crate::file::{BYTE_ORDER_MARK, start_of};
+use crate::model::{CaseResult, Details, End, Outcome, Usage, Verdict, decide};
+use crate::printable::{last_lines, printable_lines};
+use crate::units::{KIB, rounded};
+
+impl Executor {
+    pub(super) fn result(
+        &self,
+        program: &Program,
+        case: &OpenCase,
+        usage: &Usage,
+        outcome: Outcome,
+        output: Option<&Result<File, String>>,
+    ) -> CaseResult {
+        let decision = decide(
+            usage,
+            &self.limits(program),
+            &program.language.commands.heap_exhausted,
+            &outcome,
+        );
+        let mut message = decision.message;
+        let details = (decision.verdict != Verdict::AC).then(|| {
+            let stderr = program.words(&usage.stderr);
+            // A crash often comes of reading the wrong stream.
+            if let (Verdict::RE, Some(Err(why))) = (decision.verdict, output) {
+                message += &format!("; {why}");
+            }
+            if decision.verdict == Verdict::TLE && usage.idle && self.partner.is_some() {
+                message += "; if both sides are waiting, flush the output after each line";
+            }
+            if start_of(&case.input, 3) == BYTE_ORDER_MARK {
+                message += "; note that the input file starts with a byte order mark";
+            }
+            Box::new(Details {
+                stderr: last_lines(&stderr),
+                input_start: excerpt(&case.input),
+                expected_start: case.answer.as_ref().map(excerpt),
+                output_start: output.and_then(|output| output.as_ref().ok()).map(excerpt),
+            })
+        });
+        CaseResult {
+            name: case.case.name.clone(),
+            verdict: decision.verdict,
+            cpu_ms: rounded(usage.cpu.as_secs_f64() * 1000.0, 3),
+            wall_ms: rounded(usage.wall.as_secs_f64() * 1000.0, 3),
+            memory_kib: usage.memory / KIB,
+            cached: false,
+            message: printable_lines(message),
+            score: decision.share * 100.0,
+            input: None,
+            evidence: outcome.evidence.map(Box::new),
+            details,
+            is_unwanted: false,
+            was_killed: usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped,
+        }
+    }
+}
+
+/// The start of a file, for a report.
+fn excerpt(file: &File) -> String {
+    const MOST_BYTES: usize = 1000;
+    const MOST_LINES: usize = 20;
+    let start = start_of(file, MOST_BYTES + 1);
+    let end =
+        memchr::memchr_iter(b'\n', &start).nth(MOST_LINES - 1).map_or(MOST_BYTES, |end| end + 1);
+    match start.len() > end {
+        true => printable_lines(&start[..end]) + "\n…",
+        false => printable_lines(start),
+    }
+}

@@ -1,0 +1,49 @@
+//! Keeps the start of a dialogue, to show when it fails.
+
+use crate::printable::printable;
+
+#[derive(Default)]
+pub struct Transcript {
+    lines: Vec<(usize, Vec<u8>)>,
+    is_cut: bool,
+}
+
+impl Transcript {
+    const MOST_LINES: usize = 20;
+    const MOST_BYTES: usize = 100;
+
+    pub fn note(&mut self, side: usize, words: &[u8]) {
+        for piece in words.split_inclusive(|&byte| byte == b'\n') {
+            let goes_on = self
+                .lines
+                .last()
+                .is_some_and(|(speaker, line)| *speaker == side && !line.ends_with(b"\n"));
+            self.is_cut |= !goes_on && self.lines.len() == Self::MOST_LINES;
+            if self.is_cut {
+                return;
+            }
+            if !goes_on {
+                self.lines.push((side, Vec::new()));
+            }
+            let line = &mut self.lines.last_mut().expect("just pushed").1;
+            line.extend(piece.iter().take((Self::MOST_BYTES + 2).saturating_sub(line.len())));
+            if piece.ends_with(b"\n") && !line.ends_with(b"\n") {
+                line.push(b'\n');
+            }
+        }
+    }
+
+    pub fn shown(&self) -> String {
+        let line = |(side, line): &(usize, Vec<u8>)| {
+            let (speaker, line) = (["submission", "interactor"][*side], line.trim_ascii_end());
+            let rest = if line.len() > Self::MOST_BYTES { "…" } else { "" };
+            format!("{speaker}: {}{rest}", printable(&line[..line.len().min(Self::MOST_BYTES)]))
+        };
+        self.lines
+            .iter()
+            .map(line)
+            .chain(self.is_cut.then(|| "…".into()))
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+}

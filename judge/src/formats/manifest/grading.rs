@@ -1,0 +1,145 @@
+//! A problem's groups, and what its setter declares of each solution.
+
+use std::collections::HashSet;
+use std::path::{Component, Path};
+
+use super::resolve::Resolver;
+use crate::error::{Result, suggest};
+use crate::formats::Selection;
+use crate::model::{Expectation, Group, Problem, Solution, Verdict, Verdicts};
+use crate::spelling::{OneOrMany, Terse};
+
+impl Resolver<'_> {
+    pub(super) fn groups(&self, problem: &mut Problem) -> Result<Vec<Group>> {
+        let mut groups: Vec<Group> = Vec::new();
+        for (name, table) in &self.table.groups {
+            let at = |key| ["groups", name, key];
+            self.require(
+                table.points.is_finite() && table.points >= 0.0,
+                &at("points"),
+                "points are a number from 0 up",
+            )?;
+            let patterns = table
+                .cases
+                .as_ref()
+                .map_or(vec![globset::escape(name)], |cases| cases.as_slice().to_vec());
+            let mut is_member = vec![false; problem.cases.len()];
+            for pattern in patterns {
+                let selection = Selection::new(std::slice::from_ref(&pattern))
+                    .map_err(|why| self.fault(&at("cases"), why))?;
+                let held: Vec<usize> = (0..is_member.len())
+                    .filter(|&place| selection.holds(&problem.cases[place]))
+                    .collect();
+                let folder = problem.cases_folder.display();
+                let lack = match problem.cases_folder.is_dir() {
+                    true => format!("`cases` takes a folder or a glob within {folder}"),
+                    false => format!("the problem's folder of cases, {folder}, does not exist"),
+                };
+                let lack = format!("no case is named `{pattern}` or lies in such a folder; {lack}");
+                self.require(!held.is_empty(), &at("cases"), lack)?;
+                held.into_iter().for_each(|place| is_member[place] = true);
+            }
+            let cases: Vec<String> = problem
+                .cases
+                .iter()
+                .zip(is_member)
+                .filter(|(_, member)| *member)
+                .map(|(case, _)| case.name.clone())
+                .collect();
+            self.require(!cases.is_empty(), &at("cases"), "a group needs cases")?;
+            let depends_on =
+                table.depends_on.as_ref().map_or(Vec::new(), |names| names.as_slice().to_vec());
+            if let Some(unknown) =
+                depends_on.iter().find(|wanted| groups.iter().all(|group| group.name != **wanted))
+            {
+                return Err(self.fault(&at("depends_on"), format!("no group above this one is named `{unknown}`; a group comes after those it depends on")));
+            }
+            groups.push(Group {
+                name: name.clone(),
+                points: table.points,
+                scoring: table.scoring.unwrap_or_default(),
+                depends_on,
+                cases,
+            });
+        }
+        let grouped: HashSet<&String> = groups.iter().flat_map(|group| &group.cases).collect();
+        if let Some(loose) =
+            problem.cases.iter().find(|case| !groups.is_empty() && !grouped.contains(&case.name))
+        {
+            problem.warnings.push(format!(
+                "{}: case {} is in no group, so it earns no points",
+                self.id, loose.name
+            ));
+        }
+        Ok(groups)
+    }
+
+    pub(super) fn solutions(&self, problem: &Problem) -> Result<Vec<Solution>> {
+        let reference = self.table.reference.clone().zip(problem.setter.reference.clone());
+        let mut solutions: Vec<Solution> = reference
+            .map(|(label, source)| Solution { label, source, expectation: Expectation::accepted() })
+            .into_iter()
+            .collect();
+        for (path, declared) in &self.table.expect {
+            let keys = ["expect", path];
+            let verdicts = |declared: &OneOrMany<Verdict>| {
+                let is_declarable =
+                    !declared.as_slice().is_empty() && !declared.as_slice().contains(&Verdict::JE);
+                self.require(
+                    is_declarable,
+                    &keys,
+                    "declare at least one verdict, and not JE, which is never a solution's",
+                )?;
+                Ok(Verdicts::declared(declared.as_slice()))
+            };
+            let mut expectation = Expectation::default();
+            match declared {
+                Terse::Short(declared) => expectation.verdicts = Some(verdicts(declared)?),
+                Terse::Table(table) => {
+                    expectation.verdicts = table.verdict.as_ref().map(verdicts).transpose()?;
+                    self.require(
+                        table.score.is_none_or(|score| (0.0..=100.0).contains(&score)),
+                        &keys,
+                        "a score is from 0 to 100",
+                    )?;
+                    expectation.score = table.score.map(|score| (score, score));
+                    for (name, declared) in &table.groups {
+                        let names = self.table.groups.keys().map(String::as_str);
+                        self.require(
+                            self.table.groups.contains_key(name),
+                            &keys,
+                            format!("there is no group `{name}`; {}", suggest(name, names)),
+                        )?;
+                        expectation.groups.insert(name.clone(), verdicts(declared)?);
+                    }
+                }
+            }
+            self.require(
+                expectation != Expectation::default(),
+                &keys,
+                "declare a `verdict`, a `score` or `groups`",
+            )?;
+            let source = self.setters_file(path, &keys)?;
+            if problem
+                .setter
+                .reference
+                .as_deref()
+                .is_some_and(|reference| same_path(reference, &source))
+            {
+                self.require(
+                    expectation == Expectation::accepted(),
+                    &keys,
+                    "this is the reference, which must be AC; remove the line",
+                )?;
+            } else {
+                solutions.push(Solution { label: path.clone(), source, expectation });
+            }
+        }
+        Ok(solutions)
+    }
+}
+
+fn same_path(one: &Path, other: &Path) -> bool {
+    let is_named = |part: &Component| *part != Component::CurDir;
+    one.components().filter(is_named).eq(other.components().filter(is_named))
+}

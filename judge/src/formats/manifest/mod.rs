@@ -1,0 +1,144 @@
+//! Finds and parses problems.toml, and points at the line of whatever is wrong in it.
+
+mod grading;
+mod resolve;
+pub mod schema;
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use indexmap::IndexMap;
+use serde::Deserialize;
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{Context, Error, Result, nearest};
+use crate::file::read_text;
+use crate::language::{Languages, Row};
+use crate::units::MIB;
+use schema::{FORMAT_VERSION, ProblemSet};
+
+const MAX_BYTES: u64 = 16 * MIB;
+
+pub struct Manifest {
+    /// Relative to the current folder, as are all the paths made from it.
+    pub path: PathBuf,
+    text: String,
+    set: ProblemSet,
+}
+
+impl Manifest {
+    pub const FILE_NAME: &str = "problems.toml";
+
+    /// The nearest one, from the current folder upward.
+    pub fn find() -> Result<Option<Self>> {
+        let here = std::env::current_dir().reading(Path::new("the current folder"))?;
+        let depth = here.ancestors().position(|folder| folder.join(Self::FILE_NAME).exists());
+        depth
+            .map(|depth| Self::read(Path::new(&"../".repeat(depth)).join(Self::FILE_NAME)))
+            .transpose()
+    }
+
+    fn read(path: PathBuf) -> Result<Self> {
+        let text = read_text(&path, MAX_BYTES, "manifest")
+            .map_err(|error| error.blaming(Error::Problem))?;
+        let explain = |error: toml::de::Error| {
+            let pointed_at = error.span().and_then(|span| text.get(span.start..)?.chars().next());
+            let message = match pointed_at {
+                Some('\u{a0}') => "this is a no-break space; type a plain one".into(),
+                Some('“' | '”' | '„' | '‘' | '’') => {
+                    "this is a curly quote; type a plain one".into()
+                }
+                _ => reworded(error.message()),
+            };
+            diagnostic(&path, &text, error.span(), &message)
+        };
+        let table = DeTable::parse(&text).map_err(explain)?;
+        if let Some(version) = table.get_ref().get("version")
+            && version
+                .get_ref()
+                .as_integer()
+                .is_some_and(|number| number.as_str() != FORMAT_VERSION.to_string())
+        {
+            let message = format!(
+                "this judge reads version {FORMAT_VERSION} of problems.toml; a later one needs a newer judge"
+            );
+            return Err(diagnostic(&path, &text, Some(version.span()), &message));
+        }
+        let set = ProblemSet::deserialize(toml::de::Deserializer::from(table)).map_err(explain)?;
+        Ok(Self { path, text, set })
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = &str> + Clone {
+        self.set.problems.keys().map(String::as_str)
+    }
+
+    /// A path written in the manifest.
+    pub fn resolve(&self, path: &str) -> PathBuf {
+        self.path.with_file_name("").join(path)
+    }
+
+    pub fn languages(&self) -> Result<Languages> {
+        self.changed(Languages::built_in(), &self.set.languages, &[])
+    }
+
+    /// `table` is the place of the table that holds `languages`.
+    fn changed(
+        &self,
+        mut languages: Languages,
+        rows: &IndexMap<String, Row>,
+        table: &[&str],
+    ) -> Result<Languages> {
+        for (name, row) in rows {
+            languages
+                .change(name, row)
+                .map_err(|why| self.fault(&[table, &["languages", name]].concat(), &why))?;
+        }
+        Ok(languages)
+    }
+
+    /// An error at the last of these nested keys that is written in the file.
+    fn fault(&self, keys: &[&str], message: &str) -> Error {
+        let root = DeTable::parse(&self.text).ok();
+        let mut table = root.as_ref().map(|root| root.get_ref());
+        let mut span = None;
+        for key in keys {
+            let Some((name, value)) = table.and_then(|table| table.get_key_value(*key)) else {
+                break;
+            };
+            span = Some(name.span());
+            table = if let DeValue::Table(inner) = value.get_ref() { Some(inner) } else { None };
+        }
+        diagnostic(&self.path, &self.text, span, message)
+    }
+}
+
+fn diagnostic(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> Error {
+    let snippet = Snippet::source(text)
+        .path(path.to_string_lossy())
+        .annotation(AnnotationKind::Primary.span(span.unwrap_or(0..0)));
+    let report = [Level::ERROR.no_name().primary_title(message).element(snippet)];
+    Error::Problem(Renderer::plain().render(&report))
+}
+
+/// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.
+pub(super) fn reworded(message: &str) -> String {
+    let kinds = [("unknown field ", "key"), ("unknown variant ", "value")];
+    let unknown =
+        kinds.into_iter().find_map(|(start, kind)| Some((message.strip_prefix(start)?, kind)));
+    let Some((rest, kind)) = unknown else {
+        let plain = [
+            ("missing field", "missing key"),
+            ("expected i64", "expected a whole number, with no quotes"),
+            ("expected u32", "expected a whole number from 0 up, with no quotes"),
+            ("expected f64", "expected a number, with no quotes"),
+        ];
+        return plain.iter().fold(message.into(), |text, (from, to)| text.replace(from, to));
+    };
+    let mut quoted = rest.split('`').skip(1).step_by(2);
+    let word = quoted.next().unwrap_or("");
+    match nearest(word, quoted) {
+        Some(meant) => format!("unknown {kind} `{word}`; did you mean `{meant}`?"),
+        None => format!("unknown {kind} {rest}"),
+    }
+}

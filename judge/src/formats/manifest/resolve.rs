@@ -1,0 +1,259 @@
+//! Turns one table of problems.toml into a `Problem`, refusing what does not fit together.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Manifest;
+use super::schema::{CheckerTable, InteractorKind, ProblemTable};
+use crate::error::{Error, Result, refuse, suggest};
+use crate::formats::{LoadedProblem, folder};
+use crate::model::{
+    Case, CheckerSpec, Interactive, JuryProgram, Problem, Protocol, Recipe, Task, Validator,
+};
+use crate::spelling::{OneOrMany, Size, Terse};
+
+const MAX_RUNS: u32 = 100_000;
+
+pub(super) struct Resolver<'a> {
+    manifest: &'a Manifest,
+    pub id: &'a str,
+    pub table: &'a ProblemTable,
+    /// Whether the reference and the setter's other sources must be there. Contestants are often
+    /// given a problem without them.
+    for_setter: bool,
+}
+
+impl Manifest {
+    pub fn problem(&self, id: &str, for_setter: bool) -> Result<LoadedProblem> {
+        let Some(table) = self.set.problems.get(id) else {
+            refuse!(
+                "there is no problem `{id}` in {}; {}",
+                self.path.display(),
+                suggest(id, self.ids())
+            );
+        };
+        Resolver { manifest: self, id, table, for_setter }
+            .problem()
+            .map_err(|error| error.blaming(Error::Problem))
+    }
+}
+
+impl Resolver<'_> {
+    pub fn fault(&self, keys: &[&str], message: impl AsRef<str>) -> Error {
+        self.manifest.fault(&[&["problems", self.id], keys].concat(), message.as_ref())
+    }
+
+    pub fn require(&self, holds: bool, keys: &[&str], message: impl AsRef<str>) -> Result<()> {
+        if holds { Ok(()) } else { Err(self.fault(keys, message)) }
+    }
+
+    fn existing(&self, path: &str, keys: &[&str]) -> Result<PathBuf> {
+        let resolved = self.manifest.resolve(path);
+        let cure = if path.contains('\\') {
+            "write paths with `/`"
+        } else {
+            "paths are relative to problems.toml"
+        };
+        self.require(
+            !path.is_empty() && resolved.exists(),
+            keys,
+            format!("`{path}` does not exist; {cure}"),
+        )?;
+        Ok(resolved)
+    }
+
+    pub fn setters_file(&self, path: &str, keys: &[&str]) -> Result<PathBuf> {
+        if self.for_setter { self.existing(path, keys) } else { Ok(self.manifest.resolve(path)) }
+    }
+
+    fn problem(&self) -> Result<LoadedProblem> {
+        let table = self.table;
+        let languages = self.manifest.changed(
+            self.manifest.languages()?,
+            &table.languages,
+            &["problems", self.id],
+        )?;
+        let folder = self
+            .manifest
+            .resolve(&table.cases.clone().unwrap_or_else(|| format!("testdata/{}", self.id)));
+        let mut problem = LoadedProblem::new(Problem::new(self.id, folder, Vec::new()), languages);
+        problem.title = table.title.as_deref().unwrap_or(self.id).to_owned();
+        self.set_limits(&mut problem)?;
+        self.set_task(&mut problem)?;
+        problem.setter.generator = table
+            .generator
+            .as_ref()
+            .map(|path| self.setters_file(path, &["generator"]))
+            .transpose()?;
+        self.set_cases(&mut problem)?;
+        problem.groups = self.groups(&mut problem)?;
+        problem.setter.reference = table
+            .reference
+            .as_ref()
+            .map(|path| self.setters_file(path, &["reference"]))
+            .transpose()?;
+        problem.setter.solutions = self.solutions(&problem)?;
+        for path in table.validator.iter().flat_map(OneOrMany::as_slice) {
+            let source = self.setters_file(path, &["validator"])?;
+            problem.setter.validators.push(Validator { source, args: Vec::new(), valid: &[0, 42] });
+        }
+        problem.setter.home = self.manifest.resolve("");
+        problem.ranking = table.ranking.unwrap_or_default();
+        for (language, path) in &table.drivers {
+            let keys = ["drivers", language];
+            problem
+                .languages
+                .named(language)
+                .map_err(|error| self.fault(&keys, error.to_string()))?;
+            problem.submission_rules.drivers.insert(language.clone(), self.existing(path, &keys)?);
+        }
+        Ok(problem)
+    }
+
+    fn set_limits(&self, problem: &mut Problem) -> Result<()> {
+        let size = |limit: Option<Size>, key: &str, default: u64| {
+            let bytes = limit.map_or(default, |limit| limit.0);
+            self.require(bytes > 0, &[key], "a limit must be above zero").map(|()| bytes)
+        };
+        problem.memory_limit = size(self.table.memory_limit, "memory_limit", problem.memory_limit)?;
+        problem.output_limit = size(self.table.output_limit, "output_limit", problem.output_limit)?;
+        problem.time_limit = self.table.time_limit.map_or(problem.time_limit, |limit| limit.0);
+        self.require(
+            problem.time_limit.as_millis() > 0,
+            &["time_limit"],
+            "a time limit is at least `1ms`",
+        )
+    }
+
+    /// Where input comes from, where output goes, and who rules on it.
+    fn set_task(&self, problem: &mut LoadedProblem) -> Result<()> {
+        let table = self.table;
+        if let Some(talker) = &table.interactor {
+            let protocol = match talker.kind {
+                InteractorKind::Kattis => Protocol::Kattis,
+                InteractorKind::Testlib => Protocol::Testlib,
+            };
+            let interactor = JuryProgram {
+                protocol,
+                max_points: self.max_points("interactor", talker.max_points)?,
+                source: self.existing(&talker.source, &["interactor", "source"])?,
+                args: talker.args.clone().unwrap_or_default().0,
+            };
+            problem.task = Task::Interactive(Interactive { interactor, checker: None });
+        }
+        match &table.checker {
+            Some(Terse::Short(kind)) => problem.task.set_checker(
+                self.checker(&CheckerTable { kind: *kind, ..CheckerTable::default() })?,
+            ),
+            Some(Terse::Table(checker)) => problem.task.set_checker(self.checker(checker)?),
+            None => {}
+        }
+        let files =
+            problem.task.set_files(table.input_file.as_deref(), table.output_file.as_deref());
+        files.err().or(problem.misfit()).map_or(Ok(()), |(key, why)| Err(self.fault(&[key], why)))
+    }
+
+    fn checker(&self, table: &CheckerTable) -> Result<CheckerSpec> {
+        let kind = table.kind.0;
+        for (key, is_given) in [
+            ("tolerance", table.tolerance.is_some()),
+            ("source", table.source.is_some()),
+            ("args", table.args.is_some()),
+            ("max_points", table.max_points.is_some()),
+            ("runs", table.runs.is_some()),
+            ("statistic", table.statistic.is_some()),
+        ] {
+            self.require(
+                kind.keys.contains(&key) || !is_given,
+                &["checker", key],
+                format!("this kind of checker takes no `{key}`; remove it, or change `kind`"),
+            )?;
+        }
+        self.require(
+            kind.is_built_in() || table.source.is_some(),
+            &["checker"],
+            "this checker needs its program: write { kind = \"…\", source = \"check.cpp\" }",
+        )?;
+        let mut spec = CheckerSpec::of(kind.name);
+        spec.tolerance = table.tolerance.unwrap_or(spec.tolerance);
+        self.require(
+            spec.tolerance.is_finite() && spec.tolerance >= 0.0,
+            &["checker", "tolerance"],
+            "a tolerance is a number from 0 up, such as 1e-6",
+        )?;
+        spec.runs = table.runs.unwrap_or(spec.runs);
+        self.require(
+            (1..=MAX_RUNS).contains(&spec.runs),
+            &["checker", "runs"],
+            format!("`runs` is from 1 to {MAX_RUNS}"),
+        )?;
+        spec.max_points = self.max_points("checker", table.max_points)?;
+        spec.args = table.args.clone().unwrap_or_default().0;
+        for (key, path) in [("source", &table.source), ("statistic", &table.statistic)] {
+            if let Some(path) = path {
+                spec.source = Some(self.existing(path, &["checker", key])?);
+            }
+        }
+        Ok(spec)
+    }
+
+    fn max_points(&self, key: &str, given: Option<f64>) -> Result<f64> {
+        let most = given.unwrap_or(1.0);
+        let is_sound = most.is_finite() && most > 0.0;
+        self.require(is_sound, &[key, "max_points"], "`max_points` must be above zero")
+            .map(|()| most)
+    }
+
+    fn set_cases(&self, problem: &mut Problem) -> Result<()> {
+        let folder = &problem.cases_folder;
+        if folder.is_dir() {
+            (problem.cases, problem.warnings) = folder::find(folder)?;
+        } else if self.table.generate.is_empty() && self.for_setter {
+            let message = format!(
+                "{} has no cases: there is no folder {}; make it, or set `cases`",
+                self.id,
+                folder.display()
+            );
+            return Err(self.fault(&["cases"], message));
+        }
+        let places: HashMap<String, usize> = problem
+            .cases
+            .iter()
+            .enumerate()
+            .map(|(place, case)| (case.name.clone(), place))
+            .collect();
+        for (name, recipe) in &self.table.generate {
+            let keys = ["generate", name];
+            let is_plain =
+                |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains('\0');
+            self.require(
+                name.split('/').all(is_plain),
+                &keys,
+                "a case's name is a path in the cases folder, with no part that starts with a dot",
+            )?;
+            self.require(!name.ends_with(".in"), &keys, "write the case's name without `.in`")?;
+            let (own_generator, args) = match recipe {
+                Terse::Short(args) => (None, Some(args)),
+                Terse::Table(recipe) => (recipe.generator.as_ref(), recipe.args.as_ref()),
+            };
+            let generator = own_generator
+                .map(|path| self.setters_file(path, &keys))
+                .transpose()?
+                .or(problem.setter.generator.clone());
+            let generator = generator.ok_or_else(|| {
+                self.fault(&keys, "this case has no generator; set the problem's `generator`")
+            })?;
+            let place = places.get(name).copied().unwrap_or_else(|| {
+                let mut case = Case::new(name.clone(), folder.join(format!("{name}.in")), None);
+                (case.has_input, case.has_answer) = (false, case.answer.exists());
+                problem.cases.push(case);
+                problem.cases.len() - 1
+            });
+            problem.cases[place].recipe =
+                Some(Arc::new(Recipe { generator, args: args.cloned().unwrap_or_default().0 }));
+        }
+        folder::sort(&mut problem.cases);
+        Ok(())
+    }
+}

@@ -1,0 +1,179 @@
+//! The shape of problems.toml. The comments here are also the descriptions in its JSON Schema.
+
+use std::borrow::Cow;
+
+use indexmap::IndexMap;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::Deserialize;
+
+use crate::checker::{self, CheckerKind};
+use crate::error::suggest;
+use crate::language::Row;
+use crate::model::{Ranking, Scoring, Verdict};
+use crate::spelling::{OneOrMany, Size, Terse, Time, Words};
+
+pub const FORMAT_VERSION: i64 = 1;
+
+/// A problem set for judge. Paths are relative to this file.
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[schemars(title = "problems.toml")]
+pub struct ProblemSet {
+    /// The format's version.
+    #[schemars(range(min = 1, max = 1))]
+    #[expect(dead_code, reason = "read before the rest, which may be of a later version")]
+    version: Option<i64>,
+    /// The problems, by ID.
+    #[serde(default)]
+    pub problems: IndexMap<String, ProblemTable>,
+    /// Changes to the language table, for all problems.
+    #[serde(default)]
+    pub languages: IndexMap<String, Row>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ProblemTable {
+    /// The name that reports show.
+    pub title: Option<String>,
+    /// CPU time for each case; 2 s by default.
+    pub time_limit: Option<Time>,
+    /// Peak resident memory; 256 MiB by default.
+    pub memory_limit: Option<Size>,
+    /// 64 MiB by default.
+    pub output_limit: Option<Size>,
+    /// The file that solutions read, in place of standard input.
+    pub input_file: Option<String>,
+    /// The file that solutions write, in place of standard output.
+    pub output_file: Option<String>,
+    /// "lines" by default.
+    pub checker: Option<Terse<CheckerName, CheckerTable>>,
+    /// Makes the problem interactive.
+    pub interactor: Option<InteractorTable>,
+    /// The solution that makes the expected outputs.
+    pub reference: Option<String>,
+    /// Reads an input on standard input, and exits with 0 or 42 if it is valid.
+    pub validator: Option<OneOrMany<String>>,
+    /// The folder of the cases; testdata/ID by default.
+    pub cases: Option<String>,
+    /// Prints an input. `stress` gives it a seed, and `regen` the arguments under `generate`.
+    pub generator: Option<String>,
+    /// The cases that `regen` makes: from a case's name to the generator's arguments.
+    #[serde(default)]
+    pub generate: IndexMap<String, Terse<Words, RecipeTable>>,
+    /// Subtasks, by name.
+    #[serde(default)]
+    pub groups: IndexMap<String, GroupTable>,
+    /// From a solution's path to the verdict, score or verdicts by group that it must get.
+    #[serde(default)]
+    pub expect: IndexMap<String, Terse<OneOrMany<Verdict>, ExpectTable>>,
+    /// How `judge run` orders the sources.
+    pub ranking: Option<Ranking>,
+    /// From a language to the template that wraps an answer under `--function`.
+    #[serde(default)]
+    pub drivers: IndexMap<String, String>,
+    /// Changes to the language table, for this problem.
+    #[serde(default)]
+    pub languages: IndexMap<String, Row>,
+}
+
+/// One of `checker::KINDS`, by its name.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "String")]
+pub struct CheckerName(pub &'static CheckerKind);
+
+impl Default for CheckerName {
+    fn default() -> Self {
+        Self(&checker::text::LINES)
+    }
+}
+
+impl TryFrom<String> for CheckerName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        let names = checker::KINDS.iter().map(|kind| kind.name);
+        checker::kind(&name)
+            .map(Self)
+            .ok_or_else(|| format!("unknown value `{name}`; {}", suggest(&name, names)))
+    }
+}
+
+impl JsonSchema for CheckerName {
+    fn schema_name() -> Cow<'static, str> {
+        "CheckerKind".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let choice = |kind: &CheckerKind| json_schema!({ "type": "string", "const": kind.name, "description": kind.about });
+        json_schema!({ "oneOf": checker::KINDS.iter().map(choice).collect::<Vec<_>>() })
+    }
+}
+
+#[derive(Clone, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct CheckerTable {
+    pub kind: CheckerName,
+    /// For float: the absolute or relative error permitted; 1e-6 by default.
+    pub tolerance: Option<f64>,
+    /// For testlib, kattis and cms: a file, or a folder of them.
+    pub source: Option<String>,
+    /// For those: more arguments.
+    pub args: Option<Words>,
+    /// For those: the points that mean a full score; 1 by default.
+    pub max_points: Option<f64>,
+    /// For distribution: how often a program runs on each case; 1 by default.
+    pub runs: Option<u32>,
+    /// For distribution: a program that turns a run's output into draws.
+    pub statistic: Option<String>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct InteractorTable {
+    pub kind: InteractorKind,
+    /// A file, or a folder of them.
+    pub source: String,
+    /// More arguments.
+    pub args: Option<Words>,
+    /// The points that mean a full score; 1 by default.
+    pub max_points: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum InteractorKind {
+    Testlib,
+    Kattis,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct RecipeTable {
+    /// In place of the problem's generator.
+    pub generator: Option<String>,
+    pub args: Option<Words>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GroupTable {
+    pub points: f64,
+    /// Folders or globs among the names of the cases; by default the folder with the group's name.
+    pub cases: Option<OneOrMany<String>>,
+    pub scoring: Option<Scoring>,
+    /// Earlier groups that must be passed for this one to earn anything.
+    pub depends_on: Option<OneOrMany<String>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct ExpectTable {
+    /// Some case gets this, and the rest this or AC.
+    pub verdict: Option<OneOrMany<Verdict>>,
+    /// From 0 to 100.
+    pub score: Option<f64>,
+    /// From a group's name to its verdict.
+    #[serde(default)]
+    pub groups: IndexMap<String, OneOrMany<Verdict>>,
+}

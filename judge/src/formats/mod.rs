@@ -1,0 +1,126 @@
+//! Loads every way of describing a problem into the same `Problem`.
+
+mod archive;
+mod copies;
+mod folder;
+mod kattis;
+mod loaded;
+mod manifest;
+mod pairing;
+mod submission_rules;
+
+use std::path::{Path, PathBuf};
+
+pub use copies::Copies;
+pub use folder::Selection;
+pub use loaded::LoadedProblem;
+pub use manifest::{Manifest, schema};
+
+use crate::error::{Context, Error, Result, refuse, suggest};
+use crate::language::Languages;
+use crate::model::Problem;
+use kattis::Errand;
+
+/// The problems of `check` and `regen`: those named, or all.
+pub fn problems(ids: &[String]) -> Result<Vec<LoadedProblem>> {
+    let manifest = Manifest::find()?;
+    let mut ids: indexmap::IndexSet<&str> = ids.iter().map(String::as_str).collect();
+    let around = package_around()?;
+    if ids.is_empty() {
+        // The nearer of the two wins, and a manifest may be there only for its languages.
+        let depth = |path: &Path| path.components().count();
+        let listing = manifest.as_ref().filter(|manifest| manifest.ids().next().is_some());
+        match (&around, listing) {
+            (Some((id, folder)), _)
+                if listing.is_none_or(|listing| depth(folder) + 1 < depth(&listing.path)) =>
+            {
+                return Ok(vec![kattis::load(
+                    id,
+                    folder,
+                    languages_of(&manifest)?,
+                    Errand::Check,
+                )?]);
+            }
+            (_, Some(listing)) => ids.extend(listing.ids()),
+            _ => {}
+        }
+    }
+    let none = || -> Result<LoadedProblem> {
+        match &manifest {
+            Some(manifest) => {
+                refuse!("{} has no problems; `judge init ID` adds one", manifest.path.display())
+            }
+            None => refuse!(
+                "there is no problems.toml here or in a folder above, nor a Kattis package's problem.yaml; `judge init ID` makes one, and `-C DIR` looks elsewhere"
+            ),
+        }
+    };
+    if ids.is_empty() {
+        none()?;
+    }
+    let load = |id: &str| match (&manifest, package_named(id, &around)) {
+        (Some(manifest), package) if package.is_none() || manifest.ids().any(|own| own == id) => {
+            manifest.problem(id, true)
+        }
+        (_, Some(path)) => kattis::load(id, path, languages_of(&manifest)?, Errand::Check),
+        _ => none(),
+    };
+    ids.into_iter().map(load).collect()
+}
+
+/// The name and the folder of the Kattis package that the current folder is in.
+fn package_around() -> Result<Option<(String, PathBuf)>> {
+    let here = std::env::current_dir().reading(Path::new("the current folder"))?;
+    let found = here.ancestors().enumerate().find(|(_, folder)| kattis::is_package(folder));
+    Ok(found.map(|(depth, folder)| {
+        let name = folder.file_name().unwrap_or(folder.as_os_str());
+        (name.to_string_lossy().into_owned(), std::iter::repeat_n("..", depth).collect())
+    }))
+}
+
+/// A package goes by its path, and from inside it by its name too.
+fn package_named<'a>(id: &'a str, around: &'a Option<(String, PathBuf)>) -> Option<&'a Path> {
+    match around {
+        Some((name, folder)) if name == id => Some(folder),
+        _ => Some(Path::new(id)).filter(|path| !id.is_empty() && kattis::is_package(path)),
+    }
+}
+
+/// The problem of `run`: an ID, or else a Kattis package, or else a folder of cases.
+pub fn target(target: &str) -> Result<LoadedProblem> {
+    let manifest = Manifest::find()?;
+    let folder = Path::new(target);
+    let is_listed = manifest.iter().flat_map(Manifest::ids).any(|id| id == target);
+    if !is_listed && let Some(path) = package_named(target, &package_around()?) {
+        return kattis::load(target, path, languages_of(&manifest)?, Errand::Run);
+    }
+    match &manifest {
+        Some(manifest) if is_listed => manifest.problem(target, false),
+        _ if folder.is_dir() => {
+            let (cases, warnings) =
+                folder::find(folder).map_err(|error| error.blaming(Error::Problem))?;
+            let problem = Problem { warnings, ..Problem::new(target, folder.to_owned(), cases) };
+            Ok(LoadedProblem::new(problem, languages_of(&manifest)?))
+        }
+        _ if folder.is_file() => refuse!(
+            "{target} is a file; name the problem or the folder of cases first, then the sources"
+        ),
+        Some(manifest) => refuse!(
+            "`{target}` is neither a folder nor a problem in {}; {}",
+            manifest.path.display(),
+            suggest(target, manifest.ids())
+        ),
+        None => refuse!(
+            "`{target}` is not a folder, and there is no problems.toml here or in a folder above to look it up in"
+        ),
+    }
+}
+
+/// The language table, with the changes of the nearest manifest.
+pub fn languages() -> Result<Languages> {
+    languages_of(&Manifest::find()?)
+}
+
+fn languages_of(manifest: &Option<Manifest>) -> Result<Languages> {
+    manifest.as_ref().map_or_else(|| Ok(Languages::built_in()), Manifest::languages)
+}

@@ -1,0 +1,225 @@
+//! What a setter declares of a solution, and whether its result bears that out.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, Group, GroupResult, SolutionResult, Verdict};
+
+/// Scores are declared with two decimals at most, such as 33.33.
+const SCORE_TOLERANCE: f64 = 0.01;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Expectation {
+    /// Over all cases.
+    pub verdicts: Option<Verdicts>,
+    /// Over the cases of each group named.
+    pub groups: BTreeMap<String, Verdicts>,
+    /// The lowest and the highest.
+    pub score: Option<(f64, f64)>,
+    /// The same, for the points of each group named.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub points: BTreeMap<String, (f64, f64)>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub demands: Vec<Demand>,
+    /// Where the verdicts do not tell on which cases its time counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pace: Option<Pace>,
+}
+
+/// The cases on which a solution must be well within the time limit, and those on one of which it
+/// must be well past it. Absent means all.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pace {
+    pub fast: Option<BTreeSet<String>>,
+    pub slow: Option<BTreeSet<String>>,
+}
+
+/// The cases that a declaration is about.
+pub struct Scope<'a>(Option<HashSet<&'a str>>);
+
+impl<'a> Scope<'a> {
+    const ALL: Self = Self(None);
+
+    fn of(names: impl IntoIterator<Item = &'a String>) -> Self {
+        Self(Some(names.into_iter().map(String::as_str).collect()))
+    }
+
+    pub fn holds(&self, case: &str) -> bool {
+        self.0.as_ref().is_none_or(|names| names.contains(case))
+    }
+}
+
+/// A further declaration, over any set of cases.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Demand {
+    /// How the setter named the cases.
+    pub scope: String,
+    /// Absent for all.
+    pub cases: Option<BTreeSet<String>>,
+    pub verdicts: Option<Verdicts>,
+    /// Words that the message of one of the cases must hold.
+    pub message: Option<String>,
+}
+
+impl Demand {
+    fn holds(&self, case: &CaseResult) -> bool {
+        self.cases.as_ref().is_none_or(|names| names.contains(&case.name))
+    }
+
+    fn mismatch(&self, result: &SolutionResult, complete: bool) -> Option<String> {
+        let cases: Vec<&CaseResult> = result.cases.iter().filter(|case| self.holds(case)).collect();
+        let unsaid = |words: &String| {
+            (complete && !cases.iter().any(|case| case.message.contains(words)))
+                .then(|| format!("declared the message `{words}`, but no case has it"))
+        };
+        let mismatch =
+            (self.verdicts.as_ref().and_then(|verdicts| verdicts.mismatch(&cases, complete)))
+                .or_else(|| self.message.as_ref().and_then(unsaid))?;
+        Some(if self.cases.is_some() { format!("{}: {mismatch}", self.scope) } else { mismatch })
+    }
+}
+
+/// The range in words, if `value` lies outside it.
+fn missed((lowest, highest): (f64, f64), value: f64) -> Option<String> {
+    let met = (lowest - SCORE_TOLERANCE..=highest + SCORE_TOLERANCE).contains(&value);
+    (!met).then(|| {
+        if lowest == highest { format!("{lowest}") } else { format!("{lowest} to {highest}") }
+    })
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Verdicts {
+    pub permitted: BTreeSet<Verdict>,
+    /// One of these must occur, unless there are none.
+    pub required: BTreeSet<Verdict>,
+}
+
+impl Verdicts {
+    /// Some case gets one of `declared`, and the rest get those or AC.
+    pub fn declared(declared: &[Verdict]) -> Self {
+        let required: BTreeSet<Verdict> = declared.iter().copied().collect();
+        Self { permitted: required.iter().copied().chain([Verdict::AC]).collect(), required }
+    }
+
+    /// Whether nothing but AC is permitted.
+    pub fn is_accepted(&self) -> bool {
+        self.permitted.iter().eq(&[Verdict::AC])
+    }
+
+    fn mismatch(&self, cases: &[&CaseResult], complete: bool) -> Option<String> {
+        if let Some(case) = cases.iter().find(|case| !self.permitted.contains(&case.verdict)) {
+            return Some(format!("declared {self}, but case {} is {}", case.name, case.verdict));
+        }
+        let met = self.required.is_empty()
+            || cases.iter().any(|case| self.required.contains(&case.verdict));
+        (complete && !met).then(|| format!("declared {self}, but no case is"))
+    }
+}
+
+impl std::fmt::Display for Verdicts {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        let named = if self.required.is_empty() { &self.permitted } else { &self.required };
+        formatter.write_str(&named.iter().map(Verdict::to_string).collect::<Vec<_>>().join(" or "))
+    }
+}
+
+impl Expectation {
+    pub fn accepted() -> Self {
+        Self { verdicts: Some(Verdicts::declared(&[Verdict::AC])), ..Self::default() }
+    }
+
+    fn all_verdicts(&self) -> impl Iterator<Item = &Verdicts> {
+        let demanded = self.demands.iter().flat_map(|demand| &demand.verdicts);
+        self.verdicts.iter().chain(self.groups.values()).chain(demanded)
+    }
+
+    /// Whether what is declared of all cases leaves room for `verdict`.
+    pub fn allows(&self, verdict: Verdict) -> bool {
+        self.verdicts.as_ref().is_none_or(|verdicts| verdicts.permitted.contains(&verdict))
+    }
+
+    /// Whether `verdict` is among those of which one must occur, overall or in some group.
+    pub fn requires(&self, verdict: Verdict) -> bool {
+        self.all_verdicts().any(|verdicts| verdicts.required.contains(&verdict))
+    }
+
+    /// What is declared overall and of each group, with the cases that it covers.
+    fn by_scope<'a>(&'a self, groups: &'a [Group]) -> Vec<(&'a Verdicts, Scope<'a>)> {
+        let of_group =
+            |group: &'a Group| Some((self.groups.get(&group.name)?, Scope::of(&group.cases)));
+        let overall = self.verdicts.iter().map(|verdicts| (verdicts, Scope::ALL));
+        overall.chain(groups.iter().filter_map(of_group)).collect()
+    }
+
+    /// The same, and each demand's verdicts.
+    pub fn declarations<'a>(&'a self, groups: &'a [Group]) -> Vec<(&'a Verdicts, Scope<'a>)> {
+        let mut declared = self.by_scope(groups);
+        declared.extend(self.demands.iter().filter_map(|demand| {
+            Some((demand.verdicts.as_ref()?, demand.cases.as_ref().map_or(Scope::ALL, Scope::of)))
+        }));
+        declared
+    }
+
+    /// Tells whether a case's verdict is one that was declared possible.
+    pub fn permission<'a>(&'a self, groups: &'a [Group]) -> impl Fn(&CaseResult) -> bool + 'a {
+        let declared = self.declarations(groups);
+        move |case| {
+            let mut applying = declared.iter().filter(|(_, scope)| scope.holds(&case.name));
+            case.verdict != Verdict::JE
+                && applying.all(|(verdicts, _)| verdicts.permitted.contains(&case.verdict))
+        }
+    }
+
+    /// The declarations that the time limit must bear out with a margin.
+    pub fn timed<'a>(&'a self, groups: &'a [Group]) -> Vec<(Verdicts, Scope<'a>)> {
+        let only = |verdict| Verdicts::declared(&[verdict]);
+        if let Some(Pace { fast, slow }) = &self.pace {
+            let scope =
+                |cases: &'a Option<BTreeSet<String>>| cases.as_ref().map_or(Scope::ALL, Scope::of);
+            return vec![(only(Verdict::AC), scope(fast)), (only(Verdict::TLE), scope(slow))];
+        }
+        let needs_full_score =
+            self.verdicts.is_none() && self.score.is_some_and(|(lowest, _)| lowest >= 100.0);
+        let declared =
+            self.by_scope(groups).into_iter().map(|(verdicts, scope)| (verdicts.clone(), scope));
+        declared.chain(needs_full_score.then(|| (only(Verdict::AC), Scope::ALL))).collect()
+    }
+
+    /// How the result departs from this. Unless all cases were judged (`complete`), only a verdict
+    /// that is not permitted can show that.
+    pub fn mismatch(
+        &self,
+        result: &SolutionResult,
+        groups: &[Group],
+        complete: bool,
+    ) -> Option<String> {
+        if result.verdict == Verdict::CE {
+            return (!self.requires(Verdict::CE)).then(|| "it does not compile".to_owned());
+        }
+        if let Some(case) = result.cases.iter().find(|case| case.verdict == Verdict::JE) {
+            return Some(format!("case {} could not be judged", case.name));
+        }
+        let all: Vec<&CaseResult> = result.cases.iter().collect();
+        let in_group = |group: &Group| {
+            let verdicts = self.groups.get(&group.name)?;
+            let names: HashSet<&String> = group.cases.iter().collect();
+            let cases: Vec<&CaseResult> =
+                result.cases.iter().filter(|case| names.contains(&case.name)).collect();
+            Some(format!("group {}: {}", group.name, verdicts.mismatch(&cases, complete)?))
+        };
+        let in_score = |range| {
+            let declared = missed(range, result.score)?;
+            Some(format!("declared a score of {declared}, but it is {}", result.score))
+        };
+        let in_points = |GroupResult { name, points, .. }: &GroupResult| {
+            let declared = missed(*self.points.get(name)?, *points)?;
+            Some(format!("group {name}: declared {declared} points, but it earns {points}"))
+        };
+        (self.verdicts.as_ref().and_then(|verdicts| verdicts.mismatch(&all, complete)))
+            .or_else(|| groups.iter().find_map(in_group))
+            .or_else(|| self.demands.iter().find_map(|demand| demand.mismatch(result, complete)))
+            .or_else(|| self.score.filter(|_| complete).and_then(in_score))
+            .or_else(|| result.groups.iter().filter(|_| complete).find_map(in_points))
+    }
+}

@@ -1,0 +1,115 @@
+//! A problem, however it was described. `formats` makes these; no later stage asks from what.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Batch, Case, CheckerSpec, Expectation, Group, MarginRule, Task};
+use crate::units::MIB;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// What `judge run` takes to find it again.
+    pub id: String,
+    pub title: String,
+    pub time_limit: Duration,
+    /// The time limit is yet to be derived from the solutions, as a multiple of this.
+    pub time_limit_step: Option<Duration>,
+    pub margin_rule: MarginRule,
+    pub memory_limit: u64,
+    pub output_limit: u64,
+    pub task: Task,
+    pub cases_folder: PathBuf,
+    /// In natural order.
+    pub cases: Vec<Case>,
+    pub groups: Vec<Group>,
+    pub ranking: Ranking,
+    pub submission_rules: SubmissionRules,
+    pub setter: Setter,
+    /// What the user should hear of, though it changes no verdict.
+    pub warnings: Vec<String>,
+}
+
+/// What a problem asks of a submission's source, and the files that it adds to it.
+#[derive(Clone, Debug, Default)]
+pub struct SubmissionRules {
+    /// Absent where all are allowed.
+    pub languages: Option<Vec<String>>,
+    pub max_bytes: Option<u64>,
+    /// By language, or `default`: a folder of sources and headers to compile with each submission.
+    pub included: BTreeMap<String, PathBuf>,
+    /// By language: the template that wraps an answer which is a bare function.
+    pub drivers: BTreeMap<String, PathBuf>,
+}
+
+/// The programs with which the setter makes and checks the problem. Judging needs none of them.
+#[derive(Clone, Debug, Default)]
+pub struct Setter {
+    pub reference: Option<PathBuf>,
+    /// Why there may be no reference, in a problem that can be checked without one.
+    pub no_reference: Option<&'static str>,
+    /// Why `regen` must leave the expected outputs alone.
+    pub fixed_answers: Option<&'static str>,
+    /// The solutions that `check` judges, the reference first.
+    pub solutions: Vec<Solution>,
+    /// The folder that their labels are relative to.
+    pub home: PathBuf,
+    pub validators: Vec<Validator>,
+    /// Makes a random input from a seed.
+    pub generator: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Validator {
+    pub source: PathBuf,
+    pub args: Vec<String>,
+    /// The exit codes that mean valid.
+    pub valid: &'static [i32],
+}
+
+#[derive(Clone, Debug)]
+pub struct Solution {
+    /// The path as the setter wrote it.
+    pub label: String,
+    pub source: PathBuf,
+    pub expectation: Expectation,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Ranking {
+    /// The highest score is best.
+    #[default]
+    Score,
+    /// The shortest accepted source is best.
+    Bytes,
+}
+
+impl Problem {
+    /// The time limit until one is derived.
+    pub const LONGEST_DERIVED: Duration = Duration::from_secs(30);
+
+    /// With the default of everything.
+    pub fn new(id: &str, cases_folder: PathBuf, cases: Vec<Case>) -> Self {
+        Self {
+            id: id.to_owned(),
+            title: id.to_owned(),
+            time_limit: Duration::from_secs(2),
+            time_limit_step: None,
+            margin_rule: MarginRule::default(),
+            memory_limit: 256 * MIB,
+            output_limit: 64 * MIB,
+            task: Task::Batch(Batch::checked_by(CheckerSpec::of("lines"))),
+            cases_folder,
+            cases,
+            groups: Vec::new(),
+            ranking: Ranking::default(),
+            submission_rules: SubmissionRules::default(),
+            setter: Setter::default(),
+            warnings: Vec::new(),
+        }
+    }
+}

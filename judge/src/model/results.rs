@@ -1,0 +1,185 @@
+//! What became of one solution, and of each of its cases. The JSON is a contract: add fields,
+//! change none.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Expectation, Group, GroupResult, Verdict, score};
+use crate::printable::printable;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SolutionResult {
+    pub problem: String,
+    /// The path as given.
+    pub solution: String,
+    pub verdict: Verdict,
+    pub score: f64,
+    pub source_bytes: u64,
+    pub language: Option<String>,
+    /// With the language's allowance.
+    pub time_limit_ms: f64,
+    /// The part of that which does not grow with the problem's limit.
+    #[serde(default)]
+    pub extra_time_ms: f64,
+    pub memory_limit_kib: u64,
+    /// Why no case was run: the compiler's words (CE), or a missing toolchain (JE).
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// That JE is the judge's own failure, such as a compiler that was killed.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub judge_failed: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub expected: Option<Expectation>,
+    /// How it departs from `expected`.
+    #[serde(default, rename = "surprise", skip_serializing_if = "Option::is_none")]
+    pub mismatch: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<GroupResult>,
+    /// In natural order.
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub cached: bool,
+    pub message: String,
+    /// From 0 to 100.
+    pub score: f64,
+    /// The path of a failing case's input.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Box<Evidence>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<Box<Details>>,
+    /// Its verdict counts against the solution: a declared failure does not.
+    #[serde(skip)]
+    pub is_unwanted: bool,
+    /// Something outside, such as the kernel when memory is short, may have ended it.
+    #[serde(skip)]
+    pub was_killed: bool,
+}
+
+/// Short, printable excerpts of a failing run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Details {
+    /// Its end.
+    pub stderr: String,
+    pub input_start: String,
+    pub expected_start: Option<String>,
+    pub output_start: Option<String>,
+}
+
+/// A solution's verdict is that of its first failing case.
+pub fn verdict_of(cases: &[CaseResult]) -> Verdict {
+    let mut verdicts = cases.iter().map(|case| case.verdict);
+    verdicts.find(|verdict| *verdict != Verdict::AC).unwrap_or(Verdict::AC)
+}
+
+impl CaseResult {
+    /// With nothing measured.
+    #[cfg(test)]
+    pub fn unmeasured(name: &str, verdict: Verdict, message: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            verdict,
+            cpu_ms: 0.0,
+            wall_ms: 0.0,
+            memory_kib: 0,
+            cached: false,
+            message: message.to_owned(),
+            score: if verdict == Verdict::AC { 100.0 } else { 0.0 },
+            input: None,
+            evidence: None,
+            details: None,
+            is_unwanted: false,
+            was_killed: false,
+        }
+    }
+
+    /// Its message, and what the program said.
+    pub fn with_stderr(&self) -> String {
+        let stderr = self.details.as_ref().map_or("", |details| &details.stderr);
+        format!("{}\n{stderr}", self.message).trim_end().to_owned()
+    }
+}
+
+impl SolutionResult {
+    /// Works out from the cases the score, and how they bear out what was declared. A shard has
+    /// only some of them, and is not `complete`.
+    pub fn scored(mut self, case_count: usize, groups: &[Group], complete: bool) -> Self {
+        (self.score, self.groups) = score(&self.cases, case_count, groups);
+        let declared = self.expected.as_ref().map(|expected| expected.permission(groups));
+        for case in &mut self.cases {
+            case.is_unwanted =
+                declared.as_ref().map_or(case.verdict != Verdict::AC, |permits| !permits(case));
+        }
+        drop(declared);
+        self.mismatch =
+            self.expected.as_ref().and_then(|expected| expected.mismatch(&self, groups, complete));
+        self
+    }
+
+    /// Frees the excerpts of all but the first `kept` cases that count against it.
+    pub fn forget_excerpts(&mut self, kept: usize) {
+        let mut unwanted = 0;
+        for case in &mut self.cases {
+            unwanted += usize::from(case.is_unwanted);
+            if !case.is_unwanted || unwanted > kept {
+                (case.details, case.evidence) = (None, None);
+            }
+        }
+    }
+
+    /// As declared, or accepted where nothing is declared.
+    pub fn passed(&self) -> bool {
+        if self.expected.is_some() { self.mismatch.is_none() } else { self.verdict == Verdict::AC }
+    }
+
+    pub fn first_failure(&self) -> Option<&CaseResult> {
+        self.cases.iter().find(|case| case.verdict != Verdict::AC)
+    }
+
+    pub fn accepted_cases(&self) -> usize {
+        self.cases.iter().filter(|case| case.verdict == Verdict::AC).count()
+    }
+
+    /// Why it did not pass, in one printable line; empty if it did.
+    pub fn reason(&self) -> String {
+        if self.passed() {
+            return String::new();
+        }
+        let first_line = |text: &str| text.lines().next().unwrap_or("").to_owned();
+        let case = self.cases.iter().find(|case| case.is_unwanted);
+        printable(match (&self.message, case) {
+            // A compiler often opens with where it is, not with what is wrong.
+            (Some(words), _) => {
+                let is_telling = |line: &&str| {
+                    ["error:", "error[", "Error:", "undefined"]
+                        .iter()
+                        .any(|word| line.contains(word))
+                };
+                let line = words.lines().find(is_telling).unwrap_or(words);
+                // The name stands beside the reason already.
+                let rest = line
+                    .strip_prefix(&self.solution)
+                    .and_then(|rest| rest.strip_prefix([':', ' ']));
+                first_line(rest.unwrap_or(line).trim_start())
+            }
+            (None, Some(case)) => format!("case {}: {}", case.name, first_line(&case.message)),
+            (None, None) => self.mismatch.clone().unwrap_or_default(),
+        })
+    }
+
+    pub fn worst_cpu_ms(&self) -> f64 {
+        self.cases.iter().map(|case| case.cpu_ms).fold(0.0, f64::max)
+    }
+
+    pub fn worst_memory_kib(&self) -> u64 {
+        self.cases.iter().map(|case| case.memory_kib).max().unwrap_or(0)
+    }
+}

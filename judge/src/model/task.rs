@@ -1,0 +1,126 @@
+//! The kinds of task: how a submission gets a case, and who rules on what it does. Each kind is
+//! run by the file of its name in `execute/`.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+pub enum Task {
+    Batch(Batch),
+    Interactive(Interactive),
+}
+
+/// The submission reads an input and writes an output.
+#[derive(Clone, Debug, Serialize)]
+pub struct Batch {
+    /// In place of standard input.
+    pub input_file: Option<String>,
+    /// In place of standard output.
+    pub output_file: Option<String>,
+    pub checker: CheckerSpec,
+}
+
+/// The submission talks with a program of the setter's.
+#[derive(Clone, Debug, Serialize)]
+pub struct Interactive {
+    pub interactor: JuryProgram,
+    /// Reads the interactor's log. Without one, the interactor has the last word.
+    pub checker: Option<CheckerSpec>,
+}
+
+/// A checker as the setter chose it. `checker::KINDS` says which options each kind takes.
+#[derive(Clone, Debug, Serialize)]
+pub struct CheckerSpec {
+    pub kind: &'static str,
+    /// The setter's program, if the checker runs one. Cache keys hold its content instead.
+    #[serde(skip)]
+    pub source: Option<PathBuf>,
+    pub args: Vec<String>,
+    pub max_points: f64,
+    pub tolerance: f64,
+    pub runs: u32,
+}
+
+/// A checker or an interactor that the setter wrote.
+#[derive(Clone, Debug, Serialize)]
+pub struct JuryProgram {
+    pub protocol: Protocol,
+    /// A file, or a folder of them. Cache keys hold its content instead.
+    #[serde(skip)]
+    pub source: PathBuf,
+    pub args: Vec<String>,
+    pub max_points: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+/// The key of a setting that cannot work with the rest, and why.
+pub type Misfit = (&'static str, &'static str);
+
+impl Task {
+    pub fn checker(&self) -> Option<&CheckerSpec> {
+        match self {
+            Self::Batch(batch) => Some(&batch.checker),
+            Self::Interactive(interactive) => interactive.checker.as_ref(),
+        }
+    }
+
+    /// The setter's program that runs beside the submission, and the name of its role.
+    pub fn partner(&self) -> Option<(&JuryProgram, &'static str)> {
+        match self {
+            Self::Interactive(interactive) => Some((&interactive.interactor, "interactor")),
+            _ => None,
+        }
+    }
+
+    pub fn set_checker(&mut self, checker: CheckerSpec) {
+        match self {
+            Self::Batch(batch) => batch.checker = checker,
+            Self::Interactive(interactive) => interactive.checker = Some(checker),
+        }
+    }
+
+    /// Names the files that stand in for the standard streams. `None` changes nothing.
+    pub fn set_files(&mut self, input: Option<&str>, output: Option<&str>) -> Result<(), Misfit> {
+        for (key, name) in [("input_file", input), ("output_file", output)] {
+            let Some(name) = name else { continue };
+            if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) || name.len() > 255 {
+                return Err((key, "give a plain file name, such as `task.in`, with no folder"));
+            }
+            let Self::Batch(batch) = self else {
+                return Err((key, "an interactive problem uses the standard streams, not files"));
+            };
+            let file =
+                if key == "input_file" { &mut batch.input_file } else { &mut batch.output_file };
+            *file = Some(name.to_owned());
+        }
+        match self {
+            Self::Batch(batch)
+                if batch.input_file.is_some() && batch.input_file == batch.output_file =>
+            {
+                Err(("output_file", "the input and output files need different names"))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Batch {
+    /// On the standard streams.
+    pub fn checked_by(checker: CheckerSpec) -> Self {
+        Self { input_file: None, output_file: None, checker }
+    }
+}
+
+impl CheckerSpec {
+    /// With the default of each option.
+    pub fn of(kind: &'static str) -> Self {
+        Self { kind, source: None, args: Vec::new(), max_points: 1.0, tolerance: 1e-6, runs: 1 }
+    }
+}

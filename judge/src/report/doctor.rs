@@ -1,0 +1,28 @@
+//! What `judge doctor` prints.
+
+use std::io::{self, Write};
+
+use crate::report::terminal::{BAD, GOOD, STRONG, write_indented};
+use crate::tools::doctor::{Diagnosis, Finding};
+
+pub fn write(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result<()> {
+    for (heading, findings) in [("Sandbox", &diagnosis.tiers), ("Languages", &diagnosis.languages)]
+    {
+        if !findings.is_empty() {
+            writeln!(out, "{STRONG}{heading}{STRONG:#}")?;
+        }
+        for Finding { name, works, message } in findings {
+            let (style, state) = if *works { (GOOD, "ok") } else { (BAD, "missing") };
+            let (first_line, rest) = message.split_once('\n').unwrap_or((message, ""));
+            write!(out, "  {style}{state:7}{style:#}  ")?;
+            write_indented(out, "", &format!("{name:10}  {first_line}"))?;
+            write_indented(out, &" ".repeat(23), rest)?;
+        }
+    }
+    match diagnosis.sandbox.zip(diagnosis.cache.as_ref()) {
+        Some((tier, cache)) => {
+            write_indented(out, "", &format!("Sandbox in use: {tier}\nCache: {cache}"))
+        }
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,51 @@
+//! Finds cases whose inputs are the same bytes, of which all but one test nothing new.
+
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+
+use indexmap::IndexMap;
+
+use super::first_few;
+use crate::cache::Key;
+use crate::engine::Work;
+use crate::error::{Context, Result};
+use crate::model::{Case, Problem};
+
+pub fn warnings(work: &Work, problem: &Problem) -> Result<Vec<String>> {
+    let suspects = of_equal_length(&problem.cases)?;
+    let keys = work.each("comparing inputs", &suspects, |case| {
+        let open = case.open()?;
+        // An interactor may keep its secret in the answer file.
+        let secret = open.answer.as_ref().filter(|_| problem.task.partner().is_some());
+        let secret = secret.map(|file| work.digest(file, &case.answer)).transpose()?;
+        Ok(Key::of(&(work.digest(&open.input, &case.input)?, secret, case.options.as_deref())))
+    })?;
+    let mut alike: IndexMap<Key, Vec<&str>> = IndexMap::new();
+    for (key, case) in keys.into_iter().zip(suspects) {
+        alike.entry(key).or_default().push(&case.name);
+    }
+    let id = &problem.id;
+    let warnings = alike.values().filter_map(|names| {
+        let cases = match names[..] {
+            [first, second] => format!("{first} and {second}"),
+            [first, second, ref rest @ ..] => format!("{first}, {second} and {} more", rest.len()),
+            _ => return None,
+        };
+        Some(format!("{id}: cases {cases} have identical inputs; change or remove all but one"))
+    });
+    Ok(first_few(warnings, |more| format!("{id}: {more} more sets of identical inputs")))
+}
+
+/// Only these need reading. A link to another case is a repeat on purpose, and is left out.
+fn of_equal_length(cases: &[Case]) -> Result<Vec<&Case>> {
+    let mut files = IndexMap::new();
+    let mut tally: HashMap<u64, usize> = HashMap::new();
+    for case in cases {
+        let file = case.input.metadata().reading(&case.input)?;
+        files.entry((file.dev(), file.ino())).or_insert_with(|| {
+            *tally.entry(file.len()).or_default() += 1;
+            (case, file.len())
+        });
+    }
+    Ok(files.into_values().filter(|(_, length)| tally[length] > 1).map(|(case, _)| case).collect())
+}

@@ -1,0 +1,86 @@
+//! Makes a case of a new input: validates it, and has the reference answer it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+
+use tempfile::TempPath;
+
+use crate::build::Program;
+use crate::engine::{PreparedProblem, Validators};
+use crate::error::{Context, Result};
+use crate::execute::Trial;
+use crate::model::{Case, CaseResult, Outcome, Verdict};
+
+pub struct CaseMaker<'a> {
+    pub prepared: &'a PreparedProblem,
+    validators: Validators<'a>,
+    pub reference: Arc<Program>,
+}
+
+/// A case whose files last as long as this does.
+pub struct NewCase {
+    pub case: Case,
+    _input: TempPath,
+    answer: Option<TempPath>,
+}
+
+/// Why an input cannot be a case.
+pub enum Unfit {
+    Invalid(String),
+    /// How the reference fails on it.
+    Reference(Verdict, String),
+}
+
+impl<'a> CaseMaker<'a> {
+    pub fn new(prepared: &'a PreparedProblem) -> Result<Self> {
+        let (engine, problem) = (&prepared.engine, &prepared.problem);
+        let reference = prepared.build_reference()?;
+        Ok(Self { prepared, validators: Validators::build(engine, problem)?, reference })
+    }
+
+    pub fn admit(&self, name: &str, input: impl Read) -> Result<Result<NewCase, Unfit>> {
+        let problem = &self.prepared.problem;
+        let input = self.prepared.engine.sandbox.scratch().keep(input)?;
+        let mut case = Case::new(name.to_owned(), input.to_path_buf(), None);
+        // A package keeps its tolerance and its bounds with the cases; the last are the most general.
+        case.options = problem.cases.last().and_then(|last| last.options.clone());
+        let open = case.open()?;
+        if let Err(why) = self.validators.validate(&case, &open.input)? {
+            return Ok(Err(Unfit::Invalid(why)));
+        }
+        if !problem.uses_answers() {
+            let result = self.prepared.judge(Trial::of(&self.reference), &open)?;
+            return Ok(match result.verdict {
+                Verdict::AC => Ok(NewCase { case, _input: input, answer: None }),
+                _ => Err(result.into()),
+            });
+        }
+        let answer = match self.prepared.answer(&self.reference, &open)? {
+            Ok(answer) => answer,
+            Err(result) => return Ok(Err(result.into())),
+        };
+        (case.answer, case.has_answer) = (answer.to_path_buf(), true);
+        if self.prepared.has_custom_checker() {
+            let output = File::open(&answer).trying_to("read the reference's output")?;
+            let Outcome { ruling, message, .. } = self.prepared.check(&case.open()?, &output)?;
+            if Verdict::of(ruling) != Verdict::AC {
+                return Ok(Err(Unfit::Reference(Verdict::of(ruling), message)));
+            }
+        }
+        Ok(Ok(NewCase { case, _input: input, answer: Some(answer) }))
+    }
+}
+
+impl NewCase {
+    pub fn answer(&self) -> Option<&Path> {
+        self.answer.as_deref()
+    }
+}
+
+impl From<CaseResult> for Unfit {
+    fn from(result: CaseResult) -> Self {
+        Self::Reference(result.verdict, result.with_stderr())
+    }
+}

@@ -1,0 +1,275 @@
+//! Tries a program on the inputs of the seeds 1, 2, 3… and shrinks the first that it fails on.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use serde::Serialize;
+
+use super::case_maker::{CaseMaker, NewCase, Unfit};
+use super::search::{Search, first_find};
+use super::shrink::{self, shrink};
+use crate::build::Program;
+use crate::cache::Key;
+use crate::engine::{PreparedProblem, Work};
+use crate::error::{Context, Error, Result, refuse};
+use crate::execute::{Trial, jury};
+use crate::file::rewound;
+use crate::model::{CaseResult, Problem, Verdict};
+use crate::units::{MIB, show_size};
+
+const SEEDS_PER_JOB: u64 = 32;
+
+pub struct Hunter<'a> {
+    work: &'a Work,
+    case_maker: CaseMaker<'a>,
+    generator: Arc<Program>,
+    first_input: OnceLock<(u64, Key)>,
+    has_repeated: AtomicBool,
+    has_varied: AtomicBool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub hunting: Duration,
+    pub shrinking: Duration,
+}
+
+/// An input on which the reference passes and the program does not.
+#[derive(Serialize)]
+pub struct Find {
+    pub seed: u64,
+    #[serde(serialize_with = "as_short_text")]
+    pub input: Vec<u8>,
+    pub input_bytes: usize,
+    pub generated_bytes: usize,
+    /// Why shrinking was left out or cut short.
+    pub note: Option<String>,
+    pub result: CaseResult,
+    #[serde(skip)]
+    pub case: NewCase,
+}
+
+/// What ends a hunt, unless it is a TLE that does not happen again.
+enum Stop {
+    Failure(Box<(NewCase, CaseResult)>),
+    Reference(Verdict, String),
+}
+
+pub fn choose_generator(problem: &Problem, given: Option<&Path>) -> Result<PathBuf> {
+    match given.or(problem.setter.generator.as_deref()) {
+        Some(path) => Ok(path.to_owned()),
+        None => refuse!(
+            "{} has no generator; give `--generator FILE`, a program that prints an input for the seed in its argument",
+            problem.id
+        ),
+    }
+}
+
+impl<'a> Hunter<'a> {
+    pub fn new(work: &'a Work, prepared: &'a PreparedProblem, generator: &Path) -> Result<Self> {
+        Ok(Self {
+            work,
+            generator: work.builder.build_jury(
+                generator,
+                &prepared.problem.languages,
+                "generator",
+            )?,
+            case_maker: CaseMaker::new(prepared)?,
+            first_input: OnceLock::new(),
+            has_repeated: AtomicBool::new(false),
+            has_varied: AtomicBool::new(false),
+        })
+    }
+
+    /// How many seeds passed, and the failure on the next. `doing` names the stage.
+    pub fn hunt(
+        &self,
+        program: &Program,
+        budget: Budget,
+        doing: &str,
+    ) -> Result<(u64, Option<Find>)> {
+        let work = self.work;
+        let (start, mut passed, mut seconds_shown) = (Instant::now(), 0, 0);
+        let deadline = start + budget.hunting;
+        let progress = work.stage(doing, budget.hunting.as_secs() as usize);
+        while passed == 0 || Instant::now() < deadline {
+            let seeds: Vec<u64> =
+                (passed + 1..=passed + SEEDS_PER_JOB * work.settings.jobs as u64).collect();
+            match first_find(work, &seeds, deadline, |&seed| self.try_seed(program, seed))? {
+                Search::Nothing => passed += seeds.len() as u64,
+                Search::OutOfTime(count) => passed += count as u64,
+                Search::Found(index, stop) => {
+                    let seed = seeds[index];
+                    if let Some((case, result)) = self.confirm(program, seed, stop)? {
+                        drop(progress);
+                        let find = self.shrunk(program, seed, case, result, budget.shrinking)?;
+                        return Ok((seed - 1, Some(find)));
+                    }
+                    passed = seed;
+                }
+            }
+            while seconds_shown < start.elapsed().min(budget.hunting).as_secs() {
+                seconds_shown += 1;
+                progress.advance(1);
+            }
+        }
+        Ok((passed, None))
+    }
+
+    /// A generator that ignores its argument makes a hunt look thorough when it was not.
+    pub fn warning(&self) -> Option<String> {
+        let path = self.generator.path.display();
+        (self.has_repeated.load(Ordering::Relaxed) && !self.has_varied.load(Ordering::Relaxed))
+            .then(|| format!("every seed gave the same input; seed {path} from its argument"))
+    }
+
+    fn try_seed(&self, program: &Program, seed: u64) -> Result<Option<Stop>> {
+        let prepared = self.case_maker.prepared;
+        let input = jury::generate(&self.work.sandbox, &self.generator, &[seed.to_string()])?
+            .map_err(Error::Problem)?;
+        self.note_variety(seed, &input).trying_to("read a generated input")?;
+        let new = match self.case_maker.admit(&format!("seed {seed}"), rewound(&input)?)? {
+            Ok(new) => new,
+            Err(Unfit::Reference(verdict, why)) => return Ok(Some(Stop::Reference(verdict, why))),
+            Err(Unfit::Invalid(why)) => refuse!(Problem:
+                "the generator {} made an invalid input for seed {seed}: {why}\nmend the generator, or the validator if it is wrong",
+                self.generator.path.display()
+            ),
+        };
+        let result = prepared.judge(Trial::of(program), &new.case.open()?)?;
+        Ok((result.verdict != Verdict::AC).then(|| Stop::Failure(Box::new((new, result)))))
+    }
+
+    fn note_variety(&self, seed: u64, input: &std::fs::File) -> io::Result<()> {
+        if !self.has_varied.load(Ordering::Relaxed) {
+            let key = Key::of_file(input, input.metadata()?.len())?;
+            let (first_seed, first_key) = *self.first_input.get_or_init(|| (seed, key));
+            self.has_varied.fetch_or(key != first_key, Ordering::Relaxed);
+            self.has_repeated.fetch_or(seed != first_seed, Ordering::Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Lets through only a failure that is the program's own.
+    fn confirm(
+        &self,
+        program: &Program,
+        seed: u64,
+        stop: Stop,
+    ) -> Result<Option<(NewCase, CaseResult)>> {
+        let verdict = match &stop {
+            Stop::Failure(failure) => failure.1.verdict,
+            Stop::Reference(verdict, _) => *verdict,
+        };
+        let stop =
+            self.work.confirmed(Some(stop), Some(verdict), || self.try_seed(program, seed))?;
+        let unjudged = |path: &Path, why: String| {
+            Err(Error::Judge(format!(
+                "{} could not be judged on seed {seed}: {why}",
+                path.display()
+            )))
+        };
+        let reference = &self.case_maker.reference.path;
+        match stop {
+            None => Ok(None),
+            Some(Stop::Failure(failure)) if failure.1.verdict == Verdict::JE => {
+                unjudged(&program.path, failure.1.with_stderr())
+            }
+            Some(Stop::Failure(failure)) => Ok(Some(*failure)),
+            Some(Stop::Reference(Verdict::JE, why)) => unjudged(reference, why),
+            Some(Stop::Reference(verdict, why)) => refuse!(Problem:
+                "the reference {} gets {verdict} on seed {seed}: {why}\nmend the reference, or the generator if its input is not valid",
+                reference.display()
+            ),
+        }
+    }
+
+    fn shrunk(
+        &self,
+        program: &Program,
+        seed: u64,
+        case: NewCase,
+        result: CaseResult,
+        time: Duration,
+    ) -> Result<Find> {
+        let prepared = self.case_maker.prepared;
+        let input = std::fs::read(&case.case.input).trying_to("read a generated input")?;
+        let size = input.len();
+        let mut find = Find {
+            seed,
+            input,
+            input_bytes: size,
+            generated_bytes: size,
+            note: None,
+            result,
+            case,
+        };
+        find.note = if prepared.problem.setter.validators.is_empty() {
+            Some(
+                "not shrunk: with no validator, a smaller input might break the statement's rules"
+                    .into(),
+            )
+        } else if size as u64 > shrink::MAX_BYTES {
+            Some(format!("not shrunk: it is larger than {}", show_size(shrink::MAX_BYTES)))
+        } else if time.is_zero() {
+            Some("not shrunk, as asked".into())
+        } else {
+            self.shrink(program, &mut find, time)?
+        };
+        Ok(find)
+    }
+
+    /// Returns why the input may not be the smallest that the steps can reach.
+    fn shrink(&self, program: &Program, find: &mut Find, time: Duration) -> Result<Option<String>> {
+        let (prepared, verdict) = (self.case_maker.prepared, find.result.verdict);
+        let name = &find.result.name;
+        let fails_alike = |input: &[u8], overtime: bool| -> Result<_> {
+            let Ok(new) = self.case_maker.admit(name, input)? else { return Ok(None) };
+            let result = prepared.judge(Trial { program, overtime }, &new.case.open()?)?;
+            // Shrunk to the very limit, a slow run would fail only now and then.
+            let is_idle = result.cpu_ms / 1000.0 < prepared.limits(program).cpu.as_secs_f64();
+            let is_firm = !overtime || is_idle || prepared.used_all_overtime(program, &result);
+            Ok((result.verdict == verdict && is_firm).then_some((new, result)))
+        };
+        let (deadline, mut is_late, mut smallest) = (Instant::now() + time, false, None);
+        let input = shrink(find.input.clone(), (2 * self.work.settings.jobs).min(32), |inputs| {
+            // A validator may well crash on a mangled input, which refuses it like any other way.
+            let attempt =
+                |input: &Vec<u8>| Ok(fails_alike(input, verdict == Verdict::TLE).unwrap_or(None));
+            let search = match Instant::now() < deadline {
+                true => first_find(self.work, inputs, deadline, attempt)?,
+                false => Search::OutOfTime(0),
+            };
+            Ok(match search {
+                Search::Found(index, failure) => {
+                    smallest = Some(failure);
+                    Search::Found(index, ())
+                }
+                Search::Nothing => Search::Nothing,
+                Search::OutOfTime(count) => {
+                    is_late = true;
+                    Search::OutOfTime(count)
+                }
+            })
+        })?;
+        if verdict == Verdict::TLE && smallest.is_some() {
+            smallest = self.work.confirmed(None, Some(verdict), || fails_alike(&input, false))?;
+            if smallest.is_none() {
+                return Ok(Some("not shrunk: the smaller input was in time when run alone".into()));
+            }
+        }
+        if let Some((case, result)) = smallest {
+            (find.input_bytes, find.input, find.case, find.result) =
+                (input.len(), input, case, result);
+        }
+        Ok(is_late.then(|| "shrinking ran out of time".into()))
+    }
+}
+
+/// JSON gets the whole input or none of it.
+fn as_short_text<S: serde::Serializer>(input: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    str::from_utf8(input).ok().filter(|text| text.len() as u64 <= MIB).serialize(serializer)
+}
