@@ -6,6 +6,7 @@ mod folder;
 mod kattis;
 mod loaded;
 mod manifest;
+mod package;
 mod pairing;
 mod submission_rules;
 
@@ -19,7 +20,7 @@ pub use manifest::{Manifest, schema};
 use crate::error::{Context, Error, Result, refuse, suggest};
 use crate::language::Languages;
 use crate::model::Problem;
-use kattis::Errand;
+use package::Errand;
 
 /// The problems of `check` and `regen`: those named, or all.
 pub fn problems(ids: &[String]) -> Result<Vec<LoadedProblem>> {
@@ -34,7 +35,7 @@ pub fn problems(ids: &[String]) -> Result<Vec<LoadedProblem>> {
             (Some((id, folder)), _)
                 if listing.is_none_or(|listing| depth(folder) + 1 < depth(&listing.path)) =>
             {
-                return Ok(vec![kattis::load(
+                return Ok(vec![package::load(
                     id,
                     folder,
                     languages_of(&manifest)?,
@@ -51,7 +52,8 @@ pub fn problems(ids: &[String]) -> Result<Vec<LoadedProblem>> {
                 refuse!("{} has no problems; `judge init ID` adds one", manifest.path.display())
             }
             None => refuse!(
-                "there is no problems.toml here or in a folder above, nor a Kattis package's problem.yaml; `judge init ID` makes one, and `-C DIR` looks elsewhere"
+                "there is no problems.toml here or in a folder above, nor a package's {}; `judge init ID` makes one, and `-C DIR` looks elsewhere",
+                package::markers()
             ),
         }
     };
@@ -62,16 +64,16 @@ pub fn problems(ids: &[String]) -> Result<Vec<LoadedProblem>> {
         (Some(manifest), package) if package.is_none() || manifest.ids().any(|own| own == id) => {
             manifest.problem(id, true)
         }
-        (_, Some(path)) => kattis::load(id, path, languages_of(&manifest)?, Errand::Check),
+        (_, Some(path)) => package::load(id, path, languages_of(&manifest)?, Errand::Check),
         _ => none(),
     };
     ids.into_iter().map(load).collect()
 }
 
-/// The name and the folder of the Kattis package that the current folder is in.
+/// The name and the folder of the package that the current folder is in.
 fn package_around() -> Result<Option<(String, PathBuf)>> {
     let here = std::env::current_dir().reading(Path::new("the current folder"))?;
-    let found = here.ancestors().enumerate().find(|(_, folder)| kattis::is_package(folder));
+    let found = here.ancestors().enumerate().find(|(_, folder)| package::is_package(folder));
     Ok(found.map(|(depth, folder)| {
         let name = folder.file_name().unwrap_or(folder.as_os_str());
         (name.to_string_lossy().into_owned(), std::iter::repeat_n("..", depth).collect())
@@ -82,17 +84,17 @@ fn package_around() -> Result<Option<(String, PathBuf)>> {
 fn package_named<'a>(id: &'a str, around: &'a Option<(String, PathBuf)>) -> Option<&'a Path> {
     match around {
         Some((name, folder)) if name == id => Some(folder),
-        _ => Some(Path::new(id)).filter(|path| !id.is_empty() && kattis::is_package(path)),
+        _ => Some(Path::new(id)).filter(|path| !id.is_empty() && package::is_package(path)),
     }
 }
 
-/// The problem of `run`: an ID, or else a Kattis package, or else a folder of cases.
+/// The problem of `run`: an ID, or else a package, or else a folder of cases.
 pub fn target(target: &str) -> Result<LoadedProblem> {
     let manifest = Manifest::find()?;
     let folder = Path::new(target);
     let is_listed = manifest.iter().flat_map(Manifest::ids).any(|id| id == target);
     if !is_listed && let Some(path) = package_named(target, &package_around()?) {
-        return kattis::load(target, path, languages_of(&manifest)?, Errand::Run);
+        return package::load(target, path, languages_of(&manifest)?, Errand::Run);
     }
     match &manifest {
         Some(manifest) if is_listed => manifest.problem(target, false),

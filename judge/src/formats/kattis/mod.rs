@@ -19,11 +19,11 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::archive::{self, Archive};
+use super::package::{Errand, Opened};
 use super::{Copies, LoadedProblem};
 use crate::cache::Cache;
 use crate::checker::{external, kattis_default};
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::language::Languages;
 use crate::model::{
     Batch, Case, CheckerSpec, Group, Interactive, JuryProgram, MarginRule, Problem, Protocol,
@@ -40,13 +40,6 @@ enum Version {
     Of2025,
 }
 
-/// Someone who only judges a submission need not hear of the setter's own programs.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Errand {
-    Run,
-    Check,
-}
-
 struct Package {
     id: String,
     root: PathBuf,
@@ -60,58 +53,19 @@ struct Package {
     notes: RefCell<IndexSet<String>>,
 }
 
-pub fn is_package(path: &Path) -> bool {
-    path.join(METADATA).exists() || is_archive(path)
-}
-
-fn is_archive(path: &Path) -> bool {
-    let is_kpp = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("kpp"));
-    archive::is_zip(path) || (is_kpp && path.is_file())
-}
-
-/// Unpacks the folder of `zip` that holds problem.yaml as `root`.
-fn unpack(zip: &Path, root: &Path) -> Result<()> {
-    let archive = Archive::open(zip)?;
-    match &archive.folders_with(METADATA)[..] {
-        [] => refuse!(
-            "{} is no Kattis package: it has no {METADATA} at its top or in its top folder",
-            zip.display()
-        ),
-        [top] => archive.unpack(top, root),
-        [one, other, ..] => refuse!(
-            "{} holds several packages, such as {} and {}; unpack it and name one",
-            zip.display(),
-            one.display(),
-            other.display()
-        ),
-    }
-}
-
-pub fn load(id: &str, path: &Path, languages: Languages, errand: Errand) -> Result<LoadedProblem> {
-    let mut copies = Copies::default();
-    let is_zipped = is_archive(path);
-    let root = if is_zipped { copies.fresh_root(path)? } else { path.to_owned() };
-    let loaded = (|| {
-        if is_zipped {
-            unpack(path, &root)?;
-        }
-        let package = Package {
-            id: id.to_owned(),
-            metadata: Metadata::read(&root)?,
-            root,
-            shown: path.to_owned(),
-            errand,
-            languages,
-            cache: Cache::open()?,
-            copies: RefCell::new(copies.clone()),
-            notes: RefCell::default(),
-        };
-        package.problem(is_zipped)
-    })();
-    loaded.map_err(|error| match error {
-        Error::Usage(why) | Error::Problem(why) => Error::Problem(copies.shown(&why)),
-        other => other,
-    })
+pub fn load(opened: Opened) -> Result<LoadedProblem> {
+    let package = Package {
+        id: opened.id,
+        metadata: Metadata::read(&opened.root)?,
+        root: opened.root,
+        shown: opened.shown,
+        errand: opened.errand,
+        languages: opened.languages,
+        cache: Cache::open()?,
+        copies: RefCell::new(opened.copies),
+        notes: RefCell::default(),
+    };
+    package.problem(opened.is_zipped)
 }
 
 impl Package {
