@@ -32,11 +32,13 @@ impl<'a> Validators<'a> {
     /// The inner error says why the case's input is not valid.
     pub fn validate(&self, case: &Case, input: &File) -> Result<Result<(), String>> {
         for (validator, program) in self.problem.setter.validators.iter().zip(&self.programs) {
-            let args = case.args_of(validator);
-            if let Err(why) =
-                jury::validate(&self.engine.sandbox, program, &args, validator.valid, input)?
-            {
-                return Ok(Err(why));
+            for (group, args) in case.runs_of(validator) {
+                if let Err(why) =
+                    jury::validate(&self.engine.sandbox, program, &args, validator.valid, input)?
+                {
+                    let group = group.map(|group| format!("for group {group}, "));
+                    return Ok(Err(group.unwrap_or_default() + &why));
+                }
             }
         }
         Ok(Ok(()))
@@ -60,7 +62,7 @@ impl<'a> Validators<'a> {
             let before = stamp()?;
             let key = Key::of(&(
                 self.engine.digests.of(&input, before).reading(&case.input)?,
-                validators.iter().map(|validator| case.args_of(validator)).collect::<Vec<_>>(),
+                validators.iter().map(|validator| case.runs_of(validator)).collect::<Vec<_>>(),
             ));
             if self.engine.settings.reuse
                 && accepted.as_ref().is_some_and(|accepted| accepted.get::<()>(key).is_some())

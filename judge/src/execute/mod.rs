@@ -16,7 +16,7 @@ use tempfile::TempPath;
 
 use crate::build::{Builder, Program};
 use crate::checker::{Checker, OpenCase};
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, refuse};
 use crate::formats::LoadedProblem;
 use crate::model::{CaseResult, End, Limits, Outcome, Task, Usage, failure};
 use crate::sandbox::{Command, Sandbox};
@@ -33,11 +33,30 @@ trait TaskKind {
     fn answer(&self, executor: &Executor, program: &Program, case: &OpenCase) -> Result<Answer>;
 }
 
-fn kind_of(task: &Task) -> &dyn TaskKind {
+fn kind_of(task: &Task) -> Result<&dyn TaskKind> {
     match task {
-        Task::Batch(batch) => batch,
-        Task::Interactive(interactive) => interactive,
+        Task::Batch(batch) => Ok(batch),
+        Task::Interactive(interactive) => Ok(interactive),
+        Task::Communication(_) => refuse!(Problem: "communication tasks cannot be run yet"),
+        Task::OutputOnly(_) => refuse!(Problem: "output-only tasks cannot be run yet"),
     }
+}
+
+fn refuse_unbuilt(problem: &LoadedProblem) -> Result<()> {
+    kind_of(&problem.task)?;
+    let (rules, mut options) =
+        (&problem.submission_rules, problem.cases.iter().flat_map(|case| &case.options));
+    let part = match &problem.task {
+        Task::Batch(task) if task.passes > 1 => "several passes",
+        Task::Interactive(task) if task.passes > 1 => "several passes",
+        _ if !rules.graders.is_empty() || !rules.flags.is_empty() => "graders and their flags",
+        _ if !problem.include.is_empty() => "`include`",
+        _ if options.any(|own| !own.args.is_empty() || own.files.is_some()) => {
+            "a case's arguments and files"
+        }
+        _ => return Ok(()),
+    };
+    refuse!(Problem: "{part} cannot be run yet")
 }
 
 /// A problem with its checker and interactor built.
@@ -66,6 +85,7 @@ impl<'a> Trial<'a> {
 
 impl Executor {
     pub fn new(builder: &Builder, problem: LoadedProblem) -> Result<Self> {
+        refuse_unbuilt(&problem)?;
         let build = |path, role| builder.build_jury(path, &problem.languages, role);
         let checker = problem.checker();
         let is_sampled = checker.as_ref().is_some_and(|checker| checker.sampling().is_some());
@@ -78,11 +98,11 @@ impl Executor {
     }
 
     pub fn judge(&self, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
-        kind_of(&self.problem.task).judge(self, trial, case)
+        kind_of(&self.problem.task)?.judge(self, trial, case)
     }
 
     pub fn answer(&self, program: &Program, case: &OpenCase) -> Result<Answer> {
-        kind_of(&self.problem.task).answer(self, program, case)
+        kind_of(&self.problem.task)?.answer(self, program, case)
     }
 
     /// Has the problem's checker judge an output, or what `answer` gave.

@@ -16,6 +16,8 @@ pub struct Case {
     pub answer: PathBuf,
     pub has_input: bool,
     pub has_answer: bool,
+    /// Whether a contestant may see it.
+    pub is_sample: bool,
     pub recipe: Option<Arc<Recipe>>,
     pub options: Option<Arc<CaseOptions>>,
 }
@@ -40,6 +42,14 @@ pub struct CaseOptions {
     pub validator_args: Vec<String>,
     /// In place of those, by a validator's file name, with or without its ending.
     pub args_by_validator: BTreeMap<String, Vec<String>>,
+    /// From a group's name to more arguments. Each validator runs once for each different set.
+    pub validator_args_by_group: BTreeMap<String, Vec<String>>,
+    /// The submission's arguments.
+    pub args: Vec<String>,
+    /// A folder whose files are copied to where the submission runs. Cache keys hold their content
+    /// instead.
+    #[serde(skip)]
+    pub files: Option<PathBuf>,
 }
 
 impl Case {
@@ -47,10 +57,36 @@ impl Case {
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
         let has_answer = answer.is_some();
         let answer = answer.unwrap_or_else(|| input.with_extension("out"));
-        Self { name, input, answer, has_input: true, has_answer, recipe: None, options: None }
+        Self {
+            name,
+            input,
+            answer,
+            has_input: true,
+            has_answer,
+            is_sample: false,
+            recipe: None,
+            options: None,
+        }
     }
 
-    /// All the arguments of a validator on this case.
+    /// Its options, to change.
+    pub fn options_mut(&mut self) -> &mut CaseOptions {
+        Arc::make_mut(self.options.get_or_insert_default())
+    }
+
+    /// The arguments of each run of a validator on this case, with the group that asks for the run.
+    pub fn runs_of(&self, validator: &Validator) -> Vec<(Option<&str>, Vec<String>)> {
+        let (common, mut runs) = (self.args_of(validator), Vec::new());
+        for (group, more) in self.options.iter().flat_map(|own| &own.validator_args_by_group) {
+            let args = [&common[..], more].concat();
+            if runs.iter().all(|(_, earlier)| *earlier != args) {
+                runs.push((Some(group.as_str()).filter(|_| !more.is_empty()), args));
+            }
+        }
+        if runs.is_empty() { vec![(None, common)] } else { runs }
+    }
+
+    /// The arguments of a validator on this case, before those of any group.
     pub fn args_of(&self, validator: &Validator) -> Vec<String> {
         let Some(options) = &self.options else { return validator.args.clone() };
         let names = [validator.source.file_name(), validator.source.file_stem()];

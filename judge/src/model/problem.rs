@@ -28,6 +28,8 @@ pub struct Problem {
     pub groups: Vec<Group>,
     pub ranking: Ranking,
     pub submission_rules: SubmissionRules,
+    /// More folders in which the setter's programs find their headers.
+    pub include: Vec<PathBuf>,
     pub setter: Setter,
     /// What the user should hear of, though it changes no verdict.
     pub warnings: Vec<String>,
@@ -39,8 +41,16 @@ pub struct SubmissionRules {
     /// Absent where all are allowed.
     pub languages: Option<Vec<String>>,
     pub max_bytes: Option<u64>,
-    /// By language, or `default`: a folder of sources and headers to compile with each submission.
+    /// By language, or `default`: a folder whose files join each submission, and replace its own of
+    /// the same name. A source among them that is named `main` starts the program.
     pub included: BTreeMap<String, PathBuf>,
+    /// By language: the files that are built with each submission. The first starts the program.
+    /// If there are any, a language that has none is not allowed.
+    pub graders: BTreeMap<String, Vec<PathBuf>>,
+    /// The name of the submission's file beside a grader, without its ending.
+    pub solution_name: Option<String>,
+    /// By language: more words for the compiler of a submission, such as `-DEVAL`.
+    pub flags: BTreeMap<String, Vec<String>>,
     /// By language: the template that wraps an answer which is a bare function.
     pub drivers: BTreeMap<String, PathBuf>,
 }
@@ -108,6 +118,7 @@ impl Problem {
             groups: Vec::new(),
             ranking: Ranking::default(),
             submission_rules: SubmissionRules::default(),
+            include: Vec::new(),
             setter: Setter::default(),
             warnings: Vec::new(),
         }

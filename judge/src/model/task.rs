@@ -3,12 +3,15 @@
 
 use std::path::PathBuf;
 
-use serde::Serialize;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize)]
 pub enum Task {
     Batch(Batch),
     Interactive(Interactive),
+    Communication(Communication),
+    OutputOnly(OutputOnly),
 }
 
 /// The submission reads an input and writes an output.
@@ -19,6 +22,8 @@ pub struct Batch {
     /// In place of standard output.
     pub output_file: Option<String>,
     pub checker: CheckerSpec,
+    /// The most runs on one case. A Kattis checker asks for the next by writing `nextpass.in`.
+    pub passes: u32,
 }
 
 /// The submission talks with a program of the setter's.
@@ -27,6 +32,33 @@ pub struct Interactive {
     pub interactor: JuryProgram,
     /// Reads the interactor's log. Without one, the interactor has the last word.
     pub checker: Option<CheckerSpec>,
+    /// The most dialogues on one case. A Kattis interactor asks for the next by writing `nextpass.in`.
+    pub passes: u32,
+}
+
+/// One or several processes of the submission talk with a CMS manager, and not with each other.
+#[derive(Clone, Debug, Serialize)]
+pub struct Communication {
+    pub manager: JuryProgram,
+    pub processes: u32,
+    pub streams: Streams,
+}
+
+/// How a process of the submission reaches the manager.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Streams {
+    /// Its arguments name a FIFO to read and one to write.
+    #[default]
+    Fifo,
+    /// Standard input and output.
+    Stdio,
+}
+
+/// The submission is no program, but an output for each case.
+#[derive(Clone, Debug, Serialize)]
+pub struct OutputOnly {
+    pub checker: CheckerSpec,
 }
 
 /// A checker as the setter chose it. `checker::KINDS` says which options each kind takes.
@@ -64,10 +96,14 @@ pub enum Protocol {
 pub type Misfit = (&'static str, &'static str);
 
 impl Task {
+    const MOST_PASSES: u32 = 1000;
+
     pub fn checker(&self) -> Option<&CheckerSpec> {
         match self {
             Self::Batch(batch) => Some(&batch.checker),
             Self::Interactive(interactive) => interactive.checker.as_ref(),
+            Self::Communication(_) => None,
+            Self::OutputOnly(task) => Some(&task.checker),
         }
     }
 
@@ -75,15 +111,39 @@ impl Task {
     pub fn partner(&self) -> Option<(&JuryProgram, &'static str)> {
         match self {
             Self::Interactive(interactive) => Some((&interactive.interactor, "interactor")),
-            _ => None,
+            Self::Communication(task) => Some((&task.manager, "manager")),
+            Self::Batch(_) | Self::OutputOnly(_) => None,
         }
     }
 
+    /// A communication task takes none, as its manager has the last word.
     pub fn set_checker(&mut self, checker: CheckerSpec) {
         match self {
             Self::Batch(batch) => batch.checker = checker,
             Self::Interactive(interactive) => interactive.checker = Some(checker),
+            Self::Communication(_) => {}
+            Self::OutputOnly(task) => task.checker = checker,
         }
+    }
+
+    /// Call it once the checker or interactor is set.
+    pub fn set_passes(&mut self, most: u32) -> Result<(), Misfit> {
+        match self {
+            _ if !(1..=Self::MOST_PASSES).contains(&most) => {
+                return Err(("passes", "`passes` is from 1 to 1000"));
+            }
+            Self::Batch(task) if task.checker.kind == "kattis" => task.passes = most,
+            Self::Interactive(task) if task.interactor.protocol == Protocol::Kattis => {
+                task.passes = most
+            }
+            _ if most == 1 => {}
+            _ => {
+                let why =
+                    "only a kattis checker or interactor of a program can ask for another pass";
+                return Err(("passes", why));
+            }
+        }
+        Ok(())
     }
 
     /// Names the files that stand in for the standard streams. `None` changes nothing.
@@ -94,7 +154,13 @@ impl Task {
                 return Err((key, "give a plain file name, such as `task.in`, with no folder"));
             }
             let Self::Batch(batch) = self else {
-                return Err((key, "an interactive problem uses the standard streams, not files"));
+                let why = match self {
+                    Self::OutputOnly(_) => {
+                        "an output-only problem runs no program, so it has no files"
+                    }
+                    _ => "an interactive problem uses the standard streams, not files",
+                };
+                return Err((key, why));
             };
             let file =
                 if key == "input_file" { &mut batch.input_file } else { &mut batch.output_file };
@@ -114,8 +180,19 @@ impl Task {
 impl Batch {
     /// On the standard streams.
     pub fn checked_by(checker: CheckerSpec) -> Self {
-        Self { input_file: None, output_file: None, checker }
+        Self { input_file: None, output_file: None, checker, passes: 1 }
     }
+}
+
+impl Interactive {
+    /// In one pass, and with no checker.
+    pub fn with(interactor: JuryProgram) -> Self {
+        Self { interactor, checker: None, passes: 1 }
+    }
+}
+
+impl Communication {
+    pub const MOST_PROCESSES: u32 = 64;
 }
 
 impl CheckerSpec {

@@ -118,7 +118,7 @@ impl Package {
                     args: Vec::new(),
                     max_points: 1.0,
                 };
-                problem.task = Task::Interactive(Interactive { interactor, checker: None });
+                problem.task = Task::Interactive(Interactive::with(interactor));
             } else {
                 let spec = CheckerSpec::of(external::KATTIS.name);
                 problem.task.set_checker(CheckerSpec { source: Some(source), ..spec });

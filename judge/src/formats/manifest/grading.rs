@@ -1,17 +1,53 @@
 //! A problem's groups, and what its setter declares of each solution.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::{Component, Path};
 
 use super::resolve::Resolver;
 use crate::error::{Result, suggest};
 use crate::formats::Selection;
-use crate::model::{Expectation, Group, Problem, Solution, Verdict, Verdicts};
+use crate::model::{Case, Expectation, Group, Problem, Solution, Verdict, Verdicts};
 use crate::spelling::{OneOrMany, Terse};
 
 impl Resolver<'_> {
+    /// Where the cases are that these folders or globs name. Each must name some.
+    fn places_of(
+        &self,
+        problem: &Problem,
+        patterns: &[String],
+        keys: &[&str],
+    ) -> Result<BTreeSet<usize>> {
+        let mut places = BTreeSet::new();
+        for pattern in patterns {
+            let selection = Selection::new(std::slice::from_ref(pattern))
+                .map_err(|why| self.fault(keys, why))?;
+            let held: Vec<usize> = (0..problem.cases.len())
+                .filter(|&place| selection.holds(&problem.cases[place]))
+                .collect();
+            let (key, folder) = (keys[keys.len() - 1], problem.cases_folder.display());
+            let lack = match problem.cases_folder.is_dir() {
+                true => format!("`{key}` takes a folder or a glob within {folder}"),
+                false => format!("the problem's folder of cases, {folder}, does not exist"),
+            };
+            let lack = format!("no case is named `{pattern}` or lies in such a folder; {lack}");
+            self.require(!held.is_empty(), keys, lack)?;
+            places.extend(held);
+        }
+        Ok(places)
+    }
+
+    pub(super) fn mark_samples(&self, problem: &mut Problem) -> Result<()> {
+        let Some(patterns) = &self.table.samples else { return Ok(()) };
+        for place in self.places_of(problem, patterns.as_slice(), &["samples"])? {
+            problem.cases[place].is_sample = true;
+        }
+        Ok(())
+    }
+
     pub(super) fn groups(&self, problem: &mut Problem) -> Result<Vec<Group>> {
         let mut groups: Vec<Group> = Vec::new();
+        let has_validator_args =
+            self.table.groups.values().any(|group| group.validator_args.is_some());
         for (name, table) in &self.table.groups {
             let at = |key| ["groups", name, key];
             self.require(
@@ -23,29 +59,18 @@ impl Resolver<'_> {
                 .cases
                 .as_ref()
                 .map_or(vec![globset::escape(name)], |cases| cases.as_slice().to_vec());
-            let mut is_member = vec![false; problem.cases.len()];
-            for pattern in patterns {
-                let selection = Selection::new(std::slice::from_ref(&pattern))
-                    .map_err(|why| self.fault(&at("cases"), why))?;
-                let held: Vec<usize> = (0..is_member.len())
-                    .filter(|&place| selection.holds(&problem.cases[place]))
-                    .collect();
-                let folder = problem.cases_folder.display();
-                let lack = match problem.cases_folder.is_dir() {
-                    true => format!("`cases` takes a folder or a glob within {folder}"),
-                    false => format!("the problem's folder of cases, {folder}, does not exist"),
-                };
-                let lack = format!("no case is named `{pattern}` or lies in such a folder; {lack}");
-                self.require(!held.is_empty(), &at("cases"), lack)?;
-                held.into_iter().for_each(|place| is_member[place] = true);
+            let places = self.places_of(problem, &patterns, &at("cases"))?;
+            let cases: Vec<String> =
+                places.iter().map(|&place| problem.cases[place].name.clone()).collect();
+            self.require(
+                table.validator_args.is_none() || self.table.validator.is_some(),
+                &at("validator_args"),
+                "this problem has no `validator` to take these arguments",
+            )?;
+            for place in places.into_iter().filter(|_| has_validator_args) {
+                let by_group = &mut problem.cases[place].options_mut().validator_args_by_group;
+                by_group.insert(name.clone(), table.validator_args.clone().unwrap_or_default().0);
             }
-            let cases: Vec<String> = problem
-                .cases
-                .iter()
-                .zip(is_member)
-                .filter(|(_, member)| *member)
-                .map(|(case, _)| case.name.clone())
-                .collect();
             self.require(!cases.is_empty(), &at("cases"), "a group needs cases")?;
             let depends_on =
                 table.depends_on.as_ref().map_or(Vec::new(), |names| names.as_slice().to_vec());
@@ -63,9 +88,9 @@ impl Resolver<'_> {
             });
         }
         let grouped: HashSet<&String> = groups.iter().flat_map(|group| &group.cases).collect();
-        if let Some(loose) =
-            problem.cases.iter().find(|case| !groups.is_empty() && !grouped.contains(&case.name))
-        {
+        // A sample is meant to earn none.
+        let is_loose = |case: &&Case| !case.is_sample && !grouped.contains(&case.name);
+        if let Some(loose) = problem.cases.iter().find(is_loose).filter(|_| !groups.is_empty()) {
             problem.warnings.push(format!(
                 "{}: case {} is in no group, so it earns no points",
                 self.id, loose.name

@@ -3,6 +3,7 @@
 mod grading;
 mod resolve;
 pub mod schema;
+mod task;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

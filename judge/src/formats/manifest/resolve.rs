@@ -5,12 +5,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Manifest;
-use super::schema::{CheckerTable, InteractorKind, ProblemTable};
+use super::schema::{CheckerTable, ProblemTable};
 use crate::error::{Error, Result, refuse, suggest};
 use crate::formats::{LoadedProblem, folder};
-use crate::model::{
-    Case, CheckerSpec, Interactive, JuryProgram, Problem, Protocol, Recipe, Task, Validator,
-};
+use crate::model::{Case, CheckerSpec, Problem, Recipe, Validator};
 use crate::spelling::{OneOrMany, Size, Terse};
 
 const MAX_RUNS: u32 = 100_000;
@@ -48,7 +46,7 @@ impl Resolver<'_> {
         if holds { Ok(()) } else { Err(self.fault(keys, message)) }
     }
 
-    fn existing(&self, path: &str, keys: &[&str]) -> Result<PathBuf> {
+    pub fn existing(&self, path: &str, keys: &[&str]) -> Result<PathBuf> {
         let resolved = self.manifest.resolve(path);
         let cure = if path.contains('\\') {
             "write paths with `/`"
@@ -87,6 +85,7 @@ impl Resolver<'_> {
             .map(|path| self.setters_file(path, &["generator"]))
             .transpose()?;
         self.set_cases(&mut problem)?;
+        self.mark_samples(&mut problem)?;
         problem.groups = self.groups(&mut problem)?;
         problem.setter.reference = table
             .reference
@@ -100,14 +99,7 @@ impl Resolver<'_> {
         }
         problem.setter.home = self.manifest.resolve("");
         problem.ranking = table.ranking.unwrap_or_default();
-        for (language, path) in &table.drivers {
-            let keys = ["drivers", language];
-            problem
-                .languages
-                .named(language)
-                .map_err(|error| self.fault(&keys, error.to_string()))?;
-            problem.submission_rules.drivers.insert(language.clone(), self.existing(path, &keys)?);
-        }
+        self.set_added_files(&mut problem)?;
         Ok(problem)
     }
 
@@ -126,35 +118,7 @@ impl Resolver<'_> {
         )
     }
 
-    /// Where input comes from, where output goes, and who rules on it.
-    fn set_task(&self, problem: &mut LoadedProblem) -> Result<()> {
-        let table = self.table;
-        if let Some(talker) = &table.interactor {
-            let protocol = match talker.kind {
-                InteractorKind::Kattis => Protocol::Kattis,
-                InteractorKind::Testlib => Protocol::Testlib,
-            };
-            let interactor = JuryProgram {
-                protocol,
-                max_points: self.max_points("interactor", talker.max_points)?,
-                source: self.existing(&talker.source, &["interactor", "source"])?,
-                args: talker.args.clone().unwrap_or_default().0,
-            };
-            problem.task = Task::Interactive(Interactive { interactor, checker: None });
-        }
-        match &table.checker {
-            Some(Terse::Short(kind)) => problem.task.set_checker(
-                self.checker(&CheckerTable { kind: *kind, ..CheckerTable::default() })?,
-            ),
-            Some(Terse::Table(checker)) => problem.task.set_checker(self.checker(checker)?),
-            None => {}
-        }
-        let files =
-            problem.task.set_files(table.input_file.as_deref(), table.output_file.as_deref());
-        files.err().or(problem.misfit()).map_or(Ok(()), |(key, why)| Err(self.fault(&[key], why)))
-    }
-
-    fn checker(&self, table: &CheckerTable) -> Result<CheckerSpec> {
+    pub fn checker(&self, table: &CheckerTable) -> Result<CheckerSpec> {
         let kind = table.kind.0;
         for (key, is_given) in [
             ("tolerance", table.tolerance.is_some()),
@@ -198,7 +162,7 @@ impl Resolver<'_> {
         Ok(spec)
     }
 
-    fn max_points(&self, key: &str, given: Option<f64>) -> Result<f64> {
+    pub fn max_points(&self, key: &str, given: Option<f64>) -> Result<f64> {
         let most = given.unwrap_or(1.0);
         let is_sound = most.is_finite() && most > 0.0;
         self.require(is_sound, &[key, "max_points"], "`max_points` must be above zero")

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::checker::{self, CheckerKind};
 use crate::error::suggest;
 use crate::language::Row;
-use crate::model::{Ranking, Scoring, Verdict};
+use crate::model::{Ranking, Scoring, Streams, Verdict};
 use crate::spelling::{OneOrMany, Size, Terse, Time, Words};
 
 pub const FORMAT_VERSION: i64 = 1;
@@ -48,14 +48,29 @@ pub struct ProblemTable {
     pub output_file: Option<String>,
     /// "lines" by default.
     pub checker: Option<Terse<CheckerName, CheckerTable>>,
-    /// Makes the problem interactive.
+    /// Makes the problem interactive, or with kind "cms" a communication task.
     pub interactor: Option<InteractorTable>,
+    /// The most runs on one case. A kattis checker or interactor asks for each further one.
+    #[schemars(range(min = 1, max = 1000))]
+    pub passes: Option<u32>,
+    /// A submission is no program, but a folder or zip with an output for each case.
+    #[serde(default)]
+    pub output_only: bool,
+    /// From a language to the files that are built with each submission. The first starts the program.
+    #[serde(default)]
+    pub graders: IndexMap<String, OneOrMany<String>>,
+    /// The name of a submission's file beside a grader, without its ending; "solution" by default.
+    pub solution_name: Option<String>,
+    /// More folders in which the setter's programs find their headers.
+    pub include: Option<OneOrMany<String>>,
     /// The solution that makes the expected outputs.
     pub reference: Option<String>,
     /// Reads an input on standard input, and exits with 0 or 42 if it is valid.
     pub validator: Option<OneOrMany<String>>,
     /// The folder of the cases; testdata/ID by default.
     pub cases: Option<String>,
+    /// Folders or globs of the cases that a contestant may see.
+    pub samples: Option<OneOrMany<String>>,
     /// Prints an input. `stress` gives it a seed, and `regen` the arguments under `generate`.
     pub generator: Option<String>,
     /// The cases that `regen` makes: from a case's name to the generator's arguments.
@@ -138,6 +153,11 @@ pub struct InteractorTable {
     pub args: Option<Words>,
     /// The points that mean a full score; 1 by default.
     pub max_points: Option<f64>,
+    /// For cms: how many processes of the submission run at once; 1 by default.
+    #[schemars(range(min = 1, max = 64))]
+    pub processes: Option<u32>,
+    /// For cms: how they reach the manager; "fifo" by default.
+    pub streams: Option<Streams>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
@@ -145,6 +165,7 @@ pub struct InteractorTable {
 pub enum InteractorKind {
     Testlib,
     Kattis,
+    Cms,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -164,6 +185,8 @@ pub struct GroupTable {
     pub scoring: Option<Scoring>,
     /// Earlier groups that must be passed for this one to earn anything.
     pub depends_on: Option<OneOrMany<String>>,
+    /// Arguments with which each validator checks each of the group's cases.
+    pub validator_args: Option<Words>,
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -1,0 +1,145 @@
+//! A problem's kind of task, and the files that it adds to submissions and to the setter's programs.
+
+use std::path::PathBuf;
+
+use super::resolve::Resolver;
+use super::schema::{CheckerTable, InteractorKind, InteractorTable};
+use crate::error::Result;
+use crate::formats::LoadedProblem;
+use crate::model::{
+    CheckerSpec, Communication, Interactive, JuryProgram, OutputOnly, Protocol, Task,
+};
+use crate::spelling::{OneOrMany, Terse};
+
+impl Resolver<'_> {
+    /// Where input comes from, where output goes, and who rules on it.
+    pub(super) fn set_task(&self, problem: &mut LoadedProblem) -> Result<()> {
+        let table = self.table;
+        if table.output_only {
+            for (key, is_given) in [
+                ("interactor", table.interactor.is_some()),
+                ("graders", !table.graders.is_empty()),
+                ("drivers", !table.drivers.is_empty()),
+            ] {
+                let why =
+                    format!("an output-only problem runs no submission, so it takes no `{key}`");
+                self.require(!is_given, &[key], why)?;
+            }
+            problem.task = Task::OutputOnly(OutputOnly { checker: CheckerSpec::of("lines") });
+        } else if let Some(interactor) = &table.interactor {
+            problem.task = self.dialogue(interactor)?;
+        }
+        match &table.checker {
+            Some(Terse::Short(kind)) => problem.task.set_checker(
+                self.checker(&CheckerTable { kind: *kind, ..CheckerTable::default() })?,
+            ),
+            Some(Terse::Table(checker)) => problem.task.set_checker(self.checker(checker)?),
+            None => {}
+        }
+        let task = &mut problem.task;
+        let misfit = (task.set_files(table.input_file.as_deref(), table.output_file.as_deref()))
+            .and_then(|()| task.set_passes(table.passes.unwrap_or(1)));
+        misfit.err().or(problem.misfit()).map_or(Ok(()), |(key, why)| Err(self.fault(&[key], why)))
+    }
+
+    fn dialogue(&self, table: &InteractorTable) -> Result<Task> {
+        let program = JuryProgram {
+            protocol: match table.kind {
+                InteractorKind::Kattis => Protocol::Kattis,
+                InteractorKind::Testlib => Protocol::Testlib,
+                InteractorKind::Cms => Protocol::Cms,
+            },
+            max_points: self.max_points("interactor", table.max_points)?,
+            source: self.existing(&table.source, &["interactor", "source"])?,
+            args: table.args.clone().unwrap_or_default().0,
+        };
+        if table.kind != InteractorKind::Cms {
+            for (key, is_given) in
+                [("processes", table.processes.is_some()), ("streams", table.streams.is_some())]
+            {
+                let why =
+                    format!("only a manager takes `{key}`; remove it, or write kind = \"cms\"");
+                self.require(!is_given, &["interactor", key], why)?;
+            }
+            return Ok(Task::Interactive(Interactive::with(program)));
+        }
+        let (processes, most) = (table.processes.unwrap_or(1), Communication::MOST_PROCESSES);
+        self.require(
+            (1..=most).contains(&processes),
+            &["interactor", "processes"],
+            format!("`processes` is from 1 to {most}"),
+        )?;
+        self.require(
+            self.table.checker.is_none(),
+            &["checker"],
+            "a cms manager gives the score itself, so there is nothing for a checker to read",
+        )?;
+        let streams = table.streams.unwrap_or_default();
+        Ok(Task::Communication(Communication { manager: program, processes, streams }))
+    }
+
+    pub(super) fn set_added_files(&self, problem: &mut LoadedProblem) -> Result<()> {
+        let table = self.table;
+        for folder in table.include.iter().flat_map(OneOrMany::as_slice) {
+            let path = self.existing(folder, &["include"])?;
+            let why = format!("`{folder}` is a file; name the folder that holds it");
+            self.require(path.is_dir(), &["include"], why)?;
+            problem.include.push(path);
+        }
+        let LoadedProblem { problem, languages, .. } = problem;
+        let rules = &mut problem.submission_rules;
+        let language = |keys: &[&str; 2]| {
+            languages.named(keys[1]).map_err(|error| self.fault(keys, error.to_string()))
+        };
+        for (name, path) in &table.drivers {
+            let keys = ["drivers", name];
+            language(&keys)?;
+            rules.drivers.insert(name.clone(), self.existing(path, &keys)?);
+        }
+        for (name, paths) in &table.graders {
+            let keys = ["graders", name];
+            let (endings, mut files) = (&language(&keys)?.extensions, Vec::new());
+            for path in paths.as_slice() {
+                let file = self.existing(path, &keys)?;
+                self.require(
+                    file.is_file(),
+                    &keys,
+                    format!("`{path}` is a folder; list its files"),
+                )?;
+                let is_namesake = |other: &PathBuf| other.file_name() == file.file_name();
+                let why =
+                    format!("`{path}` has the name of another file, and all go in one folder");
+                self.require(!files.iter().any(is_namesake), &keys, why)?;
+                files.push(file);
+            }
+            let ending = files.first().and_then(|first| first.extension()?.to_str());
+            self.require(
+                endings.iter().any(|own| Some(own.as_str()) == ending),
+                &keys,
+                format!(
+                    "the first file starts the program, so it must be a source such as grader.{}",
+                    endings[0]
+                ),
+            )?;
+            rules.graders.insert(name.clone(), files);
+        }
+        if let Some(name) = &table.solution_name {
+            let keys = ["solution_name"];
+            self.require(
+                !rules.graders.is_empty(),
+                &keys,
+                "this name is for `graders`, and there are none",
+            )?;
+            let is_plain = |sign: char| sign.is_ascii_alphanumeric() || "_-".contains(sign);
+            self.require(
+                (1..=100).contains(&name.len())
+                    && !name.starts_with('-')
+                    && name.chars().all(is_plain),
+                &keys,
+                "give a name of letters, digits and `_`, with no folder and no ending",
+            )?;
+            rules.solution_name = Some(name.clone());
+        }
+        Ok(())
+    }
+}
