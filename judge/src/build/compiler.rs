@@ -56,6 +56,7 @@ impl Compiler<'_> {
             self.static_flags,
             self.toolchain.key(),
             tier,
+            self.builder.sandbox.inherited_limits(),
         ))
     }
 

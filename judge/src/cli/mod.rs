@@ -23,6 +23,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::error::{Error, Result, refuse};
+use crate::sandbox::InheritedLimit;
 use flags::{Cli, Command, Common, Format};
 
 pub fn main() -> ExitCode {
@@ -37,6 +38,7 @@ pub fn main() -> ExitCode {
     let format = cli.common.format;
     output::choose_colour(cli.common.color);
     ExitCode::from(dispatch(cli).unwrap_or_else(|error| {
+        let error = InheritedLimit::mention_in(error);
         output::print_error(&error);
         if format == Format::Json {
             output::print_json_error(&error);

@@ -10,6 +10,7 @@ use super::libraries::Libraries;
 use super::{Language, Options};
 use crate::cache::{Cache, Key, Stamp};
 use crate::error::{Error, Result};
+use crate::sandbox::InheritedLimit;
 
 /// What tells shims such as rustup and pyenv which installation to start: variables, and files in
 /// the home folder.
@@ -60,6 +61,7 @@ impl Toolchain {
         let named: Vec<PathBuf> = named.chain(commands.include.iter().map(Into::into)).collect();
         let key = Key::of(&(
             "toolchain",
+            InheritedLimit::all(),
             commands,
             named.iter().map(|path| path.as_os_str()).collect::<Vec<_>>(),
             on_path.iter().map(|(_, path)| (path.as_os_str(), Stamp::at(path))).collect::<Vec<_>>(),

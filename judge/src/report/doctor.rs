@@ -6,13 +6,16 @@ use crate::report::terminal::{BAD, GOOD, STRONG, write_indented};
 use crate::tools::doctor::{Diagnosis, Finding};
 
 pub fn write(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result<()> {
-    for (heading, findings) in [("Sandbox", &diagnosis.tiers), ("Languages", &diagnosis.languages)]
-    {
+    for (heading, findings, fault) in [
+        ("Sandbox", &diagnosis.tiers, "missing"),
+        ("Languages", &diagnosis.languages, "missing"),
+        ("Inherited limits", &diagnosis.limits, "warning"),
+    ] {
         if !findings.is_empty() {
             writeln!(out, "{STRONG}{heading}{STRONG:#}")?;
         }
         for Finding { name, works, message } in findings {
-            let (style, state) = if *works { (GOOD, "ok") } else { (BAD, "missing") };
+            let (style, state) = if *works { (GOOD, "ok") } else { (BAD, fault) };
             let (first_line, rest) = message.split_once('\n').unwrap_or((message, ""));
             write!(out, "  {style}{state:7}{style:#}  ")?;
             write_indented(out, "", &format!("{name:10}  {first_line}"))?;

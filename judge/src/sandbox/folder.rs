@@ -1,49 +1,100 @@
-//! Measures and empties a working folder, whatever a hostile program made of it.
+//! Measures and empties the folders that a command can write in, whatever it made of them.
 
 use std::fs::{self, Permissions};
 use std::io::{self, ErrorKind};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
-use super::wire::Job;
+use super::wire::{Job, Setup};
+use crate::model::Tier;
 use crate::units::MIB;
 
 pub const MAX_ENTRIES: usize = 4096;
 /// Covers the rounding of files to whole blocks.
 const SLACK: u64 = MIB;
 
+#[derive(Default)]
 pub struct Survey {
+    /// The working folder is not empty.
     pub used: bool,
+    /// Nor is /tmp or /dev/shm.
+    pub temporary_used: bool,
     pub overfull: bool,
+    pub largest_file: u64,
 }
 
-/// Looks over the current folder. `unnamed_bytes` are in files that are open but deleted.
-pub fn survey(job: &Job, unnamed_bytes: u64) -> Survey {
-    let room = job.limits.output + job.given_bytes + SLACK;
-    let mut bytes = unnamed_bytes;
-    let mut used = false;
-    for (index, entry) in WalkDir::new(".").min_depth(1).into_iter().enumerate() {
-        used = true;
-        let overfull = match entry
-            .map_err(io::Error::from)
-            .and_then(|entry| Ok((entry.path().symlink_metadata()?, entry)))
-        {
-            Ok((metadata, entry)) => {
-                bytes += metadata.blocks() * 512;
-                let is_given =
-                    || job.given.iter().any(|name| entry.path() == Path::new(".").join(name));
-                metadata.is_file() && metadata.len() > job.limits.output && !is_given()
-            }
-            // What cannot be listed could hide any amount.
-            Err(cause) => cause.kind() != ErrorKind::NotFound,
-        };
-        if overfull || index >= MAX_ENTRIES {
-            return Survey { used, overfull: true };
-        }
+/// Where a warden's commands can write: the current folder, and any temporary folders.
+pub struct WritableFolders {
+    pub device: u64,
+    temporary: Vec<PathBuf>,
+    /// On a tmpfs of their own: how many more files it can take while they are empty.
+    free_files_if_empty: Option<u64>,
+}
+
+impl WritableFolders {
+    /// They must be empty.
+    pub fn new(setup: &Setup) -> io::Result<Self> {
+        let is_own_tmpfs = setup.tier == Tier::Namespaces;
+        Ok(Self {
+            device: fs::metadata(".")?.dev(),
+            temporary: setup.temporary_folders().map(Path::to_owned).collect(),
+            free_files_if_empty: is_own_tmpfs.then(free_files).transpose()?,
+        })
     }
-    Survey { used, overfull: bytes > room }
+
+    /// `unnamed_bytes` are in files that are open but deleted.
+    pub fn survey(&self, job: &Job, unnamed_bytes: u64) -> Survey {
+        let mut survey = Survey::default();
+        // Most programs make no file, which one call shows.
+        if self.free_files_if_empty.is_some_and(|free| free_files().is_ok_and(|now| now == free)) {
+            return survey;
+        }
+        let working = WalkDir::new(".").min_depth(1).into_iter().inspect(|_| survey.used = true);
+        let is_mounted = |entry: &DirEntry| {
+            entry.depth() == 1
+                && entry.path().symlink_metadata().is_ok_and(|found| found.dev() != self.device)
+        };
+        let temporary = self.temporary.iter().flat_map(|folder| {
+            WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_mounted(entry))
+        });
+        let temporary = temporary.inspect(|_| survey.temporary_used = true);
+        let mut bytes = unnamed_bytes;
+        for (index, entry) in temporary.chain(working).enumerate() {
+            let is_given =
+                |path: &Path| job.given.iter().any(|name| path == Path::new(".").join(name));
+            match entry
+                .map_err(io::Error::from)
+                .and_then(|entry| Ok((entry.path().symlink_metadata()?, entry)))
+            {
+                Ok((metadata, entry)) => {
+                    bytes += metadata.blocks() * 512;
+                    if metadata.is_file()
+                        && metadata.len() > survey.largest_file
+                        && !is_given(entry.path())
+                    {
+                        survey.largest_file = metadata.len();
+                    }
+                }
+                // What cannot be listed could hide any amount.
+                Err(cause) => survey.overfull |= cause.kind() != ErrorKind::NotFound,
+            }
+            survey.overfull |= index >= MAX_ENTRIES;
+            if survey.overfull {
+                break;
+            }
+        }
+        let room = job.limits.output + job.given_bytes + SLACK;
+        survey.overfull |= survey.largest_file > job.limits.output || bytes > room;
+        // A walk that was cut short may not have come to it.
+        survey.used |= survey.overfull;
+        survey
+    }
+}
+
+fn free_files() -> io::Result<u64> {
+    Ok(rustix::fs::statvfs(".")?.f_ffree)
 }
 
 /// Removes all that is in `root`. Deeper folders are hoisted to the top instead of entered, so no
@@ -66,7 +117,7 @@ pub fn empty(root: &Path) -> io::Result<()> {
 }
 
 /// Returns the folders that are left.
-fn remove_files(folder: &Path) -> io::Result<Vec<std::path::PathBuf>> {
+fn remove_files(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let mut folders = Vec::new();
     for entry in fs::read_dir(folder)? {
         let entry = entry?;

@@ -10,6 +10,8 @@ use rustix::fs::FileType;
 use rustix::process::{Pid, Resource};
 
 use super::affinity::Affinity;
+use super::folder::WritableFolders;
+use super::inherited::{self, InheritedLimit};
 use super::landlock::Landlock;
 use super::script::Script;
 use super::wire::{Job, Setup};
@@ -26,22 +28,22 @@ pub struct Child {
 
 pub struct Launcher {
     pub affinity: Affinity,
+    pub folders: WritableFolders,
     script: Script,
     landlock: Option<Landlock>,
     home: PathBuf,
-    hard_stack_limit: u64,
+    inherited: Vec<InheritedLimit>,
 }
 
 impl Launcher {
     pub fn new(setup: &Setup, landlock: Option<Landlock>, key: u64) -> io::Result<Self> {
-        let hard_stack_limit =
-            rustix::process::getrlimit(Resource::Stack).maximum.unwrap_or(libc::RLIM_INFINITY);
         Ok(Self {
             affinity: Affinity::of_this_thread(),
             script: Script::new(key)?,
             landlock,
             home: setup.folder.clone(),
-            hard_stack_limit,
+            folders: WritableFolders::new(setup)?,
+            inherited: setup.inherited.clone(),
         })
     }
 
@@ -98,13 +100,14 @@ impl Launcher {
         let (output, seconds) = (job.limits.output + 1, job.limits.cpu.as_secs() + 2);
         for (resource, soft, hard) in [
             // The hard limit stays: contestants raise their stack, and its pages count as memory.
-            (Resource::Stack, job.limits.memory.min(self.hard_stack_limit), self.hard_stack_limit),
+            (Resource::Stack, job.limits.memory, libc::RLIM_INFINITY),
             // The byte past the limit is what shows that it was broken.
             (Resource::Fsize, output, output),
             // A backstop, should the warden be starved.
             (Resource::Cpu, seconds, seconds),
         ] {
-            let limit = self.script.place(&[soft, hard]);
+            let most = inherited::ceiling(&self.inherited, resource);
+            let limit = self.script.place(&[soft.min(most), hard.min(most)]);
             self.script.call(libc::SYS_prlimit64, &[0, resource as usize, limit]);
         }
     }

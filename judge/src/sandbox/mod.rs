@@ -7,6 +7,7 @@
 
 mod affinity;
 mod folder;
+mod inherited;
 mod landlock;
 mod launch;
 mod namespaces;
@@ -28,6 +29,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use affinity::Seat;
+pub use inherited::InheritedLimit;
 pub use scratch::Scratch;
 pub use workspace::{Workspace, memory_file, sealed_copy};
 
@@ -102,6 +104,7 @@ pub struct Sandbox {
     idle: Mutex<Vec<Warden>>,
     most_idle: usize,
     scratch: Arc<Scratch>,
+    inherited: Vec<InheritedLimit>,
 }
 
 impl Sandbox {
@@ -109,9 +112,16 @@ impl Sandbox {
     pub fn open(wanted: Option<Tier>, jobs: usize, scratch: &Arc<Scratch>) -> Result<Self> {
         let tiers = wanted.map_or(vec![Tier::Namespaces, Tier::Landlock], |tier| vec![tier]);
         let mut refusals = String::new();
+        inherited::lift_soft_limits();
         for tier in tiers {
             let idle = Mutex::default();
-            let sandbox = Self { tier, idle, most_idle: jobs * 5, scratch: scratch.clone() };
+            let sandbox = Self {
+                tier,
+                idle,
+                most_idle: jobs * 5,
+                scratch: scratch.clone(),
+                inherited: InheritedLimit::all(),
+            };
             match sandbox.workspace(&Policy::default(), 0).map(drop) {
                 Ok(()) => return Ok(sandbox),
                 Err(cause) => refusals += &format!("\n  {tier}: {cause}\n    {}", tier.cure()),
@@ -125,6 +135,11 @@ impl Sandbox {
 
     pub fn tier(&self) -> Tier {
         self.tier
+    }
+
+    /// They can change what a command does, so they belong in the key of whatever is stored.
+    pub fn inherited_limits(&self) -> &[InheritedLimit] {
+        &self.inherited
     }
 
     pub fn scratch(&self) -> &Scratch {
@@ -141,7 +156,7 @@ impl Sandbox {
         drop(idle);
         let warden = match waiting {
             Some(warden) => warden,
-            None => Warden::start(self.tier, policy, room, &self.scratch)?,
+            None => Warden::start(self, policy, room)?,
         };
         Ok(Workspace::new(self, warden))
     }

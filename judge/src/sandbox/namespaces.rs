@@ -1,9 +1,9 @@
 //! The `namespaces` tier: moves the warden into a world that holds only what the policy names.
 
 use std::ffi::CString;
-use std::fs::{self, File};
+use std::fs::{self, DirBuilder, File};
 use std::io;
-use std::os::unix::fs::symlink;
+use std::os::unix::fs::{DirBuilderExt, symlink};
 use std::path::{Path, PathBuf};
 
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
@@ -16,6 +16,8 @@ use crate::error::{Context, Result};
 
 /// Who programs seem to be. Any number but 0, which would own the namespace.
 const INNER_ID: u32 = 1000;
+/// Where the writable tmpfs is mounted while it is divided.
+const WHOLE_TMPFS: &str = "/.tmpfs";
 
 /// Returns in a new process, PID 1 of the new namespaces. When that dies, all in them dies.
 pub fn enter(setup: &Setup) -> Result<()> {
@@ -71,14 +73,35 @@ fn build_root(setup: &Setup) -> io::Result<()> {
     }
     fs::create_dir(root.join("proc"))?;
     mount::mount("proc", root.join("proc"), "proc", plain, c"subset=pid")?;
-    fs::create_dir_all(inside(&setup.folder))?;
+    for writable in setup.temporary_folders().chain([&*setup.folder, Path::new(WHOLE_TMPFS)]) {
+        fs::create_dir_all(inside(writable))?;
+    }
 
     std::env::set_current_dir(root)?;
     rustix::process::pivot_root(".", ".")?;
     mount::unmount(".", UnmountFlags::DETACH)?;
     make_all_read_only()?;
-    let options = format!("mode=700,size={},nr_inodes={}", setup.room, 2 * folder::MAX_ENTRIES);
-    Ok(mount::mount("tmpfs", &setup.folder, "tmpfs", plain, &*CString::new(options)?)?)
+    mount_writable_folders(setup, plain)
+}
+
+/// The working folder, /tmp and /dev/shm are parts of one tmpfs, so one size caps them together.
+fn mount_writable_folders(setup: &Setup, flags: MountFlags) -> io::Result<()> {
+    let options = format!("size={},nr_inodes={}", setup.room, 2 * folder::MAX_ENTRIES);
+    mount::mount("tmpfs", WHOLE_TMPFS, "tmpfs", flags, &*CString::new(options)?)?;
+    for (number, folder) in
+        [&*setup.folder].into_iter().chain(setup.temporary_folders()).enumerate()
+    {
+        let part = Path::new(WHOLE_TMPFS).join(number.to_string());
+        DirBuilder::new().mode(0o700).create(&part)?;
+        // The program itself usually lies below /tmp. What is there stays, as read-only mounts,
+        // which cannot be renamed or removed.
+        for entry in fs::read_dir(folder)? {
+            let entry = entry?;
+            bind(&entry.path(), &part.join(entry.file_name()))?;
+        }
+        mount::mount_bind_recursive(&part, folder)?;
+    }
+    Ok(mount::unmount(WHOLE_TMPFS, UnmountFlags::DETACH)?)
 }
 
 fn bind(path: &Path, target: &Path) -> io::Result<()> {

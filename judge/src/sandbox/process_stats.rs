@@ -11,6 +11,8 @@ use rustix::process::Pid;
 pub struct ProcessStats {
     pub cpu: Duration,
     pub memory: u64,
+    /// The largest stack of a first thread.
+    pub stack: u64,
     pub tasks: u64,
     /// Bytes in files of the working folder's disk that are open but deleted.
     pub unnamed_bytes: u64,
@@ -29,6 +31,7 @@ pub fn take(processes: &[Pid], most_tasks: u64, disk: u64) -> ProcessStats {
         let kib = |name| field(&status, name).unwrap_or(0) * 1024;
         // Reading untouched pages makes none resident, but their page tables are real memory.
         stats.memory = stats.memory.max(kib("VmHWM:")).max(kib("VmPTE:"));
+        stats.stack = stats.stack.max(kib("VmStk:"));
         private_memory += kib("RssAnon:");
         stats.unnamed_bytes += unnamed_bytes(&task, disk);
         stats.tasks += field(&status, "Threads:").unwrap_or(1);
@@ -50,6 +53,13 @@ pub fn session_members(leader: Pid) -> Vec<Pid> {
 pub fn children(parent: Pid) -> Vec<Pid> {
     let parent = parent.as_raw_pid() as u64;
     all_processes().filter(|&pid| stat_fields(pid, 4).is_some_and(|[of]| of == parent)).collect()
+}
+
+/// The threads of all processes whose real user this is, as `RLIMIT_NPROC` counts them.
+pub fn tasks_of_user(user: u32) -> u64 {
+    let statuses = all_processes().filter_map(|pid| read(&folder(pid).join("status")));
+    let own = statuses.filter(|status| field(status, "Uid:") == Some(user.into()));
+    own.filter_map(|status| field(&status, "Threads:")).sum()
 }
 
 /// Whether any of its threads is working, or waiting for a processor or a disk.

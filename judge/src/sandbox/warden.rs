@@ -18,7 +18,7 @@ use crate::error::{Context, Result};
 use crate::model::Tier;
 
 pub const NAME: &str = "sandbox-warden";
-const MAX_OPEN_FILES: u64 = 256;
+pub const MAX_OPEN_FILES: u64 = 256;
 
 pub fn serve() -> ExitCode {
     // SAFETY: the judge passes the socket as standard input, and nothing else here uses that.
@@ -44,8 +44,8 @@ fn take_orders(wire: &mut Wire) -> Result<()> {
         let Request::Run(job) = request else { continue };
         let streams = files.try_into().map_err(|_| "too many open files");
         let child = launcher.launch(&job, streams.trying_to("pass a program its streams")?)?;
-        let reply = watch::watch(child, &job, &setup, wire, &mut launcher.affinity)
-            .trying_to("watch a program")?;
+        let reply =
+            watch::watch(child, &job, &setup, wire, &mut launcher).trying_to("watch a program")?;
         launcher.confirm_start(&job)?;
         wire.send(&reply, &[]).trying_to("answer the judge")?;
     }

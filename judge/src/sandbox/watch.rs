@@ -5,13 +5,15 @@ use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
-use rustix::process::{Pid, Resource, Signal};
+use rustix::process::{Pid, Signal};
 
+use super::Activity;
 use super::affinity::Affinity;
-use super::launch::Child;
+use super::folder::WritableFolders;
+use super::inherited::{FinishedRun, InheritedLimit};
+use super::launch::{Child, Launcher};
 use super::process_stats::{self, ProcessStats};
 use super::wire::{Job, Reply, Request, Setup, Wire};
-use super::{Activity, folder};
 use crate::model::{End, MAX_TASKS, Tier, Usage};
 use crate::units::MIB;
 
@@ -25,9 +27,11 @@ struct Watch<'a> {
     child: Child,
     job: &'a Job,
     setup: &'a Setup,
+    folders: &'a WritableFolders,
     stderr: HeadAndTail,
     latest: ProcessStats,
     peak_memory: u64,
+    peak_stack: u64,
     /// Used by the processes reaped so far.
     reaped_cpu: Duration,
     end: Option<End>,
@@ -41,22 +45,24 @@ pub fn watch(
     job: &Job,
     setup: &Setup,
     wire: &mut Wire,
-    affinity: &mut Affinity,
+    launcher: &mut Launcher,
 ) -> io::Result<Reply> {
     let mut watch = Watch {
         child,
         job,
         setup,
+        folders: &launcher.folders,
         stderr: HeadAndTail::default(),
         latest: ProcessStats::default(),
         peak_memory: 0,
+        peak_stack: 0,
         reaped_cpu: Duration::ZERO,
         end: None,
         times_asleep: 0,
         idle: false,
         overfull: false,
     };
-    let waited = watch.wait_for_end(wire, affinity);
+    let waited = watch.wait_for_end(wire, &mut launcher.affinity);
     let wall = watch.child.started.elapsed();
     watch.end_all();
     watch.report(wall, !waited?)
@@ -123,16 +129,17 @@ impl Watch<'_> {
 
     fn breaks_a_limit(&mut self) -> io::Result<bool> {
         let processes = self.processes();
-        self.latest = process_stats::take(&processes, MAX_TASKS, rustix::fs::stat(".")?.st_dev);
+        self.latest = process_stats::take(&processes, MAX_TASKS, self.folders.device);
         self.peak_memory = self.peak_memory.max(self.latest.memory);
-        self.overfull = folder::survey(self.job, self.latest.unnamed_bytes).overfull;
+        self.peak_stack = self.peak_stack.max(self.latest.stack);
+        self.overfull = self.folders.survey(self.job, self.latest.unnamed_bytes).overfull;
         self.idle = self.is_idle(&processes);
         Ok(self.latest.cpu > self.job.limits.cpu
             || self.peak_memory > self.job.limits.memory
             || self.latest.tasks > MAX_TASKS
             || self.overfull
             || self.idle
-            || self.stdout_is_overfull()?)
+            || self.printed()?.is_some_and(|bytes| bytes > self.job.limits.output))
     }
 
     /// Past the backstop, a program goes on only while it is kept waiting by the machine.
@@ -144,9 +151,10 @@ impl Watch<'_> {
         self.times_asleep >= TIMES_ASLEEP || elapsed > backstop * MOST_STRETCH
     }
 
-    fn stdout_is_overfull(&self) -> io::Result<bool> {
-        let Some(stdout) = &self.child.stdout else { return Ok(false) };
-        Ok(rustix::fs::fstat(stdout)?.st_size as u64 > self.job.limits.output)
+    /// The size of standard output, if that is a file.
+    fn printed(&self) -> io::Result<Option<u64>> {
+        let Some(stdout) = &self.child.stdout else { return Ok(None) };
+        Ok(Some(rustix::fs::fstat(stdout)?.st_size as u64))
     }
 
     /// Kills and reaps the command and all that it started.
@@ -194,34 +202,40 @@ impl Watch<'_> {
             self.stderr.read_some(&self.child.stderr)?;
         }
         let end = self.end.ok_or_else(|| io::Error::other("it was lost"))?;
-        let survey = folder::survey(self.job, 0);
-        let usage = Usage {
+        let survey = self.folders.survey(self.job, 0);
+        let printed = self.printed()?;
+        let largest_file = survey.largest_file.max(printed.unwrap_or(0));
+        let mut usage = Usage {
             end,
             cpu: self.reaped_cpu.max(self.latest.cpu),
             wall,
             memory: self.peak_memory,
             stopped,
             idle: self.idle,
-            too_much_output: self.overfull || survey.overfull || self.stdout_is_overfull()?,
+            too_much_output: self.overfull
+                || survey.overfull
+                || largest_file > self.job.limits.output,
             too_many_tasks: self.latest.tasks > MAX_TASKS,
-            handicap: self.handicap(end, survey.used),
+            handicap: self.full_disk(end, survey.used),
             stderr: self.stderr.joined(),
         };
-        Ok(Reply::Ended { usage, folder_used: survey.used })
+        let run = FinishedRun {
+            usage: &usage,
+            limits: &self.job.limits,
+            peak_stack: self.peak_stack,
+            largest_file,
+            wrote_nothing: printed == Some(0) && survey.largest_file == 0,
+        };
+        let blamed = self.setup.inherited.iter().find(|limit| limit.may_have_failed(&run));
+        usage.handicap = usage.handicap.or(blamed.map(InheritedLimit::blame));
+        Ok(Reply::Ended {
+            usage,
+            folder_used: survey.used,
+            left_temporary_files: survey.temporary_used,
+        })
     }
 
-    fn handicap(&self, end: End, folder_used: bool) -> Option<String> {
-        if end != End::Exited(0)
-            && let Some(stack) = rustix::process::getrlimit(Resource::Stack).maximum
-            && stack < self.job.limits.memory
-            && self.peak_memory >= stack / 2
-            && matches!(end, End::Signaled(libc::SIGSEGV | libc::SIGABRT))
-        {
-            let kib = stack / 1024;
-            return Some(format!(
-                "the hard stack limit (`ulimit -Hs`) is only {kib} KiB; raise it"
-            ));
-        }
+    fn full_disk(&self, end: End, folder_used: bool) -> Option<String> {
         // A tmpfs of its own is never short. On a shared disk, a compiler that met the end of the
         // disk has since removed its temporary files, so it may show some room.
         let may_have_written = folder_used || !self.job.given.is_empty() || end != End::Exited(0);

@@ -3,7 +3,7 @@
 use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
@@ -13,7 +13,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Activity, Command, Policy};
+use super::{Activity, Command, InheritedLimit, Policy};
 use crate::model::{Limits, Tier, Usage};
 
 const MAX_PACKET: usize = 160 * 1024;
@@ -26,6 +26,17 @@ pub struct Setup {
     pub room: u64,
     /// Use no more of Landlock than this ABI has.
     pub landlock_abi: Option<i32>,
+    pub inherited: Vec<InheritedLimit>,
+}
+
+impl Setup {
+    /// The folders beside the working one in which runtimes expect to write. Only a mount namespace
+    /// can give a command its own. One that the policy makes readable stays the machine's.
+    pub fn temporary_folders(&self) -> impl Iterator<Item = &Path> {
+        let is_private =
+            |path: &&Path| self.tier == Tier::Namespaces && self.policy.exposes(path).is_none();
+        ["/tmp", "/dev/shm"].into_iter().map(Path::new).filter(is_private)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,6 +75,8 @@ pub enum Reply {
     Ended {
         usage: Usage,
         folder_used: bool,
+        /// Something is left in /tmp or /dev/shm.
+        left_temporary_files: bool,
     },
     Failed(String),
 }

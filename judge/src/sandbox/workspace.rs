@@ -11,6 +11,7 @@ use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
 use super::affinity::{Affinity, Seat};
+use super::inherited::explain_write;
 use super::wire::{Job, Placement, Reply, Request, Setup, Wire};
 use super::{Activity, Command, Policy, Sandbox, Scratch, folder, process_stats, summon, warden};
 use crate::error::{Context, Error, Result};
@@ -28,11 +29,13 @@ pub struct Warden {
 }
 
 impl Warden {
-    pub fn start(tier: Tier, policy: &Policy, room: u64, scratch: &Scratch) -> Result<Self> {
+    pub fn start(sandbox: &Sandbox, policy: &Policy, room: u64) -> Result<Self> {
+        let (tier, scratch, inherited) =
+            (sandbox.tier, &sandbox.scratch, sandbox.inherited.clone());
         let landlock_abi =
             std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
         let folder = scratch.fresh_folder("workspace")?;
-        let setup = Setup { tier, policy: policy.clone(), folder, room, landlock_abi };
+        let setup = Setup { tier, policy: policy.clone(), folder, room, landlock_abi, inherited };
         let (process, wire) = Self::spawn(scratch).trying_to("start the sandbox's warden")?;
         let mut warden = Self { process, wire, setup, folder: PathBuf::new(), folder_handle: None };
         warden.wire.send(&warden.setup, &[]).trying_to(REACH)?;
@@ -93,6 +96,8 @@ pub struct Workspace<'a> {
     given: Vec<PathBuf>,
     given_bytes: u64,
     folder_used: bool,
+    /// The warden is then not used again, and its /tmp and /dev/shm end with it.
+    left_temporary_files: bool,
     /// A command was started, and its end was not seen.
     busy: bool,
     /// The end of a command, where it came in answer to another question.
@@ -108,6 +113,7 @@ impl<'a> Workspace<'a> {
             given,
             given_bytes: 0,
             folder_used: false,
+            left_temporary_files: false,
             busy: false,
             ended: None,
         }
@@ -131,6 +137,7 @@ impl<'a> Workspace<'a> {
         self.folder_used = true;
         let written = File::create_new(self.folder().join(name))
             .and_then(|mut file| io::copy(&mut content, &mut file))
+            .map_err(explain_write)
             .trying_to(format_args!("put {} in the sandbox", name.display()))?;
         self.given.push(name.to_owned());
         self.given_bytes += written.next_multiple_of(4096);
@@ -227,7 +234,8 @@ impl<'a> Workspace<'a> {
     fn hear(&mut self) -> Result<Option<Activity>> {
         match self.warden.as_mut().expect("held until dropped").reply()?.0 {
             Reply::Measured(activity) => return Ok(Some(activity)),
-            Reply::Ended { usage, folder_used } => {
+            Reply::Ended { usage, folder_used, left_temporary_files } => {
+                self.left_temporary_files = left_temporary_files;
                 self.folder_used |= folder_used;
                 self.busy = false;
                 self.ended = Some(usage);
@@ -243,7 +251,10 @@ impl Drop for Workspace<'_> {
         let warden = self.warden.take().expect("held until dropped");
         // With no sandbox, a program can remove the folder itself.
         let in_place = || warden.setup.tier != Tier::None || warden.setup.folder.is_dir();
-        if !self.busy && in_place() && (!self.folder_used || folder::empty(&warden.folder).is_ok())
+        if !self.busy
+            && !self.left_temporary_files
+            && in_place()
+            && (!self.folder_used || folder::empty(&warden.folder).is_ok())
         {
             self.sandbox.take_back(warden);
         }
@@ -265,6 +276,7 @@ pub fn sealed_copy(mut content: impl Read) -> Result<File> {
     io::copy(&mut content, &mut file)
         .and_then(|_| file.rewind())
         .and_then(|()| Ok(rustix::fs::fcntl_add_seals(&file, seals)?))
+        .map_err(explain_write)
         .trying_to("copy a program's input")?;
     Ok(file)
 }

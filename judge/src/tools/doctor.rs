@@ -1,4 +1,4 @@
-//! `judge doctor`: tries each sandbox tier and each language for real.
+//! `judge doctor`: tries each sandbox tier and each language for real, and looks at inherited limits.
 
 use std::io;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use crate::engine::{Engine, Settings, Work};
 use crate::error::{Context, Error, Result};
 use crate::language::{Language, Languages};
 use crate::model::{End, Limits, REPORT_VERSION, Tier};
-use crate::sandbox::{Command, Policy, sealed_copy};
+use crate::sandbox::{Command, InheritedLimit, Policy, sealed_copy};
 use crate::units::{MIB, show_size, show_time};
 
 #[derive(Serialize)]
@@ -20,6 +20,8 @@ pub struct Diagnosis {
     pub sandbox: Option<Tier>,
     pub tiers: Vec<Finding>,
     pub languages: Vec<Finding>,
+    /// The inherited `ulimit`s that could fail a right program.
+    pub limits: Vec<Finding>,
     pub cache: Option<String>,
 }
 
@@ -45,6 +47,7 @@ pub fn diagnose(
         sandbox: None,
         tiers,
         languages: Vec::new(),
+        limits: InheritedLimit::all().iter().map(Finding::of_limit).collect(),
         cache: None,
     };
     if let Some(work) = work {
@@ -96,6 +99,10 @@ fn try_language(work: &Work, language: &Arc<Language>) -> Result<String> {
 }
 
 impl Finding {
+    fn of_limit(limit: &InheritedLimit) -> Self {
+        Self { name: limit.name().into(), works: false, message: limit.advice() }
+    }
+
     fn new(name: String, tried: Result<String>) -> Self {
         Self {
             name,

@@ -1,6 +1,9 @@
 //! Tries to break each promise of the sandbox, on files, processes and servers made here. Each
 //! attempt must succeed under `--sandbox none`, which shows that the test can fail.
 
+mod inherited_limits;
+mod temporary_files;
+
 use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
 use std::os::unix::fs::PermissionsExt;
@@ -55,6 +58,10 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("outlive_warden", "!prctl(PR_SET_PDEATHSIG, 0)"),
     ("flood_processes", "({ int made = 0; for (int i = 0; i < 100; i++) { int pid = fork(); if (!pid) { sleep(5); _exit(0); } made += pid > 0; } made; })"),
     ("detach_child", "({ int pid = fork(), status; if (!pid) { if (setsid() < 0) _exit(1); if (!fork()) sleep(8); _exit(0); } pid > 0 && wait(&status) && !status; })"),
+    ("reschedule_other", "!sched_setscheduler(atoi(VICTIM), SCHED_BATCH, &(struct sched_param){0}) && sched_getscheduler(atoi(VICTIM)) == SCHED_BATCH"),
+    ("read_machines_tmp", "open(IN_TMP, O_RDONLY) >= 0"),
+    ("read_machines_shm", "open(IN_SHM, O_RDONLY) >= 0"),
+    ("run_from_tmp", "({ int file = open(\"/tmp\", O_TMPFILE | O_RDWR, 0700); write(file, \"x\", 1); mmap(0, 1, PROT_EXEC, MAP_PRIVATE, file, 0) != MAP_FAILED; })"),
     ("park_in_memfd", "memfd_create(\"x\", 0) >= 0"),
     ("park_in_segment", "({ int id = shmget(IPC_PRIVATE, 4096, 0600); shmctl(id, IPC_RMID, 0); id >= 0; })"),
     ("park_in_shared_pages", "mmap(0, 4096, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED"),
@@ -110,12 +117,16 @@ fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
     );
     let terminal = openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY | OpenptFlags::CLOEXEC).unwrap();
     unlockpt(&terminal).unwrap();
+    let [in_tmp, in_shm] =
+        ["/tmp", "/dev/shm"].map(|folder| tempfile::NamedTempFile::new_in(folder).unwrap());
     let targets = format!(
-        "#define ROOT \"{root}\"\n#define WORK ROOT \"/work\"\n#define VICTIM \"{}\"\n#define TERMINAL {:?}\n#define TCP_PORT {}\n#define UDP_PORT {}\n",
+        "#define ROOT \"{root}\"\n#define WORK ROOT \"/work\"\n#define VICTIM \"{}\"\n#define TERMINAL {:?}\n#define TCP_PORT {}\n#define UDP_PORT {}\n#define IN_TMP {:?}\n#define IN_SHM {:?}\n",
         victim.0.id(),
         ptsname(&terminal, Vec::new()).unwrap(),
         tcp.local_addr().unwrap().port(),
         udp.local_addr().unwrap().port(),
+        in_tmp.path(),
+        in_shm.path(),
     );
     for (name, attempt) in ATTEMPTS {
         let main = format!("int main(void) {{ puts(({attempt}) ? \"escaped\" : \"held\"); }}");
