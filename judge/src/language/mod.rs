@@ -1,6 +1,7 @@
 //! The language table: the built-in rows, with a manifest's changes laid over them.
 
 mod class_name;
+mod failure;
 mod includes;
 mod libraries;
 mod options;
@@ -16,6 +17,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+pub use failure::{Difference, Symptoms};
 use options::Options;
 pub use options::add_flags;
 pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row, WarmUp};
