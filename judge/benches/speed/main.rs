@@ -3,6 +3,7 @@
 //! `cargo bench -p judge` runs all; `cargo bench -p judge -- tiny output` runs those named.
 
 mod bench;
+mod compilers;
 mod dialogue;
 mod large;
 mod small;
@@ -11,10 +12,12 @@ mod steady;
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 8] = [
+    let parts: [(&str, fn()); 10] = [
         ("tiny", small::tiny_cases),
         ("others", small::other_graders),
         ("header", small::precompiled_header),
+        ("cpp", compilers::cpp),
+        ("java", compilers::java),
         ("output", large::large_output),
         ("growth", large::growth),
         ("dialogue", dialogue::round_trips),

@@ -107,7 +107,7 @@ impl Builder {
             policy: Policy { readable, processes: language.commands.processes },
             toolchain: toolchain.clone(),
             folder,
-            units: source.units.clone(),
+            source: source.clone(),
             class,
         })))
     }

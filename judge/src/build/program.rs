@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::placeholders::Placeholders;
 use crate::cache::Key;
-use crate::language::{Language, Toolchain};
+use crate::language::{Language, Source, Toolchain};
 use crate::model::{Limits, Usage};
 use crate::printable::{last_lines, printable_lines};
 use crate::sandbox::{Command, Policy};
@@ -20,9 +20,9 @@ pub struct Program {
     /// Of all that went into it: sources, headers, toolchain, flags and sandbox tier.
     pub key: Key,
     pub policy: Policy,
+    pub source: Source,
     pub(super) toolchain: Arc<Toolchain>,
     pub(super) folder: PathBuf,
-    pub(super) units: Vec<PathBuf>,
     pub(super) class: String,
 }
 
@@ -32,7 +32,7 @@ impl Program {
             language: &self.language,
             toolchain: &self.toolchain,
             folder: &self.folder,
-            units: &self.units,
+            units: &self.source.units,
             class: &self.class,
             static_flags: &[],
             limits,
@@ -45,7 +45,8 @@ impl Program {
     /// Its words on standard error, printable, and naming the source as the user knows it.
     pub fn words(&self, stderr: &[u8]) -> String {
         let folder = format!("{}/", self.folder.display());
-        in_users_terms(stderr, &folder, &self.units[0], &self.path)
+        let stderr = self.source.without_library_frames(stderr);
+        in_users_terms(&stderr, &folder, &self.source.units[0], &self.path)
     }
 
     /// The end of what it said on standard error, to follow a message.

@@ -53,11 +53,15 @@ impl Judging {
         {
             Ok(program) => program,
             Err(why) => {
-                return Ok(Start::NotRun(Box::new(submission.result(written, Err(why), plan))));
+                let hint = match (&source, &why) {
+                    (Ok(source), NotRun::Rejected(words)) => source.hint_at_compile_error(words),
+                    _ => None,
+                };
+                let result = SolutionResult { hint, ..submission.result(written, Err(why), plan) };
+                return Ok(Start::NotRun(Box::new(result)));
             }
         };
         let prepared = &submission.problem;
-        prepared.engine.require_hidden(&prepared.problem.cases_folder, Some(&program))?;
         let in_shard = |case: &usize| plan.shard.is_none_or(|shard| shard.holds(first_job + case));
         let cases: Vec<usize> = (0..prepared.problem.cases.len()).filter(in_shard).collect();
         let names: Vec<&str> =

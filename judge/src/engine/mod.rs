@@ -23,7 +23,7 @@ pub use submission::{Plan, Submission};
 pub use validation::Validators;
 pub use work::{Event, Work};
 
-use crate::build::{Builder, Program};
+use crate::build::Builder;
 use crate::cache::{Cache, Digests, Key, Stamp};
 use crate::error::{Context, Result, refuse};
 use crate::model::Tier;
@@ -78,8 +78,8 @@ impl Engine {
             digests: Digests::default(),
             slots: Slots::new(settings.jobs),
         }));
-        engine.require_hidden(engine.cache.folder(), None)?;
-        engine.require_hidden(&std::env::temp_dir(), None)?;
+        engine.require_hidden(engine.cache.folder(), &[])?;
+        engine.require_hidden(&std::env::temp_dir(), &[])?;
         Ok(engine)
     }
 
@@ -89,10 +89,10 @@ impl Engine {
     }
 
     /// Refuses to go on if `folder` lies where the sandbox lets programs read.
-    pub fn require_hidden(&self, folder: &Path, program: Option<&Program>) -> Result<()> {
+    pub fn require_hidden(&self, folder: &Path, readable: &[std::path::PathBuf]) -> Result<()> {
         let real = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-        let system = Policy::default();
-        match program.map_or(&system, |program| &program.policy).exposes(&real) {
+        let policy = Policy { readable: readable.to_vec(), ..Policy::default() };
+        match policy.exposes(&real) {
             Some(open) if self.sandbox.tier() != Tier::None => refuse!(
                 "{} lies in {}, which submissions must be able to read; move it elsewhere",
                 folder.display(),

@@ -41,7 +41,13 @@ impl PreparedProblem {
     /// Builds a solution by the problem's rules, with the files that the problem adds.
     pub fn build(&self, source: &Source) -> Result<Built> {
         let admitted = self.problem.admit(source)?;
-        admitted.map_or_else(|why| Ok(Err(why)), |source| self.engine.builder.build(&source))
+        let build = |source: &Source| {
+            // Before the compile, whose errors could quote an expected output.
+            let toolchain = self.engine.builder.toolchain(&source.language)?;
+            self.engine.require_hidden(&self.problem.cases_folder, &toolchain.readable)?;
+            self.engine.builder.build(source)
+        };
+        admitted.map_or_else(|why| Ok(Err(why)), |source| build(&source))
     }
 
     pub fn build_reference(&self) -> Result<Arc<Program>> {

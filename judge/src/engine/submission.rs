@@ -71,6 +71,7 @@ impl Submission {
             time_limit_ms: ms(limits.map_or(problem.time_limit, |limits| limits.cpu)),
             memory_limit_kib: limits.map_or(problem.memory_limit, |limits| limits.memory) / KIB,
             message,
+            hint: None,
             judge_failed: matches!(cases, Err(NotRun::Trouble(Error::Judge(_)))),
             expected: self.expectation.clone(),
             mismatch: None,

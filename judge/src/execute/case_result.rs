@@ -5,7 +5,8 @@ use std::fs::File;
 use super::Executor;
 use crate::build::Program;
 use crate::checker::OpenCase;
-use crate::file::{BYTE_ORDER_MARK, start_of};
+use crate::file::{BYTE_ORDER_MARK, rewound, start_of};
+use crate::language::{Difference, Symptoms};
 use crate::model::{CaseResult, Details, End, Outcome, Usage, Verdict, decide};
 use crate::printable::{last_lines, printable_lines};
 use crate::units::{KIB, rounded};
@@ -26,6 +27,10 @@ impl Executor {
             &outcome,
         );
         let mut message = decision.message;
+        if decision.verdict == Verdict::RE && !usage.too_many_tasks {
+            message = program.source.reason(&usage.stderr).unwrap_or(message);
+        }
+        let hint = self.hint(program, case, decision.verdict, &message, usage, output);
         let details = (decision.verdict != Verdict::AC).then(|| {
             let stderr = program.words(&usage.stderr);
             // A crash often comes of reading the wrong stream.
@@ -54,12 +59,41 @@ impl Executor {
             cached: false,
             message: printable_lines(message),
             score: decision.share * 100.0,
+            hint,
             input: None,
             evidence: outcome.evidence.map(Box::new),
             details,
             is_unwanted: false,
             was_killed: usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped,
         }
+    }
+
+    fn hint(
+        &self,
+        program: &Program,
+        case: &OpenCase,
+        verdict: Verdict,
+        message: &str,
+        usage: &Usage,
+        output: Option<&Result<File, String>>,
+    ) -> Option<String> {
+        if matches!(verdict, Verdict::AC | Verdict::JE) {
+            return None;
+        }
+        let output = output.and_then(|output| output.as_ref().ok());
+        // Any other checker has its own idea of what the answer file means.
+        let compares = self.checker.as_ref().is_some_and(|it| !it.is_custom() && !it.is_random());
+        let pair = case.answer.as_ref().zip(output).filter(|_| compares && verdict == Verdict::WA);
+        let difference = pair.and_then(|(answer, output)| {
+            Difference::between(rewound(answer).ok()?, rewound(output).ok()?)
+        });
+        program.source.hint(&Symptoms {
+            verdict,
+            said: &format!("{message}\n{}", String::from_utf8_lossy(&usage.stderr)),
+            output: &output.map(|output| start_of(output, 64 * 1024)).unwrap_or_default(),
+            difference,
+            uses_files: self.problem.task.names_files(),
+        })
     }
 }
 

@@ -78,7 +78,6 @@ impl Language {
     }
 
     /// What `--debug` turned on, in words. `None` if it is off, or the language has no checks.
-    #[allow(dead_code)]
     pub fn checks(&self) -> Option<&str> {
         self.options.checks.as_deref()
     }

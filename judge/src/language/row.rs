@@ -117,12 +117,17 @@ pub struct WarmUp {
 
 impl Row {
     /// The same row, with its relative paths taken from `folder`.
-    #[allow(dead_code)]
     pub fn relative_to(&self, folder: &Path) -> Self {
         let mut row = self.clone();
-        for path in [&mut row.include, &mut row.readable].into_iter().flatten().flatten() {
+        let paths = [&mut row.include, &mut row.readable].into_iter().flatten().flatten();
+        for path in paths.filter(|path| !path.starts_with('/')) {
             let joined = folder.join(&*path);
-            *path = joined.canonicalize().unwrap_or(joined).to_string_lossy().into_owned();
+            *path = joined
+                .canonicalize()
+                .or_else(|_| std::path::absolute(&joined))
+                .unwrap_or(joined)
+                .to_string_lossy()
+                .into_owned();
         }
         row
     }

@@ -24,6 +24,9 @@ pub struct SolutionResult {
     /// Why no case was run: the compiler's words (CE), or a missing toolchain (JE).
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub message: Option<String>,
+    /// The usual cause of such a CE.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// That JE is the judge's own failure, such as a compiler that was killed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub judge_failed: bool,
@@ -47,6 +50,9 @@ pub struct CaseResult {
     pub memory_kib: u64,
     pub cached: bool,
     pub message: String,
+    /// The usual cause of such a failure.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// From 0 to 100.
     pub score: f64,
     /// The path of a failing case's input.
@@ -93,6 +99,7 @@ impl CaseResult {
             cached: false,
             message: message.to_owned(),
             score: if verdict == Verdict::AC { 100.0 } else { 0.0 },
+            hint: None,
             input: None,
             evidence: None,
             details: None,

@@ -146,6 +146,11 @@ impl Task {
         Ok(())
     }
 
+    /// Whether a file stands in for either standard stream.
+    pub fn names_files(&self) -> bool {
+        matches!(self, Self::Batch(batch) if batch.input_file.is_some() || batch.output_file.is_some())
+    }
+
     /// Names the files that stand in for the standard streams. `None` changes nothing.
     pub fn set_files(&mut self, input: Option<&str>, output: Option<&str>) -> Result<(), Misfit> {
         for (key, name) in [("input_file", input), ("output_file", output)] {

@@ -152,7 +152,7 @@ pub(super) fn write_details(
         if lines.len() > COMPILER_LINES {
             writeln!(out, "{INDENT}… {} more", counted(lines.len() - COMPILER_LINES, "line"))?;
         }
-        return Ok(());
+        return write_hint(out, INDENT, result.hint.as_deref());
     }
     for group in &result.groups {
         let verdict = group.verdict.map_or("not judged".into(), |verdict| verdict.to_string());
@@ -235,10 +235,15 @@ pub fn write_case(out: &mut dyn Write, indent: &str, case: &CaseResult) -> io::R
         writeln!(out, "{indent}standard error:")?;
         write_indented(out, &format!("{indent}| "), stderr)?;
     }
+    write_hint(out, indent, case.hint.as_deref())?;
     match &case.input {
         Some(input) => writeln!(out, "{indent}input: {}", printable(input)),
         None => Ok(()),
     }
+}
+
+fn write_hint(out: &mut dyn Write, indent: &str, hint: Option<&str>) -> io::Result<()> {
+    hint.map_or(Ok(()), |hint| writeln!(out, "{indent}{NOTED}hint:{NOTED:#} {}", printable(hint)))
 }
 
 fn write_diff(out: &mut dyn Write, indent: &str, diff: &Diff) -> io::Result<()> {

@@ -160,7 +160,10 @@ fn go_compiles_its_library_once_and_each_source_gets_a_copy() {
          warm_up = { at_once = true, program = 'mkdir .cache; echo 42 > .cache/token' }",
     );
     for name in ["1", "2", "3"] {
-        dir.write(format!("{name}.go"), format!("cp .cache/token seen; echo {name} > .cache/token"));
+        dir.write(
+            format!("{name}.go"),
+            format!("cp .cache/token seen; echo {name} > .cache/token"),
+        );
     }
     dir.judge("run sum 1.go 2.go --case 10 -j 1").exits(0);
     dir.judge("run sum 3.go --case 10").exits(0);

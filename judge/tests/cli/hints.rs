@@ -20,7 +20,7 @@ const C: &[Row] = &[
     ("exits.c", "int main() { return 3; }", "RE", ""),
     ("conio.c", "#include <conio.h>\nint main() {}", "CE", "only on Windows"),
     ("other_header.c", "#include <nonesuch.h>\nint main() {}", "CE", ""),
-    ("pause.c", r#"int main() { puts("Sum 42"); return system("pause"); }"#, "RE", "press a key"),
+    ("pause.c", r#"int main() { puts("Sum 42"); return system("pause") != 0; }"#, "RE", "press a key"),
     ("harmless_pause.c", r#"int main() { puts("Sum 42"); system("pause"); }"#, "AC", ""),
     ("file.c", r#"int main() { freopen("output.txt", "w", stdout); puts("Sum 42"); }"#, "WA", FILE),
     ("file_at_home.c", "int main() {\n#ifndef ONLINE_JUDGE\nfreopen(\"in\", \"r\", stdin);\n#endif\n}", "WA", ""),

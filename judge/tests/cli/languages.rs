@@ -3,7 +3,7 @@
 use crate::test_dir::{TestDir, column, has, repository, skip};
 
 /// The programs in `tests/programs/moods` read a word and do as it says. A right one prints 42.
-const MOODS: [(&str, &str); 13] = [
+const MOODS: [(&str, &str); 14] = [
     ("right", "AC"),
     ("wrong", "WA"),
     ("crash", "RE"),
@@ -19,6 +19,7 @@ const MOODS: [(&str, &str); 13] = [
     ("mixed", "AC"),
     // A number of 5,000 digits, where the language has such numbers.
     ("bigint", "AC"),
+    ("tempfile", "AC"),
     // In a thread with a stack of its own size.
     ("thread", "AC"),
     // The language's usual tricks for input, files and limits, and ONLINE_JUDGE.

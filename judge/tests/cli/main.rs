@@ -1,6 +1,7 @@
 //! Tests that run the real binary with real compilers. One crate, as each would be linked apart.
 
 mod bad_input;
+mod building;
 mod cache;
 mod checkers;
 mod class;
@@ -9,11 +10,13 @@ mod ending;
 mod folders;
 mod generators;
 mod golf;
+mod hints;
 mod init;
 mod interactive;
 mod kattis;
 mod languages;
 mod layers;
+mod libraries;
 mod manual;
 mod margins;
 mod measuring;

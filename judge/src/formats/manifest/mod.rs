@@ -92,7 +92,7 @@ impl Manifest {
     ) -> Result<Languages> {
         for (name, row) in rows {
             languages
-                .change(name, row)
+                .change(name, &row.relative_to(&self.resolve("")))
                 .map_err(|why| self.fault(&[table, &["languages", name]].concat(), &why))?;
         }
         Ok(languages)

@@ -46,7 +46,11 @@ mod tests {
             ("YES", None),
             ("YES 1 1", None),
         ] {
-            assert_eq!(Difference::between(&b"YES 1\n"[..], found.as_bytes()), difference, "{found}");
+            assert_eq!(
+                Difference::between(&b"YES 1\n"[..], found.as_bytes()),
+                difference,
+                "{found}"
+            );
         }
     }
 }

@@ -45,16 +45,15 @@ struct Table {
 static TABLE: LazyLock<Table> =
     LazyLock::new(|| toml::from_str(include_str!("hints.toml")).expect("it is well formed"));
 
-impl<'a> Symptoms<'a> {
-    pub fn of_compile_error(said: &'a str) -> Self {
-        Self { verdict: Verdict::CE, said, output: b"", difference: None, uses_files: false }
-    }
-}
-
 impl Source {
     /// The first hint that fits. Its text is the table's, with nothing of the program or the case.
     pub fn hint(&self, symptoms: &Symptoms) -> Option<String> {
         TABLE.hint.iter().find(|hint| hint.fits(self, symptoms)).map(|hint| hint.text.clone())
+    }
+
+    pub fn hint_at_compile_error(&self, said: &str) -> Option<String> {
+        let verdict = Verdict::CE;
+        self.hint(&Symptoms { verdict, said, output: b"", difference: None, uses_files: false })
     }
 }
 

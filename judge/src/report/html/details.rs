@@ -53,7 +53,8 @@ impl<'a> DetailWriter<'a> {
     ) -> io::Result<()> {
         let texts = &mut self.texts;
         let brief = |case: &CaseResult| {
-            let (name, message) = (texts.place(printable(&case.name)), texts.lines(&case.message));
+            let name = texts.place(printable(&case.name));
+            let message = texts.with_hint(&case.message, case.hint.as_deref());
             vec![
                 json!(name),
                 json!(case.verdict),
@@ -76,7 +77,8 @@ impl<'a> DetailWriter<'a> {
             let blocker = group.blocked_by.as_ref().map(printable);
             json!([printable(&group.name), group.verdict, group.points, group.max_points, blocker])
         });
-        let message = result.message.as_ref().map(|words| texts.lines(words));
+        let message =
+            result.message.as_ref().map(|words| texts.with_hint(words, result.hint.as_deref()));
         let solution = json!({
             "name": printable(name),
             "problem": printable(&result.problem),
@@ -122,6 +124,11 @@ impl Texts {
 
     fn lines(&mut self, text: &str) -> usize {
         self.place(printable_lines(text))
+    }
+
+    fn with_hint(&mut self, message: &str, hint: Option<&str>) -> usize {
+        let hint = hint.map(|hint| format!("\nhint: {hint}")).unwrap_or_default();
+        self.lines(&format!("{message}{hint}"))
     }
 
     fn details(&mut self, case: &CaseResult) -> Value {
