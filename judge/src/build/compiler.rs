@@ -179,7 +179,10 @@ impl Compiler<'_> {
 
     /// gcc outlives a part of it that was killed, as by the kernel when memory is short.
     fn was_killed(&self, usage: &Usage) -> bool {
-        let is_like_gcc = !self.language.commands.headers.is_empty();
+        let commands = &self.language.commands;
+        let names_gcc = |word: &String| word.contains("gcc") || word.contains("g++");
+        let is_like_gcc = !commands.headers.is_empty()
+            || commands.compile.iter().any(|compile| names_gcc(&compile[0]));
         !usage.stopped
             && (usage.end == End::Signaled(libc::SIGKILL)
                 || is_like_gcc && reports_only_a_kill(&String::from_utf8_lossy(&usage.stderr)))
