@@ -2,7 +2,8 @@
 //!
 //! The verdict follows from what was said, not from who was quicker. The interactor hears every
 //! word of a submission that fails, but never the end of its output. So a rejection is always of
-//! something that the submission chose to say or to leave out, and always stands.
+//! something that the submission chose to say or to leave out. It stands, unless it is only of a
+//! closed output, and the submission goes on to fail with no word or sign from the interactor.
 
 use std::fs::File;
 use std::os::fd::AsFd;
@@ -129,6 +130,8 @@ fn settle(
     rule: impl Fn(&Party, &Usage) -> Result<Outcome>,
 ) -> Result<Ending> {
     let mut quiet = Duration::ZERO;
+    // How much the interactor had said when it was shown the end of a living submission's output.
+    let mut said_before_end = None;
     loop {
         // Words that are read only at the end of a lull have not yet been ruled on.
         let had_unread = relay.submission.says.has_unread();
@@ -139,13 +142,23 @@ fn settle(
         let has_failed = submission.usage.as_ref().is_some_and(|usage| !ended_well(usage));
         if let Some(usage) = &interactor.usage {
             let outcome = rule(interactor, usage)?;
+            if outcome.ruling == Ruling::Wrong && said_before_end == Some(interactor.says.said()) {
+                return outlast(relay, outcome, own_patience, ended_well);
+            }
+            interactor.says.holds_end = false;
             if has_ended || is_rejection(&outcome) {
                 return Ok(Ending::Ruled(outcome));
             }
         }
         // One that closed its output and still works may be about to crash.
         let waits_mute = is_lull && submission.activity.is_asleep && submission.says.is_closed();
-        if !has_failed && (has_ended || waits_mute) {
+        let has_heard_all = !had_unread && interactor.activity.is_asleep;
+        if !has_ended && waits_mute && has_heard_all && submission.says.holds_end {
+            said_before_end = Some(interactor.says.said());
+            (submission.says.holds_end, interactor.says.holds_end) = (false, true);
+            continue;
+        }
+        if has_ended && !has_failed {
             submission.says.holds_end = false;
         }
         let is_interactors_turn = interactor.usage.is_none()
@@ -161,6 +174,27 @@ fn settle(
             _ => {}
         }
     }
+}
+
+/// The interactor rejected a submission for closing its output, and the submission lives on. If it
+/// then fails by itself, that is its verdict. If it only waited for input, the `rejection` is.
+fn outlast(
+    relay: &mut Relay,
+    rejection: Outcome,
+    patience: Duration,
+    ended_well: impl Fn(&Usage) -> bool,
+) -> Result<Ending> {
+    let mut quiet = Duration::ZERO;
+    while relay.submission.usage.is_none() && quiet < patience {
+        quiet = if relay.carry()? { quiet + LULL } else { Duration::ZERO };
+    }
+    match &relay.submission.usage {
+        Some(usage) if ended_well(usage) => return Ok(Ending::Ruled(rejection)),
+        Some(_) => return Ok(Ending::SubmissionFailed),
+        None => relay.interactor.says.holds_end = false,
+    }
+    let sleeps_on = relay.carry()? && relay.submission.activity.is_asleep;
+    Ok(if sleeps_on { Ending::SubmissionIdle } else { Ending::Ruled(rejection) })
 }
 
 impl Talk<'_> {

@@ -124,6 +124,8 @@ fn a_submission_that_fails_first_is_not_wrong_for_the_silence_that_follows() {
         ("hear2/hog256 sleep60000 say3", "MLE", ""),
         ("hear2/mute work100 crash", "RE", "SIGSEGV"),
         ("hear2/mute work9000", "TLE", "CPU time"),
+        ("hear2/mute sleep600 crash", "RE", "SIGSEGV"),
+        ("hear2/mute sleep60000", "TLE", "idle"),
     ]);
 }
 
@@ -164,6 +166,9 @@ fn either_side_may_close_a_stream_early() {
         ("say1 mute hear2/drain say2", "AC", ""),
         ("drain say1/say2 mute hear1", "AC", ""),
         ("hear2/mute hear1", "WA", "misheard"),
+        ("hear2/mute sleep600", "WA", "misheard"),
+        ("drain say1 reject/mute hear1 crash", "WA", ""),
+        ("drain/say2 mute drain", "AC", ""),
         ("deaf say1/hear1 say2 say2", "AC", ""),
         ("hear2 say1 say1 hear3/deaf say2 say3", "AC", ""),
     ]);
