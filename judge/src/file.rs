@@ -49,29 +49,46 @@ pub fn without_mark(bytes: &[u8]) -> &[u8] {
 
 /// Every file below `folder` in natural order, but for hidden ones and what archivers leave.
 pub fn files_below(folder: &Path) -> Result<Vec<PathBuf>> {
-    list_below(folder, Path::is_symlink)
+    list_below(folder, Path::is_symlink, |_| true)
 }
 
-/// Like `files_below`, but a folder that cannot be read is listed too, and stops nothing.
+/// Like `files_below`, for the files of strangers. A folder that cannot be read is listed too, and
+/// stops nothing. A link to a folder elsewhere is listed, and not entered.
 pub fn all_below(folder: &Path) -> Result<Vec<PathBuf>> {
-    list_below(folder, |_| true)
+    list_below(folder, |_| true, |link| !leaves(link, folder))
+}
+
+/// Whether `path` leads, by a link, to something outside `folder`.
+pub fn leaves(path: &Path, folder: &Path) -> bool {
+    let real = path.canonicalize().ok().zip(folder.canonicalize().ok());
+    real.is_some_and(|(path, folder)| !path.starts_with(folder))
 }
 
 /// What cannot be entered, such as a link that leads nowhere, is listed if `is_listed`, so that
 /// whoever needs it names it.
-fn list_below(folder: &Path, is_listed: fn(&Path) -> bool) -> Result<Vec<PathBuf>> {
+fn list_below(
+    folder: &Path,
+    is_listed: fn(&Path) -> bool,
+    may_enter: impl Fn(&Path) -> bool,
+) -> Result<Vec<PathBuf>> {
     let is_hidden =
         |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX" || name == b"__pycache__";
     let is_shown = |path: &Path| {
         path == folder || !is_hidden(path.file_name().unwrap_or_default().as_encoded_bytes())
     };
     let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder)
-        .follow_links(true)
-        .into_iter()
-        .filter_entry(|entry| is_shown(entry.path()))
-    {
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
+    let mut entries = walk.filter_entry(|entry| is_shown(entry.path()));
+    while let Some(entry) = entries.next() {
         match entry {
+            Ok(link)
+                if link.file_type().is_dir()
+                    && link.path_is_symlink()
+                    && !may_enter(link.path()) =>
+            {
+                entries.skip_current_dir();
+                files.push(link.into_path());
+            }
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => files.push(entry.into_path()),
             Err(error) => match error.path().filter(|path| is_listed(path) && *path != folder) {

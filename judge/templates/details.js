@@ -96,11 +96,22 @@ function showSolution(solution) {
       titled(`CPU time against ${time(limits[0])}, and memory against ${memory(limits[1])}`, cases.map(bars)));
 }
 
+// Everyone who fails one case of a problem.
+function showFailures(problem, place) {
+  const failing = solutions.filter((one) => one.problem === problem && one.cases[place] && isFailure(one.cases[place]));
+  const line = (solution) => {
+    const judged = solution.cases[place];
+    return make("p", "", link(() => showCase(solution, judged), badge(judged[1]), ` ${solution.name}`),
+      " ", make("span", "faint", texts[judged[4]].split("\n")[0]));
+  };
+  show(null, `${problem}: case ${texts[failing[0].cases[place][0]]}`, `Failed by ${failing.length}`, failing.map(line));
+}
+
 function show(verdict, title, facts, ...content) {
-  const heading = Object.assign(make("h2", "", badge(verdict), ` ${title}`), { id: "heading" });
+  const heading = Object.assign(make("h2", "", verdict && [badge(verdict), " "], title), { id: "heading" });
   const close = Object.assign(make("button", "", "Close"), { onclick: () => dialog.close() });
-  const summary = make("p", "faint", `${verdicts[verdict]}: ${facts}`);
-  dialog.replaceChildren(make("div", "", make("div", "top", heading, close), summary, content));
+  const summary = make("p", "faint", verdict ? `${verdicts[verdict]}: ${facts}` : facts);
+  dialog.replaceChildren(make("div", "", make("div", "top", heading, close), summary, ...content));
   dialog.showModal();
   close.focus();
   dialog.scrollTop = 0;

@@ -2,6 +2,7 @@
 const select = (selector, root = document) => Array.from(root.querySelectorAll(selector));
 
 function openDetails(target) {
+  if (target.dataset.case) return showFailures(target.dataset.problem, target.dataset.case);
   const holder = target.closest("[data-solution]");
   if (!holder) return;
   const solution = solutions[holder.dataset.solution];

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::report_files::ReportFiles;
-use super::{check, doctor, init, manual, merge, mutate, progress, regen, run, stress};
+use super::{check, doctor, grade, init, manual, merge, mutate, progress, regen, run, stress};
 use crate::engine::{Engine, Settings, Work};
 use crate::error::Result;
 use crate::model::{Shard, Tier};
@@ -37,6 +37,7 @@ pub struct Cli {
 pub enum Command {
     Check(check::Options),
     Run(run::Options),
+    Grade(grade::Options),
     Regen(regen::Options),
     Stress(stress::Options),
     Mutate(mutate::Options),

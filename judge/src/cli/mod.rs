@@ -6,11 +6,13 @@ mod delivery;
 mod destination;
 mod doctor;
 mod flags;
+mod grade;
 mod init;
 mod manual;
 mod merge;
 mod mutate;
 mod output;
+mod problem_flags;
 mod progress;
 mod regen;
 mod report_files;
@@ -64,12 +66,14 @@ fn dispatch(Cli { command, common }: Cli) -> Result<u8> {
     if common.shard.is_some() && !judges {
         refuse!("--shard splits the work of `check` or `run`, and of no other command");
     }
-    common
-        .reports
-        .require_writable(common.format, judges || matches!(command, Command::Merge(_)))?;
+    common.reports.require_writable(
+        common.format,
+        judges || matches!(command, Command::Merge(_) | Command::Grade(_)),
+    )?;
     match command {
         Command::Check(options) => check::check(&options, &common),
         Command::Run(options) => run::run(&options, &common),
+        Command::Grade(options) => grade::grade(&options, &common),
         Command::Regen(options) => regen::regen(&options, &common),
         Command::Stress(options) => stress::stress(&options, &common),
         Command::Mutate(options) => mutate::mutate(&options, &common),

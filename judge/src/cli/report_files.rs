@@ -1,5 +1,6 @@
 //! The flags that ask for report files: one for each of `report::FILES`.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, ArgMatches, Args, FromArgMatches};
@@ -18,7 +19,7 @@ impl Args for ReportFiles {
             Arg::new(file.flag)
                 .long(file.flag)
                 .help(file.help)
-                .help_heading("Reports of check, run and merge")
+                .help_heading("Reports of check, run, grade and merge")
                 .value_name("FILE")
                 .value_parser(clap::value_parser!(PathBuf))
                 .global(true)
@@ -71,7 +72,7 @@ impl ReportFiles {
         for (ReportFile { flag, .. }, path) in &self.0 {
             if !makes_a_report {
                 refuse!(
-                    "--{flag} goes with `check`, `run` or `merge`; this command makes no report"
+                    "--{flag} goes with `check`, `run`, `grade` or `merge`; this command makes no report"
                 );
             }
             let shown = path.display();
@@ -88,11 +89,22 @@ impl ReportFiles {
         Ok(())
     }
 
-    /// One that cannot be written costs no other.
+    pub fn flags(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().map(|(file, _)| file.flag)
+    }
+
     pub fn write(&self, report: &Report) -> Result<()> {
+        self.write_each(|file, out| (file.write)(out, report))
+    }
+
+    /// One that cannot be written costs no other.
+    pub fn write_each(
+        &self,
+        view: impl Fn(&ReportFile, &mut dyn Write) -> io::Result<()>,
+    ) -> Result<()> {
         let write = |(file, path): &(&ReportFile, PathBuf)| {
-            let written = Destination::of(path)
-                .and_then(|place| place.write(|out| (file.write)(out, report)));
+            let written =
+                Destination::of(path).and_then(|place| place.write(|out| view(file, out)));
             written.trying_to(format_args!("write {}", path.display()))
         };
         self.0.iter().map(write).fold(Ok(()), Result::and)

@@ -6,11 +6,12 @@ use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
+use zip::read::ZipFile;
 
 use crate::error::{Context, Result, refuse};
 use crate::units::{GIB, show_size};
 
-const MAX_UNPACKED_BYTES: u64 = 4 * GIB;
+pub const MAX_UNPACKED_BYTES: u64 = 4 * GIB;
 pub const MAX_ENTRIES: usize = 100_000;
 const MAX_DEPTH: usize = 32;
 const MAX_LINK_BYTES: u64 = 4096;
@@ -26,6 +27,12 @@ pub struct Archive {
     names: Vec<PathBuf>,
 }
 
+pub enum EntryKind {
+    Folder,
+    Link,
+    File { size: u64 },
+}
+
 impl Archive {
     pub fn open(zip: &Path) -> Result<Self> {
         let open = || File::open(zip).map(BufReader::new).reading(zip);
@@ -35,6 +42,34 @@ impl Archive {
         let mut reader = ZipArchive::new(open()?).reading(zip)?;
         let names = names(zip, &mut reader)?;
         Ok(Self { path: zip.to_owned(), reader, names })
+    }
+
+    /// The path of each entry, by its index.
+    pub fn names(&self) -> &[PathBuf] {
+        &self.names
+    }
+
+    pub fn entry_kind(&mut self, index: usize) -> Result<EntryKind> {
+        let entry = self.reader.by_index_raw(index).reading(&self.path)?;
+        Ok(match (entry.is_dir(), entry.is_symlink()) {
+            (true, _) => EntryKind::Folder,
+            (_, true) => EntryKind::Link,
+            _ => EntryKind::File { size: entry.size() },
+        })
+    }
+
+    /// Unpacks one file as `path`, which must be new.
+    pub fn extract(&mut self, index: usize, path: &Path) -> Result<()> {
+        let shown = self.path.join(&self.names[index]);
+        write_file(self.reader.by_index(index).reading(&shown)?, path, &shown)
+    }
+
+    /// The folder that holds all of the zip but for what a Mac adds; empty if there is none.
+    pub fn only_folder(&self) -> PathBuf {
+        let own = self.names.iter().filter(|name| !name.starts_with("__MACOSX"));
+        let tops: HashSet<_> = own.clone().filter_map(|name| name.iter().next()).collect();
+        let is_folder = own.clone().any(|name| name.iter().count() > 1);
+        if tops.len() == 1 && is_folder { tops.into_iter().collect() } else { PathBuf::new() }
     }
 
     /// The zip's top, or the folders directly in it, that hold a file named `marker`. The top hides
@@ -56,25 +91,28 @@ impl Archive {
         for (index, name) in self.names.iter().enumerate() {
             let Ok(name) = name.strip_prefix(top) else { continue };
             let (path, shown) = (root.join(name), self.path.join(name));
-            let mut entry = self.reader.by_index(index).reading(&shown)?;
+            let entry = self.reader.by_index(index).reading(&shown)?;
             let folder = if entry.is_dir() { &path } else { path.parent().unwrap_or(root) };
             std::fs::create_dir_all(folder).reading(&shown)?;
-            let size = entry.size();
             if entry.is_symlink() {
                 let mut target = String::new();
                 entry.take(MAX_LINK_BYTES).read_to_string(&mut target).reading(&shown)?;
                 links.push((path, target));
             } else if !entry.is_dir() {
-                let mut file = File::create_new(&path).reading(&shown)?;
-                // Holding each file to its declared size holds the whole to the limit.
-                let written = std::io::copy(&mut (&mut entry).take(size + 1), &mut file);
-                if written.reading(&shown)? > size {
-                    refuse!("{} is larger than the zip declares; pack it again", shown.display());
-                }
+                write_file(entry, &path, &shown)?;
             }
         }
         make_links(&self.path, root, &links)
     }
+}
+
+fn write_file(entry: ZipFile<BufReader<File>>, path: &Path, shown: &Path) -> Result<()> {
+    let (size, mut file) = (entry.size(), File::create_new(path).reading(shown)?);
+    // Holding each file to its declared size holds the whole to the limit.
+    if std::io::copy(&mut entry.take(size + 1), &mut file).reading(shown)? > size {
+        refuse!("{}: it is larger than the zip declares; pack it again", shown.display());
+    }
+    Ok(())
 }
 
 /// The path of each entry, once all are known to fit the limits.

@@ -15,7 +15,7 @@ pub struct Copies {
 
 impl Copies {
     /// An empty folder to stand in for `original`, and named after it.
-    pub(super) fn fresh_root(&mut self, original: &Path) -> Result<PathBuf> {
+    pub fn fresh_root(&mut self, original: &Path) -> Result<PathBuf> {
         let scratch = self.scratch.take().map_or_else(Scratch::new, Ok)?;
         let folder = self.scratch.insert(scratch).fresh_path("copy");
         let root = folder.join(original.file_name().unwrap_or("package".as_ref()));

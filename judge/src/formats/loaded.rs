@@ -69,7 +69,7 @@ impl LoadedProblem {
             refuse!(Problem:
                 "{} has no cases: there is no NAME.in in {}; add one with its NAME.out",
                 self.id,
-                self.cases_folder.display()
+                self.shown(&self.cases_folder)
             );
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Loads every way of describing a problem into the same `Problem`.
 
-mod archive;
+pub mod archive;
+mod bare;
 mod copies;
 mod folder;
 mod kattis;
@@ -17,9 +18,8 @@ pub use folder::Selection;
 pub use loaded::LoadedProblem;
 pub use manifest::{Manifest, schema};
 
-use crate::error::{Context, Error, Result, refuse, suggest};
+use crate::error::{Context, Result, refuse, suggest};
 use crate::language::Languages;
-use crate::model::Problem;
 use package::Errand;
 
 /// The problems of `check` and `regen`: those named, or all.
@@ -90,20 +90,22 @@ fn package_named<'a>(id: &'a str, around: &'a Option<(String, PathBuf)>) -> Opti
 
 /// The problem of `run`: an ID, or else a package, or else a folder of cases.
 pub fn target(target: &str) -> Result<LoadedProblem> {
-    let manifest = Manifest::find()?;
+    // A slip in a problem of the manifest is nothing to a folder or a package.
+    let manifest = Manifest::find().or_else(|error| {
+        let lenient = Manifest::find_for(target).ok().filter(|_| Path::new(target).exists());
+        lenient.filter(|found| found.iter().all(|own| own.ids().next().is_none())).ok_or(error)
+    })?;
     let folder = Path::new(target);
     let is_listed = manifest.iter().flat_map(Manifest::ids).any(|id| id == target);
+    if !is_listed && bare::is_zip_of_cases(folder) {
+        return bare::load(target, &manifest);
+    }
     if !is_listed && let Some(path) = package_named(target, &package_around()?) {
         return package::load(target, path, languages_of(&manifest)?, Errand::Run);
     }
     match &manifest {
-        Some(manifest) if is_listed => manifest.problem(target, false),
-        _ if folder.is_dir() => {
-            let (cases, warnings) =
-                folder::find(folder).map_err(|error| error.blaming(Error::Problem))?;
-            let problem = Problem { warnings, ..Problem::new(target, folder.to_owned(), cases) };
-            Ok(LoadedProblem::new(problem, languages_of(&manifest)?))
-        }
+        Some(manifest) if is_listed => manifest.problem(target, false).map(bare::warn_of_namesake),
+        _ if folder.is_dir() => bare::load(target, &manifest),
         _ if folder.is_file() => refuse!(
             "{target} is a file; name the problem or the folder of cases first, then the sources"
         ),
@@ -116,6 +118,23 @@ pub fn target(target: &str) -> Result<LoadedProblem> {
             "`{target}` is not a folder, and there is no problems.toml here or in a folder above to look it up in"
         ),
     }
+}
+
+/// The problems of `grade`: those named, or all of the manifest.
+pub fn targets(names: &[String]) -> Result<Vec<LoadedProblem>> {
+    if !names.is_empty() {
+        let names: indexmap::IndexSet<&String> = names.iter().collect();
+        return names.into_iter().map(|name| target(name)).collect();
+    }
+    match Manifest::find()?.filter(|manifest| manifest.ids().next().is_some()) {
+        Some(manifest) => manifest.ids().map(|id| manifest.problem(id, false)).collect(),
+        None => problems(&[]),
+    }
+}
+
+/// The IDs in the nearest manifest, if it can be read.
+pub fn listed_ids() -> Vec<String> {
+    Manifest::find().iter().flatten().flat_map(Manifest::ids).map(str::to_owned).collect()
 }
 
 /// The language table, with the changes of the nearest manifest.

@@ -21,7 +21,7 @@ pub use failure::{Difference, Symptoms};
 use options::Options;
 pub use options::add_flags;
 pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row, WarmUp};
-pub use source::{Author, Source};
+pub use source::{Author, MAX_SOURCE_BYTES, Source, require_small};
 pub use toolchain::Toolchain;
 
 use crate::error::{Result, refuse, suggest};

@@ -11,7 +11,7 @@ use crate::error::{Context, Result, refuse};
 use crate::file::{files_below, read_limited, read_text, without_mark};
 use crate::units::{MIB, show_size};
 
-pub(super) const MAX_SOURCE_BYTES: u64 = MIB;
+pub const MAX_SOURCE_BYTES: u64 = MIB;
 const MAX_PROGRAM_BYTES: u64 = 16 * MIB;
 const MAX_FILES: usize = 1000;
 
@@ -149,7 +149,7 @@ impl Source {
     }
 }
 
-pub(super) fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
+pub fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
     if files.len() > MAX_FILES
         || files.values().map(|text| text.len() as u64).sum::<u64>() > MAX_PROGRAM_BYTES
     {

@@ -27,6 +27,8 @@ pub struct Problem {
     pub cases: Vec<Case>,
     pub groups: Vec<Group>,
     pub ranking: Ranking,
+    /// In the total of a gradebook.
+    pub weight: f64,
     pub submission_rules: SubmissionRules,
     /// More folders in which the setter's programs find their headers.
     pub include: Vec<PathBuf>,
@@ -117,6 +119,7 @@ impl Problem {
             cases,
             groups: Vec::new(),
             ranking: Ranking::default(),
+            weight: 1.0,
             submission_rules: SubmissionRules::default(),
             include: Vec::new(),
             setter: Setter::default(),

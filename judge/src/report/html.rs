@@ -12,9 +12,9 @@ use crate::model::{
 };
 use crate::printable::{printable, printable_lines, shortened};
 use crate::units::{KIB, rounded, show_ms, show_size};
-use details::DetailWriter;
+pub(super) use details::DetailWriter;
 
-const LEGEND: [(Verdict, &str); 9] = [
+pub(super) const LEGEND: [(Verdict, &str); 9] = [
     (Verdict::AC, "Accepted"),
     (Verdict::WA, "Wrong answer"),
     (Verdict::PA, "Partial score"),

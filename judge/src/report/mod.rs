@@ -3,6 +3,7 @@
 mod class;
 pub mod doctor;
 pub mod github;
+pub mod grade;
 mod html;
 mod junit;
 pub mod mutate;

@@ -26,15 +26,19 @@ const LONGEST_REASON: usize = 300;
 
 pub const FILE: super::ReportFile = super::ReportFile {
     flag: "csv",
-    help: "Also write a spreadsheet, with a row for each solution",
+    help: "Also write a spreadsheet, with a row for each solution or person",
     shows_every_failure: false,
     write,
 };
 
-fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+pub(super) fn sheet(out: &mut dyn Write) -> io::Result<csv::Writer<&mut dyn Write>> {
     // Without the mark, Excel reads accents in a legacy encoding.
     out.write_all(BYTE_ORDER_MARK)?;
-    let mut sheet = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    Ok(csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out))
+}
+
+fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
+    let mut sheet = sheet(out)?;
     sheet.write_record(COLUMNS)?;
     for problem in &report.problems {
         let standings = report.standings(problem);
@@ -64,7 +68,7 @@ fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 
 /// Puts an apostrophe before whatever could start a formula. That includes what follows a
 /// semicolon, where a spreadsheet in much of Europe starts a new cell, and then what follows a comma.
-fn as_text(cell: &str) -> String {
+pub(super) fn as_text(cell: &str) -> String {
     let mut text = String::new();
     for part in printable(cell).split_inclusive([';', ',']) {
         let start = part.trim_start_matches(|first: char| first.is_whitespace() || first == '"');

@@ -3,6 +3,7 @@
 
 pub mod check;
 pub mod doctor;
+pub mod grade;
 pub mod init;
 pub mod merge;
 pub mod mutate;

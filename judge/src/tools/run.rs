@@ -1,5 +1,6 @@
 //! `judge run`: finds the sources that were named, and judges them on one problem.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -8,7 +9,7 @@ use super::round::require_toolchain;
 use crate::cache::Key;
 use crate::engine::{Plan, Submission, Work};
 use crate::error::{Error, Result, refuse};
-use crate::file::all_below;
+use crate::file::{all_below, leaves};
 use crate::formats::{LoadedProblem, Selection};
 use crate::language::{Author, Source};
 use crate::model::{Problem, Purpose};
@@ -26,6 +27,8 @@ pub struct Sources {
     reader: Arc<Reader>,
     /// Each with its source if it was named. One found in a folder is read when its turn comes.
     files: Vec<(PathBuf, Option<Source>)>,
+    /// Those found in a folder that are links out of it, perhaps to the reference.
+    outward_links: HashSet<PathBuf>,
 }
 
 /// A file that was named must be a source. One found in a folder gets its own row if it is not.
@@ -38,7 +41,7 @@ pub fn find(
     if let Some(name) = &reader.language {
         problem.languages.named(name)?;
     }
-    let mut files = Vec::new();
+    let (mut files, mut outward_links) = (Vec::new(), HashSet::new());
     for path in paths {
         if !path.is_dir() {
             files.push((path.clone(), Some(reader.read(path, problem)?)));
@@ -49,9 +52,10 @@ pub fn find(
         if found.is_empty() {
             refuse!("the folder {} holds no sources", path.display());
         }
+        outward_links.extend(found.iter().filter(|file| leaves(file, path)).cloned());
         files.extend(found.into_iter().map(|file| (file, None)));
     }
-    Ok(Sources { reader: Arc::new(reader), files })
+    Ok(Sources { reader: Arc::new(reader), files, outward_links })
 }
 
 /// `cases` are globs, and none means all.
@@ -74,7 +78,11 @@ pub fn round(
                 Submission::of(&prepared, label, source)
             }
             None => {
-                let read = Box::new(move || reader.read(&path, &problem.problem));
+                let is_outward = sources.outward_links.contains(&path);
+                let read = Box::new(move || match is_outward {
+                    true => refuse!(Submission: "it is a link that leaves the folder, and is not followed"),
+                    false => reader.read(&path, &problem.problem),
+                });
                 Submission { problem: prepared.clone(), label, read, expectation: None }
             }
         });

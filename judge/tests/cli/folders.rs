@@ -1,6 +1,6 @@
 //! Folders of cases as contest sites hand them out.
 
-use crate::test_dir::{SUM_C, TestDir, column};
+use crate::test_dir::{SUM_C, TestDir, column, zip_of};
 
 /// The cases 1 and 2, with `#` in each pattern for the number. The second fails `three.c`.
 fn write_cases(dir: &TestDir, folder: &str, input: &str, answer: &str) {
@@ -75,4 +75,33 @@ fn an_input_with_no_answer_or_with_two_is_an_error() {
         dir.write(format!("{folder}/{extra}"), "5 5\n");
         dir.judge(&format!("run {folder} sum.c")).exits(2).says(words);
     }
+}
+
+#[test]
+fn a_zip_of_cases_works_as_its_folder_does() {
+    let dir = TestDir::new();
+    dir.write("three.c", crate::class::THREE_C);
+    let files = [("in/1.txt", "1 2"), ("out/1.txt", "3"), ("in/2.txt", "2 2"), ("out/2.txt", "4")];
+    for top in ["", "tests/"] {
+        let files = files.iter().map(|(name, text)| (format!("{top}{name}"), *text));
+        dir.write("p.zip", zip_of(files.chain([("__MACOSX/._1.txt".into(), "")])));
+        let cases = &dir.result("run p.zip three.c")["cases"];
+        assert_eq!([column(cases, "name"), column(cases, "verdict")], [["1", "2"], ["AC", "WA"]]);
+        assert_eq!(cases[1]["input"], "p.zip/in/2.txt");
+    }
+    dir.write("p.zip", zip_of([("1.in", "")])).judge("run p.zip three.c").says("add p.zip/1.out");
+    assert_eq!(dir.root().join("tmp").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_folder_takes_only_its_languages_from_a_manifest_above_and_says_so() {
+    let dir = TestDir::with_sums();
+    write_cases(&dir, "below/sum", "#.in", "#.out");
+    let run = |target: &str| dir.judge(&format!("-C below run {target} ../sum.c"));
+    dir.manifest("time_limt = 1");
+    run("./sum").exits(0).never_says("warning");
+    run("sum").exits(2).says("time_limit");
+    dir.manifest("[languages.c]\ntime_factor = 2");
+    run("./sum").exits(0).says("with the languages of ../problems.toml, which sets c");
+    run("sum").exits(0).says("3 cases").says("write ./sum");
 }

@@ -10,6 +10,7 @@ mod ending;
 mod folders;
 mod generators;
 mod golf;
+mod grade;
 mod hints;
 mod init;
 mod interactive;

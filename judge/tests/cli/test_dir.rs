@@ -254,6 +254,16 @@ pub fn column(list: &Value, field: &str) -> Vec<String> {
     list.as_array().unwrap().iter().map(|item| text(&item[field])).collect()
 }
 
+/// A zip of these files. A name that ends in `/` is a folder.
+pub fn zip_of(files: impl IntoIterator<Item = (impl AsRef<str>, impl AsRef<[u8]>)>) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, content) in files {
+        zip.start_file(name.as_ref(), zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(content.as_ref()).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
 pub fn processes() -> impl Iterator<Item = u32> {
     std::fs::read_dir("/proc")
         .unwrap()

@@ -33,14 +33,26 @@ impl Manifest {
 
     /// The nearest one, from the current folder upward.
     pub fn find() -> Result<Option<Self>> {
-        let here = std::env::current_dir().reading(Path::new("the current folder"))?;
-        let depth = here.ancestors().position(|folder| folder.join(Self::FILE_NAME).exists());
-        depth
-            .map(|depth| Self::read(Path::new(&"../".repeat(depth)).join(Self::FILE_NAME)))
-            .transpose()
+        Self::nearest()?.map(|path| Self::read(path, |_| true)).transpose()
     }
 
-    fn read(path: PathBuf) -> Result<Self> {
+    /// The same, but with no problem other than `id`, so that a slip in another is no obstacle.
+    pub fn find_for(id: &str) -> Result<Option<Self>> {
+        Self::nearest()?.map(|path| Self::read(path, |own| own == id)).transpose()
+    }
+
+    fn nearest() -> Result<Option<PathBuf>> {
+        let here = std::env::current_dir().reading(Path::new("the current folder"))?;
+        let depth = here.ancestors().position(|folder| folder.join(Self::FILE_NAME).exists());
+        Ok(depth.map(|depth| Path::new(&"../".repeat(depth)).join(Self::FILE_NAME)))
+    }
+
+    /// The languages that it changes for all problems.
+    pub fn changed_languages(&self) -> Vec<&str> {
+        self.set.languages.keys().map(String::as_str).collect()
+    }
+
+    fn read(path: PathBuf, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
         let text = read_text(&path, MAX_BYTES, "manifest")
             .map_err(|error| error.blaming(Error::Problem))?;
         let explain = |error: toml::de::Error| {
@@ -54,7 +66,13 @@ impl Manifest {
             };
             diagnostic(&path, &text, error.span(), &message)
         };
-        let table = DeTable::parse(&text).map_err(explain)?;
+        let mut table = DeTable::parse(&text).map_err(explain)?;
+        if let Some(DeValue::Table(problems)) =
+            table.get_mut().get_mut("problems").map(|all| all.get_mut())
+        {
+            let all = std::mem::take(problems).into_iter();
+            *problems = all.filter(|(id, _)| is_wanted(id.get_ref())).collect();
+        }
         if let Some(version) = table.get_ref().get("version")
             && version
                 .get_ref()

@@ -100,6 +100,9 @@ impl Resolver<'_> {
         problem.setter.home = self.manifest.resolve("");
         problem.ranking = table.ranking.unwrap_or_default();
         self.set_added_files(&mut problem)?;
+        problem.weight = table.weight.unwrap_or(problem.weight);
+        let is_sound = (0.0..=1e6).contains(&problem.weight);
+        self.require(is_sound, &["weight"], "a weight is a number from 0 to 1000000")?;
         Ok(problem)
     }
 

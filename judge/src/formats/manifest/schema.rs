@@ -84,6 +84,9 @@ pub struct ProblemTable {
     pub expect: IndexMap<String, Terse<OneOrMany<Verdict>, ExpectTable>>,
     /// How `judge run` orders the sources.
     pub ranking: Option<Ranking>,
+    /// How much the problem counts in the total of `judge grade`; 1 by default.
+    #[schemars(range(min = 0, max = 1_000_000))]
+    pub weight: Option<f64>,
     /// From a language to the template that wraps an answer under `--function`.
     #[serde(default)]
     pub drivers: IndexMap<String, String>,

@@ -20,7 +20,7 @@ pub fn in_browser(dir: &TestDir, script: &str) -> Value {
     browser.arg(format!("--user-data-dir={}", dir.root().join("browser").display()));
     browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     let ran = Ran::of(browser.arg(dir.path("probed.html")));
-    let found = ran.stdout.split_once("<body>FOUND:").unwrap_or_else(|| panic!("{ran}")).1;
+    let found = ran.stdout.split_once(">FOUND:").unwrap_or_else(|| panic!("{ran}")).1;
     let mut parts = found.split(':').next().unwrap().split('%');
     let mut bytes = parts.next().unwrap().as_bytes().to_vec();
     for part in parts {

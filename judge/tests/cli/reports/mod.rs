@@ -2,7 +2,7 @@
 
 mod files;
 mod github;
-mod html;
+pub mod html;
 mod json;
 mod junit;
 mod spreadsheet;
@@ -10,7 +10,7 @@ mod spreadsheet;
 use crate::test_dir::TestDir;
 
 /// Prints markup, workflow commands and every byte there is, on both streams.
-const NOISY_C: &str = r###"#include <stdio.h>
+pub const NOISY_C: &str = r###"#include <stdio.h>
 static void say(FILE *to) {
     fputs("</script><script>document.title='run'</script>\n]]><!--&amp;\n::error::forged\n##[error]forged\n", to);
     for (int byte = 0; byte < 256; byte++) fputc(byte, to);

@@ -1,0 +1,59 @@
+//! A problem that is only its cases, in a folder or a zip.
+
+use std::path::{Path, PathBuf};
+
+use super::archive::{self, Archive};
+use super::package::FORMATS;
+use super::{Copies, LoadedProblem, Manifest, folder, languages_of};
+use crate::error::{Error, Result};
+use crate::model::Problem;
+
+/// A zip with a package's marker anywhere is not, as its checker and limits would be passed over.
+pub fn is_zip_of_cases(path: &Path) -> bool {
+    let markers = || FORMATS.iter().map(|format| format.marker).chain([Manifest::FILE_NAME]);
+    let is_marker = |name: &PathBuf| markers().any(|marker| name.ends_with(marker));
+    archive::is_zip(path) && Archive::open(path).is_ok_and(|zip| !zip.names().iter().any(is_marker))
+}
+
+/// Of the manifest it takes only the languages, and says so.
+pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<LoadedProblem> {
+    let (mut copies, mut root) = (Copies::default(), PathBuf::from(target));
+    let mut find = || {
+        if !root.is_dir() {
+            let zip = Archive::open(&root)?;
+            let top = zip.only_folder();
+            root = copies.fresh_root(&root)?;
+            zip.unpack(&top, &root)?;
+        }
+        folder::find(&root)
+    };
+    let (cases, warnings) = find().map_err(|error| match error {
+        Error::Usage(why) => Error::Problem(copies.shown(&why)),
+        other => other,
+    })?;
+    let mut warnings: Vec<String> = warnings.iter().map(|words| copies.shown(words)).collect();
+    if let Some(manifest) = manifest.as_ref().filter(|own| !own.changed_languages().is_empty()) {
+        let (path, names) = (manifest.path.display(), manifest.changed_languages().join(", "));
+        warnings
+            .push(format!("{target} is judged with the languages of {path}, which sets {names}"));
+    }
+    let problem = Problem { warnings, ..Problem::new(target, root, cases) };
+    Ok(LoadedProblem { copies, ..LoadedProblem::new(problem, languages_of(manifest)?) })
+}
+
+/// An ID wins over a folder of the same name, which may not be what the user meant.
+pub fn warn_of_namesake(mut problem: LoadedProblem) -> LoadedProblem {
+    let (id, real) = (problem.id.clone(), |path: &Path| path.canonicalize().ok());
+    let namesake = Path::new(&id);
+    let is_apart = real(namesake)
+        .zip(real(&problem.cases_folder))
+        .is_some_and(|(one, own)| !own.starts_with(one));
+    if is_apart
+        && folder::find(namesake).is_ok_and(|(cases, _)| cases.iter().any(|case| case.has_answer))
+    {
+        problem.warnings.push(format!(
+            "`{id}` is the problem of that ID in problems.toml; for the cases in the folder, write ./{id}"
+        ));
+    }
+    problem
+}

@@ -1,0 +1,88 @@
+//! One person's feedback as a web page. It has no script, and is made from a `Feedback` alone.
+
+use std::io::{self, Write};
+
+use askama::Template;
+
+use super::figure;
+use crate::model::{CaseResult, Diff, DiffRow, Evidence, Side, Verdict};
+use crate::printable::{printable, printable_lines};
+use crate::report::html::LEGEND;
+use crate::tools::grade::Feedback;
+use crate::units::{KIB, rounded, show_ms, show_size};
+
+/// Leaves room for the ending in the 255 bytes that a name may have.
+const LONGEST_NAME: usize = 200;
+
+#[derive(Template)]
+#[template(path = "feedback.html", whitespace = "minimize")]
+struct Page<'a> {
+    feedback: &'a Feedback,
+}
+
+/// A row of a difference: before the mark, the mark, and after it.
+struct DiffLine {
+    side: &'static str,
+    label: String,
+    parts: [String; 3],
+}
+
+pub fn write(out: &mut dyn Write, feedback: &Feedback) -> io::Result<()> {
+    Page { feedback }.write_into(out)
+}
+
+/// `PERSON.html`. A name that is too long ends in a digest of it.
+pub fn file_name(person: &str) -> String {
+    let name = printable(person);
+    if name.len() <= LONGEST_NAME && name == person {
+        return format!("{name}.html");
+    }
+    let start = name.char_indices().take_while(|(place, _)| *place < LONGEST_NAME);
+    let start: String = start.map(|(_, letter)| letter).collect();
+    format!("{start}-{}.html", &blake3::hash(person.as_bytes()).to_hex()[..8])
+}
+
+fn meaning(verdict: &Verdict) -> &'static str {
+    LEGEND.iter().find(|(own, _)| own == verdict).map_or("", |(_, words)| words)
+}
+
+fn usage(case: &CaseResult) -> String {
+    format!("{}, {}", show_ms(case.cpu_ms), show_size(case.memory_kib * KIB))
+}
+
+/// Each excerpt that a case has, with its title.
+fn panes(case: &CaseResult) -> Vec<(&'static str, String)> {
+    let dialogue = match case.evidence.as_deref() {
+        Some(Evidence::Dialogue(words)) => Some(words),
+        _ => None,
+    };
+    let details = case.details.as_deref();
+    let panes = [
+        ("Dialogue", dialogue),
+        ("Input", details.map(|details| &details.input_start)),
+        ("Expected output", details.and_then(|details| details.expected_start.as_ref())),
+        ("Your output", details.and_then(|details| details.output_start.as_ref())),
+        ("Standard error", details.map(|details| &details.stderr).filter(|text| !text.is_empty())),
+    ];
+    panes.into_iter().filter_map(|(title, text)| Some((title, printable_lines(text?)))).collect()
+}
+
+fn difference(case: &CaseResult) -> Vec<DiffLine> {
+    let Some(Evidence::Diff(Diff { rows })) = case.evidence.as_deref() else { return Vec::new() };
+    let width = rows.iter().map(|row| row.line.to_string().len()).max().unwrap_or(0);
+    let line = |row: &DiffRow| {
+        let (side, space) = match row.side {
+            Side::Both => ("", ' '),
+            Side::Expected => ("expected", '·'),
+            Side::Found => ("found", '·'),
+        };
+        let (start, end) = row.mark.unwrap_or((0, 0));
+        let part = |from: usize, to: usize| {
+            let letters = row.text.chars().take(to).skip(from);
+            letters.map(|letter| if letter == ' ' { space } else { letter }).collect()
+        };
+        let parts = [part(0, start), part(start, end), part(end, usize::MAX)];
+        DiffLine { side, label: format!("{side:>8} {:>width$} │ ", row.line), parts }
+    };
+    rows.iter().map(line).collect()
+}

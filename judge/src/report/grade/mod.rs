@@ -1,0 +1,28 @@
+//! The views of `judge grade`: what was matched, the gradebook, and each person's feedback.
+
+pub mod feedback;
+pub mod json;
+pub mod page;
+pub mod spreadsheet;
+pub mod terminal;
+
+use crate::tools::grade::Grading;
+use crate::units::{counted, rounded};
+
+/// "24 people, 70 programs, 3 files not graded".
+fn headline(grading: &Grading) -> String {
+    let people = match grading.class.people.len() {
+        1 => "1 person".into(),
+        count => format!("{count} people"),
+    };
+    let left_out = match grading.left_out_count() {
+        0 => String::new(),
+        count => format!(", {} not graded", counted(count, "file")),
+    };
+    format!("{people}, {}{left_out}", counted(grading.program_count(), "program"))
+}
+
+/// Empty if there is none.
+fn figure(score: Option<f64>) -> String {
+    score.map(|score| rounded(score, 2).to_string()).unwrap_or_default()
+}

@@ -1,0 +1,148 @@
+//! The marks of a class. Whole results wait in a temporary file until a report reads them back, so
+//! memory does not grow with their number.
+
+use std::fs::File;
+use std::io::Write;
+use std::os::unix::fs::FileExt;
+
+use super::Grading;
+use super::matching::Person;
+use crate::error::{Context, Result};
+use crate::model::{Report, SolutionResult, Verdict};
+use crate::units::rounded;
+
+pub struct Gradebook<'a> {
+    pub grading: &'a Grading,
+    /// With no results.
+    pub report: Report,
+    /// By person, then by problem.
+    marks: Vec<Vec<Option<Mark>>>,
+    /// By problem, then by case: how many people fail it.
+    failures: Vec<Vec<usize>>,
+    store: File,
+    stored_bytes: u64,
+    exit_code: u8,
+}
+
+#[derive(Clone)]
+pub struct Mark {
+    pub verdict: Verdict,
+    /// Absent if the judge, a checker or a toolchain failed, which is no fault of the person's.
+    pub score: Option<f64>,
+    /// Why it is absent.
+    trouble: Option<String>,
+    /// Where its result is in the store, and its length.
+    stored: (u64, usize),
+}
+
+/// One person's line of the gradebook.
+pub struct Row<'a> {
+    pub person: &'a Person,
+    /// For each problem; absent where nothing was handed in.
+    pub marks: &'a [Option<Mark>],
+    /// The mean by weight, with 0 for what was not handed in. Absent if a score is.
+    pub total: Option<f64>,
+}
+
+impl<'a> Gradebook<'a> {
+    pub(super) fn new(grading: &'a Grading, report: Report) -> Result<Self> {
+        let problems = &grading.problems;
+        Ok(Self {
+            grading,
+            report,
+            marks: vec![vec![None; problems.len()]; grading.class.people.len()],
+            failures: problems.iter().map(|problem| vec![0; problem.cases.len()]).collect(),
+            store: tempfile::tempfile().trying_to("make a temporary file (see TMPDIR)")?,
+            stored_bytes: 0,
+            exit_code: 0,
+        })
+    }
+
+    pub(super) fn record(
+        &mut self,
+        person: usize,
+        problem: usize,
+        result: &SolutionResult,
+    ) -> Result<()> {
+        let bytes = serde_json::to_vec(result).trying_to("store a result")?;
+        self.store.write_all(&bytes).trying_to("store a result (see TMPDIR)")?;
+        let unjudged = result.cases.iter().find(|case| case.verdict == Verdict::JE);
+        let trouble = match unjudged {
+            Some(case) => Some(format!("case {}: {}", case.name, case.message)),
+            None => result.message.clone().filter(|_| result.verdict == Verdict::JE),
+        };
+        if trouble.is_some() {
+            let is_judges = result.judge_failed || unjudged.is_some();
+            self.exit_code = self.exit_code.max(if is_judges { 3 } else { 2 });
+        }
+        for (count, case) in self.failures[problem].iter_mut().zip(&result.cases) {
+            *count += usize::from(case.verdict != Verdict::AC);
+        }
+        self.marks[person][problem] = Some(Mark {
+            verdict: if trouble.is_some() { Verdict::JE } else { result.verdict },
+            score: trouble.is_none().then_some(result.score),
+            trouble: trouble.map(|words| words.lines().next().unwrap_or("").to_owned()),
+            stored: (self.stored_bytes, bytes.len()),
+        });
+        self.stored_bytes += bytes.len() as u64;
+        Ok(())
+    }
+
+    pub fn result(&self, mark: &Mark) -> std::io::Result<SolutionResult> {
+        let mut bytes = vec![0; mark.stored.1];
+        self.store.read_exact_at(&mut bytes, mark.stored.0)?;
+        Ok(serde_json::from_slice(&bytes)?)
+    }
+
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        let weights = || self.grading.problems.iter().map(|problem| problem.weight);
+        let row = move |(person, marks): (&'a Person, _)| {
+            let marks: &[Option<Mark>] = marks;
+            let scores =
+                marks.iter().map(|mark| mark.as_ref().map_or(Some(0.0), |mark| mark.score));
+            let weighed = scores.zip(weights()).map(|(score, weight)| Some(score? * weight));
+            let total = weighed.sum::<Option<f64>>().map(|sum| sum / weights().sum::<f64>());
+            Row {
+                person,
+                marks,
+                total: total.filter(|total| total.is_finite()).map(|total| rounded(total, 6)),
+            }
+        };
+        self.grading.class.people.iter().zip(self.marks.iter().map(Vec::as_slice)).map(row)
+    }
+
+    /// Why any of a row's programs could not be judged.
+    pub fn troubles(&self, row: &Row) -> Vec<String> {
+        let troubles = self.report.problems.iter().zip(row.marks).filter_map(|(problem, mark)| {
+            Some(format!(
+                "{} could not be judged: {}",
+                problem.id,
+                mark.as_ref()?.trouble.as_ref()?
+            ))
+        });
+        troubles.collect()
+    }
+
+    /// All that a teacher should know of a row: what is not judged, late, or left out.
+    pub fn notes(&self, row: &Row) -> Vec<String> {
+        [self.troubles(row), self.grading.notes(row.person)].concat()
+    }
+
+    /// A problem's cases that someone fails, by their places, each with its count. The worst is first.
+    pub fn most_failed(&self, problem: usize) -> Vec<(usize, usize)> {
+        let counts = self.failures[problem].iter().copied().enumerate();
+        let mut cases: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
+        cases.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+        cases
+    }
+
+    /// How many people have a program for a problem.
+    pub fn handed_in(&self, problem: usize) -> usize {
+        self.marks.iter().filter(|marks| marks[problem].is_some()).count()
+    }
+
+    /// 0 once all is graded, whatever the marks.
+    pub fn exit_code(&self) -> u8 {
+        self.exit_code
+    }
+}

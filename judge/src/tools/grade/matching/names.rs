@@ -1,0 +1,175 @@
+//! What the name of a file or folder says: a problem, a learning platform's additions, an attempt.
+
+use std::ops::Range;
+
+use unicode_normalization::UnicodeNormalization;
+
+/// The names by which each problem may go in a path.
+pub struct ProblemNames(Vec<Vec<String>>);
+
+/// Where a name mentions a problem.
+pub struct Mention {
+    pub problem: usize,
+    pub bytes: Range<usize>,
+}
+
+/// A name that Moodle or Canvas made.
+#[derive(Debug, PartialEq)]
+pub struct PlatformName<'a> {
+    pub person: &'a str,
+    /// Tells namesakes apart.
+    pub id: &'a str,
+    /// Canvas numbers uploads in order. Moodle does not.
+    pub upload: Option<u64>,
+    pub is_late: bool,
+    /// The file's own name; empty for Moodle's folder.
+    pub rest: &'a str,
+}
+
+impl ProblemNames {
+    pub fn new(problems: impl IntoIterator<Item = Vec<String>>) -> Self {
+        let fold_all = |names: Vec<String>| names.iter().map(|name| folded(name)).collect();
+        Self(problems.into_iter().map(fold_all).collect())
+    }
+
+    /// Whole words only, so `TwoSum` mentions `two_sum`, and `checksum` does not mention `sum`. A
+    /// mention inside a longer one does not count.
+    pub fn mentions(&self, text: &str) -> Vec<Mention> {
+        let words = words(text);
+        let longest = self.0.iter().flatten().map(String::len).max().unwrap_or(0);
+        let mut found: Vec<Mention> = Vec::new();
+        for (place, first) in words.iter().enumerate() {
+            let mut joined = String::new();
+            let mut here = Vec::new();
+            for last in &words[place..] {
+                joined += &folded(&text[last.clone()]);
+                if joined.len() > longest {
+                    break;
+                }
+                let problems = self.called(&joined);
+                if !problems.is_empty() {
+                    let mention = |problem| Mention { problem, bytes: first.start..last.end };
+                    here = problems.into_iter().map(mention).collect();
+                }
+            }
+            let reached = found.last().map_or(0, |last| last.bytes.end);
+            found.extend(here.into_iter().filter(|mention| mention.bytes.end > reached));
+        }
+        found
+    }
+
+    /// The problem whose name is all of `text`.
+    pub fn exactly(&self, text: &str) -> Option<usize> {
+        self.called(&folded(text)).first().copied()
+    }
+
+    /// A problem's first name, its ID, wins over another's title.
+    fn called(&self, name: &str) -> Vec<usize> {
+        let having = |has: &dyn Fn(&[String]) -> bool| -> Vec<usize> {
+            (0..self.0.len()).filter(|&place| !name.is_empty() && has(&self.0[place])).collect()
+        };
+        let by_id = having(&|names| names[0] == name);
+        if by_id.is_empty() { having(&|names| names.iter().any(|own| own == name)) } else { by_id }
+    }
+
+    /// A stem without the mark of an attempt, and the attempt's number: `sum (2)`, `sum_v2`, and
+    /// after a problem's name `sum-2`. A folder such as `attempt 2` leaves nothing.
+    pub fn without_attempt<'a>(&self, stem: &'a str) -> (&'a str, u64) {
+        let words = words(stem);
+        let number = words.last().and_then(|last| stem[last.clone()].parse().ok());
+        let (Some(number), [earlier @ .., last]) = (number, &words[..]) else { return (stem, 0) };
+        let mentions = self.mentions(stem);
+        let mentioned_to = mentions.last().map(|mention| mention.bytes.end);
+        let is_marker = |word: &Range<usize>| {
+            ["v", "version", "attempt", "try"].contains(&&*folded(&stem[word.clone()]))
+        };
+        let end = match earlier.last() {
+            _ if mentioned_to == Some(last.end) => return (stem, 0),
+            Some(word) if mentioned_to == Some(word.end) && word.end < last.start => word.end,
+            Some(word) if is_marker(word) => word.start,
+            Some(_) if stem.ends_with(')') && stem[..last.start].ends_with('(') => last.start - 1,
+            _ => return (stem, 0),
+        };
+        (trimmed(&stem[..end]), number)
+    }
+
+    /// Canvas makes a second `sum.c` into `sum-1.c`, or adds a UUID.
+    pub fn without_canvas_suffix(&self, name: &str) -> String {
+        let (stem, ending) = split_ending(name);
+        let is_uuid = |text: &str| {
+            text.split('-').map(str::len).eq([0, 8, 4, 4, 4, 12])
+                && text.bytes().all(|byte| byte == b'-' || byte.is_ascii_hexdigit())
+        };
+        let uuid =
+            stem.split_at_checked(stem.len().saturating_sub(37)).filter(|(_, end)| is_uuid(end));
+        let number = stem.rsplit_once('-').filter(|(_, end)| is_number(end));
+        let is_own = self.mentions(stem).last().is_some_and(|last| last.bytes.end == stem.len());
+        match uuid.or(number.filter(|_| !is_own)) {
+            Some((own, _)) if !own.is_empty() => format!("{own}{ending}"),
+            _ => name.to_owned(),
+        }
+    }
+}
+
+impl<'a> PlatformName<'a> {
+    /// `Ana Pop_12345_assignsubmission_file`, and perhaps `_sum.c` after it.
+    pub fn moodle(name: &'a str) -> Option<Self> {
+        let (owner, plugin) = name.split_once("_assignsubmission_")?;
+        let (person, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id))?;
+        let rest = plugin.split_once('_').map_or("", |(_, rest)| rest);
+        let person = if person.is_empty() { id } else { person };
+        Some(Self { person, id, upload: None, is_late: false, rest })
+    }
+
+    /// `popana_LATE_123_4567_sum.c`, or `popana_123_text.html` for what was typed in.
+    pub fn canvas(name: &'a str) -> Option<Self> {
+        name.match_indices('_').find_map(|(place, _)| {
+            let (id, rest) = name[place + 1..].split_once('_').filter(|(id, _)| is_number(id))?;
+            let (upload, rest) = match rest {
+                "text.html" | "link.html" => (0, rest),
+                _ => rest.split_once('_').and_then(|(n, rest)| Some((n.parse().ok()?, rest)))?,
+            };
+            let owner = &name[..place];
+            let late = owner.strip_suffix("_LATE").or(owner.strip_suffix("_late"));
+            let person = late.unwrap_or(owner);
+            let parsed = Self { person, id, upload: Some(upload), is_late: late.is_some(), rest };
+            (!person.is_empty() && !rest.is_empty()).then_some(parsed)
+        })
+    }
+}
+
+/// The stem, and the ending with its dot.
+pub fn split_ending(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind('.').filter(|&dot| dot > 0).unwrap_or(name.len()))
+}
+
+pub fn trimmed(text: &str) -> &str {
+    text.trim_matches([' ', '_', '-', '.'])
+}
+
+pub fn is_number(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Only letters and digits, in lower case and with no accents.
+pub fn folded(text: &str) -> String {
+    text.nfkd().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Runs of letters or of digits. A capital after a small letter starts a word.
+pub fn words(text: &str) -> Vec<Range<usize>> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    let mut last = ' ';
+    for (place, next) in text.char_indices() {
+        let continues = last.is_alphanumeric()
+            && last.is_numeric() == next.is_numeric()
+            && !(last.is_lowercase() && next.is_uppercase());
+        match words.last_mut() {
+            _ if !next.is_alphanumeric() => {}
+            Some(word) if continues => word.end = place + next.len_utf8(),
+            _ => words.push(place..place + next.len_utf8()),
+        }
+        last = next;
+    }
+    words
+}

@@ -1,0 +1,124 @@
+//! `judge grade`: finds each person's program for each problem, and judges them all.
+//!
+//! `listing` finds the files, `matching` says whose and what each is, `gradebook` keeps the results,
+//! and `feedback` is the part of them that a person may see.
+
+mod feedback;
+mod gradebook;
+mod listing;
+mod matching;
+mod source;
+
+use std::path::Path;
+
+pub use feedback::{Feedback, Reveal};
+pub use gradebook::{Gradebook, Mark, Row};
+pub use matching::{Person, Program};
+
+use crate::engine::{Plan, Submission, Work};
+use crate::error::{Result, refuse};
+use crate::file::read_limited;
+use crate::formats::LoadedProblem;
+use crate::language::MAX_SOURCE_BYTES;
+use crate::model::{Problem, Purpose, Report};
+use listing::Listing;
+use matching::{Assignment, Class};
+
+/// A class whose files are matched to people and problems.
+pub struct Grading {
+    pub problems: Vec<LoadedProblem>,
+    pub class: Class,
+    listing: Listing,
+}
+
+impl Grading {
+    /// `other_ids` are problems that are not graded now, so that their files pass for no other's.
+    pub fn new(
+        submissions: &Path,
+        problems: Vec<LoadedProblem>,
+        other_ids: Vec<String>,
+        is_left_out: &dyn Fn(&Path) -> bool,
+    ) -> Result<Self> {
+        let tables: Vec<_> = problems.iter().map(|problem| &problem.languages).collect();
+        let listing = listing::list(submissions, &tables, is_left_out)?;
+        if listing.files.is_empty() {
+            refuse!("{} holds no files", submissions.display());
+        }
+        let mut names: Vec<_> =
+            problems.iter().map(|problem| (problem.id.clone(), names_of(problem))).collect();
+        for id in other_ids {
+            if !names.iter().any(|(_, names)| names[0] == id) {
+                names.push((id.clone(), vec![id]));
+            }
+        }
+        let read = |index: usize| {
+            let path = listing.paths[index].as_ref();
+            let bytes = path.and_then(|path| read_limited(path, MAX_SOURCE_BYTES, "source").ok());
+            String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+        };
+        let assignment = Assignment::new(names, problems.len());
+        let class = matching::match_files(&listing.files, &assignment, &read);
+        Ok(Self { problems, class, listing })
+    }
+
+    pub fn judge(&self, work: &Work) -> Result<Gradebook<'_>> {
+        let prepare = |problem: &LoadedProblem| work.prepare(problem.clone());
+        let prepared = self.problems.iter().map(prepare).collect::<Result<Vec<_>>>()?;
+        let (mut submissions, mut cells) = (Vec::new(), Vec::new());
+        for (column, problem) in prepared.iter().enumerate() {
+            for (row, person) in self.class.people.iter().enumerate() {
+                let Some(program) = &person.programs[column] else { continue };
+                let label = self.paths(program).next().unwrap_or_default().to_owned();
+                let files = source::Files::new(program, &self.listing);
+                let (problem, own) = (problem.clone(), problem.clone());
+                let read = Box::new(move || files.read(&own.problem.languages));
+                submissions.push(Submission { problem, label, read, expectation: None });
+                cells.push((row, column));
+            }
+        }
+        let problems: Vec<&Problem> = prepared.iter().map(|ready| &*ready.problem).collect();
+        let mut report = Report::new(Purpose::Run, work.sandbox.tier(), &problems, None);
+        report.class = true;
+        let mut book = Gradebook::new(self, report)?;
+        let mut cells = cells.into_iter();
+        work.judge(submissions, Plan::default(), |result| {
+            let (row, column) = cells.next().expect("a result for each submission");
+            book.record(row, column, &result)
+        })?;
+        Ok(book)
+    }
+
+    /// The paths of a program's files in the class's folder or zip. The first starts it.
+    pub fn paths<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = &'a str> {
+        program.files.iter().map(|(index, _)| &*self.listing.files[*index].shown)
+    }
+
+    /// What is late, and which files are not graded.
+    pub fn notes(&self, person: &Person) -> Vec<String> {
+        let programs = self.problems.iter().zip(&person.programs);
+        let late = programs.filter(|(_, program)| program.as_ref().is_some_and(|one| one.is_late));
+        let late = late.map(|(problem, _)| format!("{} was handed in late", problem.id));
+        late.chain(person.notes.iter().map(ToString::to_string)).collect()
+    }
+
+    pub fn program_count(&self) -> usize {
+        self.class.people.iter().flat_map(|person| person.programs.iter().flatten()).count()
+    }
+
+    /// How many files are in no program.
+    pub fn left_out_count(&self) -> usize {
+        let own = self.class.people.iter().flat_map(|person| &person.notes);
+        own.chain(&self.class.notes).map(|note| note.files.len()).sum()
+    }
+}
+
+/// The ID, or the name in it if it is a path: `sum` of `week1/sum.zip` or of `sum/tests`. Then the
+/// title.
+fn names_of(problem: &Problem) -> Vec<String> {
+    let path = Path::new(&problem.id);
+    let is_generic = |name: &&str| ["tests", "cases", "data", "testdata"].contains(name);
+    let mut parts = path.iter().rev().filter_map(|part| part.to_str());
+    let own = parts.clone().find(|part| !is_generic(part)).or(parts.next()).unwrap_or(&problem.id);
+    let own = [".zip", ".kpp"].iter().find_map(|ending| own.strip_suffix(ending)).unwrap_or(own);
+    vec![own.to_owned(), problem.title.clone()]
+}

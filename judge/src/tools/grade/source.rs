@@ -1,0 +1,70 @@
+//! Makes one `Source` of the files that were matched to a program, under the names that their author
+//! gave them.
+
+use std::path::{Path, PathBuf};
+
+use super::listing::Listing;
+use super::matching::Program;
+use crate::error::{Error, Result};
+use crate::file::{read_limited, without_mark};
+use crate::language::{Languages, MAX_SOURCE_BYTES, Source, require_small};
+
+pub struct Files {
+    /// What the compiler's messages call the first.
+    shown: PathBuf,
+    /// Each file's path on disk, and in the program.
+    paths: Vec<(PathBuf, PathBuf)>,
+}
+
+impl Files {
+    pub fn new(program: &Program, listing: &Listing) -> Self {
+        let paths = program.files.iter().map(|(index, name)| {
+            (listing.paths[*index].clone().expect("a source is on disk"), name.into())
+        });
+        let shown = Path::new(&listing.files[program.files[0].0].shown).file_name();
+        Self { shown: shown.unwrap_or_default().into(), paths: paths.collect() }
+    }
+
+    pub fn read(&self, languages: &Languages) -> Result<Source> {
+        self.join(languages).map_err(|error| error.blaming(Error::Submission))
+    }
+
+    fn join(&self, languages: &Languages) -> Result<Source> {
+        let read = |path| read_limited(path, MAX_SOURCE_BYTES, "source");
+        let ((first, own_name), others) = self.paths.split_first().expect("it has a source");
+        let text = read(first)?;
+        let language = languages.of_source(&self.shown, without_mark(&text))?;
+        let mut source = Source::from_text(&self.shown, language, &text);
+        if others.is_empty() {
+            return Ok(source);
+        }
+        let fixed_name = own_name.with_file_name(&source.units[0]);
+        let is_free = others.iter().all(|(_, name)| *name != fixed_name);
+        let start = if is_free { fixed_name } else { own_name.clone() };
+        source.files = [(start.clone(), without_mark(&text).to_vec())].into();
+        source.units = vec![start];
+        for (path, name) in others {
+            let text = read(path)?;
+            source.bytes += text.len() as u64;
+            source.files.insert(name.clone(), without_mark(&text).to_vec());
+            require_small(&self.shown, &source.files)?;
+        }
+        let names = others.iter().map(|(_, name)| name);
+        let is_unit = |name: &&PathBuf| {
+            languages.of_file(name).is_some() && !source.files.values().any(|by| includes(by, name))
+        };
+        let units: Vec<PathBuf> = names.filter(is_unit).cloned().collect();
+        source.units.extend(units);
+        Ok(source)
+    }
+}
+
+/// A source that another has in an `#include` must not be compiled a second time.
+fn includes(text: &[u8], name: &Path) -> bool {
+    let name = name.file_name().unwrap_or_default().to_string_lossy();
+    let names_it = |line: &str| line.split(['"', '/']).any(|part| part == name);
+    let text = String::from_utf8_lossy(text);
+    text.lines().any(|line| {
+        line.trim_start().starts_with('#') && line.contains("include") && names_it(line)
+    })
+}
