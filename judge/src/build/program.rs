@@ -49,6 +49,17 @@ impl Program {
         in_users_terms(&stderr, &folder, &self.source.units[0], &self.path)
     }
 
+    /// Its standard error as it is, but with its files' paths relative to its temporary folder.
+    pub fn without_folder(&self, stderr: &[u8]) -> Vec<u8> {
+        let folder = format!("{}/", self.folder.display());
+        let (mut kept, mut from) = (Vec::new(), 0);
+        for found in memchr::memmem::find_iter(stderr, &folder) {
+            kept.extend(&stderr[from..found]);
+            from = found + folder.len();
+        }
+        [&kept, &stderr[from..]].concat()
+    }
+
     /// The end of what it said on standard error, to follow a message.
     pub fn said(&self, usage: &Usage) -> String {
         match last_lines(&self.words(&usage.stderr)) {

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::report_files::ReportFiles;
-use super::{check, doctor, grade, init, manual, merge, mutate, progress, regen, run, stress};
+use super::{
+    batch, check, doctor, grade, init, manual, merge, mutate, progress, regen, run, stress,
+};
 use crate::engine::{Engine, Settings, Work};
 use crate::error::Result;
 use crate::model::{Shard, Tier};
@@ -41,6 +43,7 @@ pub enum Command {
     Regen(regen::Options),
     Stress(stress::Options),
     Mutate(mutate::Options),
+    Batch(batch::Options),
     Init(init::Options),
     Merge(merge::Options),
     Doctor(doctor::Options),

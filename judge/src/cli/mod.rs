@@ -1,6 +1,7 @@
 //! The command line: flags, printing, progress and exit codes. A command's file joins `formats`,
 //! `tools` and `report`, and returns its exit code.
 
+mod batch;
 mod check;
 mod delivery;
 mod destination;
@@ -77,6 +78,7 @@ fn dispatch(Cli { command, common }: Cli) -> Result<u8> {
         Command::Regen(options) => regen::regen(&options, &common),
         Command::Stress(options) => stress::stress(&options, &common),
         Command::Mutate(options) => mutate::mutate(&options, &common),
+        Command::Batch(_) => batch::batch(&common),
         Command::Init(options) => init::init(&options, &common),
         Command::Merge(options) => merge::merge(&options, &common),
         Command::Doctor(_) => doctor::doctor(&common),

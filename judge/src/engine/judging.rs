@@ -116,7 +116,8 @@ impl Judging {
     fn run_or_recall(&self, case: &OpenCase, job: Job) -> Result<Stored> {
         let wants_details =
             job.is_confirmation || self.failures.load(Ordering::Relaxed) < DETAILED_FAILURES;
-        let Some(stored) = &self.stored else { return self.run(case, job, wants_details) };
+        let stored = self.stored.as_ref().filter(|_| case.case.kept_output().is_none());
+        let Some(stored) = stored else { return self.run(case, job, wants_details) };
         let key = stored.key(case)?;
         let serves = |Stored { result, had_overtime, .. }: &Stored| {
             (result.verdict == Verdict::AC || result.details.is_some() || !wants_details)

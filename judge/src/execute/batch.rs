@@ -26,6 +26,7 @@ impl TaskKind for Batch {
         }
         let run = self.run(executor, trial, case)?;
         let outcome = match run.output_to_check(executor, trial.program) {
+            Ok(_) if case.case.is_unchecked() => Outcome::accepted(),
             Ok(output) => executor.check(case, output)?,
             Err(outcome) => outcome,
         };
@@ -80,6 +81,9 @@ impl Batch {
         let given = if self.input_file.is_some() { length(&case.input)? } else { 0 };
         let mut workspace =
             executor.sandbox.workspace(&trial.program.policy, limits.output + given)?;
+        for (name, content) in case.case.options.iter().flat_map(|options| &*options.own_files) {
+            workspace.put(name, &content[..])?;
+        }
         let stdin = match &self.input_file {
             Some(name) => workspace
                 .put(name, rewound(&case.input)?)

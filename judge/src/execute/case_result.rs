@@ -5,9 +5,9 @@ use std::fs::File;
 use super::Executor;
 use crate::build::Program;
 use crate::checker::OpenCase;
-use crate::file::{BYTE_ORDER_MARK, rewound, start_of};
+use crate::file::{BYTE_ORDER_MARK, length, rewound, start_of};
 use crate::language::{Difference, Symptoms};
-use crate::model::{CaseResult, Details, End, Outcome, Usage, Verdict, decide};
+use crate::model::{CaseResult, Details, End, Outcome, RunOutput, Usage, Verdict, decide};
 use crate::printable::{last_lines, printable_lines};
 use crate::units::{KIB, rounded};
 
@@ -65,6 +65,7 @@ impl Executor {
             details,
             is_unwanted: false,
             was_killed: usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped,
+            output: case.case.kept_output().map(|most| kept(program, usage, output, most)),
         }
     }
 
@@ -95,6 +96,20 @@ impl Executor {
             uses_files: self.problem.task.names_files(),
         })
     }
+}
+
+fn kept(
+    program: &Program,
+    usage: &Usage,
+    output: Option<&Result<File, String>>,
+    most: u64,
+) -> Box<RunOutput> {
+    let file = output.and_then(|output| output.as_ref().ok());
+    let written = file.and_then(|file| length(file).ok()).unwrap_or(0);
+    let stdout = file.map(|file| start_of(file, written.min(most) as usize)).unwrap_or_default();
+    let is_truncated = written > stdout.len() as u64;
+    let stderr = program.without_folder(&usage.stderr);
+    Box::new(RunOutput { stdout, is_truncated, stderr, end: usage.end })
 }
 
 /// The start of a file, for a report.

@@ -3,6 +3,7 @@
 
 use std::ops::{Deref, DerefMut};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::Copies;
 use crate::checker;
@@ -39,8 +40,10 @@ impl LoadedProblem {
 
     /// The limits with the language's allowance.
     pub fn limits_for(&self, language: &Language) -> Limits {
-        let time = self.time_limit.mul_f64(language.time_factor) + language.extra_time;
-        Limits::new(time, self.memory_limit + language.extra_memory, self.output_limit)
+        let allowed = |time: Duration| time.mul_f64(language.time_factor) + language.extra_time;
+        let memory = self.memory_limit + language.extra_memory;
+        let usual = Limits::new(allowed(self.time_limit), memory, self.output_limit);
+        Limits { wall: self.idle_limit.map_or(usual.wall, allowed), ..usual }
     }
 
     pub fn checker(&self) -> Option<Box<dyn Checker>> {

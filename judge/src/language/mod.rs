@@ -2,6 +2,7 @@
 
 mod class_name;
 mod failure;
+mod given;
 mod includes;
 mod libraries;
 mod options;

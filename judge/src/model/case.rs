@@ -50,6 +50,15 @@ pub struct CaseOptions {
     /// instead.
     #[serde(skip)]
     pub files: Option<PathBuf>,
+    /// Any output is right, if the program ends well.
+    #[serde(skip)]
+    pub is_unchecked: bool,
+    /// The result has a `RunOutput`, with up to so many bytes of output. It is never a stored one.
+    #[serde(skip)]
+    pub kept_output: Option<u64>,
+    /// Data files of the submission's own, for its working folder. Its key covers them.
+    #[serde(skip)]
+    pub own_files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
 }
 
 impl Case {
@@ -84,6 +93,14 @@ impl Case {
             }
         }
         if runs.is_empty() { vec![(None, common)] } else { runs }
+    }
+
+    pub fn is_unchecked(&self) -> bool {
+        self.options.as_ref().is_some_and(|options| options.is_unchecked)
+    }
+
+    pub fn kept_output(&self) -> Option<u64> {
+        self.options.as_ref()?.kept_output
     }
 
     /// The arguments of a validator on this case, before those of any group.

@@ -18,6 +18,8 @@ pub struct Problem {
     pub time_limit: Duration,
     /// The time limit is yet to be derived from the solutions, as a multiple of this.
     pub time_limit_step: Option<Duration>,
+    /// The limit on the clock, in place of the one that follows from the time limit.
+    pub idle_limit: Option<Duration>,
     pub margin_rule: MarginRule,
     pub memory_limit: u64,
     pub output_limit: u64,
@@ -101,6 +103,8 @@ pub enum Ranking {
 }
 
 impl Problem {
+    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
+    pub const DEFAULT_MEMORY_LIMIT: u64 = 256 * MIB;
     /// The time limit until one is derived.
     pub const LONGEST_DERIVED: Duration = Duration::from_secs(30);
 
@@ -109,10 +113,11 @@ impl Problem {
         Self {
             id: id.to_owned(),
             title: id.to_owned(),
-            time_limit: Duration::from_secs(2),
+            time_limit: Self::DEFAULT_TIME_LIMIT,
             time_limit_step: None,
+            idle_limit: None,
             margin_rule: MarginRule::default(),
-            memory_limit: 256 * MIB,
+            memory_limit: Self::DEFAULT_MEMORY_LIMIT,
             output_limit: 64 * MIB,
             task: Task::Batch(Batch::checked_by(CheckerSpec::of("lines"))),
             cases_folder,

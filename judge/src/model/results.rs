@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Expectation, Group, GroupResult, Verdict, score};
+use super::{End, Evidence, Expectation, Group, GroupResult, Verdict, score};
 use crate::printable::printable;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -68,6 +68,19 @@ pub struct CaseResult {
     /// Something outside, such as the kernel when memory is short, may have ended it.
     #[serde(skip)]
     pub was_killed: bool,
+    /// Where the case asks for it.
+    #[serde(skip)]
+    pub output: Option<Box<RunOutput>>,
+}
+
+/// What a program wrote, byte for byte, and how it ended.
+#[derive(Clone, Debug)]
+pub struct RunOutput {
+    pub stdout: Vec<u8>,
+    /// There was more than the case keeps.
+    pub is_truncated: bool,
+    pub stderr: Vec<u8>,
+    pub end: End,
 }
 
 /// Short, printable excerpts of a failing run.
@@ -105,6 +118,7 @@ impl CaseResult {
             details: None,
             is_unwanted: false,
             was_killed: false,
+            output: None,
         }
     }
 

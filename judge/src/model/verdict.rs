@@ -33,7 +33,7 @@ pub enum Verdict {
 
 impl Verdict {
     /// The verdict of a run that kept its limits.
-    pub fn of(ruling: Ruling) -> Self {
+    pub(crate) fn of(ruling: Ruling) -> Self {
         match ruling {
             Ruling::Accepted => Self::AC,
             Ruling::Partial(_) => Self::PA,

@@ -1,6 +1,7 @@
 //! Tests that run the real binary with real compilers. One crate, as each would be linked apart.
 
 mod bad_input;
+mod batch;
 mod building;
 mod cache;
 mod checkers;

@@ -1,5 +1,6 @@
 //! Finds and parses problems.toml, and points at the line of whatever is wrong in it.
 
+mod checker_table;
 mod grading;
 mod resolve;
 pub mod schema;
@@ -52,7 +53,7 @@ impl Manifest {
         self.set.languages.keys().map(String::as_str).collect()
     }
 
-    fn read(path: PathBuf, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
+    pub fn read(path: PathBuf, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
         let text = read_text(&path, MAX_BYTES, "manifest")
             .map_err(|error| error.blaming(Error::Problem))?;
         let explain = |error: toml::de::Error| {

@@ -11,8 +11,6 @@ use crate::formats::{LoadedProblem, folder};
 use crate::model::{Case, CheckerSpec, Problem, Recipe, Validator};
 use crate::spelling::{OneOrMany, Size, Terse};
 
-const MAX_RUNS: u32 = 100_000;
-
 pub(super) struct Resolver<'a> {
     manifest: &'a Manifest,
     pub id: &'a str,
@@ -122,41 +120,8 @@ impl Resolver<'_> {
     }
 
     pub fn checker(&self, table: &CheckerTable) -> Result<CheckerSpec> {
-        let kind = table.kind.0;
-        for (key, is_given) in [
-            ("tolerance", table.tolerance.is_some()),
-            ("source", table.source.is_some()),
-            ("args", table.args.is_some()),
-            ("max_points", table.max_points.is_some()),
-            ("runs", table.runs.is_some()),
-            ("statistic", table.statistic.is_some()),
-        ] {
-            self.require(
-                kind.keys.contains(&key) || !is_given,
-                &["checker", key],
-                format!("this kind of checker takes no `{key}`; remove it, or change `kind`"),
-            )?;
-        }
-        self.require(
-            kind.is_built_in() || table.source.is_some(),
-            &["checker"],
-            "this checker needs its program: write { kind = \"…\", source = \"check.cpp\" }",
-        )?;
-        let mut spec = CheckerSpec::of(kind.name);
-        spec.tolerance = table.tolerance.unwrap_or(spec.tolerance);
-        self.require(
-            spec.tolerance.is_finite() && spec.tolerance >= 0.0,
-            &["checker", "tolerance"],
-            "a tolerance is a number from 0 up, such as 1e-6",
-        )?;
-        spec.runs = table.runs.unwrap_or(spec.runs);
-        self.require(
-            (1..=MAX_RUNS).contains(&spec.runs),
-            &["checker", "runs"],
-            format!("`runs` is from 1 to {MAX_RUNS}"),
-        )?;
+        let mut spec = table.spec().map_err(|(key, why)| self.fault(&["checker", key], why))?;
         spec.max_points = self.max_points("checker", table.max_points)?;
-        spec.args = table.args.clone().unwrap_or_default().0;
         for (key, path) in [("source", &table.source), ("statistic", &table.statistic)] {
             if let Some(path) = path {
                 spec.source = Some(self.existing(path, &["checker", key])?);

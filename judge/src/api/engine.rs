@@ -1,0 +1,171 @@
+//! Judges requests, for any number of threads at once.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Error, ErrorKind, Judgement, Problems, Request, Result, inline};
+use crate::engine::{self, Plan, Submission, Work};
+use crate::language::Source;
+use crate::model::{self, Tier, Verdict};
+
+static HAS_CALLED_INIT: AtomicBool = AtomicBool::new(false);
+
+pub fn note_init() {
+    HAS_CALLED_INIT.store(true, Ordering::Relaxed);
+}
+
+/// How an [`Engine`] works.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Settings {
+    /// How many programs run at once, for all callers together; by default one for each core.
+    pub jobs: usize,
+    /// The sandbox. The default, `None`, takes the strongest that works, and never goes without.
+    pub tier: Option<Tier>,
+    /// Whether a stored result may stand in for a run, as by default.
+    pub reuse_results: bool,
+}
+
+/// The sandbox, the cache and the cores. Make one and keep it; its clones share them.
+#[derive(Clone)]
+pub struct Engine(engine::Engine);
+
+/// Stops the work that it, or a clone of it, was given to.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+/// A step on the way to a judgement.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The program is ready to run.
+    Compiled,
+    /// Cases end in any order. A TLE may be run again, and is then told of twice.
+    #[non_exhaustive]
+    Judged {
+        /// The case's name.
+        case: String,
+        /// Its verdict.
+        verdict: Verdict,
+    },
+}
+
+/// A language that is installed.
+#[derive(Clone, Debug, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Language {
+    /// What a request calls it.
+    pub name: String,
+    /// As its compiler or runtime gives it.
+    pub version: String,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let jobs = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        Self { jobs, tier: None, reuse_results: true }
+    }
+}
+
+impl Cancel {
+    /// No further compile or case starts. The work ends with [`ErrorKind::Cancelled`] once those
+    /// that are running have.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+}
+
+impl Engine {
+    /// Fails if the sandbox does not work here, or [`init`](crate::init) has not been called.
+    pub fn new(Settings { jobs, tier, reuse_results }: Settings) -> Result<Self> {
+        // Else each of the sandbox's processes would run the caller's `main`, and start more.
+        if !HAS_CALLED_INIT.load(Ordering::Relaxed) {
+            return Err(Error::new(ErrorKind::Usage, "call judge::init() first thing in `main`"));
+        }
+        if jobs == 0 {
+            return Err(Error::new(ErrorKind::Usage, "an engine needs at least one job"));
+        }
+        Ok(Self(engine::Engine::open(engine::Settings { jobs, tier, reuse: reuse_results })?))
+    }
+
+    /// The sandbox in use.
+    pub fn tier(&self) -> Tier {
+        self.0.sandbox.tier()
+    }
+
+    /// Blocks until the request is judged.
+    pub fn judge(&self, problems: &Problems, request: &Request) -> Result<Judgement> {
+        self.judge_with(problems, request, &Cancel::default(), |_| {})
+    }
+
+    /// The same, but it can be cancelled, and it calls `listener` from any of its threads.
+    pub fn judge_with(
+        &self,
+        problems: &Problems,
+        request: &Request,
+        cancel: &Cancel,
+        listener: impl Fn(Event) + Send + Sync + 'static,
+    ) -> Result<Judgement> {
+        let (mut problem, source) = problems.resolve(request)?;
+        let _files = inline::write_cases(request, &mut problem, self.0.sandbox.scratch())?;
+        set_case_options(&mut problem, request, &source);
+        let relay = move |event: engine::Event| match event {
+            engine::Event::Compiled { .. } => listener(Event::Compiled),
+            engine::Event::Judged { case, .. } => {
+                listener(Event::Judged { case: case.name.clone(), verdict: case.verdict })
+            }
+            _ => {}
+        };
+        let work = Work::new(&self.0, relay, cancel.0.clone());
+        let prepared = work.prepare(problem)?;
+        let submission = Submission::of(&prepared, source.path.display().to_string(), source);
+        let plan = Plan { fail_fast: request.fail_fast, ..Plan::default() };
+        let result = work.results(vec![submission], plan)?.pop().expect("one for each submission");
+        match (result.verdict, &result.message) {
+            (Verdict::JE, Some(why)) if result.judge_failed => {
+                Err(Error::new(ErrorKind::Judge, why))
+            }
+            (Verdict::JE, Some(why)) => Err(Error::new(ErrorKind::Toolchain, why)),
+            _ => Ok(Judgement::of(result, request.problem.is_some().then_some(&prepared.problem))),
+        }
+    }
+
+    /// Those whose compiler or runtime is found now.
+    pub fn languages(&self, problems: &Problems) -> Vec<Language> {
+        let found = problems.languages.all().iter().filter_map(|language| {
+            let version = self.0.builder.toolchain(language).ok()?.version.clone();
+            Some(Language { name: language.name.clone(), version })
+        });
+        found.collect()
+    }
+
+    /// Fails if a submission in any of the languages could read `path`, such as a secret of yours.
+    pub fn require_hidden(&self, problems: &Problems, path: &Path) -> Result<()> {
+        let toolchains =
+            problems.languages.all().iter().flat_map(|one| self.0.builder.toolchain(one));
+        let readable: Vec<_> =
+            toolchains.flat_map(|toolchain| toolchain.readable.clone()).collect();
+        Ok(self.0.require_hidden(path, &readable)?)
+    }
+}
+
+fn set_case_options(problem: &mut model::Problem, request: &Request, source: &Source) {
+    let is_inline = request.problem.is_none();
+    let is_unchecked = |case: &model::Case| is_inline && !case.has_answer;
+    let keeps_output = |case: &model::Case| request.keep_output || is_unchecked(case);
+    let keeping = problem.cases.iter().filter(|case| keeps_output(case)).count() as u64;
+    // A stored problem says itself what is in the working folder.
+    let own_files = Arc::new(if is_inline { source.data_files() } else { Default::default() });
+    for case in problem.cases.iter_mut().filter(|_| is_inline || request.keep_output) {
+        let (is_unchecked, keeps_output) = (is_unchecked(case), keeps_output(case));
+        let options = case.options_mut();
+        options.is_unchecked = is_unchecked;
+        options.kept_output = keeps_output.then(|| Request::MAX_KEPT_OUTPUT / keeping);
+        options.own_files = own_files.clone();
+    }
+}

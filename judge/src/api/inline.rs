@@ -1,0 +1,67 @@
+//! Makes a problem of the cases that a request brings.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::Value;
+use tempfile::TempPath;
+
+use super::Request;
+use crate::checker;
+use crate::error::{Error, Result, refuse};
+use crate::formats::schema::{CheckerName, CheckerTable};
+use crate::model::{Case, CheckerSpec, Problem};
+use crate::sandbox::Scratch;
+use crate::spelling::Terse;
+
+/// Its cases have no files until `write_cases`.
+pub fn problem(request: &Request) -> Result<Problem> {
+    let (mut cases, mut names) = (Vec::new(), HashSet::new());
+    for (place, case) in (1_usize..).zip(&request.cases) {
+        let name = case.name.clone().unwrap_or_else(|| place.to_string());
+        if !names.insert(name.clone()) {
+            refuse!("two cases are named {name:?}");
+        }
+        cases.push(Case::new(name, PathBuf::new(), case.expected.as_ref().map(|_| PathBuf::new())));
+    }
+    let mut problem = Problem::new("request", std::env::temp_dir(), cases);
+    if let Some(written) = &request.checker {
+        let spec =
+            built_in_checker(written).map_err(|why| Error::Usage(format!("checker: {why}")))?;
+        problem.task.set_checker(spec);
+    }
+    Ok(problem)
+}
+
+fn built_in_checker(written: &Value) -> Result<CheckerSpec, String> {
+    let written = Terse::<CheckerName, CheckerTable>::deserialize(written);
+    let table = CheckerTable::from(written.map_err(|cause| cause.to_string())?);
+    let kind = table.kind.0;
+    // A sampling checker may name a program too, and compares with draws that `regen` stored.
+    if !kind.is_built_in() || checker::of(&CheckerSpec::of(kind.name)).sampling().is_some() {
+        return Err(format!("`{}` works only in a stored problem", kind.name));
+    }
+    table.spec().map_err(|(_, why)| why)
+}
+
+/// The files are removed when what this gives is dropped.
+pub fn write_cases(
+    request: &Request,
+    problem: &mut Problem,
+    scratch: &Scratch,
+) -> Result<Vec<TempPath>> {
+    let mut files = Vec::new();
+    for (given, case) in request.cases.iter().zip(&mut problem.cases) {
+        for (text, path) in
+            [(Some(&given.input), &mut case.input), (given.expected.as_ref(), &mut case.answer)]
+        {
+            if let Some(text) = text {
+                let file = scratch.keep(&text.0[..])?;
+                *path = file.to_path_buf();
+                files.push(file);
+            }
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,199 @@
+//! What a caller gets back. Its JSON has the fields of a result in the report, but for its paths.
+
+use std::collections::HashSet;
+
+use schemars::JsonSchema;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Error, Result, Text};
+use crate::formats::LoadedProblem;
+use crate::model::{CaseResult, End, RunOutput, SolutionResult, Verdict};
+
+/// What became of a request.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Judgement {
+    /// That of the first failing case, or CE.
+    pub verdict: Verdict,
+    /// From 0 to 100. A case that was not judged earns nothing.
+    pub score: f64,
+    /// Why no case was run, such as the compiler's words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub message: Option<String>,
+    /// The usual cause of such a CE.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// The request's.
+    pub language: Option<String>,
+    /// Of its sources, without headers.
+    pub source_bytes: u64,
+    /// With the language's allowance.
+    pub time_limit_ms: f64,
+    /// Likewise.
+    pub memory_limit_kib: u64,
+    /// A stored problem's subtasks, as in the JSON report.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub groups: Vec<Value>,
+    /// Those that were judged, in order.
+    pub cases: Vec<CaseJudgement>,
+}
+
+/// What became of one case.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct CaseJudgement {
+    /// The case's.
+    pub name: String,
+    /// AC, or how it failed.
+    pub verdict: Verdict,
+    /// From 0 to 100.
+    pub score: f64,
+    /// Why it failed, or what the checker said.
+    pub message: String,
+    /// The usual cause of such a failure.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// CPU time.
+    pub cpu_ms: f64,
+    /// Time on the clock.
+    pub wall_ms: f64,
+    /// Peak resident memory.
+    pub memory_kib: u64,
+    /// Whether a stored result stood in for a run.
+    pub cached: bool,
+    /// Excerpts of a failing run, as in the JSON report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
+    /// What the checker shows of a failure, as in the JSON report.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Value>,
+    /// For a case with no expected output, or under `keep_output`.
+    #[serde(flatten)]
+    pub output: Option<Output>,
+    #[serde(skip)]
+    is_secret: bool,
+}
+
+/// What a program wrote, and how it ended.
+#[derive(Clone, Debug, Default, Serialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Output {
+    /// Standard output, or the problem's output file.
+    pub stdout: Text,
+    /// Whether that is only its start.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stdout_truncated: bool,
+    /// The first 12 KiB and the last 4 KiB of standard error.
+    pub stderr: Text,
+    /// If it exited.
+    pub exit_code: Option<i32>,
+    /// If a signal ended it.
+    pub signal: Option<i32>,
+}
+
+/// The JSON that answers a request: its `id`, beside a judgement's fields or an `error`.
+#[derive(Debug, Serialize, JsonSchema)]
+pub struct Reply {
+    id: Value,
+    #[serde(flatten)]
+    outcome: Outcome,
+}
+
+#[derive(Debug, Serialize, JsonSchema)]
+#[serde(untagged)]
+enum Outcome {
+    Judged(Judgement),
+    Failed { error: Error },
+}
+
+impl Reply {
+    /// `id` is the request's.
+    pub fn new(id: Value, outcome: Result<Judgement>) -> Self {
+        Self {
+            id,
+            outcome: outcome.map_or_else(|error| Outcome::Failed { error }, Outcome::Judged),
+        }
+    }
+}
+
+impl Judgement {
+    /// A JE, for a caller that has given up on a request.
+    pub fn not_judged(why: impl Into<String>) -> Self {
+        Self {
+            verdict: Verdict::JE,
+            score: 0.0,
+            message: Some(why.into()),
+            hint: None,
+            language: None,
+            source_bytes: 0,
+            time_limit_ms: 0.0,
+            memory_limit_kib: 0,
+            groups: Vec::new(),
+            cases: Vec::new(),
+        }
+    }
+
+    /// Makes it fit to show to a contestant: a stored case that is not among its problem's
+    /// `samples` keeps only its name, verdict, score, time and memory.
+    pub fn hide_secret_cases(&mut self) {
+        for case in self.cases.iter_mut().filter(|case| case.is_secret) {
+            // Even an exit code can be a part of the input.
+            case.message.clear();
+            (case.hint, case.details, case.evidence, case.output) = (None, None, None, None);
+        }
+    }
+
+    pub(super) fn of(result: SolutionResult, stored: Option<&LoadedProblem>) -> Self {
+        let secret =
+            stored.iter().flat_map(|problem| &problem.cases).filter(|case| !case.is_sample);
+        let secret: HashSet<&String> = secret.map(|case| &case.name).collect();
+        let cases = result
+            .cases
+            .into_iter()
+            .map(|case| CaseJudgement::of(secret.contains(&case.name), case));
+        Self {
+            verdict: result.verdict,
+            score: result.score,
+            message: result.message,
+            hint: result.hint,
+            language: result.language,
+            source_bytes: result.source_bytes,
+            time_limit_ms: result.time_limit_ms,
+            memory_limit_kib: result.memory_limit_kib,
+            groups: result.groups.iter().map(|group| json!(group)).collect(),
+            cases: cases.collect(),
+        }
+    }
+}
+
+impl CaseJudgement {
+    fn of(is_secret: bool, case: CaseResult) -> Self {
+        Self {
+            name: case.name,
+            verdict: case.verdict,
+            score: case.score,
+            message: case.message,
+            hint: case.hint,
+            cpu_ms: case.cpu_ms,
+            wall_ms: case.wall_ms,
+            memory_kib: case.memory_kib,
+            cached: case.cached,
+            details: case.details.map(|details| json!(details)),
+            evidence: case.evidence.map(|evidence| json!(evidence)),
+            output: case.output.map(|output| Output::of(*output)),
+            is_secret,
+        }
+    }
+}
+
+impl Output {
+    fn of(RunOutput { stdout, is_truncated, stderr, end }: RunOutput) -> Self {
+        let (exit_code, signal) = match end {
+            End::Exited(code) => (Some(code), None),
+            End::Signaled(signal) => (None, Some(signal)),
+        };
+        let (stdout, stderr) = (stdout.into(), stderr.into());
+        Self { stdout, stdout_truncated: is_truncated, stderr, exit_code, signal }
+    }
+}

@@ -1,0 +1,120 @@
+//! What a caller asks to have judged. The comments here are also the descriptions in its schema.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use super::{Error, ErrorKind, Result, Text};
+use crate::file::without_mark;
+use crate::model;
+use crate::spelling::{Size, Time};
+use crate::units::MIB;
+
+/// One program, with either `cases` or a `problem`.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a request: an object with `language` and `source`")]
+#[non_exhaustive]
+pub struct Request {
+    /// Any value of the caller's own. It comes back beside the result.
+    #[serde(default)]
+    pub id: Value,
+    /// A language's name, such as `cpp` or `python`.
+    pub language: String,
+    /// The program.
+    pub source: Text,
+    /// More files of the program, by their names within its folder.
+    #[serde(default)]
+    pub files: BTreeMap<String, Text>,
+    /// The cases to run it on.
+    #[serde(default)]
+    pub cases: Vec<Case>,
+    /// The ID of a stored problem, in place of `cases`.
+    pub problem: Option<String>,
+    /// CPU time for each case; by default the problem's, or 2 s.
+    #[serde(default, deserialize_with = "time")]
+    #[schemars(with = "Option<Time>", skip_serializing_if = "Option::is_none")]
+    pub time_limit: Option<Duration>,
+    /// Time on the clock; by default the problem's, or three times the time limit plus 1 s.
+    #[serde(default, deserialize_with = "time")]
+    #[schemars(with = "Option<Time>", skip_serializing_if = "Option::is_none")]
+    pub idle_limit: Option<Duration>,
+    /// Peak resident memory; by default the problem's, or 256 MiB. In Rust, in bytes.
+    #[serde(default, deserialize_with = "size")]
+    #[schemars(with = "Option<Size>", skip_serializing_if = "Option::is_none")]
+    pub memory_limit: Option<u64>,
+    /// The most that it may write; by default the problem's, or 64 MiB. In Rust, in bytes.
+    #[serde(default, deserialize_with = "size")]
+    #[schemars(with = "Option<Size>", skip_serializing_if = "Option::is_none")]
+    pub output_limit: Option<u64>,
+    /// For `cases`: a built-in checker's name or table, as in problems.toml; `lines` by default.
+    pub checker: Option<Value>,
+    /// Whether to stop at the first failing case.
+    #[serde(default)]
+    pub fail_fast: bool,
+    /// Whether a case with an expected output also keeps what the program wrote.
+    #[serde(default)]
+    pub keep_output: bool,
+}
+
+/// One input, and what the program should print for it.
+#[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields, expecting = "a case: an object with `input` and `expected`")]
+#[non_exhaustive]
+pub struct Case {
+    /// By default its place, from 1.
+    pub name: Option<String>,
+    /// Standard input.
+    #[serde(default)]
+    pub input: Text,
+    /// With none, any output is right, and the result has it.
+    pub expected: Option<Text>,
+}
+
+impl Request {
+    /// That of a request with `cases` that gives none.
+    pub const DEFAULT_TIME_LIMIT: Duration = model::Problem::DEFAULT_TIME_LIMIT;
+    /// Likewise, in bytes.
+    pub const DEFAULT_MEMORY_LIMIT: u64 = model::Problem::DEFAULT_MEMORY_LIMIT;
+    /// The bytes of output that a judgement keeps, shared equally among the cases that keep any.
+    pub const MAX_KEPT_OUTPUT: u64 = 16 * MIB;
+
+    /// It still needs `cases` or a `problem`.
+    pub fn new(language: impl Into<String>, source: impl Into<Text>) -> Self {
+        Self { language: language.into(), source: source.into(), ..Self::default() }
+    }
+
+    /// Reads one JSON object.
+    pub fn from_json(json: &[u8]) -> Result<Self> {
+        let refusal = |why| Error::new(ErrorKind::Usage, format!("cannot read the request: {why}"));
+        let text =
+            str::from_utf8(without_mark(json)).map_err(|_| refusal("it is not UTF-8".into()))?;
+        serde_json::from_str(text).map_err(|cause| refusal(cause.to_string()))
+    }
+
+    /// The `id` in JSON that is no valid request, or null.
+    pub fn id_in(json: &[u8]) -> Value {
+        #[derive(Deserialize)]
+        struct Id {
+            id: Value,
+        }
+        serde_json::from_slice(without_mark(json)).map_or(Value::Null, |Id { id }| id)
+    }
+}
+
+impl Case {
+    /// With no expected output.
+    pub fn new(input: impl Into<Text>) -> Self {
+        Self { input: input.into(), ..Self::default() }
+    }
+}
+
+fn time<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<Duration>, D::Error> {
+    Ok(Option::deserialize(json)?.map(|Time(time)| time))
+}
+
+fn size<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<u64>, D::Error> {
+    Ok(Option::deserialize(json)?.map(|Size(size)| size))
+}

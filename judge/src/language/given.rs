@@ -1,0 +1,103 @@
+//! A program that is given as text, with more files by name, and not read from a folder.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::source::{MAX_SOURCE_BYTES, require_small};
+use super::{Language, Source};
+use crate::error::{Result, refuse};
+use crate::file::without_mark;
+use crate::units::show_size;
+
+const MAX_NAME_BYTES: usize = 255;
+
+impl Source {
+    /// Those of `files` that are in its language are compiled with it.
+    pub fn given<'a>(
+        language: &Arc<Language>,
+        text: &[u8],
+        files: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> Result<Self> {
+        if text.len() as u64 > MAX_SOURCE_BYTES {
+            refuse!("the source is too large: it may have {}", show_size(MAX_SOURCE_BYTES));
+        }
+        let mut source = Self::from_text(Path::new(""), language, text);
+        source.path = source.units[0].clone();
+        for (name, content) in files {
+            let path = plain_path(name)?;
+            if source.files.contains_key(&path)
+                || language.commands.support_files.contains_key(name)
+            {
+                refuse!("the program already has a file {name:?}; name that one otherwise");
+            }
+            let is_unit = language.is_unit(&path);
+            if is_unit {
+                source.units.push(path.clone());
+                source.bytes += content.len() as u64;
+            }
+            source
+                .files
+                .insert(path, if is_unit { without_mark(content) } else { content }.to_vec());
+        }
+        require_small(Path::new("the program"), &source.files)?;
+        let mut folders = source.files.keys().flat_map(|path| path.ancestors().skip(1));
+        match folders.find(|folder| source.files.contains_key(*folder)) {
+            Some(both) => refuse!("{both:?} cannot be both a file and a folder"),
+            None => Ok(source),
+        }
+    }
+
+    /// Those that are not code.
+    pub fn data_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
+        let is_data = |path: &Path| !self.language.is_unit(path) && !self.language.is_header(path);
+        let data = self.files.iter().filter(|(path, _)| is_data(path));
+        data.map(|(path, content)| (path.clone(), content.clone())).collect()
+    }
+}
+
+impl Language {
+    fn is_unit(&self, path: &Path) -> bool {
+        self.extensions.iter().any(|ending| path.extension() == Some(ending.as_ref()))
+    }
+}
+
+fn plain_path(name: &str) -> Result<PathBuf> {
+    let plain = name.strip_prefix("./").unwrap_or(name);
+    if plain.len() > MAX_NAME_BYTES
+        || plain.contains(char::is_control)
+        || plain.split('/').any(|part| matches!(part, "" | "." | ".."))
+    {
+        refuse!(
+            "{name:?} does not name a file within the program's folder; write it like `add.h` or \
+             `lib/add.h`, in up to {MAX_NAME_BYTES} bytes"
+        );
+    }
+    Ok(plain.into())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Languages;
+    use super::*;
+
+    #[test]
+    fn names_stay_in_the_folder_and_do_not_collide() {
+        let languages = Languages::built_in();
+        let given = |names: &[&str]| {
+            let files = names.iter().map(|name| (*name, &b""[..]));
+            Source::given(languages.named("c").unwrap(), b"", files)
+        };
+        let source = given(&["./a.h", "lib/a.c", "data.txt", "..dots"]).unwrap();
+        assert_eq!(source.units, ["main.c", "lib/a.c"].map(PathBuf::from));
+        assert!(source.data_files().into_keys().eq(["..dots", "data.txt"].map(PathBuf::from)));
+        let long = "a".repeat(256);
+        for name in ["", ".", "..", "../a", "a/../../b", "/a", ".//a", "a/", "a\0", &long, "main.c"]
+        {
+            assert!(given(&[name]).is_err(), "{name}");
+        }
+        for names in [["a", "a/b"], ["a", "./a"], ["b", "main.c/a"]] {
+            assert!(given(&names).is_err(), "{names:?}");
+        }
+    }
+}
