@@ -117,6 +117,10 @@ macro_rules! spelt {
                 self.visit_str(&number.to_string())
             }
 
+            fn visit_u64<E: Error>(self, number: u64) -> Result<Self::Value, E> {
+                self.visit_str(&number.to_string())
+            }
+
             fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
                 self.visit_str(&number.to_string())
             }

@@ -6,13 +6,14 @@ mod bench;
 mod compilers;
 mod dialogue;
 mod large;
+mod service;
 mod small;
 mod steady;
 
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 10] = [
+    let parts: [(&str, fn()); 13] = [
         ("tiny", small::tiny_cases),
         ("others", small::other_graders),
         ("header", small::precompiled_header),
@@ -21,6 +22,9 @@ fn main() {
         ("output", large::large_output),
         ("growth", large::growth),
         ("dialogue", dialogue::round_trips),
+        ("batch", service::batch_request),
+        ("server", service::server_throughput),
+        ("endurance", service::server_endurance),
         ("busy", steady::busy_machine),
         ("overshoot", steady::overshoot),
     ];

@@ -68,8 +68,8 @@ fn each_field_of_a_request_counts() {
         assert!(!result.to_string().contains(dir.root().to_str().unwrap()), "{result}");
     }
 
-    let id = dir.report("check")["problems"][0]["id"].take();
-    let stored = results(&dir, &[sum_with(&json!({"cases": [], "problem": id, "id": [1, "a"]}))]);
+    let stored =
+        results(&dir, &[sum_with(&json!({"cases": [], "problem": "sum", "id": [1, "a"]}))]);
     assert_eq!((&stored[0]["id"], &stored[0]["score"]), (&json!([1, "a"]), &json!(100.0)));
 }
 

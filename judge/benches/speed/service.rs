@@ -1,0 +1,173 @@
+//! `judge batch` and `judge-server`: what a request costs, and what 10,000 of them leave behind.
+
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::bench::{Bench, SUM, compare};
+
+const CASES: usize = 20;
+const CLIENTS: usize = 16;
+
+/// The cases are those of `write_sums`.
+fn request(source: &str, cases: usize) -> String {
+    let case = |n: usize| json!({"input": format!("{n} 7\n"), "expected": format!("{}\n", n + 7)});
+    let cases: Vec<Value> = (0..cases).map(case).collect();
+    json!({"language": "c", "source": source, "cases": cases}).to_string()
+}
+
+fn assert_accepted(result: &Value) {
+    assert_eq!(result["verdict"], "AC", "{result}");
+}
+
+/// A whole `judge batch`, from its start to its end.
+fn batch(bench: &Bench, requests: &[String]) {
+    bench.write("requests", requests.join("\n"));
+    let mut command = bench.judge_command("batch --no-cache");
+    command.stdin(File::open(bench.path("requests")).unwrap()).stdout(Stdio::piped());
+    let output = command.output().unwrap().stdout;
+    let results = output.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap());
+    assert_eq!(results.inspect(assert_accepted).count(), requests.len());
+}
+
+pub fn batch_request() {
+    let bench = &Bench::new();
+    bench.write_sums("cases", CASES);
+    let line = request(SUM, CASES);
+    let mut command = bench.judge_command("batch --no-cache");
+    let mut running = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let results = Mutex::new(BufReader::new(running.stdout.take().unwrap()).lines());
+    let ask = || {
+        writeln!(running.stdin.as_ref().unwrap(), "{line}").unwrap();
+        let result = results.lock().unwrap().next().unwrap().unwrap();
+        assert_accepted(&serde_json::from_str(&result).unwrap());
+    };
+    compare(
+        101,
+        &[
+            ("judge run, 20 cases", &|| bench.judge("run cases sum.c --no-cache", 0)),
+            ("one request to a running judge batch", &ask),
+            ("a whole judge batch of one request", &|| batch(bench, std::slice::from_ref(&line))),
+        ],
+    );
+    running.wait().unwrap();
+}
+
+pub fn server_throughput() {
+    const SUBMISSIONS: usize = 96;
+    let (bench, rounds) = (&Bench::new(), AtomicUsize::new(0));
+    let server = Server::start(bench, "");
+    // Neither has compiled any of them before.
+    let new_requests = || -> Vec<String> {
+        let round = rounds.fetch_add(1, Ordering::Relaxed);
+        (0..SUBMISSIONS).map(|n| request(&format!("{SUM}// {round} {n}\n"), CASES)).collect()
+    };
+    let waits = Mutex::new(Vec::new());
+    compare(
+        3,
+        &[
+            ("judge batch, 96 new C programs of 20 cases", &|| batch(bench, &new_requests())),
+            ("the server on SQLite, 16 clients; its throughput is 1 over this", &|| {
+                waits.lock().unwrap().extend(server.judge_all(&new_requests()))
+            }),
+        ],
+    );
+    println!("{}", percentiles(waits.into_inner().unwrap().split_off(SUBMISSIONS)));
+}
+
+pub fn server_endurance() {
+    let bench = &Bench::new();
+    let server = Server::start(bench, "--keep 2s");
+    let requests = vec![request(SUM, 1); 2000];
+    for done in (2000..=10_000).step_by(2000) {
+        let waits = server.judge_all(&requests);
+        let process = PathBuf::from(format!("/proc/{}", server.child.id()));
+        let status = std::fs::read_to_string(process.join("status")).unwrap();
+        let memory = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).unwrap().trim();
+        let open_files = std::fs::read_dir(process.join("fd")).unwrap().count();
+        let [tmp, cache, database] =
+            ["tmp", "cache", "data"].map(|name| contents(&bench.path(name)));
+        println!("after {done}: memory {memory}, {open_files} open files; {}", percentiles(waits));
+        println!("    TMPDIR {tmp}; cache {cache}; database {database}");
+    }
+}
+
+fn contents(folder: &Path) -> String {
+    let entries = walkdir::WalkDir::new(folder).min_depth(1).into_iter().flatten();
+    let sizes: Vec<u64> = entries.map(|entry| entry.metadata().map_or(0, |it| it.len())).collect();
+    format!("{} entries, {} KiB", sizes.len(), sizes.iter().sum::<u64>() / 1024)
+}
+
+fn percentiles(mut waits: Vec<Duration>) -> String {
+    waits.sort();
+    let [median, high] = [50, 99].map(|percent| waits[waits.len() * percent / 100]);
+    format!("a client waits {median:.0?} (median), {high:.0?} (99th percentile)")
+}
+
+struct Server {
+    child: Child,
+    address: String,
+}
+
+impl Server {
+    fn start(bench: &Bench, flags: &str) -> Self {
+        std::fs::create_dir(bench.path("tmp")).unwrap();
+        let flags = format!("--listen 127.0.0.1:0 --database sqlite:data/server.db {flags}");
+        let mut command = bench.command(built_server(), &flags);
+        command.env("TMPDIR", bench.path("tmp")).stderr(Stdio::piped());
+        let mut child = command.spawn().unwrap();
+        let mut log = BufReader::new(child.stderr.take().unwrap()).lines().map_while(Result::ok);
+        let address =
+            log.find_map(|line| Some(line.strip_prefix("listening on http://")?.to_owned()));
+        std::thread::spawn(|| log.count());
+        Self { child, address: address.expect("the server starts") }
+    }
+
+    /// Each client sends its next request when it has the last one's result. Gives their waits.
+    fn judge_all(&self, requests: &[String]) -> Vec<Duration> {
+        let next = AtomicUsize::new(0);
+        let client = || -> Vec<Duration> {
+            let taken = std::iter::from_fn(|| requests.get(next.fetch_add(1, Ordering::Relaxed)));
+            taken.map(|request| self.judge(request)).collect()
+        };
+        std::thread::scope(|scope| {
+            let clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(client)).collect();
+            clients.into_iter().flat_map(|client| client.join().unwrap()).collect()
+        })
+    }
+
+    fn judge(&self, request: &str) -> Duration {
+        let (started, length, mut answer) = (Instant::now(), request.len(), String::new());
+        let head = "POST /v1/submissions?wait=true HTTP/1.0\r\nHost: localhost\r\nContent-Length";
+        let mut stream = TcpStream::connect(&self.address).unwrap();
+        stream.write_all(format!("{head}: {length}\r\n\r\n{request}").as_bytes()).unwrap();
+        stream.read_to_string(&mut answer).unwrap();
+        let body: Value = serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap();
+        assert_accepted(&body["result"]);
+        started.elapsed()
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}
+
+/// `JUDGE_SERVER`, or else a release build: Cargo builds only this package's binary for a benchmark.
+fn built_server() -> PathBuf {
+    if let Some(path) = std::env::var_os("JUDGE_SERVER") {
+        return path.into();
+    }
+    let mut cargo = Command::new(env!("CARGO"));
+    assert!(cargo.args(["build", "--release", "-p", "judge-server"]).status().unwrap().success());
+    Path::new(env!("CARGO_BIN_EXE_judge")).with_file_name("judge-server")
+}

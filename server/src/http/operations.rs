@@ -1,0 +1,43 @@
+//! The routes that judge nothing: health, metrics, the API's description and the page.
+
+use axum::Json;
+use axum::extract::State;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+
+use super::{Failure, Route, Shared, all_routes, route};
+
+pub fn monitoring() -> Vec<Route> {
+    vec![
+        Route::get("/healthz", "200 if the database answers, else 503", health).public(),
+        Route::get("/metrics", "Figures for Prometheus", metrics),
+    ]
+}
+
+pub fn documents() -> Vec<Route> {
+    let file = |path, summary, kind: &'static str, text: &'static str| {
+        Route::get(path, summary, async move || ([(CONTENT_TYPE, kind)], text)).public()
+    };
+    let (html, script, style) = (
+        include_str!("../../page/index.html"),
+        include_str!("../../page/page.js"),
+        include_str!("../../page/page.css"),
+    );
+    vec![
+        Route::get("/openapi.json", "This document", async || Json(route::openapi(&all_routes())))
+            .public(),
+        file("/", "A page on which to try a program", "text/html; charset=utf-8", html),
+        file("/page.js", "The page's script", "text/javascript; charset=utf-8", script),
+        file("/page.css", "The page's style", "text/css; charset=utf-8", style),
+    ]
+}
+
+async fn health(State(app): Shared) -> Result<&'static str, Failure> {
+    app.store.ping().await?;
+    Ok("ok\n")
+}
+
+async fn metrics(State(app): Shared) -> Result<impl IntoResponse, Failure> {
+    let text = app.metrics.text(&app.store.backlog().await?, app.store.worker_slots().await?);
+    Ok(([(CONTENT_TYPE, "application/openmetrics-text; version=1.0.0; charset=utf-8")], text))
+}
