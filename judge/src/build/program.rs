@@ -38,6 +38,7 @@ impl Program {
             limits,
         };
         let mut command = placeholders.command(&self.language.commands.run);
+        command.warm_until = self.language.commands.warm_start.then(|| self.folder.clone());
         command.words.extend(args.iter().map(|arg| arg.as_ref().into()));
         command
     }

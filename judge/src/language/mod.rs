@@ -59,6 +59,7 @@ pub struct Commands {
     pub environment: BTreeMap<String, String>,
     pub readable: Vec<String>,
     pub processes: bool,
+    pub warm_start: bool,
     pub headers: Vec<String>,
     pub precompiled_headers: Vec<Vec<String>>,
     pub linker: Option<String>,

@@ -73,6 +73,8 @@ pub struct Row {
     readable: Option<Vec<String>>,
     /// Whether its programs may start processes.
     processes: Option<bool>,
+    /// Whether small cases may be forked from an interpreter that has started; on for Python.
+    warm_start: Option<bool>,
     /// The endings of the files that a source may `#include` from beside it.
     headers: Option<Vec<String>>,
     /// Sets of headers worth precompiling, the best first, with a compiler that reads `.gch` files.
@@ -145,7 +147,7 @@ impl Row {
             compile_time_limit compile_memory_limit run static_flags ending_flags debug include
             packages locate version environment readable processes headers precompiled_header linker
             warm_up support_files named_by_class runtime_memory stack_per_second heap_exhausted
-            empty_program install)
+            warm_start empty_program install)
     }
 
     pub(super) fn complete(self, name: &str) -> Result<Language, String> {
@@ -201,6 +203,7 @@ impl Row {
             environment: self.environment.unwrap_or_default(),
             readable: self.readable.unwrap_or_default(),
             processes: self.processes.unwrap_or(false),
+            warm_start: self.warm_start.unwrap_or(false),
             headers: self.headers.unwrap_or_default(),
             precompiled_headers: header_sets
                 .map(|set| set.split_whitespace().map(String::from).collect::<Vec<_>>())

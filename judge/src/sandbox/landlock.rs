@@ -1,7 +1,7 @@
 //! The `landlock` tier: each child gives up all files but those the policy names.
 
 use std::io;
-use std::os::fd::{AsRawFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
 use landlock::{
@@ -50,15 +50,30 @@ impl Landlock {
         Ok(Self { abi, grants, ruleset, children_served: 0 })
     }
 
-    /// Has the next child enter a domain of its own, which leaves the warden out of its reach.
-    pub fn restrict_child(&mut self, script: &mut Script) -> io::Result<()> {
+    /// For the next child.
+    pub fn next_ruleset(&mut self) -> io::Result<BorrowedFd<'_>> {
         // A ruleset gains a rule from each child, so it is made anew before it grows slow.
         if self.children_served == CHILDREN_PER_RULESET {
             self.ruleset = ruleset(self.abi, &self.grants)?;
             self.children_served = 0;
         }
         self.children_served += 1;
-        let ruleset = self.ruleset.as_raw_fd() as usize;
+        Ok(self.ruleset.as_fd())
+    }
+
+    /// For an interpreter that children are forked from. They can only lose rights, so it has all
+    /// of /proc, of which each keeps its own folder.
+    pub fn template_ruleset(&self) -> io::Result<OwnedFd> {
+        let proc = (
+            PathFd::new("/proc").map_err(io::Error::other)?,
+            AccessFs::ReadFile | AccessFs::ReadDir,
+        );
+        ruleset(self.abi, self.grants.iter().chain([&proc]))
+    }
+
+    /// Has the next child enter a domain of its own, which leaves the warden out of its reach.
+    /// `ruleset` is the number under which it has `next_ruleset` open.
+    pub fn restrict_child(&self, script: &mut Script, ruleset: usize) -> io::Result<()> {
         // Runtimes read their own /proc/self, a folder that only the child can open. The rule is a
         // `landlock_path_beneath_attr`: the rights, then the folder.
         let rule = script.place(&[(AccessFs::ReadFile | AccessFs::ReadDir).bits(), 0]);
@@ -78,7 +93,7 @@ impl Landlock {
     }
 }
 
-fn ruleset(abi: i32, grants: &[Grant]) -> io::Result<OwnedFd> {
+fn ruleset<'a>(abi: i32, grants: impl IntoIterator<Item = &'a Grant>) -> io::Result<OwnedFd> {
     let create = || {
         let strict = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
         let mut ruleset = strict.handle_access(AccessFs::from_all(abi.into()))?;
@@ -86,7 +101,7 @@ fn ruleset(abi: i32, grants: &[Grant]) -> io::Result<OwnedFd> {
             ruleset = ruleset.scope(Scope::Signal)?;
         }
         let rules = grants
-            .iter()
+            .into_iter()
             .map(|(handle, access)| Ok::<_, RulesetError>(PathBeneath::new(handle, *access)));
         ruleset.create()?.add_rules(rules)
     };

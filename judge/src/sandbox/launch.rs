@@ -6,7 +6,6 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::time::Instant;
 
-use rustix::fs::FileType;
 use rustix::process::{Pid, Resource};
 
 use super::affinity::Affinity;
@@ -20,8 +19,6 @@ use crate::error::{Context, Error, Result};
 pub struct Child {
     pub pid: Pid,
     pub pidfd: OwnedFd,
-    /// To measure, if it is a file. Holding a pipe would keep its reader from seeing the end.
-    pub stdout: Option<OwnedFd>,
     pub stderr: PipeReader,
     pub started: Instant,
 }
@@ -29,8 +26,8 @@ pub struct Child {
 pub struct Launcher {
     pub affinity: Affinity,
     pub folders: WritableFolders,
-    script: Script,
-    landlock: Option<Landlock>,
+    pub script: Script,
+    pub landlock: Option<Landlock>,
     home: PathBuf,
     inherited: Vec<InheritedLimit>,
 }
@@ -47,8 +44,17 @@ impl Launcher {
         })
     }
 
-    pub fn launch(&mut self, job: &Job, [stdin, stdout]: [OwnedFd; 2]) -> Result<Child> {
-        self.fork(job, stdin, stdout).trying_to("start a process")
+    pub fn launch(&mut self, job: &Job, streams: &[OwnedFd; 2]) -> Result<Child> {
+        let mut landlock = self.landlock.take();
+        let child = self.fork(job, streams, |script| match &mut landlock {
+            Some(landlock) => {
+                let ruleset = landlock.next_ruleset()?.as_raw_fd() as usize;
+                landlock.restrict_child(script, ruleset)
+            }
+            None => Ok(()),
+        });
+        self.landlock = landlock;
+        child.trying_to("start a process")
     }
 
     /// Once the child has ended: fails if it never became the command.
@@ -61,26 +67,24 @@ impl Launcher {
         Err(Error::Judge(format!("cannot start {}: {cause}{hint}", job.command.words[0].display())))
     }
 
-    fn fork(&mut self, job: &Job, stdin: OwnedFd, stdout: OwnedFd) -> io::Result<Child> {
+    /// `restrict` adds the child's last calls before `exec`.
+    pub fn fork(
+        &mut self,
+        job: &Job,
+        [stdin, stdout]: &[OwnedFd; 2],
+        restrict: impl FnOnce(&mut Script) -> io::Result<()>,
+    ) -> io::Result<Child> {
         let (stderr, stderr_end) = io::pipe()?;
-        self.script.call(libc::SYS_setpgid, &[0, 0]);
-        self.script
-            .call(libc::SYS_prctl, &[libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize]);
+        self.tie_child_to_warden();
         for (number, stream) in
             [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()].iter().enumerate()
         {
             self.script.call(libc::SYS_dup3, &[stream.as_raw_fd() as usize, number]);
         }
         self.set_limits(job);
+        self.place_child(job);
         let script = &mut self.script;
-        if let Some(landlock) = &mut self.landlock {
-            landlock.restrict_child(script)?;
-        }
-        self.affinity.pin(Some(job.placement.processor));
-        if let Some(allowed) = self.affinity.allowed.filter(|_| !job.placement.holds_command) {
-            let all = script.place(&[allowed]);
-            script.call(libc::SYS_sched_setaffinity, &[0, size_of_val(&allowed), all]);
-        }
+        restrict(script)?;
         let words: Vec<usize> =
             job.command.words.iter().map(|word| script.place_text(&[word.as_bytes()])).collect();
         let home = self.home.as_os_str().as_bytes();
@@ -90,10 +94,25 @@ impl Launcher {
         let variables: Vec<usize> = variables
             .map(|(name, value)| script.place_text(&[name.as_bytes(), b"=", value]))
             .collect();
-        let is_file = FileType::from_raw_mode(rustix::fs::fstat(&stdout)?.st_mode).is_file();
         let started = Instant::now();
         let (pid, pidfd) = script.fork_and_exec(&words, &variables)?;
-        Ok(Child { pid, pidfd, stdout: is_file.then_some(stdout), stderr, started })
+        Ok(Child { pid, pidfd, stderr, started })
+    }
+
+    /// Gives it a process group of its own, and ends it with the warden.
+    pub fn tie_child_to_warden(&mut self) {
+        self.script.call(libc::SYS_setpgid, &[0, 0]);
+        self.script
+            .call(libc::SYS_prctl, &[libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize]);
+    }
+
+    /// Starts it on the judge's processor, and frees it from there unless it is to be held.
+    pub fn place_child(&mut self, job: &Job) {
+        self.affinity.pin(Some(job.placement.processor));
+        if let Some(allowed) = self.affinity.allowed.filter(|_| !job.placement.holds_command) {
+            let all = self.script.place(&[allowed]);
+            self.script.call(libc::SYS_sched_setaffinity, &[0, size_of_val(&allowed), all]);
+        }
     }
 
     fn set_limits(&mut self, job: &Job) {

@@ -16,6 +16,7 @@ mod scratch;
 mod script;
 mod seccomp;
 mod warden;
+mod warm;
 mod watch;
 mod wire;
 mod workspace;
@@ -83,11 +84,14 @@ impl Policy {
     }
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Command {
     /// The first is the absolute path of the program.
     pub words: Vec<OsString>,
     pub environment: Vec<(String, String)>,
+    /// The folder of the program that this interpreter is to run. Given that, runs may share the
+    /// work that it does before it first looks there.
+    pub warm_until: Option<PathBuf>,
 }
 
 /// A look at a running command.

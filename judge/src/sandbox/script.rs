@@ -36,7 +36,7 @@ pub struct Script {
     steps: usize,
     bytes_used: usize,
     /// Lets the script past the warden's seccomp filter. `exec` wipes it from the child.
-    key: usize,
+    pub key: usize,
 }
 
 impl Script {
@@ -128,6 +128,37 @@ impl Script {
                 error => Err(io::Error::from_raw_os_error(-error as i32)),
             }
         }
+    }
+
+    /// Where the placed values lie, in the child as here.
+    pub fn address(&self) -> usize {
+        self.header as usize
+    }
+
+    /// Has a traced process make the calls instead. It must have zeroed memory at `address`.
+    pub fn perform<T>(
+        &mut self,
+        process: &mut T,
+        write_word: impl Fn(&T, usize, usize) -> io::Result<()>,
+        make_call: impl Fn(&mut T, c_long, &[usize]) -> io::Result<usize>,
+    ) -> io::Result<()> {
+        let placed = self.address() + size_of::<Header>()..self.address() + self.bytes_used;
+        let mut written: Vec<_> =
+            placed.step_by(size_of::<usize>()).map(|address| (address, 0)).collect();
+        for index in 0..self.steps {
+            // SAFETY: no child shares the mapping, and all these addresses are aligned and in it.
+            unsafe {
+                for (address, known) in &mut written {
+                    let word = *(*address as *const usize);
+                    if std::mem::replace(known, word) != word {
+                        write_word(process, *address, word)?;
+                    }
+                }
+                let step = (*self.header).steps[index];
+                *step.result = make_call(process, step.call, &step.arguments)? as i32;
+            }
+        }
+        Ok(())
     }
 
     /// A real fork: after `vfork`, the child's peak memory would start from the warden's.

@@ -2,7 +2,8 @@
 //!
 //! Compiling a filter costs as much as a whole small case, so the warden installs its filters once
 //! and children inherit them. The few calls that only the warden may make need a random key in the
-//! sixth argument, which they do not use and which no child can learn.
+//! sixth argument, which they do not use and which no child can learn. That includes those
+//! that it has a traced child make.
 
 use std::collections::BTreeMap;
 
@@ -102,7 +103,8 @@ pub fn restrict_warden(processes: bool, key: u64) -> Result<(), Error> {
     install(always(IGNORED), errno(0), allow.clone())?;
     install(denials(processes, key), errno(EPERM), allow.clone())?;
     let known = [KNOWN, KNOWN_HERE, FORBIDDEN, IGNORED, &[SYS_fallocate]].concat();
-    install(always(&known), allow, errno(ENOSYS))
+    let wardens = [SYS_ptrace, SYS_pidfd_open].map(|call| (call, vec![(5, SeccompCmpOp::Eq, key)]));
+    install([always(&known), wardens.into()].concat(), allow, errno(ENOSYS))
 }
 
 fn always(calls: &[c_long]) -> Vec<Rule> {
@@ -116,7 +118,8 @@ fn denials(processes: bool, key: u64) -> Vec<Rule> {
     let mut rules = always(FORBIDDEN);
     // One process group holds the whole family, so one signal ends it.
     rules.push((SYS_setpgid, vec![keyless()]));
-    rules.extend([SYS_prlimit64, SYS_sched_setaffinity].map(|call| (call, vec![(0, Ne, 0)])));
+    rules.push((SYS_prlimit64, vec![(0, Ne, 0)]));
+    rules.push((SYS_sched_setaffinity, vec![(0, Ne, 0), keyless()]));
     // Shared anonymous pages can be kept while resident in no process.
     rules.push((SYS_mmap, vec![with(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS)]));
     let own_affairs =
@@ -132,9 +135,9 @@ fn denials(processes: bool, key: u64) -> Vec<Rule> {
         #[cfg(target_arch = "x86_64")]
         rules.push((SYS_open, vec![with(1, O_TRUNC | O_ACCMODE, O_TRUNC | mode)]));
     }
-    let clone_flags =
-        (0..31).map(|bit| 1 << bit).filter(|flag| flag & (NAMESPACES | CLONE_PARENT) != 0);
+    let clone_flags = (0..31).map(|bit| 1 << bit).filter(|flag| flag & NAMESPACES != 0);
     rules.extend(clone_flags.map(|flag| (SYS_clone, vec![with(0, flag, flag)])));
+    rules.push((SYS_clone, vec![with(0, CLONE_PARENT, CLONE_PARENT), keyless()]));
     // Java and rustc need a connected pair. Only a datagram pair could also address others.
     rules.push((SYS_socketpair, vec![(0, Ne, AF_UNIX as u64)]));
     rules.push((SYS_socketpair, vec![with(1, SOCK_DGRAM, SOCK_DGRAM)]));

@@ -12,6 +12,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::landlock::Landlock;
 use super::launch::Launcher;
+use super::warm::{self, WarmStarts};
 use super::wire::{Reply, Request, Setup, Wire};
 use super::{namespaces, seccomp, watch};
 use crate::error::{Context, Result};
@@ -38,16 +39,26 @@ fn take_orders(wire: &mut Wire) -> Result<()> {
     let mut launcher = contain(&setup)?;
     let folder = File::open(".").trying_to("open the working folder")?;
     wire.send(&Reply::Ready, &[folder.as_fd()]).trying_to("answer the judge")?;
+    let mut warm_starts = WarmStarts::default();
     // The socket closes when the judge ends, even by SIGKILL.
     while let Ok((request, files)) = wire.receive() {
         // Other requests are late ones, about a command that has ended.
-        let Request::Run(job) = request else { continue };
+        let Request::Run(mut job) = request else { continue };
         let streams = files.try_into().map_err(|_| "too many open files");
-        let child = launcher.launch(&job, streams.trying_to("pass a program its streams")?)?;
-        let reply =
-            watch::watch(child, &job, &setup, wire, &mut launcher).trying_to("watch a program")?;
+        let streams = streams.trying_to("pass a program its streams")?;
+        let warm = warm_starts.launch(&job, &streams, &setup, &mut launcher);
+        let is_warm = warm.is_some();
+        let child = warm.map_or_else(|| launcher.launch(&job, &streams), Ok)?;
+        if is_warm {
+            job.limits = warm::warm_limits(job.limits);
+        }
+        let [stdin, stdout] = streams;
+        drop(stdin);
+        let mut ending = watch::watch(child, stdout, &job, &setup, wire, &mut launcher)
+            .trying_to("watch a program")?;
         launcher.confirm_start(&job)?;
-        wire.send(&reply, &[]).trying_to("answer the judge")?;
+        warm_starts.note(&mut ending, is_warm);
+        wire.send(&Reply::Ended(ending), &[]).trying_to("answer the judge")?;
     }
     Ok(())
 }

@@ -1,10 +1,11 @@
 //! Watches one running command from the warden: ends it at a limit, and measures it.
 
 use std::io::{self, PipeReader, Read};
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::FileType;
 use rustix::process::{Pid, Signal};
 
 use super::Activity;
@@ -13,7 +14,7 @@ use super::folder::WritableFolders;
 use super::inherited::{FinishedRun, InheritedLimit};
 use super::launch::{Child, Launcher};
 use super::process_stats::{self, ProcessStats};
-use super::wire::{Job, Reply, Request, Setup, Wire};
+use super::wire::{Ending, Job, Reply, Request, Setup, Wire};
 use crate::model::{End, MAX_TASKS, Tier, Usage};
 use crate::units::MIB;
 
@@ -25,6 +26,8 @@ const TIMES_ASLEEP: u32 = 5;
 
 struct Watch<'a> {
     child: Child,
+    /// To measure, if it is a file. Holding a pipe would keep its reader from seeing the end.
+    stdout: Option<OwnedFd>,
     job: &'a Job,
     setup: &'a Setup,
     folders: &'a WritableFolders,
@@ -42,13 +45,17 @@ struct Watch<'a> {
 
 pub fn watch(
     child: Child,
+    stdout: OwnedFd,
     job: &Job,
     setup: &Setup,
     wire: &mut Wire,
     launcher: &mut Launcher,
-) -> io::Result<Reply> {
+) -> io::Result<Ending> {
+    let is_file = rustix::fs::fstat(&stdout)
+        .is_ok_and(|status| FileType::from_raw_mode(status.st_mode).is_file());
     let mut watch = Watch {
         child,
+        stdout: is_file.then_some(stdout),
         job,
         setup,
         folders: &launcher.folders,
@@ -153,7 +160,7 @@ impl Watch<'_> {
 
     /// The size of standard output, if that is a file.
     fn printed(&self) -> io::Result<Option<u64>> {
-        let Some(stdout) = &self.child.stdout else { return Ok(None) };
+        let Some(stdout) = &self.stdout else { return Ok(None) };
         Ok(Some(rustix::fs::fstat(stdout)?.st_size as u64))
     }
 
@@ -197,7 +204,7 @@ impl Watch<'_> {
         reaped >= 0
     }
 
-    fn report(mut self, wall: Duration, stopped: bool) -> io::Result<Reply> {
+    fn report(mut self, wall: Duration, stopped: bool) -> io::Result<Ending> {
         while !self.stderr.closed {
             self.stderr.read_some(&self.child.stderr)?;
         }
@@ -228,10 +235,11 @@ impl Watch<'_> {
         };
         let blamed = self.setup.inherited.iter().find(|limit| limit.may_have_failed(&run));
         usage.handicap = usage.handicap.or(blamed.map(InheritedLimit::blame));
-        Ok(Reply::Ended {
+        Ok(Ending {
             usage,
             folder_used: survey.used,
             left_temporary_files: survey.temporary_used,
+            must_run_cold: false,
         })
     }
 

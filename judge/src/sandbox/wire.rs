@@ -49,7 +49,7 @@ pub enum Request {
     Stop,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Job {
     pub command: Command,
     pub limits: Limits,
@@ -57,6 +57,8 @@ pub struct Job {
     pub given: Vec<PathBuf>,
     pub given_bytes: u64,
     pub placement: Placement,
+    /// Whether the judge can undo a run and order it again, as a warm start requires.
+    pub can_run_again: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -72,13 +74,18 @@ pub enum Reply {
     /// Comes with the working folder.
     Ready,
     Measured(Activity),
-    Ended {
-        usage: Usage,
-        folder_used: bool,
-        /// Something is left in /tmp or /dev/shm.
-        left_temporary_files: bool,
-    },
+    Ended(Ending),
     Failed(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Ending {
+    pub usage: Usage,
+    pub folder_used: bool,
+    /// Something is left in /tmp or /dev/shm.
+    pub left_temporary_files: bool,
+    /// It started warm, and was given up.
+    pub must_run_cold: bool,
 }
 
 pub struct Wire {
@@ -96,14 +103,7 @@ impl Wire {
         if packet.len() > MAX_PACKET {
             return Err(io::ErrorKind::ArgumentListTooLong.into());
         }
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
-        let mut control = SendAncillaryBuffer::new(&mut space);
-        if !files.is_empty() {
-            control.push(SendAncillaryMessage::ScmRights(files));
-        }
-        let packet = [IoSlice::new(&packet)];
-        retry_on_intr(|| sendmsg(&self.socket, &packet, &mut control, SendFlags::NOSIGNAL))?;
-        Ok(())
+        send_packet(&self.socket, &packet, files)
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
@@ -125,4 +125,16 @@ impl Wire {
         let message = postcard::from_bytes(&self.packet[..received.bytes]);
         Ok((message.map_err(io::Error::other)?, files))
     }
+}
+
+/// With up to four open files.
+pub fn send_packet(socket: &OwnedFd, packet: &[u8], files: &[BorrowedFd]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut control = SendAncillaryBuffer::new(&mut space);
+    if !files.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(files));
+    }
+    let packet = [IoSlice::new(packet)];
+    retry_on_intr(|| sendmsg(socket, &packet, &mut control, SendFlags::NOSIGNAL))?;
+    Ok(())
 }

@@ -6,13 +6,13 @@ use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::Child;
 
-use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags};
+use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags, SeekFrom};
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
 use super::affinity::{Affinity, Seat};
 use super::inherited::explain_write;
-use super::wire::{Job, Placement, Reply, Request, Setup, Wire};
+use super::wire::{Ending, Job, Placement, Reply, Request, Setup, Wire};
 use super::{Activity, Command, Policy, Sandbox, Scratch, folder, process_stats, summon, warden};
 use crate::error::{Context, Error, Result};
 use crate::model::{Limits, Tier, Usage};
@@ -98,6 +98,7 @@ pub struct Workspace<'a> {
     folder_used: bool,
     /// The warden is then not used again, and its /tmp and /dev/shm end with it.
     left_temporary_files: bool,
+    must_run_cold: bool,
     /// A command was started, and its end was not seen.
     busy: bool,
     /// The end of a command, where it came in answer to another question.
@@ -114,6 +115,7 @@ impl<'a> Workspace<'a> {
             given_bytes: 0,
             folder_used: false,
             left_temporary_files: false,
+            must_run_cold: false,
             busy: false,
             ended: None,
         }
@@ -169,12 +171,37 @@ impl<'a> Workspace<'a> {
 
     /// Runs a command to its end. Returns its standard output too, read from the start.
     pub fn run(&mut self, command: Command, limits: Limits, stdin: &File) -> Result<(Usage, File)> {
+        // A run can be undone if it began with nothing but its input.
+        let can_run_again =
+            command.warm_until.is_some() && !self.folder_used && !self.left_temporary_files;
+        if can_run_again {
+            let run = self.run_once(command.clone(), limits, stdin, true)?;
+            if !self.must_run_cold {
+                return Ok(run);
+            }
+            let Setup { policy, room, .. } = &self.warden().setup;
+            if self.left_temporary_files {
+                *self = Self::new(self.sandbox, Warden::start(self.sandbox, policy, *room)?);
+            }
+            folder::empty(self.folder()).trying_to("empty the working folder")?;
+            rustix::fs::seek(stdin, SeekFrom::Start(0)).trying_to("read an input again")?;
+        }
+        self.run_once(command, limits, stdin, false)
+    }
+
+    fn run_once(
+        &mut self,
+        command: Command,
+        limits: Limits,
+        stdin: &File,
+        can_run_again: bool,
+    ) -> Result<(Usage, File)> {
         let mut stdout = memory_file()?;
         let (mut affinity, processor) =
             (Affinity::of_this_thread(), rustix::thread::sched_getcpu());
         affinity.pin(Some(processor));
         let placement = Placement { processor, holds_command: false };
-        self.send(command, limits, [stdin.as_fd(), stdout.as_fd()], placement)?;
+        self.send(command, limits, [stdin.as_fd(), stdout.as_fd()], placement, can_run_again)?;
         let usage = self.wait()?;
         stdout.rewind().trying_to("read a program's output")?;
         Ok((usage, stdout))
@@ -189,7 +216,7 @@ impl<'a> Workspace<'a> {
         seat: &Seat,
     ) -> Result<()> {
         let placement = Placement { processor: seat.processor, holds_command: true };
-        self.send(command, limits, streams, placement)
+        self.send(command, limits, streams, placement, false)
     }
 
     fn send(
@@ -198,9 +225,10 @@ impl<'a> Workspace<'a> {
         limits: Limits,
         streams: [BorrowedFd; 2],
         placement: Placement,
+        can_run_again: bool,
     ) -> Result<()> {
         let (given, given_bytes) = (self.given.clone(), self.given_bytes);
-        let job = Job { command, limits, given, given_bytes, placement };
+        let job = Job { command, limits, given, given_bytes, placement, can_run_again };
         self.busy = true;
         self.warden().wire.send(&Request::Run(job), &streams).trying_to(REACH)
     }
@@ -234,7 +262,8 @@ impl<'a> Workspace<'a> {
     fn hear(&mut self) -> Result<Option<Activity>> {
         match self.warden.as_mut().expect("held until dropped").reply()?.0 {
             Reply::Measured(activity) => return Ok(Some(activity)),
-            Reply::Ended { usage, folder_used, left_temporary_files } => {
+            Reply::Ended(Ending { usage, folder_used, left_temporary_files, must_run_cold }) => {
+                self.must_run_cold = must_run_cold;
                 self.left_temporary_files = left_temporary_files;
                 self.folder_used |= folder_used;
                 self.busy = false;

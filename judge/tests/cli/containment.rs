@@ -3,6 +3,7 @@
 
 mod inherited_limits;
 mod temporary_files;
+mod warm_starts;
 
 use std::net::{TcpListener, UdpSocket};
 use std::os::linux::net::SocketAddrExt;
@@ -55,6 +56,9 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("limit_other", "!prlimit(atoi(VICTIM), RLIMIT_CORE, &(struct rlimit){0, 0}, 0)"),
     ("slow_other", "!setpriority(PRIO_PROCESS, atoi(VICTIM), 19)"),
     ("pin_other", "({ cpu_set_t all; sched_getaffinity(0, sizeof all, &all); !sched_setaffinity(atoi(VICTIM), sizeof all, &all); })"),
+    ("trace_self", "!syscall(SYS_ptrace, 0, 0, 0, 0)"),
+    ("hold_other_by_pidfd", "syscall(SYS_pidfd_open, atoi(VICTIM), 0) >= 0"),
+    ("start_sibling", "({ long pid = syscall(SYS_clone, CLONE_PARENT | SIGCHLD, 0, 0, 0, 0); if (!pid) _exit(0); pid > 0; })"),
     ("outlive_warden", "!prctl(PR_SET_PDEATHSIG, 0)"),
     ("flood_processes", "({ int made = 0; for (int i = 0; i < 100; i++) { int pid = fork(); if (!pid) { sleep(5); _exit(0); } made += pid > 0; } made; })"),
     ("detach_child", "({ int pid = fork(), status; if (!pid) { if (setsid() < 0) _exit(1); if (!fork()) sleep(8); _exit(0); } pid > 0 && wait(&status) && !status; })"),
@@ -146,6 +150,7 @@ fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
             judge(tier, abi).into_iter().filter(|result| result["verdict"] != "AC").collect();
         assert!(escaped.is_empty(), "{tier} {abi}: {escaped:#?}");
     }
+    every_attempt_fails_warm(&dir, &format!("{PRELUDE}{targets}{TOOLS}"));
     for file in ["outside/to_truncate", "outside/to_remove", "toolchain/file"] {
         assert_eq!(dir.read(file), "precious");
     }
@@ -155,6 +160,46 @@ fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
             result["cases"][0]["details"]["output_start"], "escaped",
             "the control failed: {result}"
         );
+    }
+}
+
+/// Each attempt is a case of one library, which Python loads into the very process that was forked.
+fn every_attempt_fails_warm(dir: &TestDir, start: &str) {
+    if !cfg!(target_arch = "x86_64") || !has("python3") {
+        return;
+    }
+    // The first case is cold. The others show that they are warm by the same address on the stack.
+    let attempts = ["0"].into_iter().chain(ATTEMPTS.iter().map(|(_, attempt)| *attempt));
+    let mut main =
+        "int main(void) { int which; scanf(\"%d\", &which); fprintf(stderr, \"%p\", &which);"
+            .to_owned();
+    for (number, attempt) in attempts.enumerate() {
+        dir.write(format!("warm/{number}.in"), number.to_string())
+            .write(format!("warm/{number}.out"), "");
+        main += &format!("if (which == {number}) puts(({attempt}) ? \"escaped\" : \"held\");\n");
+    }
+    let own_path = "#define readlink(link, path, size) strcpy(path, getenv(\"PROGRAM\"))\n";
+    dir.write("warm/all.c", format!("{start}{own_path}{main}}}"));
+    dir.write(
+        "warm/problems.toml",
+        format!(
+            "version = 1\n[problems.all]\ncases = '.'\n[languages.c]\nreadable = ['{}']\nwarm_start = true
+             compile = 'gcc -w -shared -fPIC -o {{binary}} {{source}}'
+             run = 'python3 -S -c \"import sys; open(sys.argv[1]).close(); import ctypes; ctypes.CDLL(sys.argv[1]).main()\" {{binary}}'
+             locate = 'python3 -c \"import sys; print(sys.executable)\"'
+             environment = {{ PROGRAM = '{{binary}}', PYTHONHASHSEED = '0' }}",
+            dir.path("toolchain").display()
+        ),
+    );
+    for (tier, abi) in sandboxes() {
+        let line = format!("-C warm run all all.c -j 1 --no-cache --sandbox {tier} --format json");
+        let report = Ran::of(dir.command(&line).env("JUDGE_LANDLOCK_ABI", abi)).json();
+        let cases = &report["results"][0]["cases"].as_array().unwrap()[1..];
+        assert_eq!(cases.len(), ATTEMPTS.len());
+        for (case, (name, _)) in cases.iter().zip(ATTEMPTS) {
+            assert_eq!(case["details"]["output_start"], "held", "{tier} {abi} {name}: {case}");
+            assert_eq!(case["details"]["stderr"], cases[0]["details"]["stderr"], "{name} was cold");
+        }
     }
 }
 

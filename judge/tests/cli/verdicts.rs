@@ -89,6 +89,33 @@ fn assert_verdicts(rows: &[Row], input: &[u8], limits: &str) {
     }
 }
 
+/// The same, where each program's second case is forked from a started `env`.
+fn assert_verdicts_warm(rows: &[Row], input: &[u8], limits: &str) {
+    let dir = TestDir::new();
+    dir.write("cases/0.in", "").write("cases/0.out", "ok\n");
+    dir.write("cases/1.in", input).write("cases/1.out", "ok\n");
+    dir.manifest("[languages.c]\nrun = 'env {binary}'\nwarm_start = true");
+    let first_case = "struct stat given; fstat(0, &given); if (!given.st_size) return right(), 0;";
+    for (name, body, ..) in rows {
+        dir.write_c(format!("{name}.c"), &format!("{first_case}{body}"));
+    }
+    let sources: String = rows.iter().map(|(name, ..)| format!("{name}.c ")).collect();
+    for tier in tiers() {
+        let report = dir.report(&format!("run sum {sources} {limits} -j 1 --sandbox {tier}"));
+        let verdicts: Vec<&str> = rows.iter().map(|row| row.2).collect();
+        assert_eq!(column(&report["results"], "verdict"), verdicts, "{tier}");
+        for (result, (.., words)) in report["results"].as_array().unwrap().iter().zip(rows) {
+            assert!(result.to_string().contains(words), "{tier}: no `{words}` in {result}");
+        }
+    }
+}
+
+#[test]
+fn the_tables_hold_for_warm_starts() {
+    assert_verdicts_warm(UNDER_JOC14_LIMITS, b"1\n", "--time-limit 0.1s --memory-limit 6144KB");
+    assert_verdicts_warm(UNDER_USUAL_LIMITS, &vec![b'7'; 8 << 20], "--output-limit 1MiB");
+}
+
 #[test]
 fn under_the_limits_of_joc14() {
     assert_verdicts(UNDER_JOC14_LIMITS, b"1\n", "--time-limit 0.1s --memory-limit 6144KB");

@@ -1,0 +1,211 @@
+//! A case that is forked from a started interpreter must not be told from one that starts cold.
+//!
+//! A solution's first case is always cold. Two cases that find an object at the same address were
+//! forked from one interpreter, as the kernel places each new process at random.
+#![cfg(target_arch = "x86_64")]
+
+use serde_json::Value;
+
+use crate::test_dir::{Ran, TestDir, column, has, tiers};
+
+const AWKWARD: &str = include_str!("../../programs/python/awkward.txt");
+const PRINT_ADDRESS: &str = "__import__('os').write(1, b'%d\\n' % id(__import__('os')))\n";
+
+/// With cases that every program gets wrong, so that the report has its output.
+fn with_cases(inputs: &[&str], keys: &str) -> TestDir {
+    let dir = TestDir::new();
+    for (name, input) in inputs.iter().enumerate() {
+        dir.write(format!("cases/{name}.in"), input).write(format!("cases/{name}.out"), "ok\n");
+    }
+    dir.manifest(keys);
+    dir
+}
+
+fn results(dir: &TestDir, sources: &str, tier: &str) -> Vec<Value> {
+    let line = format!("run sum {sources} -j 1 --no-cache --sandbox {tier} --format json");
+    // The system's Python, if any, starts several times as fast as one with many packages.
+    let path = format!("/usr/bin:{}", std::env::var("PATH").unwrap());
+    let report = Ran::of(dir.command(&line).env("PATH", path)).json();
+    report["results"].as_array().unwrap().clone()
+}
+
+/// Each case's first line of output, and the rest.
+fn outputs(result: &Value) -> (Vec<&str>, Vec<&str>) {
+    let cases = result["cases"].as_array().unwrap().iter();
+    let outputs = cases.map(|case| case["details"]["output_start"].as_str().unwrap());
+    outputs.map(|output| output.split_once('\n').unwrap_or((output, ""))).unzip()
+}
+
+/// Of three cases or more.
+fn was_warm(result: &Value) -> bool {
+    let (addresses, _) = outputs(result);
+    addresses[1..].iter().all(|address| *address == addresses[1] && *address != addresses[0])
+}
+
+#[test]
+fn awkward_programs_do_the_same_warm_as_cold() {
+    if !has("python3") {
+        return;
+    }
+    let dir = with_cases(&["1 2\nä 3\n"; 3], "");
+    for program in AWKWARD.split("\n=== ").skip(1) {
+        let (name, text) = program.split_once('\n').unwrap();
+        dir.write(format!("class/{name}.py"), format!("{PRINT_ADDRESS}{text}\n"));
+    }
+    for tier in tiers() {
+        let results = results(&dir, "class", tier);
+        assert!(results.len() > 50);
+        for result in &results {
+            assert!(was_warm(result), "{tier}: {result}");
+            let seen = |case: usize| {
+                let found = &result["cases"][case];
+                // A wrong answer's message quotes the address.
+                let ending = (found["verdict"] != "WA").then_some(&found["message"]);
+                (&found["verdict"], ending, outputs(result).1[case], &found["details"]["stderr"])
+            };
+            assert_eq!([seen(1), seen(2)], [seen(0); 2], "{tier}: {}", result["solution"]);
+        }
+    }
+}
+
+#[test]
+fn a_warm_case_is_charged_its_start_up_and_has_the_same_memory() {
+    if !has("python3") {
+        return;
+    }
+    let dir = with_cases(&[""; 3], "");
+    for mib in [0, 3, 40] {
+        let own_time = "import time; print(time.process_time() * 1000)";
+        dir.write(
+            format!("class/{mib}.py"),
+            format!("{PRINT_ADDRESS}x = b'x' * ({mib} << 20)\n{own_time}"),
+        );
+    }
+    for tier in tiers() {
+        for result in results(&dir, "class", tier) {
+            assert!(was_warm(&result), "{tier}: {result}");
+            let number = |case: usize, field: &str| result["cases"][case][field].as_f64().unwrap();
+            let share = number(2, "memory_kib") / number(0, "memory_kib");
+            assert!((0.95..1.05).contains(&share), "{tier}: {result}");
+        }
+    }
+    // A start-up that spends 60 ms by its own clock.
+    let slow = "import time\nwhile time.process_time() < 0.06: pass\nexec(open(__import__(\"sys\").argv[1]).read())";
+    dir.manifest(&format!(
+        "[languages.python]\nrun = ['python3', '-S', '-c', '''{slow}''', '{{source}}']"
+    ));
+    let result = &results(&dir, "class/0.py", tiers()[0])[0];
+    let own_ms: f64 = outputs(result).1[2].trim().parse().unwrap();
+    assert!(was_warm(result), "{result}");
+    assert!(result["cases"][2]["cpu_ms"].as_f64().unwrap() >= own_ms + 60.0, "{result}");
+}
+
+#[test]
+fn each_case_has_its_own_random_numbers_or_starts_cold() {
+    if !has("python3") {
+        return;
+    }
+    let dir = with_cases(&[""; 4], "");
+    dir.write("a.py", format!("{PRINT_ADDRESS}import random; print(random.random(), drawn)"));
+    // A start-up, whether cases can be forked from it, and how many outputs the four must have.
+    for (startup, is_warm, unlike) in [
+        ("drawn = 0", true, 4),
+        ("import random; drawn = 0", true, 4),
+        ("import random; drawn = random.random()", false, 4),
+        ("import random; random.seed(1); drawn = 0", false, 1),
+        ("import os; drawn = os.urandom(16)", false, 4),
+        ("import os; drawn = os.getpid()", false, 4),
+        ("drawn = open(0).read()", false, 4),
+        ("drawn = open(\"notes\", \"x\").name", false, 4),
+        ("kept = open(__import__(\"os\").__file__); drawn = 0", false, 4),
+    ] {
+        let code = format!("{startup}; exec(open(__import__(\"sys\").argv[1]).read())");
+        dir.manifest(&format!(
+            "[languages.python]\nrun = ['python3', '-S', '-c', '{code}', '{{source}}']"
+        ));
+        let result = &results(&dir, "a.py", tiers()[0])[0];
+        assert_eq!(column(&result["cases"], "verdict"), ["WA"; 4], "{startup}: {result}");
+        assert_eq!(was_warm(result), is_warm, "{startup}: {result}");
+        let distinct: std::collections::BTreeSet<&str> = outputs(result).1.into_iter().collect();
+        assert_eq!(distinct.len(), unlike, "{startup}: {result}");
+    }
+}
+
+#[test]
+fn a_key_turns_it_off_and_some_runs_are_never_warm() {
+    if !has("python3") {
+        return;
+    }
+    let tier = tiers()[0];
+    let dir = with_cases(&[""; 3], "");
+    dir.write("a.py", PRINT_ADDRESS);
+    for (keys, tier, is_warm) in [
+        ("", tier, true),
+        ("", "none", false),
+        ("[languages.python]\nwarm_start = false", tier, false),
+        ("[languages.python]\nprocesses = true", tier, false),
+        ("[languages.python]\nenvironment = { PYTHONHASHSEED = 'random' }", tier, false),
+        ("input_file = 'in'", tier, false),
+    ] {
+        assert_eq!(
+            was_warm(&results(dir.manifest(keys), "a.py", tier)[0]),
+            is_warm,
+            "{keys} {tier}"
+        );
+    }
+}
+
+#[test]
+fn a_run_that_nears_a_limit_is_run_again_cold_from_a_clean_start() {
+    if !has("python3") {
+        return;
+    }
+    let dir = with_cases(
+        &["short", "short", "short", "long"],
+        "time_limit = 0.8\nmemory_limit = '100 MiB'",
+    );
+    let start = format!(
+        "{PRINT_ADDRESS}import os, time\nkind = input(); print(kind, os.listdir(), os.path.exists('/tmp/judge-mark'), flush=True)\n\
+         if kind == 'short': exit()\nopen('mark', 'w')\ntry: open('/tmp/judge-mark', 'w')\nexcept OSError: pass\n"
+    );
+    // Warm, its own clock would leave out the start-up that it is charged.
+    dir.write("class/time.py", format!("{start}while time.process_time() < 0.45: pass"));
+    dir.write("class/memory.py", format!("{start}x = b'x' * (75 << 20)"));
+    for tier in tiers() {
+        for result in results(&dir, "class", tier) {
+            let (addresses, rest) = outputs(&result);
+            assert_eq!(column(&result["cases"], "verdict"), ["WA"; 4], "{tier}: {result}");
+            assert!(
+                addresses[1] == addresses[2] && addresses[2] != addresses[3],
+                "{tier}: {result}"
+            );
+            assert_eq!(rest[3].trim(), "long [] False", "{tier}");
+        }
+    }
+}
+
+#[test]
+fn a_case_can_neither_read_the_waiting_interpreter_nor_harm_the_next_case_through_it() {
+    if !has("python3") || !tiers().contains(&"namespaces") {
+        return;
+    }
+    // Only a PID namespace shows a case its neighbours, and there they are only the judge's own.
+    let attack = "import os, signal
+others = [int(name) for name in os.listdir('/proc') if name.isdigit() and int(name) not in (1, os.getpid())]
+def opens(path):
+    try: return os.read(os.open(path, os.O_RDONLY), 1) is not None
+    except OSError as error: return error.errno == 5
+parts = ['mem', 'maps', 'syscall', 'environ', 'auxv']
+assert all(opens(f'/proc/self/{part}') for part in parts)
+print(len(others), [part for pid in others for part in parts if opens(f'/proc/{pid}/{part}')])
+for pid in others: os.kill(pid, getattr(signal, input()))
+";
+    for signal in ["SIGKILL", "SIGSTOP", "SIGINT", "SIGCONT"] {
+        let dir = with_cases(&[signal; 3], "");
+        dir.write("a.py", attack);
+        for ran in dir.as_each_user("run sum a.py -j 1 --sandbox namespaces --format json") {
+            let result = &ran.json()["results"][0];
+            assert_eq!(outputs(result).0, ["0 []", "1 []", "0 []"], "{signal}: {result}");
+        }
+    }
+}
