@@ -182,6 +182,19 @@ impl Drop for Sandbox {
 }
 
 impl Tier {
+    /// What the tier cannot give a program with these sources, if they seem to need it. The kernel
+    /// does not report a refused file, and a failed `tmpfile` prints nothing.
+    pub fn lack_for<'a>(self, mut sources: impl Iterator<Item = &'a [u8]>) -> Option<&'static str> {
+        const SIGNS: [&str; 7] =
+            ["/tmp", "/dev/shm", "tmpfile", "tmpnam", "shm_open", "sem_open", "multiprocessing"];
+        let has_sign =
+            |text| SIGNS.iter().any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some());
+        (self == Self::Landlock && sources.any(has_sign)).then_some(
+            "note that the landlock sandbox has no /tmp or /dev/shm, which this program seems to \
+             use: write in the working folder, or judge with `--sandbox namespaces`",
+        )
+    }
+
     /// What the tier needs of the machine.
     pub fn cure(self) -> &'static str {
         match self {

@@ -25,12 +25,24 @@ fn has_namespaces() -> bool {
 }
 
 #[test]
-fn programs_that_need_tmp_or_dev_shm_are_right() {
-    if !has("javac") || !has("python3") || !has_namespaces() {
+fn programs_that_need_tmp_or_dev_shm_are_right_or_told_why_not() {
+    if !has("javac") || !has("python3") {
         return;
     }
     let dir = with_programs(&["temp_file.c", "temp_file.java", "thread_pool.py", "many_threads.c"]);
-    dir.judge("run cases class --sandbox namespaces").exits(0);
+    dir.write("class/unrelated.c", "int main(void) { return 1; }");
+    let sources =
+        ["temp_file.c", "thread_pool.py", "temp_file.java", "many_threads.c", "unrelated.c"];
+    let sources = sources.map(|name| format!("class/{name}")).join(" ");
+    for tier in tiers() {
+        let results = &dir.report(&format!("run cases {sources} --sandbox {tier}"))["results"];
+        let (lacks, first_two) = if tier == "landlock" { (true, "RE") } else { (false, "AC") };
+        assert_eq!(column(results, "verdict"), [first_two, first_two, "AC", "AC", "RE"], "{tier}");
+        let is_told = |place: usize| {
+            results[place]["cases"][0]["message"].to_string().contains("has no /tmp or /dev/shm")
+        };
+        assert_eq!([0, 1, 4].map(is_told), [lacks, lacks, false], "{tier}: {results}");
+    }
 }
 
 #[test]
