@@ -29,10 +29,12 @@ pub struct ProblemFeedback {
     pub verdict: Option<Verdict>,
     pub score: Option<f64>,
     pub compiler: Option<String>,
+    /// At the cause of a compile error.
+    pub hint: Option<String>,
     pub groups: Vec<GroupResult>,
     pub shown: Vec<CaseResult>,
     /// Each other case's number, from 1, and its verdict. A case's name may give its input away, and
-    /// a program can spell it out in its time, memory or exit code.
+    /// a program can spell it out in its time, memory, exit code or the hint that it provokes.
     pub secret: Vec<(usize, Verdict)>,
 }
 
@@ -52,6 +54,7 @@ impl Gradebook<'_> {
                 verdict: mark.as_ref().map(|mark| mark.verdict),
                 score: mark.as_ref().and_then(|mark| mark.score),
                 compiler: None,
+                hint: None,
                 groups: Vec::new(),
                 shown: Vec::new(),
                 secret: Vec::new(),
@@ -69,7 +72,7 @@ impl Gradebook<'_> {
 
 impl ProblemFeedback {
     fn add(&mut self, result: SolutionResult, problem: &Problem, reveal: Reveal) {
-        (self.compiler, self.groups) = (result.message, result.groups);
+        (self.compiler, self.hint, self.groups) = (result.message, result.hint, result.groups);
         for (number, (judged, case)) in (1..).zip(result.cases.into_iter().zip(&problem.cases)) {
             let is_sample = case.is_sample && case.name == judged.name;
             match reveal == Reveal::All || (reveal == Reveal::Samples && is_sample) {

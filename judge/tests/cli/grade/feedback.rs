@@ -53,6 +53,22 @@ fn no_byte_of_a_secret_case_reaches_a_page() {
 }
 
 #[test]
+fn hints_come_with_compile_errors_and_with_samples() {
+    if !has("python3") {
+        return;
+    }
+    let dir = with_two_problems();
+    let prompting = "print(sum(map(int, input(\"Two numbers: \").split())))";
+    dir.write("class/ana/sum.py", prompting).write("class/ana/max.c", "#include <conio.h>");
+    for (reveal, count) in [("none", 1), ("samples", 2), ("all", 4)] {
+        dir.judge(&format!("grade class --feedback pages --reveal {reveal}")).exits(0);
+        let page = dir.read("pages/ana.html");
+        assert!(page.contains("exist only on Windows"));
+        assert_eq!(page.matches("Hint:").count(), count, "{reveal}");
+    }
+}
+
+#[test]
 fn a_page_has_its_own_persons_work_as_text() {
     if !has("chromium") {
         return;
