@@ -112,6 +112,13 @@ impl Builder {
         })))
     }
 
+    /// Changes whenever `build` might make another program of the source.
+    pub fn key(&self, source: &Source) -> Result<Key> {
+        let (language, toolchain) = (&source.language, &self.toolchain(&source.language)?);
+        let static_flags = &language.commands.static_flags;
+        Ok(Compiler { builder: self, language, toolchain, static_flags }.key(source.key()))
+    }
+
     /// Builds a checker, validator or the like, which must compile. `role` names it in the error.
     pub fn build_jury(
         &self,

@@ -74,6 +74,9 @@ pub fn grade(options: &Options, common: &Common) -> Result<u8> {
         })?;
     }
     show(common, |out| terminal::write_matches(out, &grading))?;
+    if grading.class.people.is_empty() {
+        refuse!("no file in {} could be matched to a person", options.submissions.display());
+    }
     let book = grading.judge(&common.work()?)?;
     let shown = match common.format {
         Format::Json => print_json(&json::Marks(&book)),

@@ -12,6 +12,7 @@ mod stored;
 mod submission;
 mod time_limit;
 mod validation;
+mod whole_results;
 mod work;
 
 use std::ops::Deref;

@@ -32,28 +32,13 @@ pub struct Stored {
 
 /// A case's key, and the state of its files when that was worked out.
 pub struct CaseKey {
-    key: Key,
+    pub key: Key,
     stamps: (Stamp, Option<Stamp>),
 }
 
-impl StoredResults {
-    /// `None` where a result is no guide to the next.
-    pub fn open(prepared: &Arc<PreparedProblem>, program: &Program, is_slow: bool) -> Option<Self> {
-        if prepared.is_random() {
-            return None;
-        }
-        let (problem, limits) = (&prepared.problem, prepared.limits(program));
-        let jury: Vec<Key> = prepared.jury_programs().map(|program| program.key).collect();
-        // The path is in what a program says as it fails.
-        let solution =
-            (program.key, program.path.as_os_str(), is_slow.then_some(problem.margin_rule));
-        let engine = prepared.engine.clone();
-        let cache = ResultCache::open(&engine.cache, &(solution, limits, &problem.task, jury))?;
-        Some(Self { cache, engine, limits, is_slow, held_back: Mutex::default() })
-    }
-
-    pub fn key(&self, case: &OpenCase) -> Result<CaseKey> {
-        let (digests, stamps) = (&self.engine.digests, stamps(case)?);
+impl CaseKey {
+    pub fn of(engine: &Engine, case: &OpenCase) -> Result<Self> {
+        let (digests, stamps) = (&engine.digests, stamps(case)?);
         let input = digests.of(&case.input, stamps.0).reading(&case.case.input)?;
         let answer =
             case.answer.as_ref().zip(stamps.1).map(|(file, stamp)| digests.of(file, stamp));
@@ -61,6 +46,30 @@ impl StoredResults {
         // With the name, identical cases are each run once, and so each reported as run.
         let key = Key::of(&(&case.case.name, input, answer, case.case.options.as_deref()));
         Ok(CaseKey { key, stamps })
+    }
+}
+
+/// What a result depends on besides the program and the case. `None` where a result is no guide to
+/// the next.
+pub fn conditions(prepared: &PreparedProblem, limits: Limits) -> Option<Key> {
+    let jury: Vec<Key> = prepared.jury_programs().map(|program| program.key).collect();
+    (!prepared.is_random()).then(|| Key::of(&(limits, &prepared.problem.task, jury)))
+}
+
+impl StoredResults {
+    /// `None` where a result is no guide to the next.
+    pub fn open(prepared: &Arc<PreparedProblem>, program: &Program, is_slow: bool) -> Option<Self> {
+        let (problem, limits) = (&prepared.problem, prepared.limits(program));
+        // The path is in what a program says as it fails.
+        let solution =
+            (program.key, program.path.as_os_str(), is_slow.then_some(problem.margin_rule));
+        let engine = prepared.engine.clone();
+        let cache = ResultCache::open(&engine.cache, &(solution, conditions(prepared, limits)?))?;
+        Some(Self { cache, engine, limits, is_slow, held_back: Mutex::default() })
+    }
+
+    pub fn key(&self, case: &OpenCase) -> Result<CaseKey> {
+        CaseKey::of(&self.engine, case)
     }
 
     pub fn get(&self, key: &CaseKey) -> Option<Stored> {

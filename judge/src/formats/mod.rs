@@ -124,7 +124,20 @@ pub fn target(target: &str) -> Result<LoadedProblem> {
 pub fn targets(names: &[String]) -> Result<Vec<LoadedProblem>> {
     if !names.is_empty() {
         let names: indexmap::IndexSet<&String> = names.iter().collect();
-        return names.into_iter().map(|name| target(name)).collect();
+        // A shell ends a folder's name with `/`, which is no part of a column's heading.
+        let load = |name: &String| {
+            let mut problem = target(name)?;
+            if let Some(plain) = name
+                .strip_suffix('/')
+                .filter(|plain| !plain.is_empty() && !names.contains(&plain.to_string()))
+            {
+                problem.title =
+                    if problem.title == *name { plain.into() } else { problem.title.clone() };
+                problem.id = plain.into();
+            }
+            Ok(problem)
+        };
+        return names.iter().copied().map(load).collect();
     }
     match Manifest::find()?.filter(|manifest| manifest.ids().next().is_some()) {
         Some(manifest) => manifest.ids().map(|id| manifest.problem(id, false)).collect(),

@@ -10,12 +10,13 @@ mod matching;
 mod source;
 
 use std::path::Path;
+use std::sync::Arc;
 
 pub use feedback::{Feedback, Reveal};
 pub use gradebook::{Gradebook, Mark, Row};
 pub use matching::{Person, Program};
 
-use crate::engine::{Plan, Submission, Work};
+use crate::engine::{PreparedProblem, Submission, Work};
 use crate::error::{Result, refuse};
 use crate::file::read_limited;
 use crate::formats::LoadedProblem;
@@ -64,28 +65,28 @@ impl Grading {
     pub fn judge(&self, work: &Work) -> Result<Gradebook<'_>> {
         let prepare = |problem: &LoadedProblem| work.prepare(problem.clone());
         let prepared = self.problems.iter().map(prepare).collect::<Result<Vec<_>>>()?;
-        let (mut submissions, mut cells) = (Vec::new(), Vec::new());
-        for (column, problem) in prepared.iter().enumerate() {
-            for (row, person) in self.class.people.iter().enumerate() {
-                let Some(program) = &person.programs[column] else { continue };
-                let label = self.paths(program).next().unwrap_or_default().to_owned();
-                let files = source::Files::new(program, &self.listing);
-                let (problem, own) = (problem.clone(), problem.clone());
-                let read = Box::new(move || files.read(&own.problem.languages));
-                submissions.push(Submission { problem, label, read, expectation: None });
-                cells.push((row, column));
-            }
-        }
         let problems: Vec<&Problem> = prepared.iter().map(|ready| &*ready.problem).collect();
         let mut report = Report::new(Purpose::Run, work.sandbox.tier(), &problems, None);
         report.class = true;
         let mut book = Gradebook::new(self, report)?;
-        let mut cells = cells.into_iter();
-        work.judge(submissions, Plan::default(), |result| {
-            let (row, column) = cells.next().expect("a result for each submission");
-            book.record(row, column, &result)
-        })?;
+        for (column, problem) in prepared.iter().enumerate() {
+            let people = self.class.people.iter().enumerate();
+            let own =
+                people.filter_map(|(row, person)| Some((row, person.programs[column].as_ref()?)));
+            let (rows, submissions): (Vec<_>, _) =
+                own.map(|(row, program)| (row, self.submission(problem, program))).unzip();
+            work.judge_or_recall(problem, submissions, |place, result| {
+                book.record(rows[place], column, &result)
+            })?;
+        }
         Ok(book)
+    }
+
+    fn submission(&self, problem: &Arc<PreparedProblem>, program: &Program) -> Submission {
+        let label = self.paths(program).next().unwrap_or_default().to_owned();
+        let (files, own) = (source::Files::new(program, &self.listing), problem.clone());
+        let read = Box::new(move || files.read(&own.problem.languages));
+        Submission { problem: problem.clone(), label, read, expectation: None }
     }
 
     /// The paths of a program's files in the class's folder or zip. The first starts it.

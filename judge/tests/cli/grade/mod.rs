@@ -205,6 +205,41 @@ fn the_json_is_that_of_run_and_a_late_submission_alone_is_judged_again() {
 }
 
 #[test]
+fn grading_again_needs_no_program_until_something_changes() {
+    let dir = TestDir::with_sums();
+    dir.manifest("time_limit = '50ms'").write("class/ana/sum.c", USES_ADD_C);
+    dir.write("class/ana/add.h", ADD_H).write_c("class/bo/sum.c", "for (;;);");
+    let ana = |flags: &str| {
+        let result = dir.result(&format!("grade class {flags}"));
+        format!("{} {}", result["verdict"].as_str().unwrap(), result["cases"][1]["cached"])
+    };
+    assert_eq!(ana(""), "AC false");
+    // As when a large class's programs are trimmed from the cache.
+    let programs = || {
+        let entries = walkdir::WalkDir::new(dir.root().join("cache")).into_iter().flatten();
+        entries.filter(|entry| entry.metadata().unwrap().len() > 100_000).collect::<Vec<_>>()
+    };
+    assert!(programs().len() >= 2);
+    programs().iter().for_each(|entry| std::fs::remove_file(entry.path()).unwrap());
+    let report = dir.report("grade class");
+    let bo = &report["results"][1]["cases"];
+    // On a busy machine a run may pass the limit on the clock first, and then it is not kept.
+    if column(bo, "cached") == ["true"; 3] {
+        assert!(programs().is_empty());
+    }
+    assert_eq!(column(bo, "verdict"), ["TLE"; 3]);
+    assert!(programs().len() <= 1 && report["results"][0]["cases"][0]["cached"] == true);
+
+    assert_eq!(ana("--no-cache"), "AC false");
+    assert_eq!(ana("--checker exact"), "AC false");
+    assert_eq!(ana("--output-limit 1B"), "OLE false");
+    dir.write("cases/2.out", "7\n");
+    assert_eq!(ana(""), "WA false");
+    dir.write("cases/2.out", "-2\n").write("class/ana/add.h", ADD_H.replace('+', "-"));
+    assert_eq!(ana(""), "WA false");
+}
+
+#[test]
 fn a_missing_toolchain_gives_no_mark_and_stops_no_other() {
     let dir = TestDir::with_sums();
     dir.manifest("[languages.rare]\nextensions = [\"rare\"]\nrun = \"no-such-runtime {source}\"");
@@ -218,11 +253,12 @@ fn a_missing_toolchain_gives_no_mark_and_stops_no_other() {
 fn a_folder_of_cases_is_a_problem_and_a_slip_is_named() {
     let dir = TestDir::with_sums();
     dir.write("class/ana.c", SUM_C.replace("%ld\\n", " %ld\\n")).write("empty/.keep", "");
-    dir.judge("grade class cases --checker tokens --csv marks.csv").exits(0);
+    dir.judge("grade class cases/ --checker tokens --csv marks.csv").exits(0);
     assert_eq!(marks(&dir), ["person,cases,total", "ana,100,100"]);
     for (line, words) in [
         ("grade class", "no problems.toml"),
         ("grade sum.c cases", "neither a folder nor a zip"),
+        ("grade cases cases", "could be matched to a person"),
         ("grade empty cases", "holds no files"),
         ("grade class cases --junit a.xml", "no other report"),
         ("grade class cases --feedback sum.c", "--feedback: cannot write in sum.c"),
