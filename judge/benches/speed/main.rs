@@ -6,6 +6,7 @@ mod bench;
 mod compilers;
 mod dialogue;
 mod large;
+mod python;
 mod service;
 mod small;
 mod steady;
@@ -13,8 +14,9 @@ mod steady;
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 13] = [
+    let parts: [(&str, fn()); 14] = [
         ("tiny", small::tiny_cases),
+        ("python", python::small_cases),
         ("others", small::other_graders),
         ("header", small::precompiled_header),
         ("cpp", compilers::cpp),
