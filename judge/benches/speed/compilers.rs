@@ -6,6 +6,7 @@ use crate::bench::{Bench, median};
 
 const SOURCES: usize = 24;
 const ROUNDS: usize = 3;
+const JUDGE_CLASS: &str = "run cases class -j 1";
 
 /// Headers, and a use of them that leaves `sum` as it was.
 #[rustfmt::skip]
@@ -56,6 +57,28 @@ pub fn cpp() {
     }
     let plain = "for s in class/*; do g++ -std=gnu++20 -O2 $s -o a && ./a < cases/0.in; done";
     against_plain(&bench, "plain g++ -std=gnu++20 -O2, and one case", plain);
+    let cache_mib = || {
+        let entries = walkdir::WalkDir::new(bench.path("cache")).into_iter().flatten();
+        entries.map(|entry| entry.metadata().unwrap().len()).sum::<u64>() as f64 / 1048576.0
+    };
+    // A second class lets every header that is going to be precompiled be so.
+    let edit = "for s in class/*; do echo // >> $s; done";
+    bench.shell(edit, 0);
+    bench.judge(JUDGE_CLASS, 0);
+    bench.shell(edit, 0);
+    let before = cache_mib();
+    let [by_hand, judged] =
+        [measure(|| bench.shell(plain, 0)), measure(|| bench.judge(JUDGE_CLASS, 0))];
+    let (clock, cpu) = (judged[0] / by_hand[0], judged[1] / by_hand[1]);
+    println!(
+        "{clock:5.2}x on the clock, {cpu:5.2}x of CPU time  as many more, with the headers stored"
+    );
+    let each = (cache_mib() - before) / SOURCES as f64;
+    let cache = &bench.report("doctor")["cache"];
+    println!(
+        "each program adds {each:.2} MiB, so a GiB holds {:.0}; the cache is {cache}",
+        1024.0 / each
+    );
 }
 
 pub fn java() {
@@ -82,7 +105,7 @@ fn against_plain(bench: &Bench, name: &str, script: &str) {
     bench.write_sums("cases", 1);
     let round = |_| {
         _ = std::fs::remove_dir_all(bench.path("cache"));
-        [measure(|| bench.shell(script, 0)), measure(|| bench.judge("run cases class -j 1", 0))]
+        [measure(|| bench.shell(script, 0)), measure(|| bench.judge(JUDGE_CLASS, 0))]
     };
     let rounds: Vec<[[f64; 2]; 2]> = (0..ROUNDS).map(round).collect();
     let judged = format!("judge run -j 1 of {SOURCES} new sources, with an empty cache");

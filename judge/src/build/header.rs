@@ -17,6 +17,8 @@ use crate::units::MIB;
 const SMALLEST_CACHE: u64 = 256 * MIB;
 /// Making one costs two or three plain compiles, so it waits for a second source that can use it.
 const SOURCES_TO_WAIT_FOR: usize = 2;
+/// Over a smaller set that also fits, it saves only a tenth of what it costs.
+const SOURCES_TO_WAIT_FOR_A_LARGER: usize = 16;
 /// gcc takes a file for a header by its ending, and then writes it precompiled.
 const NAME: &str = "precompiled.hpp";
 
@@ -44,21 +46,26 @@ impl Compiler<'_> {
         }
         let text = String::from_utf8_lossy(source.text());
         let leading = leading_includes(&text);
-        for set in sets {
-            let is_standard = |name: &&&str| STANDARD.split(' ').any(|known| known == **name);
-            let included: Vec<&&str> = (leading.iter())
-                .take_while(|name| is_standard(name) || set.iter().any(|own| own == *name))
-                .collect();
-            let is_usable = |name: &String| {
-                included.contains(&&name.as_str())
-                    && !source.files.keys().any(|own| own.ends_with(name))
+        let fits = |set: &&Vec<String>| {
+            let is_known = |name: &&&str| {
+                STANDARD.split(' ').chain(set.iter().map(String::as_str)).any(|it| it == **name)
             };
-            if !set.iter().all(is_usable) {
-                continue;
-            }
+            set.iter().all(|name| {
+                leading.iter().take_while(is_known).any(|included| included == name)
+                    && !source.files.keys().any(|own| own.ends_with(name))
+            })
+        };
+        let mut fitting = sets.iter().filter(fits).peekable();
+        while let Some(set) = fitting.next() {
             let key = self.key(Key::of(&("header", set)));
-            if builder.count_users(key, source, SOURCES_TO_WAIT_FOR) < SOURCES_TO_WAIT_FOR {
-                return Ok(None);
+            let wanted = match fitting.peek() {
+                Some(smaller) if smaller.iter().all(|name| set.contains(name)) => {
+                    SOURCES_TO_WAIT_FOR_A_LARGER
+                }
+                _ => SOURCES_TO_WAIT_FOR,
+            };
+            if builder.count_users(key, source, wanted) < wanted {
+                continue;
             }
             // The cache may have dropped it since.
             let is_there = |ready: &Result<Option<Arc<Header>>>| {

@@ -23,7 +23,6 @@ pub use results::ResultCache;
 use crate::error::{Error, Result, refuse};
 use crate::units::{GIB, parse_size};
 
-const DEFAULT_CAP: u64 = GIB;
 const CHECKSUM_BYTES: u64 = blake3::OUT_LEN as u64;
 const UNFINISHED: &str = "unfinished-";
 
@@ -42,11 +41,14 @@ impl Cache {
         else {
             refuse!("there is no home folder for the cache; set JUDGE_CACHE_DIR");
         };
-        let cap =
-            std::env::var("JUDGE_CACHE_SIZE").map_or(Ok(DEFAULT_CAP), |size| parse_size(&size));
-        let cap = cap.map_err(|why| Error::Usage(format!("JUDGE_CACHE_SIZE: {why}")))?;
         // A folder of our own, so that trimming never meets a user's file.
         let folder = std::path::absolute(&root).unwrap_or(root).join("entries-1");
+        let cap = match std::env::var("JUDGE_CACHE_SIZE") {
+            Ok(size) => {
+                parse_size(&size).map_err(|why| Error::Usage(format!("JUDGE_CACHE_SIZE: {why}")))?
+            }
+            Err(_) => default_cap(&folder),
+        };
         Ok(Self { folder, cap, growth: AtomicU64::new(0) })
     }
 
@@ -112,6 +114,13 @@ impl Cache {
         _ = file.set_modified(SystemTime::now());
         Ok(checksum == stored)
     }
+}
+
+/// A tenth of the disk, within bounds. A static C++ program takes 1.7 MiB, so 8 GiB hold a term's
+/// work of a large class, which would otherwise push out its own first programs.
+fn default_cap(folder: &std::path::Path) -> u64 {
+    let disk = folder.ancestors().find_map(|folder| rustix::fs::statvfs(folder).ok());
+    disk.map_or(0, |disk| disk.f_blocks.saturating_mul(disk.f_frsize) / 10 / GIB).clamp(1, 8) * GIB
 }
 
 /// The sum covers the key too, so an entry under another's name is damaged.

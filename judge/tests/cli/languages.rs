@@ -56,6 +56,10 @@ fn assert_moods(tool: &str, language: &str, file: &str, left_out: &[&str]) {
         assert_eq!(cases.len(), moods.len(), "{ran}");
         for case in cases {
             let verdict = moods.iter().find(|(mood, _)| case["name"] == *mood).unwrap().1;
+            // The C library's `tmpfile` insists on /tmp, which that tier cannot give.
+            let lacks_tmp = tier == "landlock" && case["name"] == "tempfile";
+            let verdict =
+                if lacks_tmp && ["c", "cpp"].contains(&language) { "RE" } else { verdict };
             assert_eq!(case["verdict"], verdict, "{language} in {tier}: {case:#}");
         }
     }
