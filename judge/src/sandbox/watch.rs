@@ -114,9 +114,16 @@ impl Watch<'_> {
                 // Many threads spend what is left that many times as fast.
                 let left = self.job.limits.cpu - self.latest.cpu;
                 let pause = left / self.latest.tasks.max(1) as u32;
-                next_look = Instant::now() + pause.clamp(Duration::from_millis(1), TICK);
+                next_look = Instant::now() + pause.clamp(Duration::from_millis(1), self.tick());
             }
         }
+    }
+
+    /// Looking at a family every `TICK` costs a tenth of a compile, which has room to spare.
+    fn tick(&self) -> Duration {
+        let limits = &self.job.limits;
+        let is_roomy = limits.cpu >= Duration::from_secs(30) && limits.memory >= 2048 * MIB;
+        if self.setup.policy.processes && is_roomy { TICK * 8 } else { TICK }
     }
 
     fn processes(&self) -> Vec<Pid> {
