@@ -1,35 +1,80 @@
 //! `judge check`: validates the inputs, and holds each solution to what is declared of it.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 
 use super::Common;
-use super::delivery::judge_and_deliver;
-use crate::engine::Plan;
+use super::delivery::{deliver, judge_and_deliver};
+use super::watch::watch;
+use crate::engine::{Plan, Work};
 use crate::error::Result;
-use crate::formats;
-use crate::tools::check;
+use crate::formats::{self, LoadedProblem};
+use crate::tools::Round;
+use crate::tools::check::{self, LastResults, Part};
 
 /// Check that the inputs are valid and that each solution gets its declared verdict
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  judge check joc14 leaper")]
+#[command(after_help = "\
+Examples:
+  judge check joc14 leaper
+  judge check joc14 --solution wrong --case '0*' --fail-fast
+  judge check joc14 --watch")]
 pub struct Options {
     /// The problems to check [default: all]
     #[arg(value_name = "ID")]
     ids: Vec<String>,
+    /// Check only the solutions whose path, or its end, or a folder in it, matches; may be repeated
+    #[arg(long = "solution", value_name = "GLOB")]
+    solutions: Vec<String>,
+    /// Check only the cases whose names match; may be repeated
+    #[arg(long = "case", value_name = "GLOB")]
+    cases: Vec<String>,
+    /// Stop judging a solution at its first failing case
+    #[arg(long)]
+    fail_fast: bool,
+    /// After each edit, judge again what it affects, until Ctrl-C
+    #[arg(long)]
+    watch: bool,
 }
 
 pub fn check(options: &Options, common: &Common) -> Result<u8> {
-    let problems = formats::problems(&options.ids)?;
-    check::require_checkable(&problems)?;
-    let homes: Vec<PathBuf> = problems.iter().map(|problem| problem.setter.home.clone()).collect();
-    let work = common.work()?;
-    let mut round = check::round(&work, problems, Plan { fail_fast: false, shard: common.shard })?;
-    for (summary, home) in round.report.problems.iter_mut().zip(&homes) {
-        let home: PathBuf =
-            common.folder.iter().chain([home]).flat_map(|path| path.iter()).collect();
+    let part = Part { solutions: options.solutions.clone(), cases: options.cases.clone() };
+    let load = || {
+        let problems = formats::problems(&options.ids)?;
+        check::require_checkable(&problems, &part).map(|()| problems)
+    };
+    let (problems, work) = (load()?, common.work()?);
+    let plan = Plan { fail_fast: options.fail_fast, shard: common.shard };
+    let round = |problems| round(common, &work, problems, &part, plan);
+    if !options.watch {
+        return judge_and_deliver(common, &work, round(problems)?);
+    }
+    let mut last = LastResults::default();
+    let judge = |problems| deliver(common, &last.judge(&work, round(problems)?)?);
+    watch(common, problems, load, |problems| check::state(problems), judge)
+}
+
+/// With the flags that let `judge run` find each problem again.
+fn round(
+    common: &Common,
+    work: &Work,
+    problems: Vec<LoadedProblem>,
+    part: &Part,
+    plan: Plan,
+) -> Result<Round> {
+    let homes: HashMap<String, PathBuf> =
+        problems.iter().map(|problem| (problem.id.clone(), problem.setter.home.clone())).collect();
+    let mut round = check::round(work, problems, part, plan)?;
+    for summary in &mut round.report.problems {
+        let home: PathBuf = common
+            .folder
+            .iter()
+            .chain([&homes[&summary.id]])
+            .flat_map(|path| path.iter())
+            .collect();
         if !home.as_os_str().is_empty() {
             summary.flags = vec!["-C".into(), home.to_string_lossy().into_owned()];
         }
     }
-    judge_and_deliver(common, &work, round)
+    Ok(round)
 }

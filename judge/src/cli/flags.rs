@@ -7,7 +7,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::report_files::ReportFiles;
 use super::{
-    batch, check, doctor, grade, init, manual, merge, mutate, progress, regen, run, stress,
+    batch, check, doctor, exec, grade, init, manual, merge, mutate, progress, regen, run, stress,
 };
 use crate::engine::{Engine, Settings, Work};
 use crate::error::Result;
@@ -23,6 +23,7 @@ const MAX_JOBS: usize = 1024;
     after_help = "\
 Examples:
   judge run tests/ a.cpp     Judge a.cpp on the .in and .out files in tests/
+  judge exec a.cpp           Run a.cpp on an input that you type
   judge init sum             Start a problem of your own
   judge check                Check every problem in problems.toml
 
@@ -39,6 +40,7 @@ pub struct Cli {
 pub enum Command {
     Check(check::Options),
     Run(run::Options),
+    Exec(exec::Options),
     Grade(grade::Options),
     Regen(regen::Options),
     Stress(stress::Options),

@@ -6,6 +6,7 @@ mod check;
 mod delivery;
 mod destination;
 mod doctor;
+mod exec;
 mod flags;
 mod grade;
 mod init;
@@ -18,6 +19,7 @@ mod progress;
 mod regen;
 mod report_files;
 mod run;
+mod source_flags;
 mod stress;
 mod watch;
 
@@ -74,6 +76,7 @@ fn dispatch(Cli { command, common }: Cli) -> Result<u8> {
     match command {
         Command::Check(options) => check::check(&options, &common),
         Command::Run(options) => run::run(&options, &common),
+        Command::Exec(options) => exec::exec(&options, &common),
         Command::Grade(options) => grade::grade(&options, &common),
         Command::Regen(options) => regen::regen(&options, &common),
         Command::Stress(options) => stress::stress(&options, &common),

@@ -1,8 +1,9 @@
 //! The flags that change a problem's limits, checker and files for one command.
 
+use std::ffi::OsStr;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::checker;
 use crate::error::{Result, refuse};
@@ -12,6 +13,15 @@ use crate::units::{parse_size_limit, parse_time_limit};
 
 #[derive(clap::Args)]
 pub struct ProblemFlags {
+    #[command(flatten)]
+    limits: LimitFlags,
+    /// How to compare outputs, or the source of a testlib checker [default: the problem's, or lines]
+    #[arg(long, value_name = "NAME|FILE", value_parser = NameOrSource)]
+    checker: Option<CheckerSpec>,
+}
+
+#[derive(clap::Args)]
+pub struct LimitFlags {
     /// CPU time for each case, such as 1s or 500ms [default: the problem's, or 2s]
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     time_limit: Option<Duration>,
@@ -21,9 +31,6 @@ pub struct ProblemFlags {
     /// The most a program may write [default: the problem's, or 64MiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     output_limit: Option<u64>,
-    /// How to compare outputs [default: the problem's, or lines]
-    #[arg(long, value_name = "NAME", value_parser = checker_names())]
-    checker: Option<&'static str>,
     /// The file that programs read, in place of standard input
     #[arg(long, value_name = "NAME")]
     input_file: Option<String>,
@@ -34,15 +41,29 @@ pub struct ProblemFlags {
 
 impl ProblemFlags {
     pub fn apply(&self, problem: &mut LoadedProblem) -> Result<()> {
+        if let Some(checker) = &self.checker {
+            problem.task.set_checker(checker.clone());
+            problem.cases.iter_mut().for_each(|case| case.options = None);
+        }
+        self.limits.apply(problem)
+    }
+
+    /// Each flag, with its value if it was given.
+    pub fn given(&self) -> Vec<(&'static str, Option<String>)> {
+        let word = |checker: &CheckerSpec| {
+            checker.source.as_ref().map_or(checker.kind.into(), |path| path.display().to_string())
+        };
+        [self.limits.given(), vec![("--checker", self.checker.as_ref().map(word))]].concat()
+    }
+}
+
+impl LimitFlags {
+    pub fn apply(&self, problem: &mut LoadedProblem) -> Result<()> {
         if let Some(time_limit) = self.time_limit {
             (problem.time_limit, problem.time_limit_step) = (time_limit, None);
         }
         problem.memory_limit = self.memory_limit.unwrap_or(problem.memory_limit);
         problem.output_limit = self.output_limit.unwrap_or(problem.output_limit);
-        if let Some(kind) = self.checker {
-            problem.task.set_checker(CheckerSpec::of(kind));
-            problem.cases.iter_mut().for_each(|case| case.options = None);
-        }
         let files = problem.task.set_files(self.input_file.as_deref(), self.output_file.as_deref());
         if let Some((key, why)) = files.err().or(problem.misfit()) {
             refuse!("--{}: {why}", key.replace('_', "-"));
@@ -50,22 +71,45 @@ impl ProblemFlags {
         Ok(())
     }
 
-    /// Each flag, with its value if it was given.
-    pub fn given(&self) -> Vec<(&'static str, Option<String>)> {
+    fn given(&self) -> Vec<(&'static str, Option<String>)> {
         vec![
             ("--time-limit", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
             ("--memory-limit", self.memory_limit.map(exact_size)),
             ("--output-limit", self.output_limit.map(exact_size)),
-            ("--checker", self.checker.map(str::to_owned)),
             ("--input-file", self.input_file.clone()),
             ("--output-file", self.output_file.clone()),
         ]
     }
 }
 
-fn checker_names() -> impl TypedValueParser<Value = &'static str> {
-    let names = checker::KINDS.iter().filter(|kind| kind.is_built_in()).map(|kind| kind.name);
-    PossibleValuesParser::new(names).map(|name| checker::kind(&name).expect("it is listed").name)
+/// Reads `--checker`. A word with a dot or a slash is a path.
+#[derive(Clone)]
+struct NameOrSource;
+
+impl TypedValueParser for NameOrSource {
+    type Value = CheckerSpec;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        flag: Option<&clap::Arg>,
+        word: &OsStr,
+    ) -> Result<CheckerSpec, clap::Error> {
+        if word.to_string_lossy().contains(['.', '/']) {
+            let testlib = CheckerSpec::of(checker::external::TESTLIB.name);
+            return Ok(CheckerSpec { source: Some(word.into()), ..testlib });
+        }
+        let name = PossibleValuesParser::new(checker_names()).parse_ref(command, flag, word)?;
+        Ok(CheckerSpec::of(checker::kind(&name).expect("it is listed").name))
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(checker_names().map(PossibleValue::new)))
+    }
+}
+
+fn checker_names() -> impl Iterator<Item = &'static str> {
+    checker::KINDS.iter().filter(|kind| kind.is_built_in()).map(|kind| kind.name)
 }
 
 fn exact_size(bytes: u64) -> String {

@@ -5,11 +5,13 @@ use std::path::PathBuf;
 use super::Common;
 use super::delivery::judge_and_deliver;
 use super::problem_flags::ProblemFlags;
+use super::source_flags::SourceFlags;
 use super::watch::watch;
 use crate::engine::Plan;
-use crate::error::{Result, refuse};
+use crate::error::Result;
 use crate::formats::{self, LoadedProblem};
-use crate::tools::run::{self, Reader, Sources};
+use crate::tools::Reader;
+use crate::tools::run::{self, Sources};
 
 /// Judge submissions on a problem, or on any folder of cases
 #[derive(clap::Args)]
@@ -18,13 +20,18 @@ Examples:
   judge run joc14 a.cpp
   judge run tests/ a.py --time-limit 1s --checker tokens
   judge run joc14 a.cpp --watch
+  judge run joc14 a.cpp --debug --stderr --flags \"-DLOCAL -Wall\"
+  judge run joc14 --program src/
   judge run joc14 class/ --csv marks.csv --html report.html")]
 pub struct Options {
     /// A problem's ID, a folder of cases, or a Kattis package
     target: String,
     /// The sources to judge; a folder means every source below it
-    #[arg(value_name = "SOURCE", required = true)]
+    #[arg(value_name = "SOURCE", required_unless_present = "programs")]
     sources: Vec<PathBuf>,
+    /// A folder whose files are one program; may be repeated
+    #[arg(long = "program", value_name = "DIR", conflicts_with = "function")]
+    programs: Vec<PathBuf>,
     #[command(flatten)]
     changes: ProblemFlags,
     /// Judge only the cases whose names match; may be repeated
@@ -33,9 +40,11 @@ pub struct Options {
     /// Stop judging a source at its first failing case
     #[arg(long)]
     fail_fast: bool,
-    /// The language of the sources [default: by their endings]
-    #[arg(long, value_name = "NAME")]
-    language: Option<String>,
+    #[command(flatten)]
+    reading: SourceFlags,
+    /// Show the standard error of every case, accepted ones too
+    #[arg(long)]
+    stderr: bool,
     /// The sources are bare functions, for the problem's drivers to call
     #[arg(long)]
     function: bool,
@@ -47,17 +56,17 @@ pub struct Options {
 pub fn run(options: &Options, common: &Common) -> Result<u8> {
     let problem = options.problem()?;
     let find = |problem: &LoadedProblem| {
-        let reader = Reader { language: options.language.clone(), function: options.function };
-        run::find(problem, &options.sources, reader, |file| common.reports.has(file))
+        let reader = Reader { function: options.function, ..options.reading.reader() };
+        run::find(problem, &options.sources, &options.programs, reader, |file| {
+            common.reports.has(file)
+        })
     };
     let sources = find(&problem)?;
     if !options.watch {
         return judge(options, common, problem, sources);
     }
-    if common.shard.is_some() {
-        refuse!("--watch cannot go with --shard: a shard is judged once, to be merged");
-    }
     watch(
+        common,
         sources,
         || find(&problem),
         |sources| sources.content(&problem),
@@ -84,6 +93,7 @@ impl Options {
     fn problem(&self) -> Result<LoadedProblem> {
         let mut problem = formats::target(&self.target)?;
         self.changes.apply(&mut problem)?;
+        problem.shows_stderr = self.stderr;
         problem.require_cases()?;
         Ok(problem)
     }
@@ -91,13 +101,14 @@ impl Options {
     /// The flags that a command must repeat to judge in the same way.
     fn flags(&self, common: &Common) -> Vec<String> {
         let folder = common.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned());
-        let (folder, language) = (("-C", folder), ("--language", self.language.clone()));
-        let valued = [folder]
+        let valued = [("-C", folder)]
             .into_iter()
             .chain(self.changes.given())
-            .chain([language])
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
             .flatten();
-        valued.chain(self.function.then(|| "--function".into())).collect()
+        let switches = [(self.function, "--function"), (self.stderr, "--stderr")];
+        let switches =
+            switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.into());
+        valued.chain(self.reading.given()).chain(switches).collect()
     }
 }

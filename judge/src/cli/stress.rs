@@ -1,34 +1,52 @@
 //! `judge stress`: hunts for an input on which a source fails, and shrinks it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Common;
 use super::output::print;
-use crate::error::Result;
-use crate::formats;
+use super::problem_flags::ProblemFlags;
+use super::source_flags::{SourceFlags, Words};
+use crate::error::{Result, refuse};
+use crate::formats::{self, LoadedProblem};
+use crate::model::Validator;
 use crate::report;
-use crate::tools::run::Reader;
-use crate::tools::stress::{self, Budget};
+use crate::tools::stress::{self, Budget, Generator};
 use crate::units::{parse_time, parse_time_limit};
 
 /// Hunt for an input on which a source fails, and shrink it
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    override_usage = "judge stress [OPTIONS] <ID> <SOURCE>
+       judge stress [OPTIONS] <SOURCE> --reference <FILE> --generator <FILE>",
+    after_help = "\
 Examples:
   judge stress joc14 a.cpp
   judge stress joc14 a.cpp --generator gen.py --seconds 60 --save small.in
+  judge stress a.cpp --reference slow.py --generator gen.py --validator valid.py
+  judge stress a.cpp --reference slow.py --generator gen.py --generator-args \"{seed} 50\"
+  judge stress joc14 a.cpp --debug --flags \"-DLOCAL\"
 
 Exit codes: 0 nothing found; 1 found; 2 a program does not compile, or the generator or the
-reference fails; 3 the checker or the judge failed")]
+reference fails; 3 the checker or the judge failed"
+)]
 pub struct Options {
-    /// The problem, which needs a reference solution
+    /// The problem; with --reference and --generator it may be left out
     id: String,
-    /// The source to test
-    source: PathBuf,
+    /// The source to test, or a folder that is one program
+    source: Option<PathBuf>,
+    /// A solution that is right, however slow [default: the problem's]
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
     /// A program that prints an input for the seed in its argument [default: the problem's]
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
+    /// The generator's arguments, where {seed} stands for each seed in turn
+    #[arg(long, value_name = "WORDS", default_value = stress::SEED, allow_hyphen_values = true, value_parser = Words::parse)]
+    generator_args: Words,
+    /// A program that exits with 0 on a valid input, which shrinking needs; may be repeated [default: the problem's]
+    #[arg(long = "validator", value_name = "FILE")]
+    validators: Vec<PathBuf>,
     /// How long to hunt
     #[arg(long, value_name = "N", default_value = "10", value_parser = parse_time_limit)]
     seconds: Duration,
@@ -38,21 +56,45 @@ pub struct Options {
     /// Write the failing input to this file
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// The language of the source [default: by its ending]
-    #[arg(long, value_name = "NAME")]
-    language: Option<String>,
+    #[command(flatten)]
+    changes: ProblemFlags,
+    #[command(flatten)]
+    reading: SourceFlags,
 }
 
 pub fn stress(options: &Options, common: &Common) -> Result<u8> {
-    let problem = formats::target(&options.id)?;
-    problem.require_reference()?;
-    let generator = stress::choose_generator(&problem, options.generator.as_deref())?;
-    let reader = Reader { language: options.language.clone(), function: false };
-    let source = reader.read(&options.source, &problem)?;
+    let problem = options.problem()?;
+    let generator = Generator {
+        path: stress::choose_generator(&problem, options.generator.as_deref())?,
+        args: options.generator_args.0.clone(),
+    };
+    let path = options.source.as_deref().unwrap_or(Path::new(&options.id));
     let budget = Budget { hunting: options.seconds, shrinking: options.shrink_seconds };
-    let mut stress = stress::stress(&common.work()?, problem, &source, &generator, budget)?;
+    let source = (&options.reading.reader(), path);
+    let mut stress = stress::stress(&common.work()?, problem, source, generator, budget)?;
     let saved = options.save.as_ref().map_or(Ok(()), |path| stress.save(path));
     // What was found is shown even if it could not be saved.
     print(common, &stress, |out| report::stress::write(out, &stress))?;
     saved.map(|()| stress.found.is_some().into())
+}
+
+impl Options {
+    /// The problem that was named, or else a blank one, as the flags change it.
+    fn problem(&self) -> Result<LoadedProblem> {
+        let mut problem = match (&self.source, &self.reference, &self.generator) {
+            (Some(_), ..) => formats::target(&self.id)?,
+            (None, Some(_), Some(_)) => formats::blank(&self.id)?,
+            (None, ..) => refuse!(
+                "give a problem and a source, as in `judge stress ID SOURCE`, or else `judge stress SOURCE --reference FILE --generator FILE`"
+            ),
+        };
+        self.changes.apply(&mut problem)?;
+        let setter = &mut problem.setter;
+        setter.reference = self.reference.clone().or(setter.reference.take());
+        if !self.validators.is_empty() {
+            setter.validators = self.validators.iter().cloned().map(Validator::plain).collect();
+        }
+        problem.require_reference()?;
+        Ok(problem)
+    }
 }

@@ -1,5 +1,6 @@
-//! Digests what a sharded run is to judge, so that `merge` can tell a shard of another run. Only
-//! content counts: shards may differ in machine, checkout path and toolchain.
+//! Digests what a sharded run is to judge, so that `merge` can tell a shard of another run, and
+//! each submission, so that a watch can tell what an edit affects. Only content
+//! counts: shards may differ in machine, checkout path and toolchain.
 
 use std::sync::Arc;
 
@@ -29,6 +30,25 @@ impl Work {
             parts.push((rules(problem)?, cases(self, problem)?, solutions));
         }
         Ok(Some(PlanSummary { digest: digest(&parts).to_string(), fail_fast: plan.fail_fast }))
+    }
+
+    /// For each submission, a key that changes with anything that its result depends on.
+    pub fn fingerprints(&self, submissions: &[Submission]) -> Result<Vec<Key>> {
+        let mut keys = Vec::new();
+        for alike in submissions.chunk_by(|one, next| Arc::ptr_eq(&one.problem, &next.problem)) {
+            let (prepared, problem) = (&alike[0].problem, &alike[0].problem.problem);
+            let jury: Vec<Key> = prepared.jury_programs().map(|program| program.key).collect();
+            let inputs: Vec<_> =
+                problem.cases.iter().map(|case| problem.shown(&case.input)).collect();
+            let shared = (rules(problem)?, cases(self, problem)?, problem.margin_rule);
+            let shared = digest(&(&problem.id, inputs, jury, shared));
+            for submission in alike {
+                let language = (submission.read)().ok().map(|source| source.language);
+                let commands = language.as_ref().map(|language| &language.commands);
+                keys.push(digest(&(shared, &submission.label, commands, solution(submission)?)));
+            }
+        }
+        Ok(keys)
     }
 }
 

@@ -69,6 +69,7 @@ impl Executor {
             input: None,
             evidence: outcome.evidence.map(Box::new),
             details,
+            stderr: self.problem.shows_stderr.then(|| program.words(&usage.stderr)),
             is_unwanted: false,
             was_killed: usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped,
             output: case.case.kept_output().map(|most| kept(program, usage, output, most)),

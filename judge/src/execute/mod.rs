@@ -8,11 +8,14 @@ pub mod jury;
 mod relay;
 mod sampling;
 mod transcript;
+mod unchecked;
 
 use std::fs::File;
 use std::sync::Arc;
 
 use tempfile::TempPath;
+
+pub use unchecked::{Input, Stream};
 
 use crate::build::{Builder, Program};
 use crate::checker::{Checker, OpenCase};

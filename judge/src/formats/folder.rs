@@ -247,6 +247,10 @@ impl Selection {
         self.0.is_match(&case.name) || self.0.is_match(format!("{}.in", case.name))
     }
 
+    pub fn matches(&self, path: &Path) -> bool {
+        self.0.is_match(path)
+    }
+
     /// Keeps only these cases of a problem, and the groups that still have some.
     pub fn narrow(&self, problem: &mut Problem) {
         problem.cases.retain(|case| self.holds(case));

@@ -20,6 +20,7 @@ pub use manifest::{Manifest, schema};
 
 use crate::error::{Context, Result, refuse, suggest};
 use crate::language::Languages;
+use crate::model::Problem;
 use package::Errand;
 
 /// The problems of `check` and `regen`: those named, or all.
@@ -148,6 +149,11 @@ pub fn targets(names: &[String]) -> Result<Vec<LoadedProblem>> {
 /// The IDs in the nearest manifest, if it can be read.
 pub fn listed_ids() -> Vec<String> {
     Manifest::find().iter().flatten().flat_map(Manifest::ids).map(str::to_owned).collect()
+}
+
+/// For a command that names no problem: no cases, the default limits and the nearest manifest's languages.
+pub fn blank(id: &str) -> Result<LoadedProblem> {
+    Ok(LoadedProblem::new(Problem::new(id, PathBuf::new(), Vec::new()), languages()?))
 }
 
 /// The language table, with the changes of the nearest manifest.

@@ -5,6 +5,7 @@ mod failure;
 mod given;
 mod includes;
 mod libraries;
+mod main_file;
 mod options;
 mod row;
 mod source;

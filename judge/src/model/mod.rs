@@ -1,6 +1,7 @@
 //! The judge's nouns, as plain data, and its rules, as pure functions. Nothing here opens a file,
 //! starts a process or knows any one format or checker.
 
+mod alike_groups;
 mod case;
 mod evidence;
 mod expectation;

@@ -29,6 +29,8 @@ pub struct Problem {
     pub cases: Vec<Case>,
     pub groups: Vec<Group>,
     pub ranking: Ranking,
+    /// Each case's result holds the standard error, whatever its verdict.
+    pub shows_stderr: bool,
     /// In the total of a gradebook.
     pub weight: f64,
     pub submission_rules: SubmissionRules,
@@ -102,6 +104,13 @@ pub enum Ranking {
     Bytes,
 }
 
+impl Validator {
+    /// With no arguments. It may say that an input is valid as testlib or as Kattis does.
+    pub fn plain(source: PathBuf) -> Self {
+        Self { source, args: Vec::new(), valid: &[0, 42] }
+    }
+}
+
 impl Problem {
     pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
     pub const DEFAULT_MEMORY_LIMIT: u64 = 256 * MIB;
@@ -124,6 +133,7 @@ impl Problem {
             cases,
             groups: Vec::new(),
             ranking: Ranking::default(),
+            shows_stderr: false,
             weight: 1.0,
             submission_rules: SubmissionRules::default(),
             include: Vec::new(),

@@ -8,7 +8,8 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Group, MarginRule, Margins, PlanSummary, Problem, Ranking, Shard, SolutionResult, Tier, Verdict,
+    Group, MarginRule, Margins, PlanSummary, Problem, Ranking, Shard, SolutionResult, Tier,
+    Verdict, alike_groups,
 };
 use crate::units::{KIB, counted, show_ms, show_size};
 
@@ -33,6 +34,9 @@ pub struct Report {
     /// Whether the submissions are a class's, which a terminal shows as a table.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub class: bool,
+    /// Only a part of a `check` was asked for, so it does not show that all is as declared.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
     /// Where each problem's results are.
     #[serde(skip)]
     spans: HashMap<String, Range<usize>>,
@@ -61,6 +65,24 @@ pub struct ProblemSummary {
     pub flags: Vec<String>,
     #[serde(default, skip_serializing_if = "MarginRule::is_usual")]
     pub margin_rule: MarginRule,
+    /// The solutions that are folders, which `judge run` takes with `--program`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub programs: Vec<String>,
+    #[serde(default, skip_serializing_if = "LeftOut::is_nothing")]
+    pub left_out: LeftOut,
+}
+
+/// How many of a problem's cases and solutions a partial `check` does not judge.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct LeftOut {
+    pub cases: usize,
+    pub solutions: usize,
+}
+
+impl LeftOut {
+    pub fn is_nothing(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 impl Report {
@@ -82,12 +104,21 @@ impl Report {
             shard,
             plan: None,
             class: false,
+            partial: false,
             spans: HashMap::new(),
         }
     }
 
     /// Results come problem by problem.
-    pub fn add(&mut self, result: SolutionResult) {
+    pub fn add(&mut self, mut result: SolutionResult) {
+        // A declared failure or score may rest on a case that was not judged.
+        if self.partial
+            && result.message.is_none()
+            && let Some(problem) = self.problems.iter().find(|own| own.id == result.problem)
+            && (problem.left_out.cases > 0 || result.cases.len() < problem.case_count)
+        {
+            result = result.scored(problem.case_count, &problem.groups, false);
+        }
         let place = self.results.len();
         self.spans.entry(result.problem.clone()).or_insert(place..place).end = place + 1;
         self.results.push(result);
@@ -99,6 +130,9 @@ impl Report {
             self.problems.iter().filter_map(|problem| self.margins_of(problem)).collect();
         let mut warnings: IndexSet<String> = self.warnings.drain(..).collect();
         warnings.extend(self.margins.iter().flat_map(Margins::warnings));
+        for problem in self.problems.iter().filter(|_| self.is_whole_check()) {
+            warnings.extend(alike_groups::warnings(problem, self.results_of(problem).as_slice()));
+        }
         self.warnings.extend(warnings);
         // Shards keep the order given, so that they line up.
         if self.command == Purpose::Run && self.shard.is_none() {
@@ -113,8 +147,11 @@ impl Report {
 
     /// Only a whole `check` has margins: a shard may lack any solution's slowest case.
     pub fn margins_of(&self, problem: &ProblemSummary) -> Option<Margins> {
-        (self.command == Purpose::Check && Shard::is_whole(self.shard))
-            .then(|| Margins::of(problem, self.results_of(problem).as_slice()))
+        self.is_whole_check().then(|| Margins::of(problem, self.results_of(problem).as_slice()))
+    }
+
+    fn is_whole_check(&self) -> bool {
+        self.command == Purpose::Check && Shard::is_whole(self.shard) && !self.partial
     }
 
     /// A problem's results, in the report's order.
@@ -154,7 +191,8 @@ impl Report {
     pub fn headline(&self) -> String {
         let passed = self.results.iter().filter(|result| result.passed()).count();
         let goal = if self.command == Purpose::Check { "as declared" } else { "accepted" };
-        format!("{passed} of {} {goal}", counted(self.results.len(), "solution"))
+        let part = if self.partial { ", in a partial check" } else { "" };
+        format!("{passed} of {} {goal}{part}", counted(self.results.len(), "solution"))
     }
 
     /// "shard 1/4, sandbox: landlock".
@@ -181,7 +219,15 @@ impl ProblemSummary {
     /// "41 cases, 100 ms, 6 MiB".
     pub fn terms(&self) -> String {
         let (time, memory) = (show_ms(self.time_limit_ms), show_size(self.memory_limit_kib * KIB));
-        format!("{}, {time}, {memory}", counted(self.case_count, "case"))
+        let left_out = [(self.left_out.cases, "case"), (self.left_out.solutions, "solution")];
+        let left_out = left_out.into_iter().filter(|(count, _)| *count > 0);
+        let left_out: Vec<String> = left_out.map(|(count, noun)| counted(count, noun)).collect();
+        let terms = format!("{}, {time}, {memory}", counted(self.case_count, "case"));
+        if left_out.is_empty() {
+            terms
+        } else {
+            format!("{terms}; {} left out", left_out.join(" and "))
+        }
     }
 
     pub fn of(problem: &Problem) -> Self {
@@ -195,6 +241,8 @@ impl ProblemSummary {
             groups: problem.groups.clone(),
             flags: Vec::new(),
             margin_rule: problem.margin_rule,
+            programs: Vec::new(),
+            left_out: LeftOut::default(),
         }
     }
 }

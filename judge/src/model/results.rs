@@ -62,6 +62,9 @@ pub struct CaseResult {
     pub evidence: Option<Box<Evidence>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub details: Option<Box<Details>>,
+    /// Under `--stderr`: its start and its end, printable.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<String>,
     /// Its verdict counts against the solution: a declared failure does not.
     #[serde(skip)]
     pub is_unwanted: bool,
@@ -116,6 +119,7 @@ impl CaseResult {
             input: None,
             evidence: None,
             details: None,
+            stderr: None,
             is_unwanted: false,
             was_killed: false,
             output: None,

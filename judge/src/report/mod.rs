@@ -2,8 +2,10 @@
 
 mod class;
 pub mod doctor;
+pub mod exec;
 pub mod github;
 pub mod grade;
+mod groups;
 mod html;
 mod junit;
 pub mod mutate;

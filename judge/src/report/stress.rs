@@ -3,14 +3,12 @@
 use std::io::{self, Write};
 
 use crate::printable::{printable, printable_lines};
-use crate::report::terminal::{BAD, GOOD, NOTED, write_case, write_indented};
+use crate::report::terminal::{BAD, GOOD, write_case, write_indented, write_warnings};
 use crate::tools::stress::{Find, Stress};
 use crate::units::counted;
 
 pub fn write(out: &mut dyn Write, stress: &Stress) -> io::Result<()> {
-    for warning in &stress.warnings {
-        writeln!(out, "{NOTED}warning:{NOTED:#} {}", printable(warning))?;
-    }
+    write_warnings(out, &stress.warnings)?;
     let solution = printable(&stress.solution);
     let Some(find) = &stress.found else {
         let seeds = counted(stress.seeds_passed as usize, "seed");

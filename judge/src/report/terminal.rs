@@ -86,17 +86,23 @@ impl Listing {
             if report.class {
                 super::class::write(out, problem, &report.standings(problem))?;
             }
+            if report.command == Purpose::Check {
+                super::groups::write(out, problem, report.results_of(problem).as_slice(), width)?;
+            }
             if let Some(margins) = margins(report, problem) {
                 writeln!(out, "  {FAINT}margins: {margins}{FAINT:#}")?;
             }
             writeln!(out)?;
             (self.problem, self.written) = (self.problem + 1, None);
         }
-        for warning in &report.warnings {
-            writeln!(out, "{NOTED}warning:{NOTED:#} {}", printable_lines(warning))?;
-        }
+        write_warnings(out, &report.warnings)?;
         write_summary(out, report)
     }
+}
+
+pub(super) fn write_warnings(out: &mut dyn Write, warnings: &[String]) -> io::Result<()> {
+    let mut warnings = warnings.iter().map(printable_lines);
+    warnings.try_for_each(|warning| writeln!(out, "{NOTED}warning:{NOTED:#} {warning}"))
 }
 
 /// A name, with spaces after it up to `width` columns.
@@ -140,8 +146,10 @@ pub(super) fn write_details(
     problem: &ProblemSummary,
     result: &SolutionResult,
 ) -> io::Result<()> {
+    let said = |case: &CaseResult| case.stderr.as_ref().is_some_and(|words| !words.is_empty());
     if result.passed() {
-        return Ok(());
+        let mut cases = result.cases.iter().filter(|case| said(case));
+        return cases.try_for_each(|case| write_briefly(out, case));
     }
     if let Some(mismatch) = &result.mismatch {
         writeln!(out, "{INDENT}{BAD}{}{BAD:#}", printable(mismatch))?;
@@ -171,23 +179,40 @@ pub(super) fn write_details(
             ))
         )?;
     }
-    let mut failures = result.cases.iter().filter(|case| case.is_unwanted);
-    let mut shown_verdicts = Vec::new();
-    for case in failures.by_ref().take(SHOWN_FAILURES) {
+    let (mut shown_verdicts, mut failures, mut left_out) = (Vec::new(), 0, 0);
+    for case in &result.cases {
+        failures += usize::from(case.is_unwanted);
+        let has_room = case.is_unwanted && failures <= SHOWN_FAILURES;
         // A second failure is worth the room only if it is of another kind.
-        let in_full = shown_verdicts.len() < IN_FULL && !shown_verdicts.contains(&case.verdict);
+        let in_full =
+            has_room && shown_verdicts.len() < IN_FULL && !shown_verdicts.contains(&case.verdict);
         if in_full {
             shown_verdicts.push(case.verdict);
             write_case(out, INDENT, case)?;
             writeln!(out, "{INDENT}     again: {}", printable(again(problem, result, case)))?;
+        } else if has_room || said(case) {
+            write_briefly(out, case)?;
         } else {
-            write_heading(out, INDENT, case, case.message.lines().next().unwrap_or(""))?;
+            left_out += usize::from(case.is_unwanted);
         }
     }
-    match failures.count() {
+    match left_out {
         0 => Ok(()),
         more => writeln!(out, "{INDENT}… and {more} more"),
     }
+}
+
+/// One line, and under `--stderr` what the program said.
+fn write_briefly(out: &mut dyn Write, case: &CaseResult) -> io::Result<()> {
+    write_heading(out, INDENT, case, case.message.lines().next().unwrap_or(""))?;
+    write_stderr(out, &format!("{INDENT}     "), case.stderr.as_deref().unwrap_or(""))
+}
+
+fn write_stderr(out: &mut dyn Write, indent: &str, stderr: &str) -> io::Result<()> {
+    if !stderr.is_empty() {
+        writeln!(out, "{indent}standard error:")?;
+    }
+    write_indented(out, &format!("{indent}| "), stderr)
 }
 
 /// The command that judges this one case.
@@ -196,7 +221,9 @@ pub fn again(problem: &ProblemSummary, result: &SolutionResult, case: &CaseResul
         |path: &str| if path.starts_with('-') { format!("./{path}") } else { path.to_owned() },
         globset::escape(&case.name),
     );
-    let words = ["judge".into(), "run".into(), path(&problem.id), path(&result.solution)];
+    let mut words = vec!["judge".into(), "run".into(), path(&problem.id)];
+    words.extend(problem.programs.contains(&result.solution).then(|| "--program".into()));
+    words.push(path(&result.solution));
     let case = match glob.starts_with('-') {
         true => vec![format!("--case={glob}")],
         false => vec!["--case".into(), glob],
@@ -210,13 +237,9 @@ fn write_heading(
     case: &CaseResult,
     message: &str,
 ) -> io::Result<()> {
-    writeln!(
-        out,
-        "{indent}{BAD}{:3}{BAD:#}  {}  {}",
-        case.verdict,
-        printable(&case.name),
-        printable(message)
-    )
+    let style = if case.verdict == Verdict::AC { GOOD } else { BAD };
+    let words = format!("{}  {}", printable(&case.name), printable(message));
+    writeln!(out, "{indent}{style}{:3}{style:#}  {}", case.verdict, words.trim_end())
 }
 
 /// A failing case in full.
@@ -231,10 +254,7 @@ pub fn write_case(out: &mut dyn Write, indent: &str, case: &CaseResult) -> io::R
         Some(Evidence::Grids(_)) | None => {}
     }
     let stderr = case.details.as_ref().map_or("", |details| &details.stderr);
-    if !stderr.is_empty() {
-        writeln!(out, "{indent}standard error:")?;
-        write_indented(out, &format!("{indent}| "), stderr)?;
-    }
+    write_stderr(out, indent, case.stderr.as_deref().unwrap_or(stderr))?;
     write_hint(out, indent, case.hint.as_deref())?;
     match &case.input {
         Some(input) => writeln!(out, "{indent}input: {}", printable(input)),
@@ -242,7 +262,7 @@ pub fn write_case(out: &mut dyn Write, indent: &str, case: &CaseResult) -> io::R
     }
 }
 
-fn write_hint(out: &mut dyn Write, indent: &str, hint: Option<&str>) -> io::Result<()> {
+pub(super) fn write_hint(out: &mut dyn Write, indent: &str, hint: Option<&str>) -> io::Result<()> {
     hint.map_or(Ok(()), |hint| writeln!(out, "{indent}{NOTED}hint:{NOTED:#} {}", printable(hint)))
 }
 

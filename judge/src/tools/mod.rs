@@ -3,13 +3,16 @@
 
 pub mod check;
 pub mod doctor;
+pub mod exec;
 pub mod grade;
 pub mod init;
 pub mod merge;
 pub mod mutate;
+mod reader;
 pub mod regen;
 mod round;
 pub mod run;
 pub mod stress;
 
+pub use reader::Reader;
 pub use round::Round;

@@ -4,24 +4,19 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Round;
+use indexmap::IndexSet;
+
+use super::check::require_cases_match;
 use super::round::require_toolchain;
+use super::{Reader, Round};
 use crate::cache::Key;
 use crate::engine::{Plan, Submission, Work};
 use crate::error::{Error, Result, refuse};
 use crate::file::{all_below, leaves};
 use crate::formats::{LoadedProblem, Selection};
-use crate::language::{Author, Source};
-use crate::model::{Problem, Purpose};
+use crate::language::Source;
+use crate::model::Purpose;
 use crate::printable::printable;
-
-/// How to take a contestant's file.
-pub struct Reader {
-    /// In place of the one that its ending tells.
-    pub language: Option<String>,
-    /// It is a bare function, for the problem's driver to call.
-    pub function: bool,
-}
 
 pub struct Sources {
     reader: Arc<Reader>,
@@ -32,15 +27,15 @@ pub struct Sources {
 }
 
 /// A file that was named must be a source. One found in a folder gets its own row if it is not.
+/// Each of `programs` is a folder that is one source.
 pub fn find(
     problem: &LoadedProblem,
     paths: &[PathBuf],
+    programs: &[PathBuf],
     reader: Reader,
     is_left_out: impl Fn(&Path) -> bool,
 ) -> Result<Sources> {
-    if let Some(name) = &reader.language {
-        problem.languages.named(name)?;
-    }
+    reader.named_language(problem)?;
     let (mut files, mut outward_links) = (Vec::new(), HashSet::new());
     for path in paths {
         if !path.is_dir() {
@@ -55,6 +50,15 @@ pub fn find(
         outward_links.extend(found.iter().filter(|file| leaves(file, path)).cloned());
         files.extend(found.into_iter().map(|file| (file, None)));
     }
+    for folder in programs {
+        if !folder.is_dir() {
+            refuse!(
+                "--program takes a folder, and {} is none; give a file as SOURCE",
+                folder.display()
+            );
+        }
+        files.push((folder.clone(), Some(reader.read_program(folder, problem)?)));
+    }
     Ok(Sources { reader: Arc::new(reader), files, outward_links })
 }
 
@@ -66,9 +70,14 @@ pub fn round(
     sources: Sources,
     plan: Plan,
 ) -> Result<Round> {
-    let problem = narrowed(work, problem, cases)?;
+    let mut problem = narrowed(work, problem, cases)?;
+    let notes = sources.notes(&problem);
+    problem.warnings.extend(notes);
+    let programs = sources.files.iter().filter(|(path, named)| named.is_some() && path.is_dir());
+    let programs = programs.map(|(path, _)| label(path)).collect();
+    // The table of a class has no room for what each case said.
+    let is_class = !problem.shows_stderr && sources.files.iter().any(|(_, named)| named.is_none());
     let prepared = work.prepare(problem)?;
-    let is_class = sources.files.iter().any(|(_, named)| named.is_none());
     let mut submissions = Vec::new();
     for (path, named) in sources.files {
         let (label, reader, problem) = (label(&path), sources.reader.clone(), prepared.clone());
@@ -89,6 +98,11 @@ pub fn round(
     }
     let mut round = Round::new(work, Purpose::Run, &[prepared], submissions, plan)?;
     round.report.class = is_class;
+    round.report.problems[0].programs = programs;
+    // Shards that were compiled with unlike flags must not be merged.
+    if let Some(plan) = round.report.plan.as_mut().filter(|_| !sources.reader.flags.is_empty()) {
+        plan.digest = Key::of(&(&plan.digest, &sources.reader.flags)).to_string();
+    }
     Ok(round)
 }
 
@@ -101,7 +115,8 @@ pub(super) fn narrowed(
 ) -> Result<LoadedProblem> {
     let mut whole = problem.time_limit_step.is_some().then(|| problem.clone());
     if !globs.is_empty() {
-        keep_cases(&mut problem, globs)?;
+        require_cases_match(globs, &[&problem])?;
+        Selection::new(globs).map_err(Error::Usage)?.narrow(&mut problem);
     }
     problem.require_complete()?;
     if let Some(whole) = &mut whole {
@@ -112,22 +127,22 @@ pub(super) fn narrowed(
     Ok(problem)
 }
 
-fn keep_cases(problem: &mut Problem, globs: &[String]) -> Result<()> {
-    let example = problem.cases[0].name.clone();
-    Selection::new(globs).map_err(Error::Usage)?.narrow(problem);
-    if problem.cases.is_empty() {
-        let (id, globs) = (&problem.id, globs.join("`, `"));
-        refuse!("no case of {id} matches `{globs}`; cases have names like `{example}`");
-    }
-    Ok(())
-}
-
 /// Escapes keep apart two names that differ only in bytes that are not UTF-8.
 fn label(path: &Path) -> String {
     path.to_str().map_or_else(|| printable(path.as_os_str().as_encoded_bytes()), str::to_owned)
 }
 
 impl Sources {
+    /// What `--debug` does to each of their languages.
+    fn notes(&self, problem: &LoadedProblem) -> IndexSet<String> {
+        let chosen = self.reader.named_language(problem).ok().flatten();
+        let languages = self.files.iter().filter_map(|(path, named)| match named {
+            Some(source) => Some(&source.language),
+            None => chosen.or_else(|| problem.languages.of_file(path)),
+        });
+        languages.filter_map(|language| self.reader.note(language, problem)).collect()
+    }
+
     /// Changes whenever one of them does.
     pub fn content(&self, problem: &LoadedProblem) -> Key {
         let of = |(path, named): &(PathBuf, Option<Source>)| {
@@ -135,26 +150,5 @@ impl Sources {
             (label(path), named.as_ref().map(Source::key).or_else(read))
         };
         Key::of(&self.files.iter().map(of).collect::<Vec<_>>())
-    }
-}
-
-impl Reader {
-    pub fn read(&self, path: &Path, problem: &LoadedProblem) -> Result<Source> {
-        let language =
-            self.language.as_ref().map(|name| problem.languages.named(name)).transpose()?;
-        let source = Source::read(path, &problem.languages, language, Author::Contestant)
-            .map_err(|error| error.blaming(Error::Submission))?;
-        if !self.function {
-            return Ok(source);
-        }
-        let (id, language) = (&problem.id, &source.language.name);
-        match problem.submission_rules.drivers.get(language) {
-            Some(driver) => {
-                source.wrapped_in(driver).map_err(|error| error.blaming(Error::Problem))
-            }
-            None => refuse!(
-                Submission: "{id} has no driver for a function in {language}; add one under [problems.{id}.drivers], or leave out --function"
-            ),
-        }
     }
 }

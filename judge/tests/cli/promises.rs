@@ -104,7 +104,7 @@ fn every_command_still_takes_each_of_its_flags() {
     let dir = TestDir::new();
     // A last `--help` stops the command from running, but only after what is before it is parsed.
     let parse = |words: &str| dir.judge(&format!("{words} --help"));
-    for wrong in ["walk", "run --slow", "run --checker=none", "run --watch=1", "check --watch"] {
+    for wrong in ["walk", "run --slow", "run --checker=none", "run --watch=1", "regen --watch"] {
         parse(wrong).exits(2);
     }
     for row in releases().iter().flat_map(|release| rows(release, "flags.txt")) {

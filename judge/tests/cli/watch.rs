@@ -1,4 +1,4 @@
-//! `judge run --watch`.
+//! `--watch`, of `run` and `check`.
 
 use std::io::{BufRead, BufReader, Read};
 use std::process::{Child, Stdio};
@@ -21,7 +21,11 @@ fn forward(stream: impl Read + Send + 'static, to: Sender<String>) {
 
 impl Watch {
     fn start(dir: &TestDir, sources: &str) -> Self {
-        let mut command = dir.command(&format!("run cases {sources} --watch --format json"));
+        Self::of(dir, &format!("run cases {sources}"))
+    }
+
+    fn of(dir: &TestDir, line: &str) -> Self {
+        let mut command = dir.command(&format!("{line} --watch --format json"));
         let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = channel();
         forward(judge.stdout.take().unwrap(), sender.clone());
@@ -29,11 +33,19 @@ impl Watch {
         Self { judge, lines }
     }
 
-    /// The verdicts of the next report, or else the next error.
+    /// The verdicts of the next report, or else the next error. In a check, a `*` marks a
+    /// solution of which some case was run.
     fn next(&self) -> String {
         let line = self.lines.recv_timeout(Duration::from_secs(60)).unwrap();
         match serde_json::from_str::<serde_json::Value>(&line) {
-            Ok(report) => column(&report["results"], "verdict").join(" "),
+            Ok(report) => {
+                let word = |result: &serde_json::Value| {
+                    let was_run = column(&result["cases"], "cached").contains(&"false".into());
+                    let mark = if was_run && report["command"] == "check" { "*" } else { "" };
+                    format!("{}{mark}", result["verdict"].as_str().unwrap())
+                };
+                report["results"].as_array().unwrap().iter().map(word).collect::<Vec<_>>().join(" ")
+            }
             Err(_) if line.starts_with("error:") => line,
             Err(_) => self.next(),
         }
@@ -86,6 +98,34 @@ fn sees_headers_and_new_files_in_a_folder() {
     assert_eq!(watch.next(), "WA");
     save(&dir, "class/b.c", SUM_C);
     assert_eq!(watch.next(), "WA AC");
+}
+
+#[test]
+fn check_judges_again_only_what_an_edit_affects() {
+    let dir = TestDir::with_sums();
+    let manifest = |keys: &str| {
+        let other = "[problems.other]\ncases = 'other'\nreference = 'sum.c'";
+        let sum = "[problems.sum]\ncases = 'cases'\nreference = 'sum.c'\nexpect = { 'b.c' = 'WA' }";
+        save(&dir, "problems.toml", &format!("{sum}\n{other}\n{keys}"));
+    };
+    dir.write("b.c", THREE_C).write("other/1.in", "1 1").write("other/1.out", "2");
+    dir.write("valid.c", "int main(void) {}");
+    manifest("validator = 'valid.c'");
+    // With no cache, so that it is the watch that spares the runs.
+    let watch = Watch::of(&dir, "check --no-cache");
+    assert_eq!(watch.next(), "AC* WA* AC*");
+    save(&dir, "b.c", SUM_C);
+    assert_eq!(watch.next(), "AC AC* AC");
+    save(&dir, "other/1.out", "3");
+    assert_eq!(watch.next(), "AC AC WA*");
+    save(&dir, "valid.c", "int main(void) { return 1; }");
+    assert!(watch.next().contains("other/1.in is not a valid input"));
+    manifest("time_limt = 1");
+    assert!(watch.next().contains("time_limt"));
+    manifest("time_limit = 3");
+    assert_eq!(watch.next(), "AC AC WA*");
+    save(&dir, "sum.c", THREE_C);
+    assert_eq!(watch.next(), "WA* AC AC*");
 }
 
 #[test]

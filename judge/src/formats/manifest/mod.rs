@@ -4,6 +4,7 @@ mod checker_table;
 mod grading;
 mod resolve;
 pub mod schema;
+mod series;
 mod task;
 
 use std::ops::Range;

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::Manifest;
 use super::schema::{CheckerTable, ProblemTable};
+use super::{Manifest, series};
 use crate::error::{Error, Result, refuse, suggest};
 use crate::formats::{LoadedProblem, folder};
 use crate::model::{Case, CheckerSpec, Problem, Recipe, Validator};
@@ -93,7 +93,7 @@ impl Resolver<'_> {
         problem.setter.solutions = self.solutions(&problem)?;
         for path in table.validator.iter().flat_map(OneOrMany::as_slice) {
             let source = self.setters_file(path, &["validator"])?;
-            problem.setter.validators.push(Validator { source, args: Vec::new(), valid: &[0, 42] });
+            problem.setter.validators.push(Validator::plain(source));
         }
         problem.setter.home = self.manifest.resolve("");
         problem.ranking = table.ranking.unwrap_or_default();
@@ -155,6 +155,7 @@ impl Resolver<'_> {
             .enumerate()
             .map(|(place, case)| (case.name.clone(), place))
             .collect();
+        let mut made_by: HashMap<String, &String> = HashMap::new();
         for (name, recipe) in &self.table.generate {
             let keys = ["generate", name];
             let is_plain =
@@ -165,9 +166,11 @@ impl Resolver<'_> {
                 "a case's name is a path in the cases folder, with no part that starts with a dot",
             )?;
             self.require(!name.ends_with(".in"), &keys, "write the case's name without `.in`")?;
-            let (own_generator, args) = match recipe {
-                Terse::Short(args) => (None, Some(args)),
-                Terse::Table(recipe) => (recipe.generator.as_ref(), recipe.args.as_ref()),
+            let (own_generator, args, count) = match recipe {
+                Terse::Short(args) => (None, Some(args), None),
+                Terse::Table(recipe) => {
+                    (recipe.generator.as_ref(), recipe.args.as_ref(), recipe.count)
+                }
             };
             let generator = own_generator
                 .map(|path| self.setters_file(path, &keys))
@@ -176,14 +179,22 @@ impl Resolver<'_> {
             let generator = generator.ok_or_else(|| {
                 self.fault(&keys, "this case has no generator; set the problem's `generator`")
             })?;
-            let place = places.get(name).copied().unwrap_or_else(|| {
-                let mut case = Case::new(name.clone(), folder.join(format!("{name}.in")), None);
-                (case.has_input, case.has_answer) = (false, case.answer.exists());
-                problem.cases.push(case);
-                problem.cases.len() - 1
-            });
-            problem.cases[place].recipe =
-                Some(Arc::new(Recipe { generator, args: args.cloned().unwrap_or_default().0 }));
+            let cases =
+                series::expand(name, args.map_or(&[], |args| &args.0), count, made_by.len());
+            for (own, args) in cases.map_err(|why| self.fault(&keys, why))? {
+                if let Some(other) = made_by.insert(own.clone(), name) {
+                    let why = format!("`{other}` makes the case {own} too; rename one of them");
+                    return Err(self.fault(&keys, why));
+                }
+                let place = places.get(&own).copied().unwrap_or_else(|| {
+                    let mut case = Case::new(own.clone(), folder.join(format!("{own}.in")), None);
+                    (case.has_input, case.has_answer) = (false, case.answer.exists());
+                    problem.cases.push(case);
+                    problem.cases.len() - 1
+                });
+                let recipe = Recipe { generator: generator.clone(), args };
+                problem.cases[place].recipe = Some(Arc::new(recipe));
+            }
         }
         folder::sort(&mut problem.cases);
         Ok(())

@@ -177,6 +177,9 @@ pub struct RecipeTable {
     /// In place of the problem's generator.
     pub generator: Option<String>,
     pub args: Option<Words>,
+    /// Makes so many cases, with `{n}` in the name and the arguments standing for 1, 2, 3…
+    #[schemars(range(min = 1, max = 100_000))]
+    pub count: Option<u32>,
 }
 
 #[derive(Deserialize, JsonSchema)]

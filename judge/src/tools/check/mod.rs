@@ -1,7 +1,12 @@
 //! `judge check`: validates the inputs, and holds each solution to what is declared of it.
 
+mod again;
 mod duplicate_inputs;
+mod part;
 mod unlisted_solutions;
+
+pub use again::{LastResults, state};
+pub use part::{Part, require_cases_match};
 
 use super::Round;
 use super::round::require_toolchain;
@@ -9,20 +14,31 @@ use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
 use crate::error::{Error, Result};
 use crate::formats::LoadedProblem;
 use crate::language::{Author, Source};
-use crate::model::Purpose;
+use crate::model::{LeftOut, Purpose};
 
 /// Refuses, before anything is started, problems that cannot be checked.
-pub fn require_checkable(problems: &[LoadedProblem]) -> Result<()> {
-    problems.iter().try_for_each(|problem| {
-        problem.require_complete().and_then(|()| problem.require_checkable())
-    })
+pub fn require_checkable(problems: &[LoadedProblem], part: &Part) -> Result<()> {
+    part.require_matches(problems)?;
+    for mut problem in problems.iter().cloned() {
+        if part.narrow(&mut problem)?.is_some() {
+            problem.require_complete().and_then(|()| problem.require_checkable())?;
+        }
+    }
+    Ok(())
 }
 
-pub fn round(work: &Work, mut problems: Vec<LoadedProblem>, plan: Plan) -> Result<Round> {
-    for problem in &mut problems {
-        work.derive_time_limit(problem)?;
-        let duplicates = duplicate_inputs::warnings(work, problem)?;
+pub fn round(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> Result<Round> {
+    let (count, mut problems, mut left_out) = (all.len(), Vec::new(), Vec::new());
+    for mut problem in all {
+        if part.narrow(&mut problem.problem.clone())?.is_none() {
+            continue;
+        }
+        // A time limit that is derived comes of all the solutions and cases.
+        work.derive_time_limit(&mut problem)?;
+        left_out.extend(part.narrow(&mut problem)?);
+        let duplicates = duplicate_inputs::warnings(work, &problem)?;
         problem.warnings.extend(duplicates);
+        problems.push(problem);
     }
     let unlisted = unlisted_solutions::warnings(&problems)?;
     problems[0].warnings.extend(unlisted);
@@ -45,7 +61,17 @@ pub fn round(work: &Work, mut problems: Vec<LoadedProblem>, plan: Plan) -> Resul
         }
         validators.require_valid_inputs(work, &problem.cases)?;
     }
-    Round::new(work, Purpose::Check, &prepared, submissions, plan)
+    let mut round = Round::new(work, Purpose::Check, &prepared, submissions, plan)?;
+    round.report.partial =
+        plan.fail_fast || problems.len() < count || !left_out.iter().all(LeftOut::is_nothing);
+    for ((summary, problem), left_out) in
+        round.report.problems.iter_mut().zip(&problems).zip(left_out)
+    {
+        let folders = problem.setter.solutions.iter().filter(|solution| solution.source.is_dir());
+        summary.programs = folders.map(|solution| solution.label.clone()).collect();
+        summary.left_out = left_out;
+    }
+    Ok(round)
 }
 
 /// Keeps a flood of like warnings from burying the results. `rest` words the count left out.

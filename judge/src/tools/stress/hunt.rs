@@ -21,11 +21,19 @@ use crate::model::{CaseResult, Problem, Verdict};
 use crate::units::{MIB, show_size};
 
 const SEEDS_PER_JOB: u64 = 32;
+/// Stands for the seed in the generator's arguments.
+pub const SEED: &str = "{seed}";
+
+pub struct Generator {
+    pub path: PathBuf,
+    pub args: Vec<String>,
+}
 
 pub struct Hunter<'a> {
     work: &'a Work,
     case_maker: CaseMaker<'a>,
     generator: Arc<Program>,
+    generator_args: Vec<String>,
     first_input: OnceLock<(u64, Key)>,
     has_repeated: AtomicBool,
     has_varied: AtomicBool,
@@ -77,11 +85,16 @@ impl<'a> Hunter<'a> {
                 &prepared.problem.languages,
                 "generator",
             )?,
+            generator_args: vec![SEED.into()],
             case_maker: CaseMaker::new(prepared)?,
             first_input: OnceLock::new(),
             has_repeated: AtomicBool::new(false),
             has_varied: AtomicBool::new(false),
         })
+    }
+
+    pub fn with_args(self, generator_args: Vec<String>) -> Self {
+        Self { generator_args, ..self }
     }
 
     /// How many seeds passed, and the failure on the next. `doing` names the stage.
@@ -121,15 +134,20 @@ impl<'a> Hunter<'a> {
 
     /// A generator that ignores its argument makes a hunt look thorough when it was not.
     pub fn warning(&self) -> Option<String> {
-        let path = self.generator.path.display();
+        let cure = match self.generator_args.iter().any(|arg| arg.contains(SEED)) {
+            true => format!("seed {} from its argument", self.generator.path.display()),
+            false => format!("put {SEED} in --generator-args"),
+        };
         (self.has_repeated.load(Ordering::Relaxed) && !self.has_varied.load(Ordering::Relaxed))
-            .then(|| format!("every seed gave the same input; seed {path} from its argument"))
+            .then(|| format!("every seed gave the same input; {cure}"))
     }
 
     fn try_seed(&self, program: &Program, seed: u64) -> Result<Option<Stop>> {
         let prepared = self.case_maker.prepared;
-        let input = jury::generate(&self.work.sandbox, &self.generator, &[seed.to_string()])?
-            .map_err(Error::Problem)?;
+        let fill = |arg: &String| arg.replace(SEED, &seed.to_string());
+        let args: Vec<String> = self.generator_args.iter().map(fill).collect();
+        let input =
+            jury::generate(&self.work.sandbox, &self.generator, &args)?.map_err(Error::Problem)?;
         self.note_variety(seed, &input).trying_to("read a generated input")?;
         let new = match self.case_maker.admit(&format!("seed {seed}"), rewound(&input)?)? {
             Ok(new) => new,
@@ -209,7 +227,7 @@ impl<'a> Hunter<'a> {
         };
         find.note = if prepared.problem.setter.validators.is_empty() {
             Some(
-                "not shrunk: with no validator, a smaller input might break the statement's rules"
+                "not shrunk: with no validator, a smaller input might break the statement's rules; give one with `judge stress --validator FILE`"
                     .into(),
             )
         } else if size as u64 > shrink::MAX_BYTES {

@@ -10,12 +10,12 @@ use std::path::Path;
 
 use serde::Serialize;
 
-pub use hunt::{Budget, Find, Hunter, choose_generator};
+pub use hunt::{Budget, Find, Generator, Hunter, SEED, choose_generator};
 
+use super::Reader;
 use crate::engine::Work;
 use crate::error::{Error, Result};
 use crate::formats::LoadedProblem;
-use crate::language::Source;
 use crate::model::REPORT_VERSION;
 
 #[derive(Serialize)]
@@ -33,23 +33,25 @@ pub struct Stress {
 pub fn stress(
     work: &Work,
     problem: LoadedProblem,
-    source: &Source,
-    generator: &Path,
+    (reader, path): (&Reader, &Path),
+    generator: Generator,
     budget: Budget,
 ) -> Result<Stress> {
+    let source = reader.read_program(path, &problem)?;
     let prepared = work.prepare(problem)?;
+    let note = reader.note(&source.language, &prepared.problem);
     let solution = source.path.to_string_lossy().into_owned();
     let program = prepared
-        .build(source)?
+        .build(&source)?
         .map_err(|words| Error::Submission(format!("{solution} does not compile:\n{words}")))?;
-    let hunter = Hunter::new(work, &prepared, generator)?;
+    let hunter = Hunter::new(work, &prepared, &generator.path)?.with_args(generator.args);
     let (seeds_passed, found) = hunter.hunt(&program, budget, "stressing")?;
     Ok(Stress {
         version: REPORT_VERSION,
         problem: prepared.problem.id.clone(),
         solution,
         seeds_passed,
-        warnings: hunter.warning().into_iter().filter(|_| found.is_none()).collect(),
+        warnings: note.into_iter().chain(hunter.warning().filter(|_| found.is_none())).collect(),
         found,
         saved: None,
     })

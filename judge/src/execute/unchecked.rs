@@ -1,0 +1,157 @@
+//! Runs a program on an input that has no expected output, and passes on what it prints as it runs.
+
+use std::fs::File;
+use std::io::{PipeReader, empty};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+
+use super::{Executor, Trial};
+use crate::build::Program;
+use crate::checker::OpenCase;
+use crate::error::{Context, Result};
+use crate::file::{length, rewound};
+use crate::model::{Case, CaseResult, End, Outcome, Task};
+use crate::sandbox::{Seat, Workspace, memory_file, sealed_copy};
+
+const LOOK_EVERY: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
+/// The limit on the clock for a program that may be waiting for a person.
+const TYPING_TIME: Duration = Duration::from_secs(24 * 3600);
+
+pub enum Input {
+    /// From `sealed_copy`, so that the program reads it as it would a case.
+    Whole(File),
+    /// What a person types, line by line.
+    Typed(PipeReader),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Stream {
+    Output,
+    Errors,
+}
+
+pub struct Unchecked {
+    /// AC if it ended well within the limits.
+    pub result: CaseResult,
+    pub end: End,
+    /// Standard error was longer than the output limit, and its rest was dropped.
+    pub lost_errors: bool,
+}
+
+/// A file that is still being written, and how much of it has been passed on.
+struct Growing {
+    file: File,
+    passed: u64,
+    most: u64,
+}
+
+impl Executor {
+    /// The problem gives the limits, and the names of any input and output files.
+    pub fn run_unchecked(
+        &self,
+        program: &Program,
+        input: Input,
+        pass: &mut dyn FnMut(Stream, &[u8]),
+    ) -> Result<Unchecked> {
+        let (input_file, output_file) = match &self.problem.task {
+            Task::Batch(batch) => (batch.input_file.as_ref(), batch.output_file.as_ref()),
+            _ => (None, None),
+        };
+        let (command, mut limits) = self.orders(Trial::of(program))?;
+        let (whole, typed) = match input {
+            Input::Whole(file) => (file, None),
+            Input::Typed(pipe) if input_file.is_some() => (sealed_copy(pipe)?, None),
+            Input::Typed(pipe) => {
+                limits.wall = self.problem.idle_limit.map_or(TYPING_TIME, |_| limits.wall);
+                (sealed_copy(empty())?, Some(File::from(OwnedFd::from(pipe))))
+            }
+        };
+        let given = if input_file.is_some() { length(&whole)? } else { 0 };
+        let mut workspace = self.sandbox.workspace(&program.policy, limits.output + given)?;
+        let stdin = match input_file {
+            Some(name) => Some(workspace.put(name, &whole).and_then(|()| sealed_copy(empty()))?),
+            None => typed,
+        };
+        let growing = |file| Growing { file, passed: 0, most: limits.output };
+        let (mut output, mut errors) = (growing(memory_file()?), growing(memory_file()?));
+        let streams = [stdin.as_ref().unwrap_or(&whole), &output.file];
+        workspace.start(command, limits, streams.map(File::as_fd), &Seat::take())?;
+        // A sanitizer's report can be cut down to the user's own frames only when it is whole.
+        let holds_errors = program.language.checks().is_some();
+        while !ends_soon(&workspace)? {
+            output.pass_on(|bytes| pass(Stream::Output, bytes))?;
+            if !holds_errors {
+                errors.pass_on(|bytes| pass(Stream::Errors, &with_own_names(program, bytes)))?;
+            }
+        }
+        let usage = workspace.wait()?;
+        errors.file.write_all_at(&usage.stderr, 0).trying_to("keep a program's errors")?;
+        output.pass_on(|bytes| pass(Stream::Output, bytes))?;
+        let written = output_file.map(|name| workspace.take(name)).transpose()?;
+        let outcome = match (output_file, written) {
+            (_, Some(Some(file))) => {
+                growing(file).pass_on(|bytes| pass(Stream::Output, bytes))?;
+                Outcome::accepted()
+            }
+            (Some(name), _) => Outcome::wrong(format!("wrote no file {name}")),
+            (None, _) => Outcome::accepted(),
+        };
+        errors.pass_on(|bytes| {
+            let brief = program.source.without_library_frames(bytes);
+            pass(
+                Stream::Errors,
+                &with_own_names(program, if holds_errors { &brief } else { bytes }),
+            )
+        })?;
+        let case = Case::new("input".into(), PathBuf::new(), None);
+        rewound(&whole)?;
+        let case = OpenCase { case: &case, input: whole, answer: None };
+        Ok(Unchecked {
+            result: self.result(program, &case, &usage, outcome, None),
+            end: usage.end,
+            lost_errors: length(&errors.file)? > limits.output,
+        })
+    }
+}
+
+/// A traceback names the program's temporary copy, where the user needs the source.
+fn with_own_names(program: &Program, errors: &[u8]) -> Vec<u8> {
+    let names_copy = |text: &[u8]| program.without_folder(text).len() < text.len();
+    if !names_copy(errors) {
+        return errors.to_vec();
+    }
+    let line = |line: &[u8]| match names_copy(line) {
+        true => program.without_folder(program.words(line).as_bytes()),
+        false => line.to_vec(),
+    };
+    errors.split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join(&b'\n')
+}
+
+fn ends_soon(workspace: &Workspace) -> Result<bool> {
+    let mut end = [PollFd::from_borrowed_fd(workspace.doorbell(), PollFlags::IN)];
+    let ready = rustix::io::retry_on_intr(|| rustix::event::poll(&mut end, Some(&LOOK_EVERY)));
+    Ok(ready.trying_to("wait for a program")? > 0)
+}
+
+impl Growing {
+    fn pass_on(&mut self, pass: impl FnOnce(&[u8])) -> Result<()> {
+        let new = length(&self.file)?.min(self.most).saturating_sub(self.passed);
+        let mut bytes = vec![0; new as usize];
+        // The program may have cut the file short since it was measured.
+        let mut read = 0;
+        while let more @ 1.. = (self.file.read_at(&mut bytes[read..], self.passed + read as u64))
+            .trying_to("read a program's output")?
+        {
+            read += more;
+        }
+        self.passed += read as u64;
+        if read > 0 {
+            pass(&bytes[..read]);
+        }
+        Ok(())
+    }
+}

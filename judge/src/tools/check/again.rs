@@ -1,0 +1,72 @@
+//! `judge check --watch`: tells when the problems have been edited, and judges again only the
+//! solutions whose results the edit can change.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use crate::cache::{Key, Stamp};
+use crate::engine::Work;
+use crate::error::Result;
+use crate::formats::LoadedProblem;
+use crate::language::{Author, Source};
+use crate::model::{Report, SolutionResult, Verdict};
+use crate::tools::Round;
+
+/// The results of the last round, by all that they depend on.
+#[derive(Default)]
+pub struct LastResults(HashMap<Key, SolutionResult>);
+
+impl LastResults {
+    /// The report of the whole round. A result that is carried over has its cases marked as cached.
+    pub fn judge(&mut self, work: &Work, mut round: Round) -> Result<Report> {
+        let keys = work.fingerprints(&round.submissions)?;
+        let mut is_known = keys.iter().map(|key| self.0.contains_key(key));
+        round.submissions.retain(|_| is_known.next() == Some(false));
+        let mut report = round.report.clone();
+        let mut fresh = round.judge(work, |_| {})?.results.into_iter();
+        let mut kept = HashMap::new();
+        for key in keys {
+            let result = self.0.get(&key).cloned().or_else(|| fresh.next());
+            let result = result.expect("each submission has a result");
+            let mut carried = result.clone();
+            carried.cases.iter_mut().for_each(|case| case.cached = true);
+            // What kept it from being judged may be over by the next round.
+            let verdicts = result.cases.iter().map(|case| case.verdict);
+            if verdicts.chain([result.verdict]).all(|verdict| verdict != Verdict::JE) {
+                kept.insert(key, carried);
+            }
+            report.add(result);
+        }
+        self.0 = kept;
+        report.finish();
+        Ok(report)
+    }
+}
+
+/// Changes when anything that a check reads does. It reads the sources, but not the test data.
+pub fn state(problems: &[LoadedProblem]) -> Key {
+    Key::of(&problems.iter().map(state_of).collect::<Vec<_>>())
+}
+
+fn state_of(problem: &LoadedProblem) -> Key {
+    let read = |path: &Path| Source::read(path, &problem.languages, None, Author::Setter).ok();
+    let solutions = problem.setter.solutions.iter().map(|solution| {
+        let source = read(&solution.source)?;
+        Some(problem.admit(&source).ok()?.map_or(source.key(), |admitted| admitted.key()))
+    });
+    let jury = (problem.setter.validators.iter().map(|validator| &validator.source))
+        .chain(problem.task.checker().and_then(|checker| checker.source.as_ref()))
+        .chain(problem.task.partner().map(|(partner, _)| &partner.source));
+    let sources: Vec<Option<Key>> =
+        solutions.chain(jury.map(|path| Some(read(path)?.key()))).collect();
+    // Unpacked files are new at each load, so the zip that holds them stands for them.
+    let stamp = |path: &Path| {
+        let original = problem.shown(path);
+        Path::new(&original).ancestors().find_map(|path| Some(Stamp::of(&path.metadata().ok()?)))
+    };
+    let stamps: Vec<_> = (problem.cases.iter())
+        .map(|case| (stamp(&case.input), case.has_answer.then(|| stamp(&case.answer))))
+        .collect();
+    let settings = problem.copies.shown(&format!("{:?}", (&problem.problem, &problem.languages)));
+    Key::of(&(settings, sources, stamps))
+}

@@ -1,0 +1,81 @@
+//! `--solution` and `--case`: the part of the problems that is to be checked.
+
+use std::path::Path;
+
+use crate::error::{Error, Result, refuse};
+use crate::formats::{LoadedProblem, Selection};
+use crate::model::{LeftOut, Problem, Solution};
+
+/// Globs. Where there are none, all is chosen.
+#[derive(Clone, Default)]
+pub struct Part {
+    pub solutions: Vec<String>,
+    pub cases: Vec<String>,
+}
+
+impl Part {
+    /// Refuses a glob that matches nothing in any of the problems, and two that share no problem.
+    pub fn require_matches(&self, problems: &[LoadedProblem]) -> Result<()> {
+        let solutions = || problems.iter().flat_map(|problem| &problem.setter.solutions);
+        for glob in &self.solutions {
+            let chosen = solutions_matching(std::slice::from_ref(glob))?;
+            if !solutions().any(|solution| holds(&chosen, solution)) {
+                let example = solutions().next_back().map_or("", |solution| &solution.label);
+                refuse!(
+                    "no declared solution matches `{glob}`; give a path like `{example}`, its end, or a folder in it"
+                );
+            }
+        }
+        require_cases_match(&self.cases, &problems.iter().map(|one| &**one).collect::<Vec<_>>())?;
+        for problem in problems {
+            if self.narrow(&mut problem.problem.clone())?.is_some() {
+                return Ok(());
+            }
+        }
+        refuse!("--solution and --case match in different problems; leave out one of them")
+    }
+
+    /// Keeps only this part of a problem. `None` if it has no share in it.
+    pub fn narrow(&self, problem: &mut Problem) -> Result<Option<LeftOut>> {
+        let (cases, solutions) = (problem.cases.len(), problem.setter.solutions.len());
+        if !self.solutions.is_empty() {
+            let chosen = solutions_matching(&self.solutions)?;
+            problem.setter.solutions.retain(|solution| holds(&chosen, solution));
+        }
+        if !self.cases.is_empty() {
+            Selection::new(&self.cases).map_err(Error::Usage)?.narrow(problem);
+        }
+        let is_out = (!self.solutions.is_empty() && problem.setter.solutions.is_empty())
+            || (!self.cases.is_empty() && problem.cases.is_empty());
+        Ok((!is_out).then(|| LeftOut {
+            cases: cases - problem.cases.len(),
+            solutions: solutions - problem.setter.solutions.len(),
+        }))
+    }
+}
+
+/// Each glob must match a case of one of the problems.
+pub fn require_cases_match(globs: &[String], problems: &[&Problem]) -> Result<()> {
+    let cases = || problems.iter().flat_map(|problem| &problem.cases);
+    for glob in globs {
+        let chosen = Selection::new(std::slice::from_ref(glob)).map_err(Error::Usage)?;
+        if !cases().any(|case| chosen.holds(case)) {
+            let owner = if let [only] = problems { &only.id } else { "these problems" };
+            let example = cases().next().map_or("", |case| &case.name);
+            refuse!("no case of {owner} matches `{glob}`; cases have names like `{example}`");
+        }
+    }
+    Ok(())
+}
+
+/// A glob may match from any folder on, so that `wrong` and `slow.cpp` both work.
+fn solutions_matching(globs: &[String]) -> Result<Selection> {
+    Selection::new(globs).map_err(Error::Usage)?;
+    let anywhere = |glob: &String| format!("**/{}", glob.trim_start_matches("./"));
+    Selection::new(&globs.iter().map(anywhere).collect::<Vec<_>>()).map_err(Error::Usage)
+}
+
+/// By the path as declared, or by the whole path, with which a shell may complete it.
+fn holds(chosen: &Selection, solution: &Solution) -> bool {
+    chosen.matches(Path::new(&solution.label)) || chosen.matches(&solution.source)
+}

@@ -1,0 +1,120 @@
+//! `judge exec`: runs one program on one input, with no expected output.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::round::require_toolchain;
+use crate::engine::Work;
+use crate::error::{Context, Result, refuse};
+pub use crate::execute::{Input, Stream};
+use crate::file::length;
+use crate::formats::LoadedProblem;
+use crate::language::Source;
+use crate::model::{End, REPORT_VERSION, Verdict};
+use crate::sandbox::sealed_copy;
+use crate::units::{GIB, show_size};
+
+const MAX_INPUT_BYTES: u64 = GIB;
+
+#[derive(Serialize)]
+pub struct Execution {
+    pub version: u32,
+    pub solution: String,
+    /// AC if it ended well within the limits.
+    pub verdict: Verdict,
+    /// Why not, or the compiler's words.
+    pub message: String,
+    pub hint: Option<String>,
+    pub exit_code: Option<i32>,
+    pub signal: Option<i32>,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub warnings: Vec<String>,
+}
+
+pub fn input_from_file(path: &Path) -> Result<Input> {
+    let file = File::open(path).reading(path)?;
+    if path.is_dir() {
+        refuse!("{} is a folder; give --input one file in it", path.display());
+    }
+    let size = length(&file)?;
+    whole_input(file, size)
+}
+
+/// `size` is what the input is known to have, which is 0 for a pipe.
+pub fn whole_input(input: impl Read, size: u64) -> Result<Input> {
+    if size <= MAX_INPUT_BYTES {
+        let copy = sealed_copy(input.take(MAX_INPUT_BYTES + 1))?;
+        if length(&copy)? <= MAX_INPUT_BYTES {
+            return Ok(Input::Whole(copy));
+        }
+    }
+    refuse!("the input is too long; it may have at most {}", show_size(MAX_INPUT_BYTES))
+}
+
+/// `input` is called once the program has compiled, and `pass` with what it prints, as it runs.
+pub fn exec(
+    work: &Work,
+    problem: LoadedProblem,
+    source: &Source,
+    input: impl FnOnce() -> Result<Input>,
+    pass: &mut dyn FnMut(Stream, &[u8]),
+) -> Result<Execution> {
+    let solution = source.path.to_string_lossy().into_owned();
+    require_toolchain(work, &solution, source)?;
+    let prepared = work.prepare(problem)?;
+    let mut execution = Execution {
+        version: REPORT_VERSION,
+        solution,
+        verdict: Verdict::CE,
+        message: String::new(),
+        hint: None,
+        exit_code: None,
+        signal: None,
+        cpu_ms: 0.0,
+        wall_ms: 0.0,
+        memory_kib: 0,
+        warnings: prepared.problem.warnings.clone(),
+    };
+    let program = match prepared.build(source)? {
+        Ok(program) => program,
+        Err(message) => {
+            let hint = source.hint_at_compile_error(&message);
+            return Ok(Execution { message, hint, ..execution });
+        }
+    };
+    let run = prepared.run_unchecked(&program, input()?, pass)?;
+    match run.end {
+        End::Exited(code) => execution.exit_code = Some(code),
+        End::Signaled(signal) => execution.signal = Some(signal),
+    }
+    if run.lost_errors {
+        let limit = show_size(prepared.problem.output_limit);
+        execution.warnings.push(format!("standard error was cut at the output limit of {limit}"));
+    }
+    let result = run.result;
+    Ok(Execution {
+        verdict: result.verdict,
+        message: result.message,
+        hint: result.hint,
+        cpu_ms: result.cpu_ms,
+        wall_ms: result.wall_ms,
+        memory_kib: result.memory_kib,
+        ..execution
+    })
+}
+
+impl Execution {
+    /// The judge's own.
+    pub fn code(&self) -> u8 {
+        match self.verdict {
+            Verdict::AC => 0,
+            Verdict::JE => 3,
+            _ => 1,
+        }
+    }
+}

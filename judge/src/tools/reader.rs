@@ -1,0 +1,80 @@
+//! Reads a contestant's source as the command asks: its language, its checks and its flags.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::error::{Error, Result, refuse};
+use crate::formats::LoadedProblem;
+use crate::language::{Author, Language, Source};
+use crate::units::{show_size, show_time};
+
+#[derive(Default)]
+pub struct Reader {
+    /// In place of the one that its ending tells.
+    pub language: Option<String>,
+    /// It is a bare function, for the problem's driver to call.
+    pub function: bool,
+    /// Turns on the language's checks.
+    pub debug: bool,
+    /// More words for the compiler.
+    pub flags: Vec<String>,
+}
+
+impl Reader {
+    pub fn read(&self, path: &Path, problem: &LoadedProblem) -> Result<Source> {
+        let language = self.named_language(problem)?;
+        let source = Source::read(path, &problem.languages, language, Author::Contestant)
+            .map_err(|error| error.blaming(Error::Submission))?;
+        self.with_options(if self.function { wrapped(&source, problem)? } else { source })
+    }
+
+    /// A file, or a folder that is one program and so must have one main file.
+    pub fn read_program(&self, path: &Path, problem: &LoadedProblem) -> Result<Source> {
+        if !path.is_dir() {
+            return self.read(path, problem);
+        }
+        let source = Source::read_program(path, &problem.languages, self.named_language(problem)?);
+        self.with_options(source.map_err(|error| error.blaming(Error::Submission))?)
+    }
+
+    pub(super) fn named_language<'a>(
+        &self,
+        problem: &'a LoadedProblem,
+    ) -> Result<Option<&'a Arc<Language>>> {
+        self.language.as_ref().map(|name| problem.languages.named(name)).transpose()
+    }
+
+    fn with_options(&self, source: Source) -> Result<Source> {
+        Ok(Source { language: source.language.with_options(self.debug, &self.flags)?, ..source })
+    }
+
+    /// What `--debug` does to a language and its limits, for the report.
+    pub fn note(&self, language: &Language, problem: &LoadedProblem) -> Option<String> {
+        let name = self.debug.then_some(&language.name)?;
+        let plain = problem.languages.named(name).ok()?;
+        let variant = plain.with_options(true, &[]).ok()?;
+        let Some(checks) = variant.checks() else {
+            return Some(format!(
+                "--debug changes nothing for {name}, which has no checks to turn on"
+            ));
+        };
+        let (usual, relaxed) = (problem.limits_for(plain), problem.limits_for(&variant));
+        let (time, memory) = (show_time(relaxed.cpu), show_size(relaxed.memory));
+        Some(match usual == relaxed {
+            true => format!("--debug: {name} runs with {checks}"),
+            false => format!(
+                "--debug: {name} runs with {checks}; its limits are relaxed to {time} and {memory}"
+            ),
+        })
+    }
+}
+
+fn wrapped(source: &Source, problem: &LoadedProblem) -> Result<Source> {
+    let (id, language) = (&problem.id, &source.language.name);
+    match problem.submission_rules.drivers.get(language) {
+        Some(driver) => source.wrapped_in(driver).map_err(|error| error.blaming(Error::Problem)),
+        None => refuse!(
+            Submission: "{id} has no driver for a function in {language}; add one under [problems.{id}.drivers], or leave out --function"
+        ),
+    }
+}
