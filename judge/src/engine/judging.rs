@@ -68,6 +68,8 @@ impl Judging {
             cases.iter().map(|&case| &*prepared.problem.cases[case].name).collect();
         let margins = open_margins(&submission, &names);
         let stored = StoredResults::open(prepared, &program, !margins.is_empty());
+        // A stored result has no standard error to show.
+        let stored = stored.filter(|_| !prepared.problem.shows_stderr);
         let groups = group_places(&prepared.problem.groups, &names);
         let schedule = Schedule::new(cases.len(), groups, margins, plan.fail_fast);
         let judging = Self {
