@@ -133,7 +133,8 @@ impl<'a> PlatformName<'a> {
             let late = owner.strip_suffix("_LATE").or(owner.strip_suffix("_late"));
             let person = late.unwrap_or(owner);
             let parsed = Self { person, id, upload: Some(upload), is_late: late.is_some(), rest };
-            (!person.is_empty() && !rest.is_empty()).then_some(parsed)
+            // A name that starts with a date, as `2024_01_15_ana.c`, is not one.
+            (person.contains(char::is_alphabetic) && !rest.is_empty()).then_some(parsed)
         })
     }
 }

@@ -14,6 +14,10 @@ const COMMON_WORDS: [&str; 14] = [
     "util", "utils", "helper",
 ];
 
+/// A folder that is named only with these and numbers is a class's.
+const CLASS_WORDS: [&str; 8] =
+    ["class", "submissions", "week", "hw", "homework", "lab", "assignment", "late"];
+
 #[derive(Clone, Default)]
 pub struct Owned {
     pub person: String,
@@ -44,6 +48,7 @@ pub fn find(
     let mut owners: Vec<_> =
         files.iter().zip(&paths).map(|(file, path)| layout.owner(file, path)).collect();
     tell_namesakes_apart(&mut owners);
+    join_attempts(&mut owners, names);
     give_loose_files_to_known_people(&paths, &mut owners);
     owners
 }
@@ -87,7 +92,15 @@ fn wrapper<'a>(
         length => path[0] != *top && (length > 1 || file.kind == Kind::EmptyFolder),
     };
     let is_download = sources.iter().any(|path| is_platforms(&path[1]));
-    let is_class = people.len() > 1 && !files.iter().zip(paths).any(shows_a_person);
+    let mut own_words = words(top)
+        .into_iter()
+        .map(|word| folded(&top[word]))
+        .filter(|word| !is_number(word))
+        .peekable();
+    let is_called_so =
+        own_words.peek().is_some() && own_words.all(|word| CLASS_WORDS.contains(&&*word));
+    let is_class =
+        people.len() > usize::from(!is_called_so) && !files.iter().zip(paths).any(shows_a_person);
     (is_download || is_class).then_some(top)
 }
 
@@ -115,30 +128,49 @@ struct Layout<'a> {
     assignment: &'a str,
     /// The problems that the paths in each top folder mention.
     problems_in: HashMap<&'a str, HashSet<usize>>,
+    /// Top folders with a problem's name that are a person's: Max's, with `sum.c` and `max.c` in it.
+    namesakes: HashSet<&'a str>,
 }
 
 impl<'a> Layout<'a> {
     fn new(files: &[File], paths: &[&'a [String]], names: &'a ProblemNames) -> Self {
         let mut problems_in: HashMap<&str, HashSet<usize>> = HashMap::new();
-        let mut repositories = Vec::new();
+        let (mut repositories, mut with_unnamed) = (Vec::new(), HashSet::new());
         for (file, path) in files.iter().zip(paths).filter(|(_, path)| path.len() > 1) {
             if file.kind == Kind::Repository && path.len() == 2 {
                 repositories.push(&*path[0]);
             } else if file.is_source() {
                 let mentions =
                     path[1..].iter().flat_map(|part| names.mentions(split_ending(part).0));
-                problems_in.entry(&path[0]).or_default().extend(mentions.map(|one| one.problem));
+                let problems: Vec<usize> = mentions.map(|one| one.problem).collect();
+                with_unnamed.extend(problems.is_empty().then_some(&*path[0]));
+                problems_in.entry(&path[0]).or_default().extend(problems);
             }
         }
         if repositories.len() < 2 {
             repositories = problems_in.keys().copied().collect();
         }
-        Self { names, assignment: shared_prefix(&repositories), problems_in }
+        let has_people = problems_in.keys().any(|top| names.exactly(top).is_none());
+        let is_namesake = |top: &&str| {
+            let holds_others = |own| problems_in[top].iter().any(|other| *other != own);
+            has_people
+                && !with_unnamed.contains(top)
+                && names.exactly(top).is_some_and(holds_others)
+        };
+        let namesakes = problems_in.keys().copied().filter(is_namesake).collect();
+        Self { names, assignment: shared_prefix(&repositories), problems_in, namesakes }
     }
 
     fn owner(&self, file: &File, path: &[String]) -> Result<Owned, String> {
         if let Some(owned) = self.on_platform(path) {
             return Ok(owned);
+        }
+        if path.len() > 1 && self.namesakes.contains(&*path[0]) {
+            return Ok(Owned {
+                person: path[0].clone(),
+                path: path[1..].to_vec(),
+                ..Owned::default()
+            });
         }
         let is_in_problem = path.len() > 1 && self.names.exactly(&path[0]).is_some();
         let (above, rest) = path.split_at(is_in_problem.into());
@@ -240,6 +272,19 @@ fn tell_namesakes_apart(owners: &mut [Result<Owned, String>]) {
             && shared.contains(&owned.person.to_lowercase())
         {
             owned.person += &format!(" ({id})");
+        }
+    }
+}
+
+/// Where there is an Ana, `ana (2).c` and `ana_v2.c` are her attempts, and no other person's.
+fn join_attempts(owners: &mut [Result<Owned, String>], names: &ProblemNames) {
+    let people: HashSet<String> =
+        owners.iter().flatten().map(|owned| owned.person.to_lowercase()).collect();
+    for owned in owners.iter_mut().flatten().filter(|owned| owned.id.is_none()) {
+        let (person, attempt) = names.without_attempt(&owned.person);
+        if attempt > 0 && people.contains(&person.to_lowercase()) {
+            (owned.person, owned.is_whole_stem) = (person.to_owned(), false);
+            owned.path.insert(0, format!("attempt {attempt}"));
         }
     }
 }

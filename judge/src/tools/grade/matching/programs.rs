@@ -46,7 +46,14 @@ pub fn sort(
     let mut used = BTreeSet::new();
     let mut programs = Vec::new();
     for (problem, id) in assignment.graded().enumerate() {
-        let starts = starts(&codes, problem, assignment.graded_count == 1);
+        let mut starts = starts(&codes, problem, assignment.graded_count == 1);
+        if let Some(latest) = last_upload(&starts) {
+            for earlier in starts.iter().filter(|code| code.index != latest.index) {
+                left_out.push((earlier.index, superseded_by(latest)));
+                used.insert(earlier.index);
+            }
+            starts = vec![latest];
+        }
         let members = match starts[..] {
             [] => Vec::new(),
             [start] => with_what_it_needs(start, &codes),
@@ -166,14 +173,25 @@ fn drop_earlier_attempts(codes: &mut Vec<Code>, left_out: &mut Vec<(usize, Strin
         let best = latest[&code.path[..]];
         // A file from Canvas and one added by hand are in no known order.
         if code.attempt < best.attempt && code.attempt.0.is_some() == best.attempt.0.is_some() {
-            left_out.push((
-                code.index,
-                format!("an earlier attempt; the latest is {}", best.file.shown),
-            ));
+            left_out.push((code.index, superseded_by(best)));
             earlier.insert(code.index);
         }
     }
     codes.retain(|code| !earlier.contains(&code.index));
+}
+
+/// Of `sum.c` and `sum.py`, the one that came to Canvas last.
+fn last_upload<'c, 'a>(starts: &[&'c Code<'a>]) -> Option<&'c Code<'a>> {
+    let last = *starts.iter().max_by_key(|code| code.owned.upload)?;
+    let is_earlier = |code: &&Code| {
+        let is_before = code.owned.upload.is_some() && code.owned.upload < last.owned.upload;
+        code.index == last.index || (is_before && folded(code.stem()) == folded(last.stem()))
+    };
+    starts.iter().all(is_earlier).then_some(last)
+}
+
+fn superseded_by(latest: &Code) -> String {
+    format!("an earlier attempt; the latest is {}", latest.file.shown)
 }
 
 /// The files that could each start the program for a problem.

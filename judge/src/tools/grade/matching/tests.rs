@@ -58,6 +58,7 @@ fn every_shape_gives_the_person_and_the_problem() {
         ("Ana Pop - Lab1.c", "Ana Pop: lab-1=Lab1.c"),
         ("ana.zip/ana/SUM.c", "ana: sum=SUM.c"),
         ("ana_sum.zip/main.c", "ana: sum=main.c"),
+        ("week 1/ana/sum.c", "ana: sum=sum.c"),
         ("max_pop/sum.c", "max_pop: sum=sum.c"),
         ("Ana Pop_12345_assignsubmission_file/sum.c", "Ana Pop: sum=sum.c"),
         ("Ana Pop_12345_assignsubmission_file_/sum.c", "Ana Pop: sum=sum.c"),
@@ -107,6 +108,10 @@ fn namesakes_stay_apart_and_one_person_stays_one() {
         matched(2, &[moodle("sum", 1), moodle("max", 2)].join("|")),
         ["Ana: sum=a.c max=a.c"]
     );
+    assert_eq!(matched(2, "ana/sum.c|Max/sum.c"), ["ana: sum=sum.c", "Max: sum=sum.c"]);
+    let note = "[sum/ana.c: an earlier attempt; the latest is sum/ana_v2.c]";
+    assert_eq!(matched(2, "sum/ana.c|sum/ana_v2.c"), [format!("ana: sum=main.c {note}")]);
+    assert_eq!(matched(1, "2024_01_15_ana.c"), ["2024_01_15_ana: sum=main.c"]);
     assert_eq!(matched(2, "Ana_sum.c|ana_max.c"), ["Ana: sum=sum.c max=max.c"]);
 }
 
@@ -150,6 +155,8 @@ fn the_files_of_one_program_are_joined() {
 fn the_latest_attempt_is_taken() {
     for (earlier, later) in [
         ("a_1_99_sum-1.c", "a_1_100_sum.c"),
+        ("a_1_99_sum.py", "a_1_100_sum.c"),
+        ("a/sum.c", "a (1)/sum.c"),
         ("a/sum.c", "a/sum (1).c"),
         ("a/sum-9.c", "a/sum-10.c"),
         ("a_sum.c", "a_sum_v2.c"),
