@@ -101,9 +101,12 @@ impl Options {
     /// The flags that a command must repeat to judge in the same way.
     fn flags(&self, common: &Common) -> Vec<String> {
         let folder = common.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned());
+        let mut changes = self.changes.given();
+        // The order that reports have always had.
+        changes.sort_by_key(|(flag, _)| flag.ends_with("-file"));
         let valued = [("-C", folder)]
             .into_iter()
-            .chain(self.changes.given())
+            .chain(changes)
             .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
             .flatten();
         let switches = [(self.function, "--function"), (self.stderr, "--stderr")];

@@ -40,7 +40,8 @@ fn debug_finds_each_fault_with_its_line_in_each_tier_and_command() {
         let report = dir.report(&format!("run cases a.cpp --debug --sandbox {tier}"));
         let cases = &report["results"][0]["cases"];
         assert_eq!(column(cases, "verdict"), ["AC", "RE", "RE", "RE"], "{report}");
-        let found = [("9", "size()"), ("10", "signed integer overflow"), ("11", "use-after-free")];
+        let found =
+            [("9", "past the end"), ("10", "signed integer overflow"), ("11", "use-after-free")];
         for (message, (line, words)) in column(cases, "message")[1..].iter().zip(found) {
             assert!(message.starts_with(&format!("a.cpp:{line}: ")), "{message}");
             assert!(message.contains(words), "{message}");
