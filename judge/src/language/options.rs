@@ -52,7 +52,6 @@ impl Checks {
 impl Language {
     /// This language with its checks on and its limits relaxed, if `debug`, and with more `flags` for
     /// its compiler, or for its interpreter if it has only that. With neither, it is the same language.
-    #[allow(dead_code)]
     pub fn with_options(self: &Arc<Self>, debug: bool, flags: &[String]) -> Result<Arc<Self>> {
         let checks = self.row.debug.as_ref().filter(|_| debug);
         if checks.is_none() && flags.is_empty() {

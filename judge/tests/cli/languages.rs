@@ -1,5 +1,7 @@
 //! Each language in both sandbox tiers, and changes to the language table.
 
+mod sanitizers;
+
 use crate::test_dir::{TestDir, column, has, repository, skip};
 
 /// The programs in `tests/programs/moods` read a word and do as it says. A right one prints 42.
@@ -89,7 +91,8 @@ fn python() {
 
 #[test]
 fn pypy() {
-    assert_moods("pypy3", "pypy", "moods.py", &[]);
+    // PyPy needs 300 MiB for `mixed` in a plain run too.
+    assert_moods("pypy3", "pypy", "moods.py", &["mixed"]);
 }
 
 #[test]

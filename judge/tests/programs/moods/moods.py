@@ -26,7 +26,7 @@ if mood == "garbage":
 if mood == "array":
     kept = b"x" * (179 << 20)
 if mood == "mixed":
-    kept = [deep(30000)] * 10
+    kept = [deep(100000)] * 10
     for i in range(600):
         kept[i % 10] = [i] * 2**17
 if mood == "bigint":
