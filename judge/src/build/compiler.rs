@@ -153,7 +153,9 @@ impl Compiler<'_> {
     }
 
     fn command(&self, source: &Source, limits: &Limits) -> Option<Command> {
-        let (commands, first) = (&self.language.commands, &source.units[0]);
+        let units =
+            if source.is_interpreted() { source.units.clone() } else { source.starting_order() };
+        let (commands, first) = (&self.language.commands, &units[0]);
         let mut template = commands.compile.clone()?;
         let ending = first.extension().unwrap_or_default().to_string_lossy();
         add_flags(&mut template, commands.ending_flags.get(&*ending).map_or(&[], Vec::as_slice));
@@ -163,7 +165,7 @@ impl Compiler<'_> {
             language: self.language,
             toolchain: self.toolchain,
             folder: Path::new("."),
-            units: &source.units,
+            units: &units,
             class: &first.file_stem().unwrap_or_default().to_string_lossy(),
             static_flags: self.static_flags,
             limits,

@@ -36,17 +36,16 @@ pub fn main_class(files: &Files, source: &Source) -> Result<String, String> {
     let ending_in = |ending: &'static str| {
         files.iter().filter(move |(name, _)| name.extension().is_some_and(|own| own == ending))
     };
-    let commands = &source.language.commands;
+    let (commands, first) = (&source.language.commands, stem(&source.starting_order()[0]));
     if commands.compile.is_none()
         || !commands.run.iter().any(|word| word.contains("{class}"))
         || ending_in("jar").next().is_some()
     {
-        return Ok(if commands.named_by_class { stem(&source.units[0]) } else { "Main".into() });
+        return Ok(if commands.named_by_class { first } else { "Main".into() });
     }
     let classes: Vec<Class> =
         ending_in("class").filter_map(|(_, file)| Class::read(file)).collect();
     // A Java file is named after its public class, and Kotlin makes `MainKt` of `main.kt`.
-    let first = stem(&source.units[0]);
     choose(&classes, &[&first, &format!("{first}Kt"), "Main", &stem(&source.path)])
 }
 

@@ -32,7 +32,7 @@ impl Program {
             language: &self.language,
             toolchain: &self.toolchain,
             folder: &self.folder,
-            units: &self.source.units,
+            units: &self.source.starting_order(),
             class: &self.class,
             static_flags: &[],
             limits,

@@ -88,6 +88,7 @@ impl Options {
                 "give a problem and a source, as in `judge stress ID SOURCE`, or else `judge stress SOURCE --reference FILE --generator FILE`"
             ),
         };
+        problem.require_programs("stress")?;
         self.changes.apply(&mut problem)?;
         let setter = &mut problem.setter;
         setter.reference = self.reference.clone().or(setter.reference.take());

@@ -1,8 +1,10 @@
 //! Judges submissions for any number of callers at once: jobs, stored results, fail-fast,
 //! confirming a TLE and derived limits. It prints nothing; finished results and events come out.
 
+mod case_files;
 mod confirm;
 mod dispatch;
+mod grader_fault;
 mod judging;
 mod plan_digest;
 mod prepared;

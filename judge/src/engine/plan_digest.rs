@@ -85,6 +85,12 @@ fn cases(work: &Work, problem: &Problem) -> Result<Vec<Key>> {
         let open = case.open()?;
         let answer = open.answer.map(|file| work.digest(&file, &case.answer)).transpose()?;
         let input = work.digest(&open.input, &case.input)?;
-        Ok(digest(&(&case.name, input, answer, case.options.as_deref())))
+        Ok(digest(&(
+            &case.name,
+            input,
+            answer,
+            case.options.as_deref(),
+            work.digests_of_files(case)?,
+        )))
     })
 }

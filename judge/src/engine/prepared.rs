@@ -8,7 +8,7 @@ use crate::build::{Built, Program, must_compile};
 use crate::error::Result;
 use crate::execute::Executor;
 use crate::formats::LoadedProblem;
-use crate::language::{Author, Source};
+use crate::language::Source;
 
 pub struct PreparedProblem {
     executor: Executor,
@@ -47,12 +47,19 @@ impl PreparedProblem {
             self.engine.require_hidden(&self.problem.cases_folder, &toolchain.readable)?;
             self.engine.builder.build(source)
         };
-        admitted.map_or_else(|why| Ok(Err(why)), |source| build(&source))
+        admitted.map_or_else(
+            |why| Ok(Err(why)),
+            |joined| {
+                let built = build(&joined)?;
+                self.require_sound_graders(source, built.as_ref().err().map(String::as_str))?;
+                Ok(built)
+            },
+        )
     }
 
     pub fn build_reference(&self) -> Result<Arc<Program>> {
         let path = self.problem.require_reference()?;
-        let source = Source::read(path, &self.problem.languages, None, Author::Setter)?;
+        let source = self.problem.solution(path)?;
         must_compile(self.build(&source)?, "reference", path)
     }
 }

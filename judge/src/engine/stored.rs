@@ -34,6 +34,8 @@ pub struct Stored {
 pub struct CaseKey {
     pub key: Key,
     stamps: (Stamp, Option<Stamp>),
+    /// Of those that it puts in the working folder.
+    files: Key,
 }
 
 impl CaseKey {
@@ -44,8 +46,9 @@ impl CaseKey {
             case.answer.as_ref().zip(stamps.1).map(|(file, stamp)| digests.of(file, stamp));
         let answer = answer.transpose().reading(&case.case.answer)?;
         // With the name, identical cases are each run once, and so each reported as run.
-        let key = Key::of(&(&case.case.name, input, answer, case.case.options.as_deref()));
-        Ok(CaseKey { key, stamps })
+        let files = Key::of(&engine.digests_of_files(case.case)?);
+        let key = Key::of(&(&case.case.name, input, answer, case.case.options.as_deref(), files));
+        Ok(CaseKey { key, stamps, files })
     }
 }
 
@@ -85,6 +88,7 @@ impl StoredResults {
         let is_timeout = result.verdict == Verdict::TLE;
         // Files edited during the run no longer match the key.
         let is_sound = stamps(case)? == key.stamps
+            && Key::of(&self.engine.digests_of_files(case.case)?) == key.files
             && result.verdict != Verdict::JE
             && !result.was_killed
             && (is_timeout || !(0.9..1.1).contains(&share_of_memory));

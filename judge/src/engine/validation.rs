@@ -20,7 +20,7 @@ pub struct Validators<'a> {
 impl<'a> Validators<'a> {
     pub fn build(engine: &'a Engine, problem: &'a LoadedProblem) -> Result<Self> {
         let build = |validator: &Validator| {
-            engine.builder.build_jury(&validator.source, &problem.languages, "validator")
+            engine.builder.build_setters(&validator.source, problem, "validator")
         };
         Ok(Self {
             engine,
@@ -33,9 +33,14 @@ impl<'a> Validators<'a> {
     pub fn validate(&self, case: &Case, input: &File) -> Result<Result<(), String>> {
         for (validator, program) in self.problem.setter.validators.iter().zip(&self.programs) {
             for (group, args) in case.runs_of(validator) {
-                if let Err(why) =
-                    jury::validate(&self.engine.sandbox, program, &args, validator.valid, input)?
-                {
+                if let Err(why) = jury::validate(
+                    &self.engine.sandbox,
+                    program,
+                    &args,
+                    validator.valid,
+                    case,
+                    input,
+                )? {
                     let group = group.map(|group| format!("for group {group}, "));
                     return Ok(Err(group.unwrap_or_default() + &why));
                 }
@@ -62,6 +67,7 @@ impl<'a> Validators<'a> {
             let before = stamp()?;
             let key = Key::of(&(
                 self.engine.digests.of(&input, before).reading(&case.input)?,
+                self.engine.digests_of_files(case)?,
                 validators.iter().map(|validator| case.runs_of(validator)).collect::<Vec<_>>(),
             ));
             if self.engine.settings.reuse

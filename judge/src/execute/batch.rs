@@ -2,6 +2,7 @@
 
 use std::fs::File;
 
+use super::passes::Pass;
 use super::{Answer, Executor, TaskKind, Trial, sampling};
 use crate::build::Program;
 use crate::checker::OpenCase;
@@ -24,13 +25,17 @@ impl TaskKind for Batch {
         if let Some(sampler) = sampling::Sampler::of(executor, self) {
             return sampler.judge(trial, case);
         }
-        let run = self.run(executor, trial, case)?;
-        let outcome = match run.output_to_check(executor, trial.program) {
-            Ok(_) if case.case.is_unchecked() => Outcome::accepted(),
-            Ok(output) => executor.check(case, output)?,
-            Err(outcome) => outcome,
-        };
-        Ok(run.result(executor, trial.program, case, outcome))
+        Pass::each(self.passes, case, |pass, case| {
+            let run = self.run(executor, trial, case)?;
+            let outcome = match run.output_to_check(executor, trial.program) {
+                Ok(_) if case.case.is_unchecked() => Outcome::accepted(),
+                Ok(output) => {
+                    pass.reviewed(executor.check_in(Some(pass), case, output)?, "checker")
+                }
+                Err(outcome) => outcome,
+            };
+            Ok(run.result(executor, trial.program, case, outcome))
+        })
     }
 
     fn answer(&self, executor: &Executor, program: &Program, case: &OpenCase) -> Result<Answer> {
@@ -77,13 +82,9 @@ impl Batch {
         trial: Trial,
         case: &OpenCase,
     ) -> Result<Run<'a>> {
-        let (command, limits) = executor.orders(trial)?;
+        let (command, limits) = executor.orders(trial, case.case)?;
         let given = if self.input_file.is_some() { length(&case.input)? } else { 0 };
-        let mut workspace =
-            executor.sandbox.workspace(&trial.program.policy, limits.output + given)?;
-        for (name, content) in case.case.options.iter().flat_map(|options| &*options.own_files) {
-            workspace.put(name, &content[..])?;
-        }
+        let mut workspace = executor.workspace(trial.program, case.case, limits.output + given)?;
         let stdin = match &self.input_file {
             Some(name) => workspace
                 .put(name, rewound(&case.input)?)

@@ -1,18 +1,78 @@
 //! One direction of a dialogue: two pipes, with the judge between them.
 
 use std::collections::VecDeque;
-use std::io::{self, ErrorKind, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::fs::File;
+use std::io::{self, ErrorKind, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
 
-use rustix::io::ioctl_fionread;
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::fs::{Mode, OFlags};
+use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
 /// A speaker is made to wait once this much of its talk is unread.
 const MOST_UNREAD: usize = 1 << 20;
 
+/// The judge's end of the pipe or FIFO that a program writes to. It never blocks.
+pub struct Inlet(File);
+
+/// The judge's end of the pipe or FIFO that a program reads. It never blocks.
+pub struct Outlet {
+    file: File,
+    is_fifo: bool,
+    /// A FIFO takes no bytes until it has a reader, and the program may open it late.
+    _stand_in_reader: Option<File>,
+}
+
+impl Inlet {
+    /// With the program's standard output.
+    pub fn pipe() -> io::Result<(Self, OwnedFd)> {
+        let (ours, theirs) = io::pipe()?;
+        ioctl_fionbio(&ours, true)?;
+        Ok((Self(OwnedFd::from(ours).into()), theirs.into()))
+    }
+
+    /// `poll` reports the end of a FIFO only once a writer has come and gone.
+    pub fn fifo(path: &Path) -> io::Result<Self> {
+        rustix::fs::mkfifoat(rustix::fs::CWD, path, Mode::RUSR | Mode::WUSR)?;
+        open(path, OFlags::RDONLY).map(Self)
+    }
+}
+
+impl Outlet {
+    /// With the program's standard input.
+    pub fn pipe() -> io::Result<(Self, OwnedFd)> {
+        let (theirs, ours) = io::pipe()?;
+        ioctl_fionbio(&ours, true)?;
+        let file = OwnedFd::from(ours).into();
+        Ok((Self { file, is_fifo: false, _stand_in_reader: None }, theirs.into()))
+    }
+
+    pub fn fifo(path: &Path) -> io::Result<Self> {
+        let _stand_in_reader = Some(Inlet::fifo(path)?.0);
+        Ok(Self { file: open(path, OFlags::WRONLY)?, is_fifo: true, _stand_in_reader })
+    }
+
+    /// A FIFO that is closed before the program opens it loses its bytes, and blocks it for ever.
+    fn may_close(&mut self) -> io::Result<bool> {
+        if !self.is_fifo {
+            return Ok(true);
+        }
+        self._stand_in_reader = None;
+        let mut polled = [PollFd::new(&self.file, PollFlags::OUT)];
+        rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&Timespec::default())))?;
+        Ok(!polled[0].revents().contains(PollFlags::ERR))
+    }
+}
+
+fn open(path: &Path, access: OFlags) -> io::Result<File> {
+    Ok(rustix::fs::open(path, access | OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty())?.into())
+}
+
 /// What one side says, on its way to the other.
 pub struct Channel {
-    from: Option<PipeReader>,
-    to: Option<PipeWriter>,
+    from: Option<File>,
+    to: Option<Outlet>,
     unread: VecDeque<u8>,
     said: u64,
     /// What is said past this many bytes is not passed on.
@@ -22,12 +82,9 @@ pub struct Channel {
 }
 
 impl Channel {
-    /// With the speaker's standard output and the listener's standard input.
-    pub fn new(limit: u64, holds_end: bool) -> io::Result<(Self, PipeWriter, PipeReader)> {
-        let ((from, stdout), (stdin, to)) = (io::pipe()?, io::pipe()?);
-        rustix::io::ioctl_fionbio(&to, true)?;
-        let (from, to, unread) = (Some(from), Some(to), VecDeque::new());
-        Ok((Self { from, to, unread, said: 0, limit, holds_end }, stdout, stdin))
+    pub fn new(from: Inlet, to: Outlet, limit: u64) -> Self {
+        let (from, to) = (Some(from.0), Some(to));
+        Self { from, to, unread: VecDeque::new(), said: 0, limit, holds_end: false }
     }
 
     /// The pipe to read, unless it has ended or the speaker must wait.
@@ -37,11 +94,15 @@ impl Channel {
 
     /// The pipe to write, if there is something to pass on.
     pub fn listener(&self) -> Option<BorrowedFd<'_>> {
-        self.to.as_ref().filter(|_| !self.unread.is_empty()).map(AsFd::as_fd)
+        self.to.as_ref().filter(|_| !self.unread.is_empty()).map(|to| to.file.as_fd())
     }
 
     pub fn listen<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
-        let length = self.from.as_ref().map_or(Ok(0), |mut from| from.read(buffer))?;
+        let length = match self.from.as_ref().map_or(Ok(0), |mut from| from.read(buffer)) {
+            // The speaker can open its own pipe, and take its words back.
+            Err(cause) if cause.kind() == ErrorKind::WouldBlock => return Ok(&[]),
+            length => length?,
+        };
         if length == 0 {
             self.from = None;
         }
@@ -54,21 +115,33 @@ impl Channel {
     }
 
     pub fn pass_on(&mut self) -> io::Result<()> {
-        if let Some(mut to) = self.to.as_ref().filter(|_| !self.unread.is_empty()) {
-            match to.write(self.unread.as_slices().0) {
+        if let Some(to) = self.to.as_mut().filter(|_| !self.unread.is_empty()) {
+            match to.file.write(self.unread.as_slices().0) {
                 Ok(length) => drop(self.unread.drain(..length)),
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => {}
-                // The listener is gone. The speaker may talk on, unheard.
-                Err(cause) if cause.kind() == ErrorKind::BrokenPipe => {
-                    (self.to, self.unread) = (None, VecDeque::new())
-                }
+                Err(cause) if cause.kind() == ErrorKind::BrokenPipe => self.lose_listener(),
                 Err(cause) => return Err(cause),
             }
         }
-        if self.is_closed() && self.unread.is_empty() && !self.holds_end {
+        if self.owes_end() && self.to.as_mut().map_or(Ok(true), Outlet::may_close)? {
             self.to = None;
         }
         Ok(())
+    }
+
+    /// Whether all is passed on but the end of the stream, which waits for the listener to open it.
+    pub fn owes_end(&self) -> bool {
+        self.is_closed() && self.unread.is_empty() && !self.holds_end && self.to.is_some()
+    }
+
+    /// The speaker has ended, perhaps without ever opening its FIFO.
+    pub fn lose_speaker(&mut self) {
+        self.from = None;
+    }
+
+    /// The speaker may talk on, unheard.
+    pub fn lose_listener(&mut self) {
+        (self.to, self.unread) = (None, VecDeque::new());
     }
 
     pub fn said(&self) -> u64 {
@@ -95,7 +168,7 @@ impl Channel {
 
     /// Whether the judge has written something that the listener has not read.
     pub fn has_unread(&self) -> bool {
-        self.to.as_ref().is_some_and(holds_bytes)
+        self.to.as_ref().is_some_and(|to| holds_bytes(&to.file))
     }
 }
 

@@ -4,11 +4,13 @@ use std::fs::File;
 use std::io::empty;
 use std::time::Duration;
 
+use super::passes::Pass;
+use super::working_folder::with_files;
 use crate::build::Program;
 use crate::checker::{Finished, Invocation, Runner, TakeFile};
 use crate::error::{Error, Result};
 use crate::file::{length, rewound, start_of};
-use crate::model::{End, Limits, Problem, Usage, breakdown, failure};
+use crate::model::{Case, End, Limits, Problem, Usage, breakdown, failure};
 use crate::printable::last_lines;
 use crate::sandbox::{Sandbox, Workspace, sealed_copy};
 
@@ -22,6 +24,8 @@ pub(super) struct JuryRunner<'a> {
     pub sandbox: &'a Sandbox,
     pub program: Option<&'a Program>,
     pub time: Duration,
+    /// Where the program may ask for another pass.
+    pub pass: Option<&'a Pass>,
 }
 
 impl Runner for JuryRunner<'_> {
@@ -29,8 +33,10 @@ impl Runner for JuryRunner<'_> {
         let program = self.program.expect("only a checker with a source runs it");
         let (mut workspace, limits) = furnished(self.sandbox, program, invocation, self.time)?;
         let stdin = invocation.stdin.map_or_else(|| sealed_copy(empty()), sealed_copy)?;
+        self.pass.map_or(Ok(()), |pass| pass.restore_feedback(&mut workspace))?;
         let (usage, stdout) =
             workspace.run(program.command(&limits, &invocation.args), limits, &stdin)?;
+        self.pass.map_or(Ok(()), |pass| pass.keep_feedback(&workspace, invocation.folder))?;
         let take = Box::new(move |name: &str| workspace.take(name));
         Ok(Finished { stdout: Some(stdout), ..finished(program, &usage, &limits, take) })
     }
@@ -78,10 +84,11 @@ pub fn validate(
     program: &Program,
     args: &[String],
     valid: &[i32],
+    case: &Case,
     input: &File,
 ) -> Result<Result<(), String>> {
     let limits = Limits::for_jury(Limits::JURY_TIME, length(input)?);
-    let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
+    let mut workspace = with_files(sandbox, &program.policy, limits.output, [].into(), case)?;
     let (usage, stdout) =
         workspace.run(program.command(&limits, args), limits, &sealed_copy(rewound(input)?)?)?;
     match (usage.end, breakdown(&usage, &limits)) {

@@ -3,12 +3,17 @@
 mod batch;
 mod case_result;
 mod channel;
+mod communication;
+mod dialogue;
 mod interactive;
 pub mod jury;
+mod output_only;
+mod passes;
 mod relay;
 mod sampling;
 mod transcript;
 mod unchecked;
+mod working_folder;
 
 use std::fs::File;
 use std::sync::Arc;
@@ -19,11 +24,13 @@ pub use unchecked::{Input, Stream};
 
 use crate::build::{Builder, Program};
 use crate::checker::{Checker, OpenCase};
-use crate::error::{Context, Result, refuse};
+use crate::error::{Context, Result};
 use crate::formats::LoadedProblem;
-use crate::model::{CaseResult, End, Limits, Outcome, Task, Usage, failure};
+use crate::model::{Case, CaseResult, End, Limits, Outcome, Task, Usage, failure};
 use crate::sandbox::{Command, Sandbox};
 use jury::JuryRunner;
+use passes::Pass;
+pub use working_folder::case_files;
 
 /// What a program printed, as `regen` would store it, or else how it failed.
 pub type Answer = Result<TempPath, CaseResult>;
@@ -36,30 +43,13 @@ trait TaskKind {
     fn answer(&self, executor: &Executor, program: &Program, case: &OpenCase) -> Result<Answer>;
 }
 
-fn kind_of(task: &Task) -> Result<&dyn TaskKind> {
+fn kind_of(task: &Task) -> &dyn TaskKind {
     match task {
-        Task::Batch(batch) => Ok(batch),
-        Task::Interactive(interactive) => Ok(interactive),
-        Task::Communication(_) => refuse!(Problem: "communication tasks cannot be run yet"),
-        Task::OutputOnly(_) => refuse!(Problem: "output-only tasks cannot be run yet"),
+        Task::Batch(batch) => batch,
+        Task::Interactive(interactive) => interactive,
+        Task::Communication(communication) => communication,
+        Task::OutputOnly(output_only) => output_only,
     }
-}
-
-fn refuse_unbuilt(problem: &LoadedProblem) -> Result<()> {
-    kind_of(&problem.task)?;
-    let (rules, mut options) =
-        (&problem.submission_rules, problem.cases.iter().flat_map(|case| &case.options));
-    let part = match &problem.task {
-        Task::Batch(task) if task.passes > 1 => "several passes",
-        Task::Interactive(task) if task.passes > 1 => "several passes",
-        _ if !rules.graders.is_empty() || !rules.flags.is_empty() => "graders and their flags",
-        _ if !problem.include.is_empty() => "`include`",
-        _ if options.any(|own| !own.args.is_empty() || own.files.is_some()) => {
-            "a case's arguments and files"
-        }
-        _ => return Ok(()),
-    };
-    refuse!(Problem: "{part} cannot be run yet")
 }
 
 /// A problem with its checker and interactor built.
@@ -88,8 +78,7 @@ impl<'a> Trial<'a> {
 
 impl Executor {
     pub fn new(builder: &Builder, problem: LoadedProblem) -> Result<Self> {
-        refuse_unbuilt(&problem)?;
-        let build = |path, role| builder.build_jury(path, &problem.languages, role);
+        let build = |path, role| builder.build_setters(path, &problem, role);
         let checker = problem.checker();
         let is_sampled = checker.as_ref().is_some_and(|checker| checker.sampling().is_some());
         let role = if is_sampled { "statistic" } else { "checker" };
@@ -101,17 +90,26 @@ impl Executor {
     }
 
     pub fn judge(&self, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
-        kind_of(&self.problem.task)?.judge(self, trial, case)
+        kind_of(&self.problem.task).judge(self, trial, case)
     }
 
     pub fn answer(&self, program: &Program, case: &OpenCase) -> Result<Answer> {
-        kind_of(&self.problem.task)?.answer(self, program, case)
+        kind_of(&self.problem.task).answer(self, program, case)
     }
 
     /// Has the problem's checker judge an output, or what `answer` gave.
     pub fn check(&self, case: &OpenCase, output: &File) -> Result<Outcome> {
+        self.check_in(None, case, output)
+    }
+
+    fn check_in(&self, pass: Option<&Pass>, case: &OpenCase, output: &File) -> Result<Outcome> {
         let Some(checker) = &self.checker else { return Ok(Outcome::accepted()) };
-        checker.check(case, output, &self.checker_runner(jury::ruling_time(&self.problem)))
+        let runner = JuryRunner { pass, ..self.checker_runner(jury::ruling_time(&self.problem)) };
+        checker.check(case, output, &runner)
+    }
+
+    fn partner(&self) -> &Program {
+        self.partner.as_ref().expect("built with the executor of a dialogue")
     }
 
     /// The setter's programs that take part in judging.
@@ -138,13 +136,19 @@ impl Executor {
     }
 
     fn checker_runner(&self, time: std::time::Duration) -> JuryRunner<'_> {
-        JuryRunner { sandbox: &self.sandbox, program: self.checker_program.as_deref(), time }
+        JuryRunner {
+            sandbox: &self.sandbox,
+            program: self.checker_program.as_deref(),
+            time,
+            pass: None,
+        }
     }
 
     /// The command that starts a submission, and the limits at which to stop it.
-    fn orders(&self, trial: Trial) -> Result<(Command, Limits)> {
+    fn orders(&self, trial: Trial, case: &Case) -> Result<(Command, Limits)> {
         let mut limits = self.limits(trial.program);
-        let mut command = trial.program.command(&limits, &[""; 0]);
+        let args = case.options.as_ref().map_or(&[][..], |options| &options.args);
+        let mut command = trial.program.command(&limits, args);
         if self.is_random() {
             let mut seed = [0; 4];
             rustix::rand::getrandom(&mut seed, rustix::rand::GetRandomFlags::empty())

@@ -1,4 +1,5 @@
-//! Carries the talk between two running programs, and notices when one ends or both fall quiet.
+//! Carries the talk between the jury's program and each process of a submission, and notices when
+//! one ends or all fall quiet.
 
 use std::io;
 use std::time::{Duration, Instant};
@@ -16,34 +17,49 @@ pub const RELAY: &str = "relay a dialogue";
 pub const LULL: Duration = Duration::from_millis(100);
 /// More than the timers of a waiting Java runtime use in a lull.
 const STIR: Duration = Duration::from_millis(1);
+/// How often to look whether a program has opened its FIFO, of which `poll` gives no notice.
+const FIFO_TICK: Duration = Duration::from_millis(2);
 
-/// One of the two programs.
+/// One running program.
 pub struct Party<'a> {
     pub workspace: Workspace<'a>,
-    pub says: Channel,
     /// Once it has ended.
     pub usage: Option<Usage>,
     /// At the end of the last `carry`.
     pub activity: Activity,
 }
 
+/// One process of the submission, and its talk with the jury.
+pub struct Line<'a> {
+    pub process: Party<'a>,
+    pub says: Channel,
+    pub hears: Channel,
+}
+
 pub struct Relay<'a> {
-    pub submission: Party<'a>,
-    pub interactor: Party<'a>,
+    pub jury: Party<'a>,
+    pub lines: Vec<Line<'a>>,
     pub transcript: Transcript,
     buffer: Vec<u8>,
 }
 
+/// What `poll` found on one line.
+#[derive(Clone, Copy, Default)]
+struct Ready {
+    has_ended: bool,
+    /// The process, and the jury.
+    has_spoken: [bool; 2],
+}
+
 impl<'a> Party<'a> {
-    pub fn new(workspace: Workspace<'a>, says: Channel) -> Self {
-        Self { workspace, says, usage: None, activity: Activity::default() }
+    pub fn new(workspace: Workspace<'a>) -> Self {
+        Self { workspace, usage: None, activity: Activity::default() }
     }
 
     /// Ends it, unless it has ended.
-    pub fn stop(&mut self) -> Result<Usage> {
+    pub fn stop(&mut self) -> Result<&mut Usage> {
         let usage = self.usage.take().map_or_else(|| self.workspace.stop(), Ok)?;
-        let too_much_output = usage.too_much_output || self.says.is_past_limit();
-        Ok(self.usage.insert(Usage { too_much_output, ..usage }).clone())
+        Ok(self.usage.insert(usage))
     }
 
     /// Whether it has worked since this was last asked. One that has just ended has.
@@ -61,72 +77,110 @@ impl<'a> Party<'a> {
     }
 }
 
+impl<'a> Line<'a> {
+    /// The jury does not see the end of what it says until that is allowed.
+    pub fn new(workspace: Workspace<'a>, mut says: Channel, hears: Channel) -> Self {
+        says.holds_end = true;
+        Self { process: Party::new(workspace), says, hears }
+    }
+}
+
 impl<'a> Relay<'a> {
-    pub fn new(submission: Party<'a>, interactor: Party<'a>) -> Self {
-        Self {
-            submission,
-            interactor,
-            transcript: Transcript::default(),
-            buffer: vec![0; 64 * 1024],
-        }
+    /// `role` names the jury's program.
+    pub fn new(jury: Workspace<'a>, role: &'static str, lines: Vec<Line<'a>>) -> Self {
+        let transcript = Transcript::new(role, lines.len());
+        Self { jury: Party::new(jury), lines, transcript, buffer: vec![0; 64 * 1024] }
     }
 
-    /// Relays for the length of a lull, and says whether it was one. Returns early if a side ends,
-    /// having heard all that it said.
+    /// Relays for the length of a lull, and says whether it was one. Returns early if a program
+    /// ends, having heard all that it said.
     pub fn carry(&mut self) -> Result<bool> {
         let (before, until) = (self.progress(), Instant::now() + LULL);
-        self.relay([[false; 2]; 2])?;
+        self.relay(&[])?;
         while self.progress().0 == before.0
             && let Some(patience) = until.checked_duration_since(Instant::now())
         {
-            self.relay(self.wait(patience).trying_to(RELAY)?)?;
+            let (has_jury_ended, ready) = self.wait(patience).trying_to(RELAY)?;
+            if has_jury_ended {
+                self.jury.usage = Some(self.jury.workspace.wait()?);
+            }
+            self.relay(&ready)?;
         }
-        let has_stirred = self.submission.has_stirred()? | self.interactor.has_stirred()?;
-        self.relay([[false; 2]; 2])?;
+        let mut has_stirred = self.jury.has_stirred()?;
+        for line in &mut self.lines {
+            has_stirred |= line.process.has_stirred()?;
+        }
+        self.relay(&[])?;
         Ok(!has_stirred && self.progress() == before)
     }
 
-    /// Which sides have ended, and how much each has said.
-    fn progress(&self) -> ([bool; 2], [u64; 2]) {
-        let parties = [&self.submission, &self.interactor];
-        (parties.map(|party| party.usage.is_some()), parties.map(|party| party.says.said()))
+    /// How many programs have ended, and how much all have said.
+    fn progress(&self) -> (usize, u64) {
+        let parties = self.lines.iter().map(|line| &line.process).chain([&self.jury]);
+        let said = self.lines.iter().map(|line| line.says.said() + line.hears.said());
+        (parties.filter(|party| party.usage.is_some()).count(), said.sum())
     }
 
-    fn relay(&mut self, ready: [[bool; 2]; 2]) -> Result<()> {
-        for (side, party) in [&mut self.submission, &mut self.interactor].into_iter().enumerate() {
-            let [has_ended, mut has_spoken] = ready[side];
+    fn relay(&mut self, ready: &[Ready]) -> Result<()> {
+        for (number, Line { process, says, hears }) in self.lines.iter_mut().enumerate() {
+            let Ready { has_ended, has_spoken } = ready.get(number).copied().unwrap_or_default();
             if has_ended {
-                party.usage = Some(party.workspace.wait()?);
+                process.usage = Some(process.workspace.wait()?);
             }
-            while std::mem::take(&mut has_spoken)
-                || (party.usage.is_some() && party.says.has_unheard())
+            if process.usage.is_some() {
+                hears.lose_listener();
+            }
+            if self.jury.usage.is_some() {
+                says.lose_listener();
+            }
+            for (is_jury, speaker, channel) in
+                [(false, process, says), (true, &mut self.jury, hears)]
             {
-                self.transcript.note(side, party.says.listen(&mut self.buffer).trying_to(RELAY)?);
-            }
-            party.says.pass_on().trying_to(RELAY)?;
-            if party.says.is_past_limit() {
-                party.stop()?;
+                let (mut has_spoken, has_ended) =
+                    (has_spoken[usize::from(is_jury)], speaker.usage.is_some());
+                while std::mem::take(&mut has_spoken) || (has_ended && channel.has_unheard()) {
+                    let words = channel.listen(&mut self.buffer).trying_to(RELAY)?;
+                    self.transcript.note((number, is_jury), words);
+                }
+                if has_ended {
+                    channel.lose_speaker();
+                }
+                channel.pass_on().trying_to(RELAY)?;
+                if channel.is_past_limit() {
+                    speaker.stop()?.too_much_output = true;
+                }
             }
         }
         Ok(())
     }
 
-    /// For each side: whether it has ended, and whether it has spoken.
-    fn wait(&self, patience: Duration) -> io::Result<[[bool; 2]; 2]> {
-        let watched = [&self.submission, &self.interactor].map(|party| {
-            [
-                (party.usage.is_none().then(|| party.workspace.doorbell()), PollFlags::IN),
-                (party.says.speaker(), PollFlags::IN),
-                (party.says.listener(), PollFlags::OUT),
-            ]
-        });
-        let mut polled: Vec<PollFd> = (watched.as_flattened().iter())
+    /// Whether the jury's program has ended, and what is new on each line.
+    fn wait(&self, mut patience: Duration) -> io::Result<(bool, Vec<Ready>)> {
+        fn doorbell<'b>(party: &'b Party) -> (Option<std::os::fd::BorrowedFd<'b>>, PollFlags) {
+            (party.usage.is_none().then(|| party.workspace.doorbell()), PollFlags::IN)
+        }
+        let mut watched = vec![doorbell(&self.jury)];
+        for Line { process, says, hears } in &self.lines {
+            watched.extend([
+                doorbell(process),
+                (says.speaker(), PollFlags::IN),
+                (hears.speaker(), PollFlags::IN),
+                (says.listener(), PollFlags::OUT),
+                (hears.listener(), PollFlags::OUT),
+            ]);
+            if says.owes_end() || hears.owes_end() {
+                patience = patience.min(FIFO_TICK);
+            }
+        }
+        let mut polled: Vec<PollFd> = (watched.iter())
             .filter_map(|&(file, flags)| Some(PollFd::from_borrowed_fd(file?, flags)))
             .collect();
         let patience = Timespec::try_from(patience).ok();
         rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, patience.as_ref()))?;
         let mut events = polled.iter().map(|file| !file.revents().is_empty());
-        let ready = watched.map(|side| side.map(|(file, _)| file.and_then(|_| events.next())));
-        Ok(ready.map(|[ended, spoken, _]| [ended == Some(true), spoken == Some(true)]))
+        let found: Vec<bool> =
+            watched.iter().map(|(file, _)| file.is_some() && events.next() == Some(true)).collect();
+        let ready = |line: &[bool]| Ready { has_ended: line[0], has_spoken: [line[1], line[2]] };
+        Ok((found[0], found[1..].chunks(5).map(ready).collect()))
     }
 }

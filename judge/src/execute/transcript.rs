@@ -2,9 +2,14 @@
 
 use crate::printable::printable;
 
-#[derive(Default)]
+/// The number of a process of the submission, and whether the jury speaks to it.
+type Side = (usize, bool);
+
 pub struct Transcript {
-    lines: Vec<(usize, Vec<u8>)>,
+    /// Of the jury's program.
+    role: &'static str,
+    processes: usize,
+    lines: Vec<(Side, Vec<u8>)>,
     is_cut: bool,
 }
 
@@ -12,7 +17,20 @@ impl Transcript {
     const MOST_LINES: usize = 20;
     const MOST_BYTES: usize = 100;
 
-    pub fn note(&mut self, side: usize, words: &[u8]) {
+    pub fn new(role: &'static str, processes: usize) -> Self {
+        Self { role, processes, lines: Vec::new(), is_cut: false }
+    }
+
+    fn speaker(&self, (process, is_jury): Side) -> String {
+        match (self.processes, is_jury) {
+            (1, false) => "submission".into(),
+            (1, true) => self.role.into(),
+            (_, false) => format!("process {process}"),
+            (_, true) => format!("{} to {process}", self.role),
+        }
+    }
+
+    pub fn note(&mut self, side: Side, words: &[u8]) {
         for piece in words.split_inclusive(|&byte| byte == b'\n') {
             let goes_on = self
                 .lines
@@ -34,8 +52,8 @@ impl Transcript {
     }
 
     pub fn shown(&self) -> String {
-        let line = |(side, line): &(usize, Vec<u8>)| {
-            let (speaker, line) = (["submission", "interactor"][*side], line.trim_ascii_end());
+        let line = |(side, line): &(Side, Vec<u8>)| {
+            let (speaker, line) = (self.speaker(*side), line.trim_ascii_end());
             let rest = if line.len() > Self::MOST_BYTES { "…" } else { "" };
             format!("{speaker}: {}{rest}", printable(&line[..line.len().min(Self::MOST_BYTES)]))
         };

@@ -61,7 +61,8 @@ impl Executor {
             Task::Batch(batch) => (batch.input_file.as_ref(), batch.output_file.as_ref()),
             _ => (None, None),
         };
-        let (command, mut limits) = self.orders(Trial::of(program))?;
+        let case = Case::new("input".into(), PathBuf::new(), None);
+        let (command, mut limits) = self.orders(Trial::of(program), &case)?;
         let (whole, typed) = match input {
             Input::Whole(file) => (file, None),
             Input::Typed(pipe) if input_file.is_some() => (sealed_copy(pipe)?, None),
@@ -71,7 +72,7 @@ impl Executor {
             }
         };
         let given = if input_file.is_some() { length(&whole)? } else { 0 };
-        let mut workspace = self.sandbox.workspace(&program.policy, limits.output + given)?;
+        let mut workspace = self.workspace(program, &case, limits.output + given)?;
         let stdin = match input_file {
             Some(name) => Some(workspace.put(name, &whole).and_then(|()| sealed_copy(empty()))?),
             None => typed,
@@ -107,7 +108,6 @@ impl Executor {
                 &with_own_names(program, if holds_errors { &brief } else { bytes }),
             )
         })?;
-        let case = Case::new("input".into(), PathBuf::new(), None);
         rewound(&whole)?;
         let case = OpenCase { case: &case, input: whole, answer: None };
         Ok(Unchecked {

@@ -52,7 +52,8 @@ impl LoadedProblem {
 
     /// Whether the checker is given an expected output, where a case has one.
     pub fn uses_answers(&self) -> bool {
-        self.checker().is_some_and(|checker| checker.needs_answer())
+        // No one output of the reference stands for several passes.
+        self.task.passes() == 1 && self.checker().is_some_and(|checker| checker.needs_answer())
     }
 
     /// A custom checker of an interactor's log may well do without.

@@ -7,6 +7,7 @@ mod folder;
 mod kattis;
 mod loaded;
 mod manifest;
+mod outputs;
 mod package;
 mod pairing;
 mod submission_rules;

@@ -1,66 +1,123 @@
-//! Holds a source to its problem's `SubmissionRules`, and adds the files that they name.
+//! Holds a source to its problem's `SubmissionRules`, and joins it with the setter's code that they
+//! name: a grader, a package's included files, or a golf driver.
 
 use std::borrow::Cow;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::LoadedProblem;
-use crate::error::{Context, Result, refuse};
-use crate::file::{files_below, read_limited, without_mark};
-use crate::language::Source;
+use crate::error::{Context, Error, Result, refuse};
+use crate::file::{files_below, read_limited};
+use crate::language::{Author, Grader, Language, Source, add_flags};
 use crate::units::{MIB, show_size};
+
+/// Included files may be tables of data, and so larger than a source.
+const MAX_FILE_BYTES: u64 = 64 * MIB;
 
 impl LoadedProblem {
     /// The source to compile. The inner error is the contestant's, and makes it CE.
     pub fn admit<'a>(&self, source: &'a Source) -> Result<Result<Cow<'a, Source>, String>> {
         let (rules, name) = (&self.submission_rules, &source.language.name);
+        if source.outputs.is_some() {
+            return Ok(Ok(Cow::Borrowed(source)));
+        } else if self.takes_outputs() && source.author == Author::Contestant {
+            return Ok(Err("this problem is output-only: hand in outputs, not a program".into()));
+        }
         if let Some(allowed) = rules.languages.as_ref().filter(|allowed| !allowed.contains(name)) {
             return Ok(Err(format!(
                 "this problem does not allow {name}, only {}",
                 allowed.join(", ")
             )));
         }
+        if !rules.graders.is_empty() && !rules.graders.contains_key(name) {
+            let others: Vec<&str> = rules.graders.keys().map(String::as_str).collect();
+            return Ok(Err(format!(
+                "this problem has no grader for {name}, only for {}",
+                others.join(", ")
+            )));
+        }
         if let Some(most) = rules.max_bytes.filter(|most| source.bytes > *most) {
             let (bytes, most) = (source.bytes, show_size(most));
             return Ok(Err(format!("the source has {bytes} bytes; this problem allows {most}")));
         }
-        Ok(Ok(match rules.included.get(name).or(rules.included.get("default")) {
-            Some(folder) => Cow::Owned(including(source, folder)?),
-            None => Cow::Borrowed(source),
-        }))
+        let mut joined = Cow::Borrowed(source);
+        for grader in self.graders_of(source)? {
+            joined = Cow::Owned(joined.joined_with(&grader));
+        }
+        if source.author == Author::Setter && !self.include.is_empty() {
+            joined.to_mut().gather_from(&self.include)?;
+        }
+        if let Some(flags) = rules.flags.get(name) {
+            let mut language = Language::clone(&source.language);
+            language.commands.compile.iter_mut().for_each(|compile| add_flags(compile, flags));
+            joined.to_mut().language = Arc::new(language);
+        }
+        Ok(Ok(joined))
+    }
+
+    /// The setter's code that is built with this source.
+    pub fn graders_of(&self, source: &Source) -> Result<Vec<Grader>> {
+        let (rules, name) = (&self.submission_rules, &source.language.name);
+        let driver = source.is_function.then(|| self.driver_of(source)).transpose()?;
+        let included = rules.included.get(name).or(rules.included.get("default"));
+        let graders = [
+            driver.map(Grader::of_driver),
+            included.map(|folder| of_folder(folder, source)),
+            rules.graders.get(name).map(|paths| of_files(paths, rules.solution_name.as_deref())),
+        ];
+        let graders = graders.into_iter().flatten().collect::<Result<_>>();
+        graders.map_err(|error| error.blaming(Error::Problem))
+    }
+
+    /// Takes a source for a bare function, which the problem's driver is to call.
+    pub fn as_function(&self, source: Source) -> Result<Source> {
+        self.driver_of(&source)?;
+        Ok(Source { is_function: true, ..source })
+    }
+
+    fn driver_of(&self, source: &Source) -> Result<&Path> {
+        let (id, language) = (&self.id, &source.language.name);
+        match self.submission_rules.drivers.get(language) {
+            Some(driver) => Ok(driver),
+            None => refuse!(
+                Submission: "{id} has no driver for a function in {language}; add one under [problems.{id}.drivers], or leave out --function"
+            ),
+        }
     }
 }
 
-fn including(source: &Source, folder: &Path) -> Result<Source> {
-    let (mut joined, language) = (source.clone(), &source.language);
-    // Where a linker finds the entry point, a file's name means nothing.
-    let is_linked = !language.commands.headers.is_empty();
-    let home = source.units[0].parent().unwrap_or(Path::new(""));
+/// The first file starts the program.
+fn of_files(paths: &[PathBuf], solution_name: Option<&str>) -> Result<Grader> {
+    let name = |path: &PathBuf| PathBuf::from(path.file_name().unwrap_or_default());
+    let read = |path| Ok((name(path), read_limited(path, MAX_FILE_BYTES, "grader's file")?));
+    Ok(Grader {
+        path: paths.first().cloned().unwrap_or_default(),
+        files: paths.iter().map(read).collect::<Result<_>>()?,
+        entry: paths.first().map(name),
+        solution_name: Some(solution_name.unwrap_or("solution").to_owned()),
+        ..Grader::default()
+    })
+}
+
+/// A source named `main` or `__main__` starts the program, and the submission can open each file.
+fn of_folder(folder: &Path, source: &Source) -> Result<Grader> {
+    let mut grader = Grader { path: folder.to_owned(), are_data: true, ..Grader::default() };
     for path in files_below(folder)? {
-        let own = path.strip_prefix(folder).reading(&path)?;
-        let is_unit =
-            language.extensions.iter().any(|ending| own.extension() == Some(ending.as_ref()));
-        let stem = own.file_stem().unwrap_or_default().to_string_lossy();
-        if !is_unit && !language.is_header(own) {
-            refuse!(Problem:
+        let name = path.strip_prefix(folder).reading(&path)?.to_owned();
+        if !source.is_code(&name) && !source.language.is_header(&name) {
+            refuse!(
                 "included files other than code, such as {}, are not supported",
                 path.display()
             );
-        } else if !is_linked && stem.trim_matches('_').eq_ignore_ascii_case("main") {
-            refuse!(Problem: "an included main file, {}, is supported only in C and C++", path.display());
         }
-        let mut name = home.join(own);
-        // A lone source is compiled under a fixed name, but is replaced only under its real one.
-        if !source.path.is_dir() {
-            if source.path.file_name() == Some(own.as_os_str()) {
-                name = source.units[0].clone();
-            } else if name == source.units[0] {
-                name.set_file_name(format!("included_{}", own.display()));
-            }
-        }
-        if is_unit && !joined.units.contains(&name) {
-            joined.units.push(name.clone());
-        }
-        joined.files.insert(name, without_mark(&read_limited(&path, MIB, "source")?).to_vec());
+        grader.files.insert(name, read_limited(&path, MAX_FILE_BYTES, "package's included file")?);
     }
-    Ok(joined)
+    let is_main = |name: &&PathBuf| {
+        let stem = name.with_extension("");
+        source.is_code(name)
+            && stem.to_string_lossy().trim_matches('_').eq_ignore_ascii_case("main")
+    };
+    // `__main__.py` comes before `main.py`.
+    grader.entry = grader.files.keys().find(is_main).cloned();
+    Ok(grader)
 }

@@ -100,7 +100,7 @@ impl Source {
 }
 
 /// The path in a plain `#include` line. One that the compiler would skip does no harm.
-fn included_name(line: &str) -> Option<String> {
+pub(super) fn included_name(line: &str) -> Option<String> {
     let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
     Some(rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()?.to_owned())
 }
@@ -126,7 +126,7 @@ fn possible_names(text: &str, endings: &[String]) -> Vec<String> {
     spellings.collect()
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+pub(super) fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

@@ -3,10 +3,13 @@
 mod class_name;
 mod failure;
 mod given;
+mod grader;
+mod include_folders;
 mod includes;
 mod libraries;
 mod main_file;
 mod options;
+mod outputs;
 mod row;
 mod source;
 mod toolchain;
@@ -20,8 +23,10 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 pub use failure::{Difference, Symptoms};
+pub use grader::Grader;
 use options::Options;
 pub use options::add_flags;
+pub use outputs::Outputs;
 pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row, WarmUp};
 pub use source::{Author, MAX_SOURCE_BYTES, Source, require_small};
 pub use toolchain::Toolchain;

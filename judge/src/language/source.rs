@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::class_name::public_class;
-use super::{Language, Languages};
+use super::{Language, Languages, Outputs};
 use crate::cache::Key;
 use crate::error::{Context, Result, refuse};
-use crate::file::{files_below, read_limited, read_text, without_mark};
+use crate::file::{files_below, read_limited, without_mark};
 use crate::units::{MIB, show_size};
 
 pub const MAX_SOURCE_BYTES: u64 = MIB;
@@ -16,7 +16,7 @@ const MAX_PROGRAM_BYTES: u64 = 16 * MIB;
 const MAX_FILES: usize = 1000;
 
 /// Whose program it is, which decides what it may include.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Author {
     /// Headers and sources anywhere.
     Setter,
@@ -31,8 +31,17 @@ pub struct Source {
     pub language: Arc<Language>,
     /// By the relative paths that the compiler sees.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// The files to compile, the one that starts the program first.
+    /// The files to compile, the author's main one first.
     pub units: Vec<PathBuf>,
+    /// The unit of a grader, which starts the program in place of the first.
+    pub entry: Option<PathBuf>,
+    /// The files that the program finds in its working folder: from the name there to that in `files`.
+    pub data: BTreeMap<PathBuf, PathBuf>,
+    /// It is a bare function, which the problem's driver is yet to be joined with.
+    pub is_function: bool,
+    /// In place of a program, in an output-only task.
+    pub outputs: Option<Arc<Outputs>>,
+    pub author: Author,
     /// What the author wrote: no header and no driver.
     pub bytes: u64,
 }
@@ -46,12 +55,12 @@ impl Source {
         author: Author,
     ) -> Result<Self> {
         if path.is_dir() {
-            return Self::read_folder(path, languages);
+            return Ok(Self { author, ..Self::read_folder(path, languages)? });
         }
         let text = read_limited(path, MAX_SOURCE_BYTES, "source")?;
         let language =
             language.map_or_else(|| languages.of_source(path, without_mark(&text)), Ok)?;
-        let mut source = Self::from_text(path, language, &text);
+        let mut source = Self { author, ..Self::from_text(path, language, &text) };
         source.gather_headers(author)?;
         Ok(source)
     }
@@ -75,11 +84,16 @@ impl Source {
             language: language.clone(),
             files,
             units: vec![name],
+            entry: None,
+            data: BTreeMap::new(),
+            is_function: false,
+            outputs: None,
+            author: Author::Contestant,
             bytes: text.len() as u64,
         }
     }
 
-    /// The text of the file that starts the program.
+    /// The text of the author's main file.
     pub fn text(&self) -> &[u8] {
         &self.files[&self.units[0]]
     }
@@ -91,30 +105,11 @@ impl Source {
         source
     }
 
-    /// Sets an answer that is a bare function into the template at `driver`.
-    pub fn wrapped_in(&self, driver: &Path) -> Result<Self> {
-        let template = read_text(driver, MAX_SOURCE_BYTES, "driver")?;
-        if !template.contains("{{answer}}") && !template.contains("{{answer_string}}") {
-            refuse!(
-                "the driver {} needs `{{{{answer}}}}` or `{{{{answer_string}}}}`",
-                driver.display()
-            );
-        }
-        let answer = String::from_utf8_lossy(self.text());
-        // Ruby would interpolate at a plain `#`.
-        let literal = serde_json::Value::from(&*answer).to_string().replace('#', "\\u0023");
-        let parts: Vec<String> = template
-            .split("{{answer}}")
-            .map(|part| part.replace("{{answer_string}}", &literal))
-            .collect();
-        let wrapped = Self::from_text(&self.path, &self.language, parts.join(&answer).as_bytes());
-        Ok(Self { bytes: self.bytes, ..wrapped })
-    }
-
     pub fn key(&self) -> Key {
         let files: Vec<_> =
             self.files.iter().map(|(name, text)| (name.as_os_str(), Key::of_bytes(text))).collect();
-        Key::of(&(files, self.units.iter().map(|unit| unit.as_os_str()).collect::<Vec<_>>()))
+        let named = self.units.iter().chain(&self.entry).chain(self.data.keys());
+        Key::of(&(files, named.map(|name| name.as_os_str()).collect::<Vec<_>>()))
     }
 
     fn read_folder(folder: &Path, languages: &Languages) -> Result<Self> {
@@ -145,7 +140,7 @@ impl Source {
         let wanted = by_ending(first);
         units.retain(|name| by_ending(name) == wanted);
         let bytes = files.values().map(|text| text.len() as u64).sum();
-        Ok(Self { path: folder.to_owned(), language, files, units, bytes })
+        Ok(Self { files, units, bytes, ..Self::from_text(folder, &language, b"") })
     }
 }
 

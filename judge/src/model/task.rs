@@ -126,6 +126,15 @@ impl Task {
         }
     }
 
+    pub fn passes(&self) -> u32 {
+        match self {
+            Self::Batch(Batch { passes, .. }) | Self::Interactive(Interactive { passes, .. }) => {
+                *passes
+            }
+            Self::Communication(_) | Self::OutputOnly(_) => 1,
+        }
+    }
+
     /// Call it once the checker or interactor is set.
     pub fn set_passes(&mut self, most: u32) -> Result<(), Misfit> {
         match self {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result};
 use crate::formats::LoadedProblem;
 use crate::language::{Author, Language, Source};
 use crate::units::{show_size, show_time};
@@ -22,15 +22,18 @@ pub struct Reader {
 
 impl Reader {
     pub fn read(&self, path: &Path, problem: &LoadedProblem) -> Result<Source> {
+        if problem.takes_outputs() {
+            return problem.outputs(path).map_err(|error| error.blaming(Error::Submission));
+        }
         let language = self.named_language(problem)?;
         let source = Source::read(path, &problem.languages, language, Author::Contestant)
             .map_err(|error| error.blaming(Error::Submission))?;
-        self.with_options(if self.function { wrapped(&source, problem)? } else { source })
+        self.with_options(if self.function { problem.as_function(source)? } else { source })
     }
 
     /// A file, or a folder that is one program and so must have one main file.
     pub fn read_program(&self, path: &Path, problem: &LoadedProblem) -> Result<Source> {
-        if !path.is_dir() {
+        if !path.is_dir() || problem.takes_outputs() {
             return self.read(path, problem);
         }
         let source = Source::read_program(path, &problem.languages, self.named_language(problem)?);
@@ -66,15 +69,5 @@ impl Reader {
                 "--debug: {name} runs with {checks}; its limits are relaxed to {time} and {memory}"
             ),
         })
-    }
-}
-
-fn wrapped(source: &Source, problem: &LoadedProblem) -> Result<Source> {
-    let (id, language) = (&problem.id, &source.language.name);
-    match problem.submission_rules.drivers.get(language) {
-        Some(driver) => source.wrapped_in(driver).map_err(|error| error.blaming(Error::Problem)),
-        None => refuse!(
-            Submission: "{id} has no driver for a function in {language}; add one under [problems.{id}.drivers], or leave out --function"
-        ),
     }
 }

@@ -38,7 +38,7 @@ pub fn find(
     reader.named_language(problem)?;
     let (mut files, mut outward_links) = (Vec::new(), HashSet::new());
     for path in paths {
-        if !path.is_dir() {
+        if !path.is_dir() || problem.takes_outputs() {
             files.push((path.clone(), Some(reader.read(path, problem)?)));
             continue;
         }
@@ -73,7 +73,9 @@ pub fn round(
     let mut problem = narrowed(work, problem, cases)?;
     let notes = sources.notes(&problem);
     problem.warnings.extend(notes);
-    let programs = sources.files.iter().filter(|(path, named)| named.is_some() && path.is_dir());
+    let programs = sources.files.iter().filter(|(path, named)| {
+        named.as_ref().is_some_and(|source| source.outputs.is_none()) && path.is_dir()
+    });
     let programs = programs.map(|(path, _)| label(path)).collect();
     // The table of a class has no room for what each case said.
     let is_class = !problem.shows_stderr && sources.files.iter().any(|(_, named)| named.is_none());

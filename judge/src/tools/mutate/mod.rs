@@ -41,6 +41,7 @@ pub fn mutate(
     problem: LoadedProblem,
     hunt: Option<&Hunt>,
 ) -> Result<(Summary, Result<()>)> {
+    problem.require_programs("mutate")?;
     problem.require_complete()?;
     let reference =
         Source::read(problem.require_reference()?, &problem.languages, None, Author::Setter)?;

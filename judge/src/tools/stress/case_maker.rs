@@ -9,7 +9,7 @@ use tempfile::TempPath;
 
 use crate::build::Program;
 use crate::engine::{PreparedProblem, Validators};
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, refuse};
 use crate::execute::Trial;
 use crate::model::{Case, CaseResult, Outcome, Verdict};
 
@@ -36,6 +36,10 @@ pub enum Unfit {
 impl<'a> CaseMaker<'a> {
     pub fn new(prepared: &'a PreparedProblem) -> Result<Self> {
         let (engine, problem) = (&prepared.engine, &prepared.problem);
+        let mut options = problem.cases.iter().flat_map(|case| &case.options);
+        if options.any(|own| !own.args.is_empty() || own.files.is_some()) {
+            refuse!(Problem: "the cases of {} have arguments or files of their own, and a generator makes only an input", problem.id);
+        }
         let reference = prepared.build_reference()?;
         Ok(Self { prepared, validators: Validators::build(engine, problem)?, reference })
     }
@@ -46,6 +50,14 @@ impl<'a> CaseMaker<'a> {
         let mut case = Case::new(name.to_owned(), input.to_path_buf(), None);
         // A package keeps its tolerance and its bounds with the cases; the last are the most general.
         case.options = problem.cases.last().and_then(|last| last.options.clone());
+        if let Some(group) = problem.groups.last().filter(|_| case.options.is_some()) {
+            // Likewise the last subtask, though the last case need not be in it.
+            let member = problem.cases.iter().find(|case| group.cases.first() == Some(&case.name));
+            let args = member
+                .and_then(|case| case.options.as_ref()?.validator_args_by_group.get(&group.name));
+            case.options_mut().validator_args_by_group =
+                args.map(|args| (group.name.clone(), args.clone())).into_iter().collect();
+        }
         let open = case.open()?;
         if let Err(why) = self.validators.validate(&case, &open.input)? {
             return Ok(Err(Unfit::Invalid(why)));

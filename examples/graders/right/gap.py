@@ -1,0 +1,2 @@
+def widest_gap(numbers):
+    return max(numbers) - min(numbers)

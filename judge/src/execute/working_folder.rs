@@ -1,0 +1,67 @@
+//! The files that a program finds in the folder where it runs.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::{Path, PathBuf};
+
+use super::Executor;
+use crate::build::Program;
+use crate::error::{Context, Error, Result};
+use crate::model::Case;
+use crate::sandbox::{Policy, Sandbox, Workspace};
+
+impl Executor {
+    /// With the submission's own data, then the problem's, then the case's, and `room` for more.
+    pub(super) fn workspace(
+        &self,
+        program: &Program,
+        case: &Case,
+        room: u64,
+    ) -> Result<Workspace<'_>> {
+        let source = &program.source;
+        let own = case.options.iter().flat_map(|options| &*options.own_files);
+        let files = own.map(|(name, content)| (&**name, &content[..]));
+        let added = source.data.iter().map(|(name, own)| (&**name, &source.files[own][..]));
+        with_files(&self.sandbox, &program.policy, room, files.chain(added).collect(), case)
+    }
+}
+
+/// A workspace with these `files` and those of the case, which replace any of the same name.
+pub(super) fn with_files<'a>(
+    sandbox: &'a Sandbox,
+    policy: &Policy,
+    room: u64,
+    mut files: BTreeMap<&Path, &[u8]>,
+    case: &Case,
+) -> Result<Workspace<'a>> {
+    let of_case = case_files(case)?;
+    let mut sizes = Vec::new();
+    for (name, path) in &of_case {
+        files.remove(name.as_path());
+        sizes.push(path.metadata().reading(path).map_err(blaming_problem)?.len());
+    }
+    sizes.extend(files.values().map(|content| content.len() as u64));
+    let bytes: u64 = sizes.iter().map(|size| size.next_multiple_of(4096)).sum();
+    let mut workspace = sandbox.workspace(policy, room + bytes)?;
+    files.into_iter().try_for_each(|(name, content)| workspace.put(name, content))?;
+    for (name, path) in of_case {
+        workspace.put(name, File::open(&path).reading(&path).map_err(blaming_problem)?)?;
+    }
+    Ok(workspace)
+}
+
+/// Each of a case's own files: its name in the working folder, and where it is.
+pub fn case_files(case: &Case) -> Result<Vec<(PathBuf, PathBuf)>> {
+    let Some(folder) = case.options.as_ref().and_then(|options| options.files.as_ref()) else {
+        return Ok(Vec::new());
+    };
+    let named = |path: PathBuf| match path.is_file() {
+        true => Ok((path.strip_prefix(folder).expect("below the folder").to_owned(), path)),
+        false => Err(Error::Problem(format!("{} is not a regular file", path.display()))),
+    };
+    crate::file::files_below(folder).map_err(blaming_problem)?.into_iter().map(named).collect()
+}
+
+fn blaming_problem(error: Error) -> Error {
+    error.blaming(Error::Problem)
+}
