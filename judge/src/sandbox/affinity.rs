@@ -6,6 +6,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use rustix::process::Pid;
 use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
 
 /// The processor of each `Seat` there is.
@@ -38,6 +39,14 @@ impl Drop for Affinity {
     fn drop(&mut self) {
         self.pin(None);
     }
+}
+
+/// Pins a process that takes turns with the warden. `key` lets the call past the seccomp filter.
+pub fn pin_child(child: Pid, processor: usize, key: usize) {
+    let (mut set, pid) = (CpuSet::new(), child.as_raw_pid());
+    set.set(processor);
+    // SAFETY: the call only reads the set.
+    unsafe { libc::syscall(libc::SYS_sched_setaffinity, pid, size_of_val(&set), &set, 0, 0, key) };
 }
 
 /// Holds the calling thread on the processor that has the fewest dialogues.

@@ -13,6 +13,7 @@ use super::folder::WritableFolders;
 use super::inherited::{self, InheritedLimit};
 use super::landlock::Landlock;
 use super::script::Script;
+use super::spawner::Spawner;
 use super::wire::{Job, Setup};
 use crate::error::{Context, Error, Result};
 
@@ -28,6 +29,8 @@ pub struct Launcher {
     pub folders: WritableFolders,
     pub script: Script,
     pub landlock: Option<Landlock>,
+    spawner: Option<Spawner>,
+    wants_spawner: bool,
     home: PathBuf,
     inherited: Vec<InheritedLimit>,
 }
@@ -38,6 +41,10 @@ impl Launcher {
             affinity: Affinity::of_this_thread(),
             script: Script::new(key)?,
             landlock,
+            spawner: None,
+            // It would pass for one of the command's processes. And only this processor's script
+            // needs no stack.
+            wants_spawner: !setup.allows_processes() && cfg!(target_arch = "x86_64"),
             home: setup.folder.clone(),
             folders: WritableFolders::new(setup)?,
             inherited: setup.inherited.clone(),
@@ -94,9 +101,23 @@ impl Launcher {
         let variables: Vec<usize> = variables
             .map(|(name, value)| script.place_text(&[name.as_bytes(), b"=", value]))
             .collect();
+        script.exec(&words, &variables);
         let started = Instant::now();
-        let (pid, pidfd) = script.fork_and_exec(&words, &variables)?;
+        let (pid, pidfd) = self.start_child(job.placement.processor)?;
         Ok(Child { pid, pidfd, stderr, started })
+    }
+
+    fn start_child(&mut self, processor: usize) -> io::Result<(Pid, OwnedFd)> {
+        if self.wants_spawner && self.spawner.is_none() {
+            self.spawner = Spawner::start(&mut self.script).ok();
+        }
+        if let Some(spawner) = &mut self.spawner
+            && let Some(child) = spawner.spawn(&mut self.script, processor)?
+        {
+            return Ok(child);
+        }
+        self.spawner = None;
+        self.script.fork_child()
     }
 
     /// Gives it a process group of its own, and ends it with the warden.

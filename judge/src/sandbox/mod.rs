@@ -15,6 +15,7 @@ mod process_stats;
 mod scratch;
 mod script;
 mod seccomp;
+mod spawner;
 mod warden;
 mod warm;
 mod watch;

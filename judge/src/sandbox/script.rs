@@ -5,7 +5,8 @@
 //! to nothing of the warden's memory.
 
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::mem::offset_of;
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
 
 use libc::c_long;
 use rustix::process::Pid;
@@ -13,6 +14,7 @@ use rustix::process::Pid;
 /// Holds the longest request, with its pointers. Only pages that are written take memory.
 const ARENA_BYTES: usize = 2 << 20;
 const MAX_STEPS: usize = 24;
+const SPAWNER_STEPS: usize = 5;
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -20,6 +22,9 @@ struct Step {
     call: c_long,
     arguments: [usize; 6],
     result: *mut i32,
+    /// The addresses of steps. After a `clone`, the second is where the child goes on.
+    next: usize,
+    next_if_zero: usize,
 }
 
 #[repr(C)]
@@ -27,7 +32,12 @@ struct Header {
     /// The negated error of the step that failed, or 0.
     failure: i32,
     unwanted_result: i32,
-    steps: [Step; MAX_STEPS],
+    spawned_pid: i32,
+    spawned_pidfd: i32,
+    spawner_count: u64,
+    spawner_name: [u8; 16],
+    /// A child's, and then the spawner's.
+    steps: [Step; MAX_STEPS + SPAWNER_STEPS],
 }
 
 /// Lives in a mapping that is shared with the child, which so can also say why it failed.
@@ -91,39 +101,108 @@ impl Script {
 
     /// Adds a call. Its pointers must come from `place`.
     pub fn call(&mut self, call: c_long, arguments: &[usize]) {
-        self.call_into(
-            self.header as usize + std::mem::offset_of!(Header, unwanted_result),
-            call,
-            arguments,
-        );
+        self.call_into(self.header as usize + offset_of!(Header, unwanted_result), call, arguments);
     }
 
-    /// Adds a call whose result is stored as 32 bits at the placed address `result`.
+    /// Adds a call whose result, unless 0, is stored as 32 bits at the placed address `result`.
     pub fn call_into(&mut self, result: usize, call: c_long, given: &[usize]) {
+        let next = self.step_address(self.steps + 1);
+        self.write_step(
+            self.steps,
+            Step { result: result as *mut i32, ..self.step(call, given, next) },
+        );
+        self.steps += 1;
+        assert!(self.steps <= MAX_STEPS, "no script is that long");
+    }
+
+    fn step(&self, call: c_long, given: &[usize], next: usize) -> Step {
         let mut arguments = [0, 0, 0, 0, 0, self.key];
         arguments[..given.len()].copy_from_slice(given);
-        // SAFETY: no child is running, and the index is checked.
-        unsafe {
-            (*self.header).steps[self.steps] = Step { call, arguments, result: result as *mut i32 }
-        };
-        self.steps += 1;
+        let result = (self.address() + offset_of!(Header, unwanted_result)) as *mut i32;
+        Step { call, arguments, result, next, next_if_zero: next }
     }
 
-    /// Forks a child that makes the calls and then becomes a program, or exits at the first error.
-    /// `words` and `variables` are the addresses of placed strings.
-    pub fn fork_and_exec(
-        &mut self,
-        words: &[usize],
-        variables: &[usize],
-    ) -> io::Result<(Pid, OwnedFd)> {
+    fn step_address(&self, index: usize) -> usize {
+        self.address() + offset_of!(Header, steps) + index * size_of::<Step>()
+    }
+
+    fn write_step(&mut self, index: usize, step: Step) {
+        // SAFETY: no other process is reading this step, and the index is checked.
+        unsafe { (*self.header).steps[index] = step };
+    }
+
+    /// Adds the last call. `words` and `variables` are the addresses of placed strings.
+    pub fn exec(&mut self, words: &[usize], variables: &[usize]) {
         let [word_list, variable_list] =
             [words, variables].map(|list| self.place(&[list, &[0]].concat()));
         self.call(libc::SYS_execve, &[words[0], word_list, variable_list]);
-        let mut pidfd = -1;
-        // SAFETY: the steps end in `execve`, which returns only to fail, so the child never comes
-        // back. In the parent, the kernel has just opened the pidfd.
+    }
+
+    /// Forks a child that makes the calls and then becomes a program, or exits at the first error.
+    pub fn fork_child(&mut self) -> io::Result<(Pid, OwnedFd)> {
+        // A real fork: after `vfork`, the child's peak memory would start from the warden's.
+        self.fork_at(0, 0)
+    }
+
+    /// Forks a process that waits to be `asked`, starts a child as `fork_child` would, and has
+    /// `answered`, over and over. Both files are eventfds.
+    pub fn fork_spawner(
+        &mut self,
+        asked: BorrowedFd,
+        answered: BorrowedFd,
+    ) -> io::Result<(Pid, OwnedFd)> {
+        let [name, count, pid, pidfd] = [
+            offset_of!(Header, spawner_name),
+            offset_of!(Header, spawner_count),
+            offset_of!(Header, spawned_pid),
+            offset_of!(Header, spawned_pidfd),
+        ]
+        .map(|offset| self.address() + offset);
+        let [_, naming, waiting, cloning, answering]: [usize; SPAWNER_STEPS] =
+            std::array::from_fn(|index| self.step_address(MAX_STEPS + index));
+        // Neither uses a stack, so the spawner need not wait for the child's `exec`.
+        let flags = libc::CLONE_VM | libc::CLONE_PARENT | libc::CLONE_PIDFD | libc::SIGCHLD;
+        let clone = self.step(libc::SYS_clone, &[flags as usize, 0, pidfd], answering);
+        let steps = [
+            self.step(
+                libc::SYS_prctl,
+                &[libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize],
+                naming,
+            ),
+            self.step(libc::SYS_prctl, &[libc::PR_SET_NAME as usize, name], waiting),
+            self.step(libc::SYS_read, &[asked.as_raw_fd() as usize, count, 8], cloning),
+            Step { result: pid as *mut i32, next_if_zero: self.step_address(0), ..clone },
+            self.step(libc::SYS_write, &[answered.as_raw_fd() as usize, count, 8], waiting),
+        ];
+        steps.into_iter().zip(MAX_STEPS..).for_each(|(step, index)| self.write_step(index, step));
+        // SAFETY: there is no other spawner, and this one has not started.
+        unsafe { (*self.header).spawner_name = *b"sandbox-spawner\0" };
+        self.fork_at(MAX_STEPS, libc::CLONE_FILES)
+    }
+
+    /// The child that the spawner started, once that has answered or ended. `None` if there is none.
+    pub fn take_spawned(&mut self, has_answered: bool) -> io::Result<Option<(Pid, OwnedFd)>> {
+        // SAFETY: the spawner is waiting or gone, and a child writes neither of these numbers. The
+        // kernel opened the pidfd among the files that the warden shares.
         unsafe {
-            match self.fork(&mut pidfd) {
+            let pid = Pid::from_raw((&raw mut (*self.header).spawned_pid).replace(0));
+            match (pid, (&raw mut (*self.header).spawned_pidfd).replace(0)) {
+                (Some(pid), pidfd) => Ok(Some((pid, OwnedFd::from_raw_fd(pidfd)))),
+                (None, 0) if !has_answered => {
+                    (*self.header).failure = 0;
+                    Ok(None)
+                }
+                (None, _) => Err(io::Error::other("the spawner was killed")),
+            }
+        }
+    }
+
+    fn fork_at(&mut self, first_step: usize, flags: i32) -> io::Result<(Pid, OwnedFd)> {
+        let (mut pidfd, flags) = (-1, flags | libc::CLONE_PIDFD | libc::SIGCHLD);
+        // SAFETY: the steps go round, or end in `execve`, which returns only to fail, so the child
+        // never comes back. In the parent, the kernel has just opened the pidfd.
+        unsafe {
+            match self.fork(self.step_address(first_step), flags as usize, &mut pidfd) {
                 pid @ 1.. => Ok((Pid::from_raw_unchecked(pid as i32), OwnedFd::from_raw_fd(pidfd))),
                 error => Err(io::Error::from_raw_os_error(-error as i32)),
             }
@@ -161,12 +240,9 @@ impl Script {
         Ok(())
     }
 
-    /// A real fork: after `vfork`, the child's peak memory would start from the warden's.
-    const FORK: usize = (libc::CLONE_PIDFD | libc::SIGCHLD) as usize;
-
     /// In assembly, as the child has no stack, no heap and no libc.
     #[cfg(target_arch = "x86_64")]
-    unsafe fn fork(&self, pidfd: &mut i32) -> c_long {
+    unsafe fn fork(&self, first_step: usize, flags: usize, pidfd: &mut i32) -> c_long {
         let result;
         // SAFETY: the parent's part is one system call. The child touches only the mapping.
         unsafe {
@@ -183,24 +259,28 @@ impl Script {
                 "mov r8, [r12 + 40]",
                 "mov r9, [r12 + 48]",
                 "syscall",
-                "mov rcx, [r12 + 56]",
-                "mov [rcx], eax",
-                "add r12, {step_bytes}",
+                "mov rcx, r12",
+                "mov r12, [rcx + 72]",
                 "test rax, rax",
-                "jns 2b",
+                "jz 2b",
+                "js 4f",
+                "mov r12, [rcx + 64]",
+                "mov rcx, [rcx + 56]",
+                "mov [rcx], eax",
+                "jmp 2b",
+                "4:",
                 "mov [r13], eax",
                 "mov eax, {exit}",
                 "mov edi, 127",
                 "syscall",
                 "3:",
-                step_bytes = const size_of::<Step>(),
                 exit = const libc::SYS_exit_group,
                 inlateout("rax") libc::SYS_clone => result,
-                in("rdi") Self::FORK,
+                in("rdi") flags,
                 in("rsi") 0_usize,
                 in("rdx") pidfd,
                 in("r9") self.key,
-                in("r12") &raw const (*self.header).steps,
+                in("r12") first_step,
                 in("r13") &raw mut (*self.header).failure,
                 lateout("rcx") _,
                 lateout("r11") _,
@@ -212,7 +292,7 @@ impl Script {
 
     /// The same loop for other processors, where the child inherits all of the warden.
     #[cfg(not(target_arch = "x86_64"))]
-    unsafe fn fork(&self, pidfd: &mut i32) -> c_long {
+    unsafe fn fork(&self, first_step: usize, flags: usize, pidfd: &mut i32) -> c_long {
         // SAFETY: with no other thread, the child may call libc.
         unsafe {
             let make = |call, [a, b, c, d, e, f]: [usize; 6]| match libc::syscall(
@@ -222,17 +302,22 @@ impl Script {
                 result => result,
             };
             let forked =
-                make(libc::SYS_clone, [Self::FORK, 0, pidfd as *mut i32 as usize, 0, 0, self.key]);
+                make(libc::SYS_clone, [flags, 0, pidfd as *mut i32 as usize, 0, 0, self.key]);
             if forked != 0 {
                 return forked;
             }
-            for step in &(*self.header).steps {
-                *step.result = make(step.call, step.arguments) as i32;
-                if *step.result < 0 {
-                    (*self.header).failure = *step.result;
-                    break;
-                }
-            }
+            let mut step = *(first_step as *const Step);
+            (*self.header).failure = loop {
+                let next = match make(step.call, step.arguments) as i32 {
+                    error @ ..0 => break error,
+                    0 => step.next_if_zero,
+                    result => {
+                        *step.result = result;
+                        step.next
+                    }
+                };
+                step = *(next as *const Step);
+            };
             libc::_exit(127)
         }
     }
@@ -244,7 +329,7 @@ impl Script {
 fn leave_the_rest_out_of_forks(arena: usize) -> io::Result<()> {
     // SAFETY: `pthread_self` has no conditions.
     let thread = unsafe { libc::pthread_self() } as usize;
-    let needed = [arena, Script::fork_and_exec as *const () as usize, thread];
+    let needed = [arena, Script::fork_at as *const () as usize, thread];
     for line in String::from_utf8_lossy(&std::fs::read("/proc/self/maps")?).lines() {
         let mut bounds = line.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16));
         if let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next())

@@ -77,7 +77,7 @@ pub fn watch(
 
 impl Watch<'_> {
     fn has_family(&self) -> bool {
-        self.setup.policy.processes || self.setup.tier == Tier::None
+        self.setup.allows_processes()
     }
 
     /// Returns true once the command has exited, or false if it broke a limit or is to be stopped.

@@ -30,6 +30,10 @@ pub struct Setup {
 }
 
 impl Setup {
+    pub fn allows_processes(&self) -> bool {
+        self.policy.processes || self.tier == Tier::None
+    }
+
     /// The folders beside the working one in which runtimes expect to write. Only a mount namespace
     /// can give a command its own. One that the policy makes readable stays the machine's.
     pub fn temporary_folders(&self) -> impl Iterator<Item = &Path> {

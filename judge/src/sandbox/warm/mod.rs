@@ -21,7 +21,7 @@ use rustix::fs::FileType;
 use super::Command;
 use super::launch::{Child, Launcher};
 use super::wire::{Ending, Job, Setup};
-use crate::model::{Limits, Tier, Usage};
+use crate::model::{Limits, Usage};
 use template::Template;
 
 /// Past this, start-up is a small part of a run. It also bounds the work lost by giving one up.
@@ -121,7 +121,7 @@ impl Conditions {
         job.command.warm_until.as_ref()?;
         // With no sandbox, a run that is given up may have changed anything. And the template
         // would pass for one of the command's own processes.
-        if setup.tier == Tier::None || setup.policy.processes {
+        if setup.allows_processes() {
             return None;
         }
         // A runtime notes at its start whether a stream can seek, and where it stands.

@@ -18,6 +18,7 @@ use rustix::net::{AddressFamily, SocketFlags, SocketType};
 use super::startup::{self, Started, require};
 use super::tracee::Tracee;
 use super::twister;
+use crate::sandbox::affinity::pin_child;
 use crate::sandbox::launch::{Child, Launcher};
 use crate::sandbox::process_stats::{self, ProcessStats};
 use crate::sandbox::script::Script;
@@ -64,7 +65,7 @@ impl Template {
         let tracee = child.and_then(|child| Tracee::after_exec(child.pid, launcher.script.key));
         launcher.script.reset();
         let (mut tracee, processor) = (tracee?, job.placement.processor);
-        tracee.pin(processor);
+        pin_child(tracee.pid, processor, launcher.script.key);
         let started = startup::follow(&mut tracee, program, setup.tier);
         // The job goes on to use the same streams, warm or cold.
         let has_moved = streams.iter().any(|stream| rustix::fs::tell(stream) != Ok(0));
@@ -119,7 +120,7 @@ impl Template {
         let place = self.started.first_look;
         launcher.affinity.pin(Some(job.placement.processor));
         if std::mem::replace(&mut self.processor, job.placement.processor) != self.processor {
-            self.tracee.pin(self.processor);
+            pin_child(self.tracee.pid, self.processor, launcher.script.key);
         }
         let (stderr, stderr_end) = io::pipe()?;
         let ruleset =

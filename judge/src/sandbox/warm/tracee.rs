@@ -5,7 +5,6 @@ use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{c_long, c_uint, user_regs_struct};
 use rustix::process::{Pid, Signal, WaitOptions};
-use rustix::thread::CpuSet;
 
 const WORD: usize = size_of::<usize>();
 const SYSCALL_INSTRUCTION_BYTES: u64 = 2;
@@ -127,16 +126,6 @@ impl Tracee {
         self.request(libc::PTRACE_DETACH, 0, 0)?;
         self.is_owned = false;
         Ok(())
-    }
-
-    /// It takes turns with the warden, which is quickest on one processor. Failing costs only time.
-    pub fn pin(&self, processor: usize) {
-        let (mut set, pid) = (CpuSet::new(), self.pid.as_raw_pid());
-        set.set(processor);
-        // SAFETY: the call only reads the set.
-        unsafe {
-            libc::syscall(libc::SYS_sched_setaffinity, pid, size_of_val(&set), &set, 0, 0, self.key)
-        };
     }
 
     pub fn pidfd(&self) -> io::Result<OwnedFd> {

@@ -185,27 +185,35 @@ fn a_run_that_nears_a_limit_is_run_again_cold_from_a_clean_start() {
 }
 
 #[test]
-fn a_case_can_neither_read_the_waiting_interpreter_nor_harm_the_next_case_through_it() {
+fn a_case_can_neither_read_the_waiting_processes_nor_harm_the_next_case_through_them() {
     if !has("python3") || !tiers().contains(&"namespaces") {
         return;
     }
+    // They are the spawner and, from the second case, the interpreter that cases are forked from.
     // Only a PID namespace shows a case its neighbours, and there they are only the judge's own.
     let attack = "import os, signal
 others = [int(name) for name in os.listdir('/proc') if name.isdigit() and int(name) not in (1, os.getpid())]
 def opens(path):
     try: return os.read(os.open(path, os.O_RDONLY), 1) is not None
     except OSError as error: return error.errno == 5
+assert others or os.getpid() > 3
 parts = ['mem', 'maps', 'syscall', 'environ', 'auxv']
 assert all(opens(f'/proc/self/{part}') for part in parts)
-print(len(others), [part for pid in others for part in parts if opens(f'/proc/{pid}/{part}')])
-for pid in others: os.kill(pid, getattr(signal, input()))
+names = {open(f'/proc/{pid}/comm').read()[:6] for pid in others}
+print('python' in names, [part for pid in others for part in parts if opens(f'/proc/{pid}/{part}')])
+number = getattr(signal, input())
+for pid in others: os.kill(pid, number)
 ";
     for signal in ["SIGKILL", "SIGSTOP", "SIGINT", "SIGCONT"] {
         let dir = with_cases(&[signal; 3], "");
         dir.write("a.py", attack);
         for ran in dir.as_each_user("run sum a.py -j 1 --sandbox namespaces --format json") {
             let result = &ran.json()["results"][0];
-            assert_eq!(outputs(result).0, ["0 []", "1 []", "0 []"], "{signal}: {result}");
+            assert_eq!(
+                outputs(result).0,
+                ["False []", "True []", "False []"],
+                "{signal}: {result}"
+            );
         }
     }
 }
