@@ -4,6 +4,7 @@
 
 mod bench;
 mod compilers;
+mod contest;
 mod dialogue;
 mod large;
 mod python;
@@ -14,7 +15,7 @@ mod steady;
 fn main() {
     let wanted: Vec<String> =
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let parts: [(&str, fn()); 14] = [
+    let parts: &[(&str, fn())] = &[
         ("tiny", small::tiny_cases),
         ("python", python::small_cases),
         ("others", small::other_graders),
@@ -23,6 +24,9 @@ fn main() {
         ("java", compilers::java),
         ("output", large::large_output),
         ("growth", large::growth),
+        ("input", contest::large_input),
+        ("cache", contest::full_cache),
+        ("contest", contest::contest_problem),
         ("dialogue", dialogue::round_trips),
         ("batch", service::batch_request),
         ("server", service::server_throughput),

@@ -24,10 +24,19 @@ const KNOWN: [&str; 5] = [
 
 struct KattisDefault(Vec<String>);
 
+impl KattisDefault {
+    fn on(&self, case: &OpenCase) -> Result<Comparison> {
+        comparison(&[&self.0, case.checker_args()].concat(), true).map_err(Error::Problem)
+    }
+}
+
 impl Checker for KattisDefault {
     fn check(&self, case: &OpenCase, output: &File, runner: &dyn Runner) -> Result<Outcome> {
-        let args = [&self.0, case.checker_args()].concat();
-        comparison(&args, true).map_err(Error::Problem)?.check(case, output, runner)
+        self.on(case)?.check(case, output, runner)
+    }
+
+    fn passes_wrong_integers(&self, case: &OpenCase) -> Result<Option<bool>> {
+        self.on(case)?.passes_wrong_integers(case)
     }
 }
 

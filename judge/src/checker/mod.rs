@@ -59,6 +59,12 @@ pub trait Checker: Send + Sync {
         false
     }
 
+    /// For a checker with a tolerance, on an expected output whose numbers are all integers: whether
+    /// one of them could be wrong and pass.
+    fn passes_wrong_integers(&self, _: &OpenCase) -> Result<Option<bool>> {
+        Ok(None)
+    }
+
     /// For a checker that judges several runs on a case together.
     fn sampling(&self) -> Option<&dyn Sampling> {
         None

@@ -10,6 +10,7 @@ use rustix::fs::Access;
 use super::output::write_buffered;
 use crate::atomic_file::{self, draft_beside};
 use crate::language::Languages;
+use crate::report::github;
 
 #[derive(PartialEq)]
 pub enum Destination {
@@ -80,6 +81,13 @@ impl Destination {
 
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         let written = match self {
+            Self::StandardOutput if github::is_here() => {
+                let mut file = Vec::new();
+                write(&mut file).and_then(|()| {
+                    io::stdout()
+                        .write_all(github::disarmed(&String::from_utf8_lossy(&file)).as_bytes())
+                })
+            }
             Self::StandardOutput => write_buffered(io::stdout().lock(), write),
             Self::Stream(path) => write_buffered(File::options().append(true).open(path)?, write),
             Self::File(path) => atomic_file::replace(path, |file| write_buffered(file, write)),

@@ -25,6 +25,9 @@ pub struct LimitFlags {
     /// CPU time for each case, such as 1s or 500ms [default: the problem's, or 2s]
     #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
     time_limit: Option<Duration>,
+    /// Time on the clock for a program that sleeps or waits [default: the problem's, or 3 times the time limit plus 1s]
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit)]
+    idle_limit: Option<Duration>,
     /// Peak memory, such as 64MiB or 6144KB [default: the problem's, or 256MiB]
     #[arg(long, value_name = "SIZE", value_parser = parse_size_limit)]
     memory_limit: Option<u64>,
@@ -62,6 +65,7 @@ impl LimitFlags {
         if let Some(time_limit) = self.time_limit {
             (problem.time_limit, problem.time_limit_step) = (time_limit, None);
         }
+        problem.idle_limit = self.idle_limit.or(problem.idle_limit);
         problem.memory_limit = self.memory_limit.unwrap_or(problem.memory_limit);
         problem.output_limit = self.output_limit.unwrap_or(problem.output_limit);
         let files = problem.task.set_files(self.input_file.as_deref(), self.output_file.as_deref());
@@ -73,7 +77,8 @@ impl LimitFlags {
 
     fn given(&self) -> Vec<(&'static str, Option<String>)> {
         vec![
-            ("--time-limit", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
+            ("--time-limit", self.time_limit.map(seconds)),
+            ("--idle-limit", self.idle_limit.map(seconds)),
             ("--memory-limit", self.memory_limit.map(exact_size)),
             ("--output-limit", self.output_limit.map(exact_size)),
             ("--input-file", self.input_file.clone()),
@@ -110,6 +115,10 @@ impl TypedValueParser for NameOrSource {
 
 fn checker_names() -> impl Iterator<Item = &'static str> {
     checker::KINDS.iter().filter(|kind| kind.is_built_in()).map(|kind| kind.name)
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{}s", time.as_secs_f64())
 }
 
 fn exact_size(bytes: u64) -> String {

@@ -54,6 +54,11 @@ impl Work {
         send: impl FnMut(SolutionResult) -> Result<()> + Send,
     ) -> Result<()> {
         let cases: usize = submissions.iter().map(Submission::case_count).sum();
+        for pair in
+            submissions.windows(2).filter(|pair| Arc::ptr_eq(&pair[0].problem, &pair[1].problem))
+        {
+            pair[0].problem.expect_several_programs();
+        }
         let most_threads = cases.max(submissions.len());
         let dispatcher = Dispatcher {
             work: self,

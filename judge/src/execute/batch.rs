@@ -89,7 +89,7 @@ impl Batch {
             Some(name) => workspace
                 .put(name, rewound(&case.input)?)
                 .and_then(|()| sealed_copy(std::io::empty()))?,
-            None => sealed_copy(rewound(&case.input)?)?,
+            None => executor.inputs.standard_input(&case.input)?,
         };
         let (usage, stdout) = workspace.run(command, limits, &stdin)?;
         let output = match &self.output_file {

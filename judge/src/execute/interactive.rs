@@ -12,8 +12,9 @@ use super::{Answer, Executor, TaskKind, Trial};
 use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::checker::external::{Call, Role};
-use crate::error::{Context, Result};
-use crate::model::{CaseResult, Interactive};
+use crate::error::{Context, Result, refuse};
+use crate::file::length;
+use crate::model::{CaseResult, Caution, Evidence, Interactive, Protocol};
 use crate::sandbox::{Seat, memory_file};
 
 impl TaskKind for Interactive {
@@ -21,7 +22,10 @@ impl TaskKind for Interactive {
         Pass::each(self.passes, case, |pass, case| {
             let mut talk = self.talk(executor, trial, case, pass)?;
             let ended_well = executor.ended_well(trial.program, &talk.usage);
-            if ended_well && !is_rejection(&talk.outcome) && self.checker.is_some() {
+            let has_passed = ended_well && !is_rejection(&talk.outcome);
+            if has_passed && self.checker.is_none() {
+                self.mind_unread_log(executor, case, &mut talk)?;
+            } else if has_passed {
                 let checked = executor.check(case, &log(&talk)?)?;
                 if checked.ruling.share() <= talk.outcome.ruling.share() {
                     talk.outcome = checked;
@@ -42,6 +46,21 @@ impl TaskKind for Interactive {
 }
 
 impl Interactive {
+    /// A testlib interactor that writes a log usually leaves the verdict to a checker.
+    fn mind_unread_log(&self, executor: &Executor, case: &OpenCase, talk: &mut Talk) -> Result<()> {
+        if self.interactor.protocol != Protocol::Testlib || length(&log(talk)?)? == 0 {
+            return Ok(());
+        }
+        if case.answer.is_some() {
+            refuse!(
+                Problem: "{}: the interactor writes a log and the cases have answers, but nothing compares the two, so any log would pass; add the `checker`, such as \"tokens\"",
+                executor.problem.id
+            );
+        }
+        talk.outcome.evidence = Some(Evidence::Caution(Caution::UnreadLog));
+        Ok(())
+    }
+
     fn talk<'a>(
         &self,
         executor: &'a Executor,

@@ -119,7 +119,13 @@ pub fn generate(
     let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
     let (usage, input) =
         workspace.run(program.command(&limits, args), limits, &sealed_copy(empty())?)?;
-    let Some((_, why)) = failure(&usage, &limits, &[]) else { return Ok(Ok(input)) };
+    let why = match failure(&usage, &limits, &[]) {
+        Some((_, why)) => why,
+        None if length(&input)? == 0 => {
+            "printed nothing; it must print the input on standard output".into()
+        }
+        None => return Ok(Ok(input)),
+    };
     let (path, args) = (program.path.display(), shell_words::join(args));
     Ok(Err(format!("the generator {path}, given `{args}`, {why}{}", program.said(&usage))))
 }

@@ -11,6 +11,7 @@ mod output_only;
 mod passes;
 mod relay;
 mod sampling;
+mod shared_inputs;
 mod transcript;
 mod unchecked;
 mod working_folder;
@@ -30,6 +31,7 @@ use crate::model::{Case, CaseResult, End, Limits, Outcome, Task, Usage, failure}
 use crate::sandbox::{Command, Sandbox};
 use jury::JuryRunner;
 use passes::Pass;
+use shared_inputs::SharedInputs;
 pub use working_folder::case_files;
 
 /// What a program printed, as `regen` would store it, or else how it failed.
@@ -60,6 +62,7 @@ pub struct Executor {
     /// What runs beside the submission, such as an interactor.
     partner: Option<Arc<Program>>,
     sandbox: Arc<Sandbox>,
+    inputs: SharedInputs,
 }
 
 /// One program, and how to run it.
@@ -86,7 +89,14 @@ impl Executor {
         let checker_program = source.map(|source| build(source, role)).transpose()?;
         let partner = problem.task.partner().map(|(partner, role)| build(&partner.source, role));
         let (partner, sandbox) = (partner.transpose()?, builder.sandbox.clone());
-        Ok(Self { problem, checker, checker_program, partner, sandbox })
+        Ok(Self {
+            problem,
+            checker,
+            checker_program,
+            partner,
+            sandbox,
+            inputs: SharedInputs::default(),
+        })
     }
 
     pub fn judge(&self, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
@@ -115,6 +125,11 @@ impl Executor {
     /// The setter's programs that take part in judging.
     pub fn jury_programs(&self) -> impl Iterator<Item = &Program> {
         self.checker_program.iter().chain(&self.partner).map(Arc::as_ref)
+    }
+
+    /// From now on, one copy of each large input serves every program.
+    pub fn expect_several_programs(&self) {
+        self.inputs.is_wanted.store(true, std::sync::atomic::Ordering::Relaxed);
     }
 
     pub fn is_random(&self) -> bool {

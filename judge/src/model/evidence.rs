@@ -12,6 +12,8 @@ pub enum Evidence {
     Grids(Grids),
     /// The start of an interactive dialogue, a line for each line said.
     Dialogue(String),
+    /// Of an accepted case.
+    Caution(super::Caution),
 }
 
 /// A few lines around the first difference.

@@ -3,6 +3,7 @@
 
 mod alike_groups;
 mod case;
+mod caution;
 mod evidence;
 mod expectation;
 mod margins;
@@ -19,6 +20,7 @@ mod usage;
 mod verdict;
 
 pub use case::*;
+pub use caution::Caution;
 pub use evidence::*;
 pub use expectation::*;
 pub use margins::*;

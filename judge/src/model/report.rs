@@ -124,7 +124,7 @@ impl Report {
         self.results.push(result);
     }
 
-    /// Adds what takes every result to know: the time margins, and golf's order.
+    /// Adds what takes every result to know: the time margins, some warnings, and golf's order.
     pub fn finish(&mut self) {
         self.margins =
             self.problems.iter().filter_map(|problem| self.margins_of(problem)).collect();
@@ -132,6 +132,12 @@ impl Report {
         warnings.extend(self.margins.iter().flat_map(Margins::warnings));
         for problem in self.problems.iter().filter(|_| self.is_whole_check()) {
             warnings.extend(alike_groups::warnings(problem, self.results_of(problem).as_slice()));
+        }
+        for problem in &self.problems {
+            let results = self.results_of(problem).as_slice();
+            // A whole check has the reference first.
+            let reference = results.first().filter(|_| self.is_whole_check());
+            warnings.extend(super::caution::warnings(&problem.id, results, reference));
         }
         self.warnings.extend(warnings);
         // Shards keep the order given, so that they line up.

@@ -155,7 +155,8 @@ impl SolutionResult {
         for case in &mut self.cases {
             unwanted += usize::from(case.is_unwanted);
             if !case.is_unwanted || unwanted > kept {
-                (case.details, case.evidence) = (None, None);
+                case.details = None;
+                case.evidence.take_if(|evidence| !matches!(**evidence, Evidence::Caution(_)));
             }
         }
     }

@@ -71,6 +71,7 @@ pub struct CheckerSpec {
     pub args: Vec<String>,
     pub max_points: f64,
     pub tolerance: f64,
+    pub ignore_case: bool,
     pub runs: u32,
 }
 
@@ -212,6 +213,14 @@ impl Communication {
 impl CheckerSpec {
     /// With the default of each option.
     pub fn of(kind: &'static str) -> Self {
-        Self { kind, source: None, args: Vec::new(), max_points: 1.0, tolerance: 1e-6, runs: 1 }
+        Self {
+            kind,
+            source: None,
+            args: Vec::new(),
+            max_points: 1.0,
+            tolerance: 1e-6,
+            ignore_case: false,
+            runs: 1,
+        }
     }
 }

@@ -33,6 +33,16 @@ pub fn write_json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Res
     writeln!(out, "{}", serde_json::to_string(value)?.replace("##[", "#\\u0023["))
 }
 
+/// A report file on standard output cannot be fenced and stay valid, so what the runner would take
+/// for a command gets a space in it.
+pub fn disarmed(file: &str) -> String {
+    let line = |line: &str| match line.trim_start().strip_prefix("::") {
+        Some(rest) if rest.contains("::") => line.replacen("::", ": :", 1),
+        _ => line.to_owned(),
+    };
+    file.replace("##[", "## [").split_inclusive('\n').map(line).collect()
+}
+
 pub fn annotate(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let failures = report.rows().filter(|(_, result)| !result.passed());
     for (problem, result) in failures.take(MOST_ANNOTATIONS) {

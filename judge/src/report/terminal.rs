@@ -251,7 +251,7 @@ pub fn write_case(out: &mut dyn Write, indent: &str, case: &CaseResult) -> io::R
     match case.evidence.as_deref() {
         Some(Evidence::Diff(diff)) => write_diff(out, indent, diff)?,
         Some(Evidence::Dialogue(dialogue)) => write_indented(out, indent, dialogue)?,
-        Some(Evidence::Grids(_)) | None => {}
+        Some(Evidence::Grids(_) | Evidence::Caution(_)) | None => {}
     }
     let stderr = case.details.as_ref().map_or("", |details| &details.stderr);
     write_stderr(out, indent, case.stderr.as_deref().unwrap_or(stderr))?;

@@ -18,16 +18,19 @@ use serde::Serialize;
 
 use super::{Checker, CheckerKind, OpenCase, Runner};
 use crate::error::{Context, Result};
-use crate::file::{BYTE_ORDER_MARK, rewound, start_of};
-use crate::model::{Evidence, Outcome, Ruling};
+use crate::file::{BYTE_ORDER_MARK, past_mark, rewound, start_of};
+use crate::model::{Caution, Evidence, Outcome, Ruling};
+use number::Tolerance;
 use stream::Stream;
 use window::Window;
 
 pub const LINES: CheckerKind = CheckerKind {
     name: "lines",
     about: "The same lines, but for white space at their ends and blank lines at the end.",
-    keys: &[],
-    make: |_| Box::new(Comparison::Lines),
+    keys: &["ignore_case"],
+    make: |spec| {
+        Box::new(if spec.ignore_case { Comparison::LinesInAnyCase } else { Comparison::Lines })
+    },
 };
 
 pub const EXACT: CheckerKind = CheckerKind {
@@ -40,18 +43,24 @@ pub const EXACT: CheckerKind = CheckerKind {
 pub const TOKENS: CheckerKind = CheckerKind {
     name: "tokens",
     about: "The same tokens between any white space.",
-    keys: &[],
-    make: |_| Box::new(Comparison::Tokens(TokenRules::default())),
+    keys: &["ignore_case"],
+    make: |spec| {
+        Box::new(Comparison::Tokens(TokenRules {
+            ignore_case: spec.ignore_case,
+            ..TokenRules::default()
+        }))
+    },
 };
 
 pub const FLOAT: CheckerKind = CheckerKind {
     name: "float",
     about: "Tokens, with numbers within `tolerance`.",
-    keys: &["tolerance"],
+    keys: &["tolerance", "ignore_case"],
     make: |spec| {
         Box::new(Comparison::Tokens(TokenRules {
             absolute_tolerance: Some(spec.tolerance),
             relative_tolerance: Some(spec.tolerance),
+            ignore_case: spec.ignore_case,
             ..TokenRules::default()
         }))
     },
@@ -66,6 +75,33 @@ impl Checker for Comparison {
             .trying_to(format_args!("check case {}", case.case.name))?;
         Ok(excuse_bare_returns(outcome, self, || start_of(answer, 4096)))
     }
+
+    fn passes_wrong_integers(&self, case: &OpenCase) -> Result<Option<bool>> {
+        let Self::Tokens(rules) = self else { return Ok(None) };
+        let Some((tolerance, answer)) = Tolerance::of(rules).zip(case.answer.as_ref()) else {
+            return Ok(None);
+        };
+        let largest = largest_integer(past_mark(answer)?).reading(&case.case.answer)?;
+        Ok(largest.map(|largest| tolerance.allowed(largest) >= 1.0))
+    }
+}
+
+/// The size of the largest integer, or `None` if some number is written with a point or an exponent.
+fn largest_integer(text: impl Read) -> io::Result<Option<f64>> {
+    let (mut text, mut largest) = (Stream::new(text), 0.0_f64);
+    while text.skip_while(stream::is_space)?.is_some() {
+        let token = text.token()?;
+        let number = str::from_utf8(token).ok().and_then(|token| token.parse::<f64>().ok());
+        if let Some(number) = number.filter(|number| number.is_finite()) {
+            if token.iter().any(|byte| b".eE".contains(byte)) {
+                return Ok(None);
+            }
+            largest = largest.max(number.abs());
+        }
+        let length = token.len();
+        text.advance(length);
+    }
+    Ok(Some(largest))
 }
 
 /// Compares two files, both at position 0, in bounded memory and one pass.
@@ -80,8 +116,11 @@ pub fn compare(
         // A copy of the expected file is right under every comparison.
         found.skip_prefix(BYTE_ORDER_MARK)?;
     }
-    let Some(mismatch) = scan::first_mismatch(comparison, &mut expected, &mut found)? else {
-        return Ok(Outcome::accepted());
+    let (mismatch, tolerance_used) = scan::scan(comparison, &mut expected, &mut found)?;
+    let Some(mismatch) = mismatch else {
+        // Rounding a stored answer to the tolerance's last digit takes half of it at most.
+        let caution = (tolerance_used > 0.501).then_some(Caution::ToleranceUsed(tolerance_used));
+        return Ok(Outcome { evidence: caution.map(Evidence::Caution), ..Outcome::accepted() });
     };
     if is_utf16 {
         return Ok(Outcome::failed("the expected output is saved as UTF-16; save it as UTF-8"));
@@ -99,7 +138,9 @@ fn excuse_bare_returns(
     comparison: &Comparison,
     expected_start: impl FnOnce() -> Vec<u8>,
 ) -> Outcome {
-    if outcome.ruling == Ruling::Wrong && *comparison == Comparison::Lines {
+    if outcome.ruling == Ruling::Wrong
+        && matches!(comparison, Comparison::Lines | Comparison::LinesInAnyCase)
+    {
         let start = expected_start();
         if start.trim_ascii_end().contains(&b'\r') && !start.contains(&b'\n') {
             return Outcome::failed(
@@ -115,6 +156,7 @@ fn excuse_bare_returns(
 pub enum Comparison {
     Exact,
     Lines,
+    LinesInAnyCase,
     Tokens(TokenRules),
 }
 

@@ -18,10 +18,12 @@ impl Tolerance {
         (absolute.is_some() || relative.is_some()).then_some(Self { absolute, relative })
     }
 
-    /// `None` if the expected token is no number, and so is to be compared as text.
-    pub fn judge(&self, expected: &[u8], found: &[u8]) -> Option<Result<(), String>> {
-        if self.clearly_allows(expected, found) {
-            return Some(Ok(()));
+    /// `None` if the expected token is no number, and so is to be compared as text. A match
+    /// gives about the share of the tolerance that it took.
+    pub fn judge(&self, expected: &[u8], found: &[u8]) -> Option<Result<f64, String>> {
+        let (used, is_clearly_within) = self.estimate(expected, found);
+        if is_clearly_within {
+            return Some(Ok(used));
         }
         let answer = Decimal::parse(expected)?;
         let Some(given) = Decimal::parse(found) else {
@@ -45,22 +47,30 @@ impl Tolerance {
         if self.absolute.is_some_and(|bound| is_within(bound, Decimal::ONE))
             || self.relative.is_some_and(|bound| is_within(bound, answer))
         {
-            return Some(Ok(()));
+            return Some(Ok(used));
         }
         let (expected, found) = (shorten(expected), shorten(found));
         let error = self.describe(error, leading_digits(&[(1, answer)]));
         Some(Err(format!("expected {expected}, found {found}: {error}")))
     }
 
-    /// The quick way, for numbers so far inside the tolerance that rounding cannot matter.
-    fn clearly_allows(&self, expected: &[u8], found: &[u8]) -> bool {
-        let double = |token| short_text(token)?.parse::<f64>().ok();
-        let (Some(answer), Some(given)) = (double(expected), double(found)) else { return false };
+    /// How far a number may be from `answer`, as nearly as a double can say.
+    pub fn allowed(&self, answer: f64) -> f64 {
         let value = |bound: Option<Bound>| bound.map_or(0.0, |bound| bound.value);
-        let allowed = value(self.absolute).max(value(self.relative) * answer.abs());
+        value(self.absolute).max(value(self.relative) * answer.abs())
+    }
+
+    /// By doubles: the share of the tolerance that the error takes, and whether that is so far
+    /// inside it that rounding cannot matter.
+    fn estimate(&self, expected: &[u8], found: &[u8]) -> (f64, bool) {
+        let double = |token| short_text(token)?.parse::<f64>().ok();
+        let (Some(answer), Some(given)) = (double(expected), double(found)) else {
+            return (0.0, false);
+        };
+        let (error, allowed) = ((given - answer).abs(), self.allowed(answer));
         // With an infinity or a NaN this is not finite, and the test below fails.
         let rounding = 1e-15 * (answer.abs() + given.abs() + allowed) + f64::MIN_POSITIVE;
-        (given - answer).abs() + rounding < allowed
+        (if error > 0.0 { (error / allowed).min(1.0) } else { 0.0 }, error + rounding < allowed)
     }
 
     fn describe(&self, error: (i128, i64), answer: (i128, i64)) -> String {

@@ -33,6 +33,9 @@ fn model_accepts(comparison: &Comparison, expected: &[u8], found: &[u8]) -> bool
     let rules = match comparison {
         Comparison::Exact => return expected == found,
         Comparison::Lines => return lines(expected) == lines(found),
+        Comparison::LinesInAnyCase => {
+            return lines(&expected.to_ascii_lowercase()) == lines(&found.to_ascii_lowercase());
+        }
         Comparison::Tokens(rules) => rules,
     };
     let number = |token| str::from_utf8(token).ok()?.parse::<f64>().ok();
@@ -57,6 +60,7 @@ fn comparisons() -> impl Strategy<Value = Comparison> {
     prop_oneof![
         1 => Just(Comparison::Exact),
         2 => Just(Comparison::Lines),
+        1 => Just(Comparison::LinesInAnyCase),
         4 => tokens.prop_map(Comparison::Tokens),
     ]
 }

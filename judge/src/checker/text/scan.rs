@@ -28,17 +28,29 @@ pub fn first_mismatch(
     expected: &mut Stream<impl Read>,
     found: &mut Stream<impl Read>,
 ) -> Scan {
-    let mut pair = Pair { expected, found };
-    match comparison {
+    Ok(scan(comparison, expected, found)?.0)
+}
+
+/// With the largest share of its tolerance that an accepted number took.
+pub fn scan(
+    comparison: &Comparison,
+    expected: &mut Stream<impl Read>,
+    found: &mut Stream<impl Read>,
+) -> io::Result<(Option<Mismatch>, f64)> {
+    let mut pair = Pair { expected, found, tolerance_used: 0.0 };
+    let mismatch = match comparison {
         Comparison::Exact => pair.exact(),
-        Comparison::Lines => pair.lines(),
+        Comparison::Lines => pair.lines(false),
+        Comparison::LinesInAnyCase => pair.lines(true),
         Comparison::Tokens(rules) => pair.tokens(rules),
-    }
+    };
+    Ok((mismatch?, pair.tolerance_used))
 }
 
 struct Pair<'a, E, F> {
     expected: &'a mut Stream<E>,
     found: &'a mut Stream<F>,
+    tolerance_used: f64,
 }
 
 impl<E: Read, F: Read> Pair<'_, E, F> {
@@ -75,9 +87,16 @@ impl<E: Read, F: Read> Pair<'_, E, F> {
     }
 
     /// Two lines match just when both are blank from their first differing byte on.
-    fn lines(&mut self) -> Scan {
+    fn lines(&mut self, ignore_case: bool) -> Scan {
         loop {
             self.skip_equal_bytes()?;
+            if ignore_case
+                && let (Some(expected), Some(found)) = self.peek()?
+                && expected.eq_ignore_ascii_case(&found)
+            {
+                self.advance(1, 1);
+                continue;
+            }
             self.mark();
             match self.skip_while(|byte| is_space(byte) && byte != b'\n')? {
                 (Some(b'\n'), Some(b'\n')) => self.advance(1, 1),
@@ -122,7 +141,7 @@ impl<E: Read, F: Read> Pair<'_, E, F> {
             let lengths = (expected.len(), found.len());
             if expected != found && !(ignore_case && expected.eq_ignore_ascii_case(found)) {
                 match tolerance.and_then(|tolerance| tolerance.judge(expected, found)) {
-                    Some(Ok(())) => {}
+                    Some(Ok(used)) => self.tolerance_used = self.tolerance_used.max(used),
                     Some(Err(complaint)) => return Ok(Some(Mismatch::Number(complaint))),
                     None => {
                         let fold = |&byte: &u8| match ignore_case {

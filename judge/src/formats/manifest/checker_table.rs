@@ -23,6 +23,7 @@ impl CheckerTable {
         let kind = self.kind.0;
         for (key, is_given) in [
             ("tolerance", self.tolerance.is_some()),
+            ("ignore_case", self.ignore_case.is_some()),
             ("source", self.source.is_some()),
             ("args", self.args.is_some()),
             ("max_points", self.max_points.is_some()),
@@ -47,6 +48,7 @@ impl CheckerTable {
         spec.runs = self.runs.unwrap_or(spec.runs);
         let why = format!("`runs` is from 1 to {MAX_RUNS}");
         require((1..=MAX_RUNS).contains(&spec.runs), "runs", &why)?;
+        spec.ignore_case = self.ignore_case.unwrap_or(false);
         spec.args = self.args.clone().unwrap_or_default().0;
         Ok(spec)
     }

@@ -51,9 +51,9 @@ impl Resolver<'_> {
         for (name, table) in &self.table.groups {
             let at = |key| ["groups", name, key];
             self.require(
-                table.points.is_finite() && table.points >= 0.0,
+                (0.0..=1e100).contains(&table.points),
                 &at("points"),
-                "points are a number from 0 up",
+                "points are a number from 0 to 1e100",
             )?;
             let patterns = table
                 .cases

@@ -6,6 +6,7 @@ mod resolve;
 pub mod schema;
 mod series;
 mod task;
+mod testlib;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -15,13 +16,18 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
-use crate::error::{Context, Error, Result, nearest};
+use crate::error::{Context, Error, Result, nearest, refuse};
 use crate::file::read_text;
 use crate::language::{Languages, Row};
+use crate::printable::shortened;
 use crate::units::MIB;
 use schema::{FORMAT_VERSION, ProblemSet};
 
 const MAX_BYTES: u64 = 16 * MIB;
+/// Each costs the parser some hundred bytes. They are counted by the signs that part them.
+const MAX_ITEMS: usize = 1_000_000;
+/// Of a long line, this many bytes are shown on each side of a fault.
+const EXCERPT: usize = 200;
 
 pub struct Manifest {
     /// Relative to the current folder, as are all the paths made from it.
@@ -57,6 +63,9 @@ impl Manifest {
     pub fn read(path: PathBuf, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
         let text = read_text(&path, MAX_BYTES, "manifest")
             .map_err(|error| error.blaming(Error::Problem))?;
+        if text.bytes().filter(|byte| b"=,.[{".contains(byte)).count() > MAX_ITEMS {
+            refuse!(Problem: "{} has over {MAX_ITEMS} keys and values; split the problem set", path.display());
+        }
         let explain = |error: toml::de::Error| {
             let pointed_at = error.span().and_then(|span| text.get(span.start..)?.chars().next());
             let message = match pointed_at {
@@ -135,9 +144,18 @@ impl Manifest {
 }
 
 fn diagnostic(path: &Path, text: &str, span: Option<Range<usize>>, message: &str) -> Error {
-    let snippet = Snippet::source(text)
+    let span = span.unwrap_or(0..0);
+    let line_start = text[..span.start].rfind('\n').map_or(0, |end| end + 1);
+    let line_end = text[span.start..].find('\n').map_or(text.len(), |end| span.start + end);
+    let is_boundary = |place: &usize| text.is_char_boundary(*place);
+    let start =
+        (line_start.max(span.start.saturating_sub(EXCERPT))..).find(is_boundary).unwrap_or(0);
+    let end = (line_end.min(span.start + EXCERPT)..).find(is_boundary).unwrap_or(0);
+    let snippet = Snippet::source(&text[start..end])
+        .line_start(1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count())
         .path(path.to_string_lossy())
-        .annotation(AnnotationKind::Primary.span(span.unwrap_or(0..0)));
+        .annotation(AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start));
+    let message = shortened(message, 3 * EXCERPT);
     let report = [Level::ERROR.no_name().primary_title(message).element(snippet)];
     Error::Problem(Renderer::plain().render(&report))
 }
@@ -158,7 +176,7 @@ pub(super) fn reworded(message: &str) -> String {
     };
     let mut quoted = rest.split('`').skip(1).step_by(2);
     let word = quoted.next().unwrap_or("");
-    match nearest(word, quoted) {
+    match nearest(&shortened(word, EXCERPT), quoted) {
         Some(meant) => format!("unknown {kind} `{word}`; did you mean `{meant}`?"),
         None => format!("unknown {kind} {rest}"),
     }

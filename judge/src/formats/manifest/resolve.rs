@@ -111,6 +111,9 @@ impl Resolver<'_> {
         };
         problem.memory_limit = size(self.table.memory_limit, "memory_limit", problem.memory_limit)?;
         problem.output_limit = size(self.table.output_limit, "output_limit", problem.output_limit)?;
+        problem.idle_limit = self.table.idle_limit.map(|limit| limit.0);
+        let is_sound = problem.idle_limit.is_none_or(|limit| limit.as_millis() > 0);
+        self.require(is_sound, &["idle_limit"], "an idle limit is at least `1ms`")?;
         problem.time_limit = self.table.time_limit.map_or(problem.time_limit, |limit| limit.0);
         self.require(
             problem.time_limit.as_millis() > 0,

@@ -38,6 +38,8 @@ pub struct ProblemTable {
     pub title: Option<String>,
     /// CPU time for each case; 2 s by default.
     pub time_limit: Option<Time>,
+    /// Time on the clock for a program that sleeps or waits; three times `time_limit` plus 1 s by default.
+    pub idle_limit: Option<Time>,
     /// Peak resident memory; 256 MiB by default.
     pub memory_limit: Option<Size>,
     /// 64 MiB by default.
@@ -134,6 +136,8 @@ pub struct CheckerTable {
     pub kind: CheckerName,
     /// For float: the absolute or relative error permitted; 1e-6 by default.
     pub tolerance: Option<f64>,
+    /// For lines, tokens and float: whether the letters A to Z match in either case.
+    pub ignore_case: Option<bool>,
     /// For testlib, kattis and cms: a file, or a folder of them.
     pub source: Option<String>,
     /// For those: more arguments.

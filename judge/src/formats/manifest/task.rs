@@ -36,6 +36,7 @@ impl Resolver<'_> {
             Some(Terse::Table(checker)) => problem.task.set_checker(self.checker(checker)?),
             None => {}
         }
+        self.require_args_that_testlib_takes(problem)?;
         let task = &mut problem.task;
         let misfit = (task.set_files(table.input_file.as_deref(), table.output_file.as_deref()))
             .and_then(|()| task.set_passes(table.passes.unwrap_or(1)));

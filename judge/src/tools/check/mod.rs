@@ -2,6 +2,8 @@
 
 mod again;
 mod duplicate_inputs;
+mod generated_inputs;
+mod loose_tolerance;
 mod part;
 mod unlisted_solutions;
 
@@ -37,7 +39,9 @@ pub fn round(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> R
         work.derive_time_limit(&mut problem)?;
         left_out.extend(part.narrow(&mut problem)?);
         let duplicates = duplicate_inputs::warnings(work, &problem)?;
-        problem.warnings.extend(duplicates);
+        let generated = generated_inputs::warnings(work, &problem)?;
+        let loose = loose_tolerance::warning(&problem)?;
+        problem.warnings.extend(duplicates.into_iter().chain(generated).chain(loose));
         problems.push(problem);
     }
     let unlisted = unlisted_solutions::warnings(&problems)?;

@@ -2,9 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
+use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Change, Setback};
+use crate::build::Program;
 use crate::checker::text::{Comparison, compare};
 use crate::engine::Work;
 use crate::error::{Context, Result};
@@ -21,15 +24,7 @@ pub(super) fn generate(
     work: &Work,
     problem: &LoadedProblem,
 ) -> Result<Vec<Option<Change>>, Setback> {
-    let mut generators = BTreeMap::new();
-    for recipe in problem.cases.iter().filter_map(|case| case.recipe.as_ref()) {
-        if !generators.contains_key(&recipe.generator) {
-            generators.insert(
-                &recipe.generator,
-                work.builder.build_jury(&recipe.generator, &problem.languages, "generator")?,
-            );
-        }
-    }
+    let generators = build_generators(work, problem)?;
     let run = |case: &Case| {
         case.recipe
             .as_ref()
@@ -71,6 +66,23 @@ pub(super) fn generate(
         })
     })?;
     complaints.into_iter().flatten().next().map_or(Ok(changes), |why| Err(Setback::Program(why)))
+}
+
+/// By the path of each one's source.
+pub fn build_generators<'a>(
+    work: &Work,
+    problem: &'a LoadedProblem,
+) -> Result<BTreeMap<&'a PathBuf, Arc<Program>>> {
+    let mut generators = BTreeMap::new();
+    for recipe in problem.cases.iter().filter_map(|case| case.recipe.as_ref()) {
+        if !generators.contains_key(&recipe.generator) {
+            generators.insert(
+                &recipe.generator,
+                work.builder.build_jury(&recipe.generator, &problem.languages, "generator")?,
+            );
+        }
+    }
+    Ok(generators)
 }
 
 /// By bytes, as programs get an input's very bytes.

@@ -3,6 +3,7 @@
 //! All of a problem's new files are made aside first, so a failure or an interruption changes none.
 
 mod change;
+mod generated;
 mod inputs;
 mod outputs;
 mod replace;
@@ -14,6 +15,8 @@ use crate::error::{Error, Result};
 use crate::formats::LoadedProblem;
 use crate::model::REPORT_VERSION;
 pub use change::{Change, Fault};
+pub use generated::{GENERATED, generated_names};
+pub use inputs::build_generators;
 
 #[derive(Serialize)]
 pub struct Regeneration {
@@ -71,7 +74,8 @@ pub fn regenerate(work: &Work, problems: &[LoadedProblem], writes: bool) -> Rege
     for problem in problems {
         let made = changes(work, problem).and_then(|changes| {
             if writes {
-                replace::all(&changes)?;
+                replace::all(&problem.cases_folder, &changes)?;
+                generated::update(problem)?;
             }
             Ok(changes)
         });

@@ -11,9 +11,17 @@ use super::Change;
 use crate::error::{Context, Result};
 use crate::interruption::uninterrupted;
 
+const DRAFT: &str = ".regen-";
+const RANDOM_LETTERS: usize = 6;
+
 /// Every file is first copied beside its place, where a full disk can still fail harmlessly. Only
 /// renames are left then.
-pub(super) fn all(changes: &[Change]) -> Result<()> {
+pub(super) fn all(cases_folder: &Path, changes: &[Change]) -> Result<()> {
+    // While this is held, no other `regen` has drafts here.
+    let turn = File::open(cases_folder).ok();
+    if turn.as_ref().is_some_and(|folder| folder.lock().is_ok()) {
+        remove_drafts(cases_folder);
+    }
     let writing = |file: &Path| format!("write {}", file.display());
     uninterrupted(|is_interrupted| {
         let mut ready = Vec::new();
@@ -29,13 +37,26 @@ pub(super) fn all(changes: &[Change]) -> Result<()> {
     })
 }
 
+/// Those that a killed `regen` left.
+fn remove_drafts(folder: &Path) {
+    for entry in walkdir::WalkDir::new(folder).into_iter().flatten() {
+        let rest = entry.file_name().as_encoded_bytes().strip_prefix(DRAFT.as_bytes());
+        if rest.is_some_and(|rest| {
+            rest.len() == RANDOM_LETTERS && rest.iter().all(u8::is_ascii_alphanumeric)
+        }) {
+            _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
 fn copy_beside(change: &Change) -> io::Result<(TempPath, PathBuf)> {
     // A link stays a link, and a file keeps its permissions.
     let place = change.file.canonicalize().or_else(|_| std::path::absolute(&change.file))?;
     let folder = place.parent().expect("a file lies in a folder");
     fs::create_dir_all(folder)?;
     let mut copy = tempfile::Builder::new()
-        .prefix(".regen-")
+        .prefix(DRAFT)
+        .rand_bytes(RANDOM_LETTERS)
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder)?;
     io::copy(&mut File::open(&change.content)?, copy.as_file_mut())?;
