@@ -1,5 +1,5 @@
-//! Lists the files of a class from a folder or a zip, and from the zips inside. Only sources are
-//! unpacked, and no link is followed: it could lead to the reference, or to a secret case.
+//! Lists the files of a class from a folder or a zip, and from the zips inside. Only sources and
+//! outputs are unpacked, and no link is followed: it could lead to the reference, or to a secret case.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -8,9 +8,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::matching::{File, Joining, Kind};
 use crate::error::{Context, Error, Result, refuse};
-use crate::formats::Copies;
 use crate::formats::archive::{self, Archive, EntryKind, MAX_ENTRIES, MAX_UNPACKED_BYTES};
-use crate::language::{Languages, MAX_SOURCE_BYTES};
+use crate::formats::{Copies, LoadedProblem};
+use crate::language::MAX_SOURCE_BYTES;
 use crate::printable::printable;
 use crate::units::show_size;
 
@@ -26,18 +26,19 @@ const MADE_BY_TOOLS: [&str; 6] = [
     "cmake-build-debug",
     "cmake-build-release",
 ];
+const OUTPUT_ENDINGS: [&str; 5] = ["out", "ans", "ok", "sol", "txt"];
 const LINK: &str = "it is a link, and links are not followed";
 
 pub struct Listing {
     pub files: Vec<File>,
-    /// Where each source and header is on disk.
+    /// Where each source, header and output is on disk.
     pub paths: Vec<Option<PathBuf>>,
     /// Holds what was unpacked.
     _copies: Copies,
 }
 
 struct Lister<'a> {
-    tables: &'a [&'a Languages],
+    problems: &'a [LoadedProblem],
     submissions: &'a Path,
     copies: Copies,
     unpacked: Option<PathBuf>,
@@ -56,14 +57,14 @@ struct Place {
     zips: usize,
 }
 
-/// `tables` are the problems' languages. `is_left_out` tells the reports of an earlier run.
+/// `is_left_out` tells the reports of an earlier run.
 pub fn list(
     submissions: &Path,
-    tables: &[&Languages],
+    problems: &[LoadedProblem],
     is_left_out: &dyn Fn(&Path) -> bool,
 ) -> Result<Listing> {
     let mut lister = Lister {
-        tables,
+        problems,
         submissions,
         copies: Copies::default(),
         unpacked: None,
@@ -191,7 +192,7 @@ impl Lister<'_> {
                 (Kind::Unusable("only a zip can be opened; unpack it".into()), None)
             }
             None => (Kind::Unusable("not a source in a known language".into()), None),
-            Some(_) if size > MAX_SOURCE_BYTES => {
+            Some(kind) if kind != Kind::Output && size > MAX_SOURCE_BYTES => {
                 let most = show_size(MAX_SOURCE_BYTES);
                 (Kind::Unusable(format!("a source may have at most {most}")), None)
             }
@@ -242,8 +243,14 @@ impl Lister<'_> {
     }
 
     fn kind_of(&self, name: &Path) -> Option<Kind> {
-        let Some(language) = self.tables.iter().find_map(|table| table.of_file(name)) else {
-            return self.tables.iter().any(|table| table.is_header(name)).then_some(Kind::Header);
+        let tables = || self.problems.iter().map(|problem| &problem.languages);
+        let Some(language) = tables().find_map(|table| table.of_file(name)) else {
+            let is_output = self.problems.iter().any(LoadedProblem::takes_outputs)
+                && name.extension().is_some_and(|own| {
+                    OUTPUT_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending))
+                });
+            let header = tables().any(|table| table.is_header(name)).then_some(Kind::Header);
+            return header.or(is_output.then_some(Kind::Output));
         };
         let commands = &language.commands;
         let joining = match commands.compile.iter().flatten().any(|word| word == "{sources}") {

@@ -23,7 +23,7 @@ use crate::formats::LoadedProblem;
 use crate::language::MAX_SOURCE_BYTES;
 use crate::model::{Problem, Purpose, Report};
 use listing::Listing;
-use matching::{Assignment, Class};
+use matching::{Assignment, Class, Kind, Target};
 
 /// A class whose files are matched to people and problems.
 pub struct Grading {
@@ -40,24 +40,23 @@ impl Grading {
         other_ids: Vec<String>,
         is_left_out: &dyn Fn(&Path) -> bool,
     ) -> Result<Self> {
-        let tables: Vec<_> = problems.iter().map(|problem| &problem.languages).collect();
-        let listing = listing::list(submissions, &tables, is_left_out)?;
+        let listing = listing::list(submissions, &problems, is_left_out)?;
         if listing.files.is_empty() {
             refuse!("{} holds no files", submissions.display());
         }
-        let mut names: Vec<_> =
-            problems.iter().map(|problem| (problem.id.clone(), names_of(problem))).collect();
+        let mut targets: Vec<Target> = problems.iter().map(target).collect();
         for id in other_ids {
-            if !names.iter().any(|(_, names)| names[0] == id) {
-                names.push((id.clone(), vec![id]));
+            if !targets.iter().any(|target| target.names[0] == id) {
+                targets.push(Target { names: vec![id.clone()], id, ..Target::default() });
             }
         }
         let read = |index: usize| {
-            let path = listing.paths[index].as_ref();
+            let path =
+                listing.paths[index].as_ref().filter(|_| listing.files[index].kind != Kind::Output);
             let bytes = path.and_then(|path| read_limited(path, MAX_SOURCE_BYTES, "source").ok());
             String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
         };
-        let assignment = Assignment::new(names, problems.len());
+        let assignment = Assignment::new(targets, problems.len());
         let class = matching::match_files(&listing.files, &assignment, &read);
         Ok(Self { problems, class, listing })
     }
@@ -85,7 +84,7 @@ impl Grading {
     fn submission(&self, problem: &Arc<PreparedProblem>, program: &Program) -> Submission {
         let label = self.paths(program).next().unwrap_or_default().to_owned();
         let (files, own) = (source::Files::new(program, &self.listing), problem.clone());
-        let read = Box::new(move || files.read(&own.problem.languages));
+        let read = Box::new(move || files.read(&own));
         Submission { problem: problem.clone(), label, read, expectation: None }
     }
 
@@ -110,6 +109,17 @@ impl Grading {
     pub fn left_out_count(&self) -> usize {
         let own = self.class.people.iter().flat_map(|person| &person.notes);
         own.chain(&self.class.notes).map(|note| note.files.len()).sum()
+    }
+}
+
+fn target(problem: &LoadedProblem) -> Target {
+    let graders = problem.submission_rules.graders.values().flatten();
+    let given = graders.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
+    Target {
+        id: problem.id.clone(),
+        names: names_of(problem),
+        takes_outputs: problem.takes_outputs(),
+        given_files: given.collect(),
     }
 }
 

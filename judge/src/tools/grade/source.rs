@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::listing::Listing;
 use super::matching::Program;
-use crate::error::{Error, Result};
+use crate::engine::PreparedProblem;
+use crate::error::{Context, Error, Result, refuse};
 use crate::file::{read_limited, without_mark};
 use crate::language::{Languages, MAX_SOURCE_BYTES, Source, require_small};
 
@@ -25,8 +26,33 @@ impl Files {
         Self { shown: shown.unwrap_or_default().into(), paths: paths.collect() }
     }
 
-    pub fn read(&self, languages: &Languages) -> Result<Source> {
-        self.join(languages).map_err(|error| error.blaming(Error::Submission))
+    pub fn read(&self, prepared: &PreparedProblem) -> Result<Source> {
+        let source = match prepared.problem.takes_outputs() {
+            true => self.outputs(prepared),
+            false => self.join(&prepared.problem.languages),
+        };
+        source.map_err(|error| error.blaming(Error::Submission))
+    }
+
+    /// They are read from a folder that holds only them.
+    fn outputs(&self, prepared: &PreparedProblem) -> Result<Source> {
+        let scratch = prepared.engine.sandbox.scratch().fresh_folder("outputs")?;
+        let copy = |(from, name): &(PathBuf, PathBuf)| {
+            let to = scratch.join(name);
+            // Another file of the same path would be replaced with no word.
+            if to.exists() {
+                refuse!("two files are {}; remove one", name.display());
+            }
+            std::fs::create_dir_all(to.parent().unwrap_or(&scratch)).trying_to("copy an output")?;
+            std::fs::copy(from, to).map(drop).trying_to("copy an output")
+        };
+        let source =
+            self.paths.iter().try_for_each(copy).and_then(|()| prepared.problem.outputs(&scratch));
+        _ = std::fs::remove_dir_all(&scratch);
+        let shown =
+            |why: String| Error::Usage(why.replace(&*scratch.to_string_lossy(), "the submission"));
+        let source = source.map_err(|error| error.blaming(shown))?;
+        Ok(Source { path: self.shown.clone(), ..source })
     }
 
     fn join(&self, languages: &Languages) -> Result<Source> {

@@ -138,6 +138,24 @@ fn programs_of_several_files_are_joined_in_each_language() {
 }
 
 #[test]
+fn outputs_and_functions_for_a_grader_are_graded_too() {
+    let dir = TestDir::with_sums();
+    dir.manifest(
+        "graders.c = ['grader.c', 'add.h']\n[problems.tiles]\ncases = 'cases'\noutput_only = true",
+    );
+    dir.write("grader.c", USES_ADD_C).write("add.h", "long add(long, long);");
+    dir.write("class/ana/sum.c", ADD_H.replace("static ", ""));
+    dir.write("class/ana/grader.c", USES_ADD_C.replace("add(a, b)", "add(a, a)"));
+    dir.write("class/ana/tiles/1.out", "3").write("class/ana/tiles/output_02.txt", "-2");
+    dir.write("class/bo_tiles.zip", zip_of([("1.out", "3"), ("2.out", "0"), ("10.out", "0")]));
+    let ran = dir.judge("grade class --csv marks.csv");
+    ran.exits(0).says("ana/grader.c: the problem's own file of this name is used");
+    assert_eq!(marks(&dir)[1..], ["ana,100,66.67,83.33", "bo,,33.33,16.67"], "{ran}");
+    dir.write("class/ana/tiles/1.out", "4").judge("grade class --csv marks.csv").exits(0);
+    assert_eq!(marks(&dir)[1], "ana,100,33.33,66.67");
+}
+
+#[test]
 fn a_dry_run_lists_every_file_and_judges_nothing() {
     let dir = with_two_problems();
     dir.write("class/ana/sum.c", "").write("class/ana/sum (2).c", "").write("class/README", "");

@@ -31,6 +31,8 @@ pub enum Kind {
         joining: Joining,
     },
     Header,
+    /// What could be handed in for an output-only problem.
+    Output,
     /// A `.git` folder.
     Repository,
     EmptyFolder,
@@ -49,9 +51,20 @@ pub enum Joining {
     Classes,
 }
 
-/// The problems that the files may be for. The first `graded_count` are being graded.
+/// A problem that files may be for.
+#[derive(Default)]
+pub struct Target {
+    pub id: String,
+    /// What a path may call it, the usual name first.
+    pub names: Vec<String>,
+    pub takes_outputs: bool,
+    /// The names of its graders. A person's copy of one is no part of their program.
+    pub given_files: Vec<String>,
+}
+
+/// The first `graded_count` of the problems are being graded.
 pub struct Assignment {
-    ids: Vec<String>,
+    problems: Vec<Target>,
     names: ProblemNames,
     graded_count: usize,
 }
@@ -124,20 +137,24 @@ pub fn match_files(
 }
 
 impl Assignment {
-    /// Each problem's ID, then the names that a path may call it by, the usual one first.
-    pub fn new(problems: Vec<(String, Vec<String>)>, graded_count: usize) -> Self {
-        let (ids, names): (_, Vec<_>) = problems.into_iter().unzip();
-        Self { ids, names: ProblemNames::new(names), graded_count }
+    pub fn new(problems: Vec<Target>, graded_count: usize) -> Self {
+        let names = ProblemNames::new(problems.iter().map(|problem| problem.names.clone()));
+        Self { problems, names, graded_count }
     }
 
-    fn graded(&self) -> impl Iterator<Item = &String> {
-        self.ids.iter().take(self.graded_count)
+    fn graded(&self) -> impl Iterator<Item = &Target> {
+        self.problems.iter().take(self.graded_count)
     }
 }
 
 impl File {
     fn is_source(&self) -> bool {
         matches!(self.kind, Kind::Source { .. })
+    }
+
+    /// Whether it could be what someone hands in for a problem.
+    fn is_work(&self) -> bool {
+        self.is_source() || self.kind == Kind::Output
     }
 
     fn is_linked(&self) -> bool {

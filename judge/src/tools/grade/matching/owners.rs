@@ -26,7 +26,7 @@ pub struct Owned {
     pub upload: Option<u64>,
     pub is_late: bool,
     /// The person is only the file's whole stem, as with `ana.c`.
-    is_whole_stem: bool,
+    pub is_whole_stem: bool,
     /// The platform's number for the person, and the download in which that number holds.
     id: Option<(String, Vec<String>)>,
 }
@@ -60,7 +60,7 @@ fn wrapper<'a>(
     helpers: &HashSet<usize>,
     names: &ProblemNames,
 ) -> Option<&'a String> {
-    let sources = files.iter().zip(paths).filter(|(file, _)| file.is_source());
+    let sources = files.iter().zip(paths).filter(|(file, _)| file.is_work());
     let sources: Vec<&[String]> = sources.map(|(_, path)| *path).collect();
     let top = &sources.first()?[0];
     let is_platforms = |name| PlatformName::moodle(name).or(PlatformName::canvas(name)).is_some();
@@ -71,9 +71,11 @@ fn wrapper<'a>(
         return None;
     }
     // One person's files are named for problems, and a class's for people.
-    let personal_word = |path: &&[String]| {
-        let (name, folders) = path[1..].split_last()?;
-        let mut parts = folders.iter().map(String::as_str).chain([split_ending(name).0]);
+    let personal_word = |at: usize| {
+        let (name, folders) = paths[at][1..].split_last()?;
+        // An output is named for its case.
+        let stem = files[at].is_source().then(|| split_ending(name).0);
+        let mut parts = folders.iter().map(String::as_str).chain(stem);
         parts.find_map(|part| {
             let mentions = names.mentions(part);
             let own = words(names.without_attempt(part).0)
@@ -84,8 +86,8 @@ fn wrapper<'a>(
             (!own.is_empty()).then_some(own)
         })
     };
-    let starts = (0..files.len()).filter(|at| files[*at].is_source() && !helpers.contains(at));
-    let people: HashSet<String> = starts.filter_map(|at| personal_word(&paths[at])).collect();
+    let starts = (0..files.len()).filter(|at| files[*at].is_work() && !helpers.contains(at));
+    let people: HashSet<String> = starts.filter_map(personal_word).collect();
     let shows_a_person = |(file, path): (&File, &&[String])| match path.len() {
         2 if file.kind == Kind::Repository => sources.iter().any(|path| path.len() == 2),
         // Another folder beside it is another person's.
@@ -139,7 +141,7 @@ impl<'a> Layout<'a> {
         for (file, path) in files.iter().zip(paths).filter(|(_, path)| path.len() > 1) {
             if file.kind == Kind::Repository && path.len() == 2 {
                 repositories.push(&*path[0]);
-            } else if file.is_source() {
+            } else if file.is_work() {
                 let mentions =
                     path[1..].iter().flat_map(|part| names.mentions(split_ending(part).0));
                 let problems: Vec<usize> = mentions.map(|one| one.problem).collect();

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashMap};
 use super::names::{folded, split_ending, words};
 use super::outline::Outline;
 use super::owners::Owned;
-use super::{Assignment, File, Kind, Note, Person, Program};
+use super::{Assignment, File, Kind, Note, Person, Program, Target};
 
-/// One of the person's sources or headers.
+/// One of the person's sources, headers or outputs.
 struct Code<'a> {
     /// Its place among all files.
     index: usize,
@@ -33,7 +33,7 @@ pub fn sort(
     for (index, file, owned) in files {
         match file.kind {
             Kind::Repository => {}
-            Kind::Source { .. } | Kind::Header => {
+            Kind::Source { .. } | Kind::Header | Kind::Output => {
                 match Code::new(*index, file, owned, assignment, &read(*index)) {
                     Ok(code) => codes.push(code),
                     Err(why) => left_out.push((*index, why)),
@@ -45,8 +45,19 @@ pub fn sort(
     drop_earlier_attempts(&mut codes, &mut left_out);
     let mut used = BTreeSet::new();
     let mut programs = Vec::new();
-    for (problem, id) in assignment.graded().enumerate() {
-        let mut starts = starts(&codes, problem, assignment.graded_count == 1);
+    for (problem, target) in assignment.graded().enumerate() {
+        let (id, is_only) = (&target.id, assignment.graded_count == 1);
+        let own =
+            codes.iter().filter(|code| (code.file.kind == Kind::Output) == target.takes_outputs);
+        let own: Vec<&Code> = own.filter(|code| !code.is_given(target)).collect();
+        if target.takes_outputs {
+            let is_for_it = |code: &&Code| code.problem.map_or(is_only, |named| named == problem);
+            let outputs: Vec<&Code> = own.into_iter().filter(is_for_it).collect();
+            used.extend(outputs.iter().map(|code| code.index));
+            programs.push(program(&outputs));
+            continue;
+        }
+        let mut starts = starts(&own, problem, is_only);
         if let Some(latest) = last_upload(&starts) {
             for earlier in starts.iter().filter(|code| code.index != latest.index) {
                 left_out.push((earlier.index, superseded_by(latest)));
@@ -56,7 +67,7 @@ pub fn sort(
         }
         let members = match starts[..] {
             [] => Vec::new(),
-            [start] => with_what_it_needs(start, &codes),
+            [start] => with_what_it_needs(start, &own),
             _ => {
                 let why =
                     format!("each could be the program for {id}, so none is graded; keep one");
@@ -80,10 +91,13 @@ pub fn sort(
 
 fn why_unused(code: &Code, assignment: &Assignment) -> String {
     match code.problem {
-        Some(problem) if problem >= assignment.graded_count => {
-            format!("for {}, which is not being graded", assignment.ids[problem])
+        _ if assignment.graded().any(|target| code.is_given(target)) => {
+            "the problem's own file of this name is used".into()
         }
-        None if code.file.is_source() && assignment.graded_count > 1 => {
+        Some(problem) if problem >= assignment.graded_count => {
+            format!("for {}, which is not being graded", assignment.problems[problem].id)
+        }
+        None if code.file.is_work() && assignment.graded_count > 1 => {
             "its path names no problem, and no graded program uses it".into()
         }
         _ => "no graded program uses it".into(),
@@ -103,7 +117,11 @@ impl<'a> Code<'a> {
         for (place, part) in owned.path.iter().enumerate() {
             let is_name = place + 1 == owned.path.len();
             let (stem, ending) = if is_name { split_ending(part) } else { (&**part, "") };
-            let (plain, number) = names.without_attempt(stem);
+            let (plain, number) = match is_name && file.kind == Kind::Output {
+                // The 2 of `tiles-2.out` is its case.
+                true => (stem, 0),
+                false => names.without_attempt(stem),
+            };
             numbers.extend(Some(number).filter(|number| *number > 0));
             match plain {
                 "" if is_name => path.push(format!("main{ending}")),
@@ -126,7 +144,7 @@ impl<'a> Code<'a> {
             (Some(&problem), None) => Some(problem),
             _ if all.is_empty() || is_helper => None,
             _ => {
-                let ids: Vec<&str> = all.iter().map(|&one| &*assignment.ids[one]).collect();
+                let ids: Vec<&str> = all.iter().map(|&one| &*assignment.problems[one].id).collect();
                 return Err(format!("its path names both {}; rename it", ids.join(" and ")));
             }
         };
@@ -139,6 +157,11 @@ impl<'a> Code<'a> {
 
     fn folder(&self) -> &[String] {
         &self.path[..self.path.len().saturating_sub(1)]
+    }
+
+    fn is_given(&self, target: &Target) -> bool {
+        let name = self.path.last().filter(|_| !self.owned.is_whole_stem);
+        name.is_some_and(|name| target.given_files.contains(name))
     }
 
     fn is_test(&self) -> bool {
@@ -195,8 +218,8 @@ fn superseded_by(latest: &Code) -> String {
 }
 
 /// The files that could each start the program for a problem.
-fn starts<'c, 'a>(codes: &'c [Code<'a>], problem: usize, is_only: bool) -> Vec<&'c Code<'a>> {
-    let sources = || codes.iter().filter(|code| code.file.is_source());
+fn starts<'c, 'a>(codes: &[&'c Code<'a>], problem: usize, is_only: bool) -> Vec<&'c Code<'a>> {
+    let sources = || codes.iter().copied().filter(|code| code.file.is_source());
     let named: Vec<&Code> = sources().filter(|code| code.problem == Some(problem)).collect();
     let is_related = |code: &&Code| {
         let is_helper = |other: &&Code| {
@@ -226,10 +249,11 @@ fn starts<'c, 'a>(codes: &'c [Code<'a>], problem: usize, is_only: bool) -> Vec<&
         .unwrap_or_default()
 }
 
-fn with_what_it_needs<'c, 'a>(start: &'c Code<'a>, codes: &'c [Code<'a>]) -> Vec<&'c Code<'a>> {
+fn with_what_it_needs<'c, 'a>(start: &'c Code<'a>, codes: &[&'c Code<'a>]) -> Vec<&'c Code<'a>> {
     let mut members = vec![start];
     // Of two helpers of one name, the nearer is meant.
-    let mut others: Vec<&Code> = codes.iter().filter(|code| code.index != start.index).collect();
+    let mut others: Vec<&Code> =
+        codes.iter().copied().filter(|code| code.index != start.index).collect();
     others.sort_by_key(|code| {
         let shared = code.folder().iter().zip(start.folder()).take_while(|(one, own)| one == own);
         (std::cmp::Reverse(shared.count()), code.path.len())

@@ -3,7 +3,8 @@ use super::*;
 const MAIN: &str = "int main() {}";
 
 /// Matches files, written `PATH` or `PATH=TEXT` and parted by `|`, to the first `graded` of the
-/// problems `sum`, `max` and `lab-1`. Each line is a person, their programs, and their notes.
+/// problems `sum`, `max`, `lab-1` and the output-only `tiles`.
+/// Each line is a person, their programs, and their notes.
 fn matched(graded: usize, files: &str) -> Vec<String> {
     let entries: Vec<_> =
         files.split('|').map(|entry| entry.split_once('=').unwrap_or((entry, MAIN))).collect();
@@ -14,6 +15,7 @@ fn matched(graded: usize, files: &str) -> Vec<String> {
             "java" => source("java", Joining::Classes),
             "py" => source("python", Joining::Imports),
             "h" => Kind::Header,
+            "out" => Kind::Output,
             "git" => Kind::Repository,
             _ if path.ends_with('/') => Kind::EmptyFolder,
             _ => Kind::Unusable("no source".into()),
@@ -22,15 +24,24 @@ fn matched(graded: usize, files: &str) -> Vec<String> {
         File { shown: path.into(), parts: parts.collect(), kind }
     };
     let files: Vec<File> = entries.iter().map(file).collect();
-    let problems = ["sum", "max", "lab-1"].map(|id| (id.to_owned(), vec![id.to_owned()]));
+    let problems = ["sum", "max", "lab-1", "tiles"].map(|id| Target {
+        id: id.into(),
+        names: vec![id.into()],
+        takes_outputs: id == "tiles",
+        given_files: vec!["grader.c".into()],
+    });
     let assignment = Assignment::new(problems.into(), graded);
     let class = match_files(&files, &assignment, &|index| entries[index].1.to_owned());
     let line = |person: &Person| {
-        let programs = assignment.ids.iter().zip(&person.programs).filter_map(|(id, program)| {
-            let Program { files, is_late } = program.as_ref()?;
-            let names: Vec<&str> = files.iter().map(|(_, name)| &**name).collect();
-            Some(format!(" {id}={}{}", names.join("+"), if *is_late { " late" } else { "" }))
-        });
+        let programs = assignment
+            .graded()
+            .map(|target| &target.id)
+            .zip(&person.programs)
+            .filter_map(|(id, program)| {
+                let Program { files, is_late } = program.as_ref()?;
+                let names: Vec<&str> = files.iter().map(|(_, name)| &**name).collect();
+                Some(format!(" {id}={}{}", names.join("+"), if *is_late { " late" } else { "" }))
+            });
         let notes = person.notes.iter().map(|note| format!(" [{note}]"));
         format!("{}:{}", person.name, programs.chain(notes).collect::<String>())
     };
@@ -145,6 +156,10 @@ fn the_files_of_one_program_are_joined() {
             "a/sum.py=|a/test_sum.py=import sum",
             "a: sum=sum.py [a/test_sum.py: no graded program uses it]",
         ),
+        (
+            "a/sum.c=int add() {}|a/grader.c=int main() { add(); }",
+            "a: sum=sum.c [a/grader.c: the problem's own file of this name is used]",
+        ),
         ("a/sum.c=int mian() {}", "a: sum=sum.c"),
     ] {
         assert_eq!(matched(2, files), [found], "{files}");
@@ -197,4 +212,12 @@ fn a_person_with_no_program_still_has_a_row() {
         "dan: sum=sum.c [dan.pdf: no source]",
     ];
     assert_eq!(found, expected);
+}
+
+#[test]
+fn the_outputs_for_an_output_only_problem_are_one_submission() {
+    let found =
+        matched(4, "all/a/tiles/1.out|all/a/tiles/2.out|all/b_tiles.zip/x/tiles-1.out|all/b/3.out");
+    let unplaced = "[all/b/3.out: its path names no problem, and no graded program uses it]";
+    assert_eq!(found, ["a: tiles=1.out+2.out".into(), format!("b: tiles=tiles-1.out {unplaced}")]);
 }
