@@ -60,7 +60,7 @@ pub fn conditions(prepared: &PreparedProblem, limits: Limits) -> Option<Key> {
 }
 
 impl StoredResults {
-    /// `None` where a result is no guide to the next, or is to hold more than is stored.
+    /// `None` where a result is no guide to the next.
     pub fn open(prepared: &Arc<PreparedProblem>, program: &Program, is_slow: bool) -> Option<Self> {
         let (problem, limits) = (&prepared.problem, prepared.limits(program));
         // The path is in what a program says as it fails.

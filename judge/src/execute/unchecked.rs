@@ -15,7 +15,7 @@ use crate::checker::OpenCase;
 use crate::error::{Context, Result};
 use crate::file::{length, rewound};
 use crate::model::{Case, CaseResult, End, Outcome, Task};
-use crate::sandbox::{Seat, Workspace, memory_file, sealed_copy};
+use crate::sandbox::{Workspace, memory_file, sealed_copy};
 
 const LOOK_EVERY: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
 /// The limit on the clock for a program that may be waiting for a person.
@@ -79,8 +79,8 @@ impl Executor {
         };
         let growing = |file| Growing { file, passed: 0, most: limits.output };
         let (mut output, mut errors) = (growing(memory_file()?), growing(memory_file()?));
-        let streams = [stdin.as_ref().unwrap_or(&whole), &output.file];
-        workspace.start(command, limits, streams.map(File::as_fd), &Seat::take())?;
+        let streams = [stdin.as_ref().unwrap_or(&whole), &output.file, &errors.file];
+        workspace.start_copying_errors(command, limits, streams.map(File::as_fd))?;
         // A sanitizer's report can be cut down to the user's own frames only when it is whole.
         let holds_errors = program.language.checks().is_some();
         while !ends_soon(&workspace)? {
@@ -90,7 +90,6 @@ impl Executor {
             }
         }
         let usage = workspace.wait()?;
-        errors.file.write_all_at(&usage.stderr, 0).trying_to("keep a program's errors")?;
         output.pass_on(|bytes| pass(Stream::Output, bytes))?;
         let written = output_file.map(|name| workspace.take(name)).transpose()?;
         let outcome = match (output_file, written) {

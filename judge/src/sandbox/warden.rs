@@ -41,9 +41,10 @@ fn take_orders(wire: &mut Wire) -> Result<()> {
     wire.send(&Reply::Ready, &[folder.as_fd()]).trying_to("answer the judge")?;
     let mut warm_starts = WarmStarts::default();
     // The socket closes when the judge ends, even by SIGKILL.
-    while let Ok((request, files)) = wire.receive() {
+    while let Ok((request, mut files)) = wire.receive() {
         // Other requests are late ones, about a command that has ended.
         let Request::Run(mut job) = request else { continue };
+        let stderr_copy = files.pop_if(|_| job.copies_stderr).map(File::from);
         let streams = files.try_into().map_err(|_| "too many open files");
         let streams = streams.trying_to("pass a program its streams")?;
         let warm = warm_starts.launch(&job, &streams, &setup, &mut launcher);
@@ -54,8 +55,9 @@ fn take_orders(wire: &mut Wire) -> Result<()> {
         }
         let [stdin, stdout] = streams;
         drop(stdin);
-        let mut ending = watch::watch(child, stdout, &job, &setup, wire, &mut launcher)
-            .trying_to("watch a program")?;
+        let mut ending =
+            watch::watch(child, stdout, stderr_copy, &job, &setup, wire, &mut launcher)
+                .trying_to("watch a program")?;
         launcher.confirm_start(&job)?;
         warm_starts.note(&mut ending, is_warm);
         wire.send(&Reply::Ended(ending), &[]).trying_to("answer the judge")?;

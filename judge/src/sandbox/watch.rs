@@ -1,6 +1,7 @@
 //! Watches one running command from the warden: ends it at a limit, and measures it.
 
-use std::io::{self, PipeReader, Read};
+use std::fs::File;
+use std::io::{self, PipeReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
@@ -46,6 +47,7 @@ struct Watch<'a> {
 pub fn watch(
     child: Child,
     stdout: OwnedFd,
+    stderr_copy: Option<File>,
     job: &Job,
     setup: &Setup,
     wire: &mut Wire,
@@ -59,7 +61,11 @@ pub fn watch(
         job,
         setup,
         folders: &launcher.folders,
-        stderr: HeadAndTail::default(),
+        // The byte past the limit is what shows that it was cut.
+        stderr: HeadAndTail {
+            copy: stderr_copy.map(|file| (file, job.limits.output + 1)),
+            ..HeadAndTail::default()
+        },
         latest: ProcessStats::default(),
         peak_memory: 0,
         peak_stack: 0,
@@ -273,6 +279,8 @@ struct HeadAndTail {
     tail: Vec<u8>,
     dropped: bool,
     closed: bool,
+    /// A file that gets all of it as it comes, and how many more bytes that may take.
+    copy: Option<(File, u64)>,
 }
 
 impl HeadAndTail {
@@ -285,6 +293,11 @@ impl HeadAndTail {
         let mut chunk = vec![0; waiting.clamp(1, 64 * 1024)];
         let length = pipe.read(&mut chunk)?;
         self.closed = length == 0;
+        if let Some((file, room)) = &mut self.copy {
+            let fits = (length as u64).min(*room);
+            *room -= fits;
+            file.write_all(&chunk[..fits as usize])?;
+        }
         let (head, tail) = chunk[..length].split_at(length.min(Self::HEAD - self.head.len()));
         self.head.extend(head);
         self.dropped |= self.tail.len() + tail.len() > Self::TAIL;

@@ -63,6 +63,8 @@ pub struct Job {
     pub placement: Placement,
     /// Whether the judge can undo a run and order it again, as a warm start requires.
     pub can_run_again: bool,
+    /// A third stream comes with it: a file for a copy of standard error.
+    pub copies_stderr: bool,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -111,7 +113,7 @@ impl Wire {
     }
 
     pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<(T, Vec<OwnedFd>)> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let received = retry_on_intr(|| {
             let packet = &mut [IoSliceMut::new(&mut self.packet)];

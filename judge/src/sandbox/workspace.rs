@@ -201,7 +201,7 @@ impl<'a> Workspace<'a> {
             (Affinity::of_this_thread(), rustix::thread::sched_getcpu());
         affinity.pin(Some(processor));
         let placement = Placement { processor, holds_command: false };
-        self.send(command, limits, [stdin.as_fd(), stdout.as_fd()], placement, can_run_again)?;
+        self.send(command, limits, &[stdin.as_fd(), stdout.as_fd()], placement, can_run_again)?;
         let usage = self.wait()?;
         stdout.rewind().trying_to("read a program's output")?;
         Ok((usage, stdout))
@@ -216,21 +216,36 @@ impl<'a> Workspace<'a> {
         seat: &Seat,
     ) -> Result<()> {
         let placement = Placement { processor: seat.processor, holds_command: true };
-        self.send(command, limits, streams, placement, false)
+        self.send(command, limits, &streams, placement, false)
+    }
+
+    /// Starts a command with its standard input and output. The third is a file, which gets a copy
+    /// of standard error as it is written, up to the output limit.
+    pub fn start_copying_errors(
+        &mut self,
+        command: Command,
+        limits: Limits,
+        streams: [BorrowedFd; 3],
+    ) -> Result<()> {
+        let placement =
+            Placement { processor: rustix::thread::sched_getcpu(), holds_command: false };
+        self.send(command, limits, &streams, placement, false)
     }
 
     fn send(
         &mut self,
         command: Command,
         limits: Limits,
-        streams: [BorrowedFd; 2],
+        streams: &[BorrowedFd],
         placement: Placement,
         can_run_again: bool,
     ) -> Result<()> {
         let (given, given_bytes) = (self.given.clone(), self.given_bytes);
-        let job = Job { command, limits, given, given_bytes, placement, can_run_again };
+        let copies_stderr = streams.len() > 2;
+        let job =
+            Job { command, limits, given, given_bytes, placement, can_run_again, copies_stderr };
         self.busy = true;
-        self.warden().wire.send(&Request::Run(job), &streams).trying_to(REACH)
+        self.warden().wire.send(&Request::Run(job), streams).trying_to(REACH)
     }
 
     /// Becomes readable when the running command has ended.

@@ -33,7 +33,9 @@ impl Reader {
 
     /// A file, or a folder that is one program and so must have one main file.
     pub fn read_program(&self, path: &Path, problem: &LoadedProblem) -> Result<Source> {
-        if !path.is_dir() || problem.takes_outputs() {
+        let rules = &problem.submission_rules;
+        let may_add_main = !rules.graders.is_empty() || !rules.included.is_empty();
+        if !path.is_dir() || problem.takes_outputs() || may_add_main {
             return self.read(path, problem);
         }
         let source = Source::read_program(path, &problem.languages, self.named_language(problem)?);

@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
 
-use crate::test_dir::{Ran, TestDir, has};
+use crate::test_dir::{Ran, TestDir, has, tiers};
 
 const ECHO: &str = "int c; while ((c = getchar()) != EOF) putchar(c); fputs(\"done\", stderr);";
 
@@ -26,6 +26,24 @@ fn output_and_errors_pass_through_byte_for_byte() {
     let json = dir.judge("exec echo.c --input in --format json").exits(0).json();
     assert_eq!([&json["verdict"], &json["stdout"], &json["stderr"]], ["AC", "a\n", "done"]);
     assert!(json["exit_code"] == 0 && json["memory_kib"].as_u64() > Some(0));
+}
+
+#[test]
+fn long_errors_come_whole_up_to_the_output_limit() {
+    let dir = TestDir::new();
+    dir.write_c("a.c", "for (int i = 0; i < 20000; i++) fprintf(stderr, \"%d\\n\", i);");
+    let all: String = (0..20000).map(|number| format!("{number}\n")).collect();
+    for tier in tiers() {
+        let ran = dir.judge(&format!("exec a.c --sandbox {tier}"));
+        assert!(ran.exits(0).stderr.starts_with(&format!("{all}time ")));
+    }
+    let ran = dir.judge("exec a.c --output-limit 1KiB");
+    assert!(
+        ran.exits(0)
+            .stderr
+            .starts_with(&format!("{}\nwarning: standard error was cut", &all[..1024])),
+        "{ran}"
+    );
 }
 
 #[test]
