@@ -10,6 +10,9 @@ use super::Language;
 use crate::error::{Result, refuse};
 use crate::spelling::{Size, Time, Words};
 
+/// A header of the judge's own, which `debug.flags` may include.
+const HALF_STACK: &str = "judge_half_stack.h";
+
 /// The checks that `--debug` turns on, and how far the limits are relaxed for them.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
@@ -85,6 +88,9 @@ impl Language {
         let commands = &mut self.commands;
         if let Some(compile) = &mut commands.compile {
             add_flags(compile, &checks.flags.0);
+        }
+        if checks.flags.0.iter().any(|flag| flag == HALF_STACK) {
+            commands.support_files.insert(HALF_STACK.into(), include_str!("half_stack.h").into());
         }
         commands.run.splice(1..1, checks.run_flags.0.iter().cloned());
         commands.environment.extend(checks.environment.clone());

@@ -65,6 +65,8 @@ impl Source {
                 _ if !in_report => kept.extend(line),
                 text if text.starts_with(b"SUMMARY: ") => break,
                 [] => {}
+                // An abort has said why already, and needs only its frames.
+                _ if has(": ABRT on unknown address") || has("can not provide additional") => {}
                 [b'#', ..] => {
                     let frame = self.own_places(line).next().map(|it| format!("    at {it}\n"));
                     let frame = frame.unwrap_or_default().into_bytes();

@@ -4,6 +4,7 @@ use crate::test_dir::{TestDir, has, tiers};
 
 const CPP: &str = "#include <cstdio>
 #include <vector>
+int down(int n) { return n ? down(n + 1) ^ down(n) : 0; }
 int main() {
     int mood = getchar() - 'a', *cell = new int(mood), most = 2147483646 + (mood == 1);
     std::vector<int> numbers(3, 40);
@@ -11,7 +12,8 @@ int main() {
     most += 1;
     if (mood == 2) delete cell;
     answer += *cell;
-    printf(\"%d\\n\", answer - most % 2);
+    if (mood == 3) answer = down(mood);
+    printf(\"%d\\n\", answer + most % 2 - 3);
 }";
 
 /// The cases `a`, `b` and so on, whose input is their name.
@@ -29,14 +31,16 @@ fn cpp_findings_lead_with_their_line_in_each_tier() {
     if !has("g++") {
         return;
     }
-    let dir = with_cases(4);
+    let dir = with_cases(5);
     dir.write("bugs.cpp", CPP);
     for tier in tiers() {
-        let result = dir.result(&format!("run cases bugs.cpp --debug --sandbox {tier}"));
+        let result = dir
+            .result(&format!("run cases bugs.cpp --debug --memory-limit 16MiB --sandbox {tier}"));
         let findings = [
-            "bugs.cpp:6: an index past the end",
-            "bugs.cpp:7: signed integer overflow",
-            "bugs.cpp:9: AddressSanitizer: heap-use-after-free",
+            "bugs.cpp:7: an index past the end",
+            "bugs.cpp:8: signed integer overflow",
+            "bugs.cpp:10: AddressSanitizer: heap-use-after-free",
+            "bugs.cpp:3: AddressSanitizer: stack-overflow",
         ];
         for (place, finding) in findings.iter().enumerate() {
             let case = &result["cases"][place];
@@ -46,7 +50,7 @@ fn cpp_findings_lead_with_their_line_in_each_tier() {
             assert!(stderr.contains("at bugs.cpp:") && !stderr.contains('#'), "{stderr}");
             assert!(stderr.lines().count() <= 8, "{stderr}");
         }
-        assert_eq!(result["cases"][3]["verdict"], "AC", "{result:#}");
+        assert_eq!(result["cases"][4]["verdict"], "AC", "{result:#}");
     }
 }
 
