@@ -20,7 +20,7 @@ pub use program::Program;
 use crate::cache::{Cache, Key};
 use crate::error::{Error, Result};
 use crate::formats::LoadedProblem;
-use crate::language::{Author, Language, Languages, Source, Toolchain};
+use crate::language::{Author, Language, Source, Toolchain};
 use crate::model::{Limits, Usage, failure};
 use crate::printable::printable_lines;
 use crate::sandbox::{Policy, Sandbox, sealed_copy};
@@ -121,7 +121,7 @@ impl Builder {
     }
 
     /// Builds a checker, validator or the like, which must compile. `role` names it in the error.
-    pub fn build_setters(
+    pub fn build_jury(
         &self,
         path: &Path,
         problem: &LoadedProblem,
@@ -129,17 +129,6 @@ impl Builder {
     ) -> Result<Arc<Program>> {
         let mut source = Source::read(path, &problem.languages, None, Author::Setter)?;
         source.gather_from(&problem.include)?;
-        must_compile(self.build(&source)?, role, path)
-    }
-
-    /// As `build_setters`, with no `include` folders.
-    pub fn build_jury(
-        &self,
-        path: &Path,
-        languages: &Languages,
-        role: &str,
-    ) -> Result<Arc<Program>> {
-        let source = Source::read(path, languages, None, Author::Setter)?;
         must_compile(self.build(&source)?, role, path)
     }
 

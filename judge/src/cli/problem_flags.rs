@@ -45,8 +45,10 @@ pub struct LimitFlags {
 impl ProblemFlags {
     pub fn apply(&self, problem: &mut LoadedProblem) -> Result<()> {
         if let Some(checker) = &self.checker {
-            problem.task.set_checker(checker.clone());
-            problem.cases.iter_mut().for_each(|case| case.options = None);
+            if let Err((_, why)) = problem.task.replace_checker(checker.clone()) {
+                refuse!("--checker: {why}");
+            }
+            problem.cases.iter_mut().for_each(|case| case.forget_checker());
         }
         self.limits.apply(problem)
     }

@@ -20,7 +20,7 @@ pub struct Validators<'a> {
 impl<'a> Validators<'a> {
     pub fn build(engine: &'a Engine, problem: &'a LoadedProblem) -> Result<Self> {
         let build = |validator: &Validator| {
-            engine.builder.build_setters(&validator.source, problem, "validator")
+            engine.builder.build_jury(&validator.source, problem, "validator")
         };
         Ok(Self {
             engine,

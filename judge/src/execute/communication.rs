@@ -35,7 +35,7 @@ impl TaskKind for Communication {
         jury_workspace.put_folder(FIFO_FOLDER)?;
         let dialogue =
             Dialogue { executor, trial, own: executor.orders(trial, case.case)?.1, jurys };
-        let (own_backstop, jurys_backstop) = dialogue.backstops();
+        let (own_backstop, jurys_backstop) = dialogue.backstops(self.processes);
 
         let (mut lines, mut starts, mut args) = (Vec::new(), Vec::new(), Vec::new());
         for index in 0..self.processes {

@@ -49,8 +49,8 @@ enum Ending {
 impl<'a> Dialogue<'a> {
     /// The limits at which the wardens stop a process and the jury's program. Only the relay can
     /// tell waiting from idling, so these only end a dialogue that crawls for ever.
-    pub fn backstops(&self) -> (Limits, Limits) {
-        let longest = self.own.wall * 10 + self.jurys.wall;
+    pub fn backstops(&self, processes: u32) -> (Limits, Limits) {
+        let longest = self.own.wall * 10 * processes + self.jurys.wall;
         (Limits { wall: longest, ..self.own }, Limits { wall: longest * 20, ..self.jurys })
     }
 

@@ -76,7 +76,7 @@ impl Interactive {
             furnished(&executor.sandbox, interactor, &invocation, ruling_time(&executor.problem))?;
         pass.restore_feedback(&mut jury_workspace)?;
         let dialogue = Dialogue { executor, trial, own, jurys };
-        let (own_backstop, jurys_backstop) = dialogue.backstops();
+        let (own_backstop, jurys_backstop) = dialogue.backstops(1);
         let mut workspace = executor.workspace(trial.program, case.case, own.output)?;
         let channel = |limit| {
             let ((from, stdout), (to, stdin)) = (Inlet::pipe()?, Outlet::pipe()?);

@@ -81,7 +81,7 @@ impl<'a> Trial<'a> {
 
 impl Executor {
     pub fn new(builder: &Builder, problem: LoadedProblem) -> Result<Self> {
-        let build = |path, role| builder.build_setters(path, &problem, role);
+        let build = |path, role| builder.build_jury(path, &problem, role);
         let checker = problem.checker();
         let is_sampled = checker.as_ref().is_some_and(|checker| checker.sampling().is_some());
         let role = if is_sampled { "statistic" } else { "checker" };

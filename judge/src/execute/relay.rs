@@ -25,7 +25,7 @@ pub struct Party<'a> {
     pub workspace: Workspace<'a>,
     /// Once it has ended.
     pub usage: Option<Usage>,
-    /// At the end of the last `carry`.
+    /// When it was last measured, which a lull ends with.
     pub activity: Activity,
 }
 
@@ -41,6 +41,7 @@ pub struct Relay<'a> {
     pub lines: Vec<Line<'a>>,
     pub transcript: Transcript,
     buffer: Vec<u8>,
+    next_to_measure: usize,
 }
 
 /// What `poll` found on one line.
@@ -89,7 +90,13 @@ impl<'a> Relay<'a> {
     /// `role` names the jury's program.
     pub fn new(jury: Workspace<'a>, role: &'static str, lines: Vec<Line<'a>>) -> Self {
         let transcript = Transcript::new(role, lines.len());
-        Self { jury: Party::new(jury), lines, transcript, buffer: vec![0; 64 * 1024] }
+        Self {
+            jury: Party::new(jury),
+            lines,
+            transcript,
+            buffer: vec![0; 64 * 1024],
+            next_to_measure: 0,
+        }
     }
 
     /// Relays for the length of a lull, and says whether it was one. Returns early if a program
@@ -107,8 +114,13 @@ impl<'a> Relay<'a> {
             self.relay(&ready)?;
         }
         let mut has_stirred = self.jury.has_stirred()?;
-        for line in &mut self.lines {
-            has_stirred |= line.process.has_stirred()?;
+        // Nothing is relayed while a warden is asked, so during talk the processes take turns.
+        let is_talking = self.progress() != before;
+        self.next_to_measure = (self.next_to_measure + 1) % self.lines.len();
+        for (number, line) in self.lines.iter_mut().enumerate() {
+            if !is_talking || number == self.next_to_measure {
+                has_stirred |= line.process.has_stirred()?;
+            }
         }
         self.relay(&[])?;
         Ok(!has_stirred && self.progress() == before)

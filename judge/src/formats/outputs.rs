@@ -27,7 +27,7 @@ impl LoadedProblem {
     pub fn require_programs(&self, command: &str) -> Result<()> {
         if self.takes_outputs() {
             refuse!(
-                "`judge {command}` tries programs, and {} is output-only; use `judge run` or `judge check`",
+                "`judge {command}` takes programs, and {} is output-only; use `judge run` or `judge check`",
                 self.id
             );
         }

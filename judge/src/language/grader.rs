@@ -103,7 +103,10 @@ impl Source {
         let is_taken = |name: &Path| grader.files.contains_key(name);
         let ending = grader.entry.as_deref().unwrap_or(fixed).extension()?;
         let real = Path::new(self.path.file_name()?);
+        let has_other_code = self.files.keys().filter(|name| self.is_code(name)).count() > 1;
         let name = match &grader.solution_name {
+            // The contestant's copy of the grader, which was taken for the main file.
+            Some(_) if is_taken(real) && has_other_code => return Some(self.home().join(real)),
             // Java's file is named for its class.
             _ if self.language.commands.named_by_class && !is_taken(fixed) => return None,
             Some(_) if self.path.is_dir() && (self.units.len() > 1 || is_taken(fixed)) => {

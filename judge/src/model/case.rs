@@ -78,6 +78,13 @@ impl Case {
         }
     }
 
+    /// Drops what is meant for the setter's checker, when another takes its place.
+    pub fn forget_checker(&mut self) {
+        if let Some(options) = self.options.as_mut().map(Arc::make_mut) {
+            (options.checker_args, options.max_points, options.ignores_score) = Default::default();
+        }
+    }
+
     /// Its options, to change.
     pub fn options_mut(&mut self) -> &mut CaseOptions {
         Arc::make_mut(self.options.get_or_insert_default())

@@ -127,6 +127,22 @@ impl Task {
         }
     }
 
+    /// For a checker that the user names in place of the setter's.
+    pub fn replace_checker(&mut self, checker: CheckerSpec) -> Result<(), Misfit> {
+        match self {
+            Self::Communication(_) => {
+                Err(("checker", "this problem's manager gives the score itself"))
+            }
+            _ if self.passes() > 1 => {
+                Err(("checker", "this problem's own program leads it through its passes"))
+            }
+            _ => {
+                self.set_checker(checker);
+                Ok(())
+            }
+        }
+    }
+
     pub fn passes(&self) -> u32 {
         match self {
             Self::Batch(Batch { passes, .. }) | Self::Interactive(Interactive { passes, .. }) => {
@@ -207,7 +223,8 @@ impl Interactive {
 }
 
 impl Communication {
-    pub const MOST_PROCESSES: u32 = 64;
+    /// Each is watched by a warden of its own. Dozens of those would take up the machine.
+    pub const MOST_PROCESSES: u32 = 16;
 }
 
 impl CheckerSpec {

@@ -100,7 +100,10 @@ pub fn restrict_warden(processes: bool, key: u64) -> Result<(), Error> {
     let other_ioctl = (SYS_ioctl, none_of(1, harmless.map(|request| request as c_int)));
     install(vec![other_ioctl], errno(ENOTTY), allow.clone())?;
     install(vec![(SYS_fallocate, vec![])], errno(EOPNOTSUPP), allow.clone())?;
-    install(always(IGNORED), errno(0), allow.clone())?;
+    // A lock on a file that two sandboxes can read would carry a message between them.
+    let lock = |command: c_int| (SYS_fcntl, vec![(1, SeccompCmpOp::Eq, command as u64)]);
+    let locks = vec![(SYS_flock, vec![]), lock(F_SETLK), lock(F_SETLKW)];
+    install([always(IGNORED), locks].concat(), errno(0), allow.clone())?;
     install(denials(processes, key), errno(EPERM), allow.clone())?;
     let known = [KNOWN, KNOWN_HERE, FORBIDDEN, IGNORED, &[SYS_fallocate]].concat();
     let wardens = [SYS_ptrace, SYS_pidfd_open].map(|call| (call, vec![(5, SeccompCmpOp::Eq, key)]));

@@ -36,6 +36,7 @@ mod reports;
 mod shipped;
 mod stress;
 mod subtasks;
+mod tasks;
 mod terminal;
 mod test_data;
 mod test_dir;

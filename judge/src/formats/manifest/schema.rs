@@ -161,7 +161,7 @@ pub struct InteractorTable {
     /// The points that mean a full score; 1 by default.
     pub max_points: Option<f64>,
     /// For cms: how many processes of the submission run at once; 1 by default.
-    #[schemars(range(min = 1, max = 64))]
+    #[schemars(range(min = 1, max = 16))]
     pub processes: Option<u32>,
     /// For cms: how they reach the manager; "fifo" by default.
     pub streams: Option<Streams>,

@@ -15,7 +15,6 @@ use super::round::require_toolchain;
 use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
 use crate::error::{Error, Result};
 use crate::formats::LoadedProblem;
-use crate::language::{Author, Source};
 use crate::model::{LeftOut, Purpose};
 
 /// Refuses, before anything is started, problems that cannot be checked.
@@ -56,7 +55,7 @@ pub fn round(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> R
     for (prepared, validators) in prepared.iter().zip(validators) {
         let problem = &prepared.problem;
         for solution in &problem.setter.solutions {
-            let source = Source::read(&solution.source, &problem.languages, None, Author::Setter);
+            let source = problem.solution(&solution.source);
             let source = source.map_err(|error| error.blaming(Error::Problem))?;
             require_toolchain(work, &solution.label, &source)?;
             let submission = Submission::of(prepared, solution.label.clone(), source);

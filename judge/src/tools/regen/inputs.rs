@@ -78,7 +78,7 @@ pub fn build_generators<'a>(
         if !generators.contains_key(&recipe.generator) {
             generators.insert(
                 &recipe.generator,
-                work.builder.build_jury(&recipe.generator, &problem.languages, "generator")?,
+                work.builder.build_jury(&recipe.generator, problem, "generator")?,
             );
         }
     }

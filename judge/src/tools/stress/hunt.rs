@@ -80,7 +80,7 @@ impl<'a> Hunter<'a> {
     pub fn new(work: &'a Work, prepared: &'a PreparedProblem, generator: &Path) -> Result<Self> {
         Ok(Self {
             work,
-            generator: work.builder.build_setters(generator, &prepared.problem, "generator")?,
+            generator: work.builder.build_jury(generator, &prepared.problem, "generator")?,
             generator_args: vec![SEED.into()],
             case_maker: CaseMaker::new(prepared)?,
             first_input: OnceLock::new(),
