@@ -61,7 +61,6 @@ pub fn grade(options: &Options, common: &Common) -> Result<u8> {
     };
     let mut others = formats::listed_ids();
     others.retain(|id| problems.iter().all(|problem| problem.id != *id));
-    problems.iter().try_for_each(|problem| problem.require_programs("grade"))?;
     let grading = Grading::new(&options.submissions, problems, others, &is_left_out)?;
     if options.dry_run {
         print(common, &json::Matches(&grading), |out| terminal::write_matches(out, &grading))?;

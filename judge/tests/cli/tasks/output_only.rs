@@ -61,7 +61,6 @@ fn the_setters_solutions_are_programs_or_outputs() {
     dir.judge("check").exits(0);
     dir.judge("stress sum sum.c --generator sum.c").exits(2).says("is output-only");
     dir.judge("mutate sum").exits(2).says("is output-only");
-    dir.judge("grade all").exits(2).says("is output-only");
     for reference in ["sum.c", "all"] {
         dir.manifest(&format!("output_only = true\nreference = '{reference}'"));
         dir.write("cases/10.out", "0").judge("regen").exits(0);
