@@ -107,8 +107,8 @@ fn contents(folder: &Path) -> String {
 
 fn percentiles(mut waits: Vec<Duration>) -> String {
     waits.sort();
-    let [median, high] = [50, 99].map(|percent| waits[waits.len() * percent / 100]);
-    format!("a client waits {median:.0?} (median), {high:.0?} (99th percentile)")
+    let [median, high] = [50, 99].map(|percent| waits[waits.len() * percent / 100].as_millis());
+    format!("a client waits {median} ms (median), {high} ms (99th percentile)")
 }
 
 struct Server {
