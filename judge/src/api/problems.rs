@@ -11,6 +11,7 @@ use super::{Request, inline};
 use crate::error::{Context, Error, Result, refuse, suggest};
 use crate::formats::{LoadedProblem, Manifest};
 use crate::language::{Languages, Source};
+use crate::model::Task;
 use crate::units::{KIB, parse_size_limit, parse_time_limit};
 
 /// The problems of a problems.toml, and its languages. The default has no problems, and the
@@ -94,6 +95,9 @@ impl Problems {
             Some(id) if request.cases.is_empty() => LoadedProblem::clone(&*self.stored(id)?),
             _ => refuse!("a request needs either `cases` or `problem`, and not both"),
         };
+        if matches!(problem.task, Task::OutputOnly(_)) {
+            refuse!("{} takes outputs, and a request is a program; use `judge run`", problem.id);
+        }
         set_limits(&mut problem, request)?;
         let files = request.files.iter().map(|(name, text)| (name.as_str(), &text.0[..]));
         let language = problem.languages.named(&request.language)?;

@@ -91,16 +91,19 @@ impl Request {
         let refusal = |why| Error::new(ErrorKind::Usage, format!("cannot read the request: {why}"));
         let text =
             str::from_utf8(without_mark(json)).map_err(|_| refusal("it is not UTF-8".into()))?;
+        // serde would take an array for the fields in their order.
+        if text.trim_start().starts_with('[') {
+            return Err(refusal(
+                "it is an array; send each request as an object of its own".into(),
+            ));
+        }
         serde_json::from_str(text).map_err(|cause| refusal(cause.to_string()))
     }
 
     /// The `id` in JSON that is no valid request, or null.
     pub fn id_in(json: &[u8]) -> Value {
-        #[derive(Deserialize)]
-        struct Id {
-            id: Value,
-        }
-        serde_json::from_slice(without_mark(json)).map_or(Value::Null, |Id { id }| id)
+        let mut whole: Value = serde_json::from_slice(without_mark(json)).unwrap_or_default();
+        whole.get_mut("id").map(Value::take).unwrap_or_default()
     }
 }
 

@@ -100,7 +100,8 @@ fn a_request_that_cannot_be_judged_gives_an_error_and_the_rest_go_on() {
     let dir = TestDir::with_sums();
     dir.write(
         "problems.toml",
-        "[problems.empty]\n[languages.gone]\nextensions = ['gone']\nrun = 'no-such-tool {source}'",
+        "[problems.empty]\n[problems.outputs]\ncases = 'cases'\noutput_only = true\n\
+         [languages.gone]\nextensions = ['gone']\nrun = 'no-such-tool {source}'",
     );
     let table = [
         (json!({"language": "pyton"}), "usage", "did you mean `python`?"),
@@ -119,6 +120,7 @@ fn a_request_that_cannot_be_judged_gives_an_error_and_the_rest_go_on() {
         (json!({"checker": {"kind": "distribution", "statistic": "sum.c"}}), "usage", "only in"),
         (json!({"checker": {"kind": "lines", "source": "sum.c"}}), "usage", "takes no `source`"),
         (json!({"cases": [], "problem": "empty"}), "problem", "has no cases"),
+        (json!({"cases": [], "problem": "outputs"}), "usage", "takes outputs"),
         (json!({"language": "gone"}), "toolchain", "no-such-tool"),
     ];
     let mut requests: Vec<Value> = table.iter().map(|(fields, ..)| sum_with(fields)).collect();
@@ -131,6 +133,9 @@ fn a_request_that_cannot_be_judged_gives_an_error_and_the_rest_go_on() {
         );
         assert!(result["error"]["message"].as_str().unwrap().contains(words), "{result}");
     }
+
+    let array = results(&dir, &[json!([sum_with(&json!({}))])]).remove(0);
+    assert!(array["id"].is_null() && array.to_string().contains("it is an array"), "{array}");
 
     let good = sum_with(&json!({})).to_string();
     let lines =

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::pin::Pin;
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use sqlx::migrate::{MigrateError, Migration, MigrationSource, MigrationType, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
@@ -71,7 +71,8 @@ impl Store {
             Location::Sqlite(path) => open_sqlite(path).await,
             Location::Postgres(options) => open_postgres(options).await,
         };
-        let pool = pool.with_context(|| format!("cannot open the database {location}"))?;
+        // sqlx's errors already end with their causes.
+        let pool = pool.map_err(|cause| anyhow!("cannot open the database {location}: {cause}"))?;
         Ok(Self { pool, wakeups: Wakeups::default() })
     }
 }
@@ -103,7 +104,7 @@ async fn open_postgres(options: &PgConnectOptions) -> Result<Pool> {
 
 fn explained(error: MigrateError) -> anyhow::Error {
     match error {
-        MigrateError::VersionMissing(version) => anyhow::anyhow!(
+        MigrateError::VersionMissing(version) => anyhow!(
             "its schema has version {version}, from a later judge-server or another program"
         ),
         error => error.into(),
