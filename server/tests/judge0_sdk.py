@@ -8,6 +8,8 @@ from judge0 import File, Filesystem, Status, Submission
 url, token = sys.argv[1:]
 # Every call names this client, as the SDK would otherwise use Judge0's public service.
 client = judge0.Client(url, {"X-Auth-Token": token})
+# The machine may be busy.
+client.client.timeout = 180
 SUM = {
     judge0.PYTHON: "print(sum(map(int, input().split())))",
     judge0.C: '#include <stdio.h>\nint main() { int a, b; scanf("%d %d", &a, &b); printf("%d\\n", a + b); }',

@@ -8,7 +8,7 @@ use judge::{Error, ErrorKind, Reply};
 use serde_json::{Value, json};
 
 pub struct Failure {
-    pub status: StatusCode,
+    status: StatusCode,
     error: Error,
     /// That of the request, where it could be read.
     id: Value,

@@ -115,9 +115,15 @@ impl App {
         }
     }
 
-    pub async fn look_up(&self, api: Api, token: &str) -> Result<(Uuid, Progress), Failure> {
+    pub async fn look_up(
+        &self,
+        api: Api,
+        token: &str,
+        with_request: bool,
+    ) -> Result<(Uuid, Progress), Failure> {
         if let Ok(token) = token.parse()
-            && let Some(progress) = self.store.progress(api, token).await?
+            && let Some(progress) =
+                self.store.progress_of_all(api, &[token], with_request).await?.remove(&token)
         {
             return Ok((token, progress));
         }

@@ -82,7 +82,7 @@ async fn show(
     Path(token): Path<String>,
     options: Result<Query<Options>, QueryRejection>,
 ) -> Result<Json<Submission>, Failure> {
-    let (token, mut progress) = app.look_up(Api::V1, &token).await?;
+    let (token, mut progress) = app.look_up(Api::V1, &token, false).await?;
     if options?.wait && progress.status != Status::Done {
         progress = app.wait_until_done(Api::V1, token).await.unwrap_or(progress);
     }

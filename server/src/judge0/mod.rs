@@ -14,6 +14,7 @@ use axum::http::StatusCode;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
+use uuid::Uuid;
 
 pub use callback::{AllowedHost, send_callbacks};
 pub use outcome::Outcome;
@@ -119,8 +120,8 @@ async fn create_batch(State(app): Shared, options: OptionsQuery, request: Reques
 
 async fn show(State(app): Shared, Path(token): Path<String>, options: OptionsQuery) -> Answer {
     let view = options?.view()?;
-    let (token, progress) = app.look_up(Api::Judge0, &token).await?;
-    Ok((StatusCode::OK, Json(shown(&app, &view, token, &progress).await?)))
+    let (token, progress) = app.look_up(Api::Judge0, &token, view.needs_request()).await?;
+    Ok((StatusCode::OK, Json(shown(&view, token, &progress)?)))
 }
 
 async fn show_batch(State(app): Shared, options: OptionsQuery) -> Answer {
@@ -128,25 +129,21 @@ async fn show_batch(State(app): Shared, options: OptionsQuery) -> Answer {
     let view = options.view()?;
     let tokens: Vec<&str> = options.tokens.split_terminator(',').map(str::trim).collect();
     require_batch_size(tokens.len())?;
+    let tokens: Vec<Option<Uuid>> = tokens.iter().map(|token| token.parse().ok()).collect();
+    let wanted: Vec<Uuid> = tokens.iter().flatten().copied().collect();
+    let found = app.store.progress_of_all(Api::Judge0, &wanted, view.needs_request()).await?;
     let mut submissions = Vec::new();
     for token in tokens {
-        submissions.push(match app.look_up(Api::Judge0, token).await {
-            Ok((token, progress)) => shown(&app, &view, token, &progress).await?,
-            Err(failure) if failure.status == StatusCode::NOT_FOUND => Value::Null,
-            Err(failure) => Err(failure)?,
+        submissions.push(match token.and_then(|token| found.get_key_value(&token)) {
+            Some((token, progress)) => shown(&view, *token, progress)?,
+            None => Value::Null,
         });
     }
     Ok((StatusCode::OK, Json(json!({ "submissions": submissions }))))
 }
 
-async fn shown(
-    app: &App,
-    view: &View,
-    token: uuid::Uuid,
-    progress: &Progress,
-) -> Result<Value, Failure> {
-    let request = if view.needs_request() { app.store.request(token).await? } else { None };
-    let submission = request.as_deref().map(serde_json::from_str).transpose()?;
+fn shown(view: &View, token: Uuid, progress: &Progress) -> Result<Value, Failure> {
+    let submission = progress.request.as_deref().map(serde_json::from_str).transpose()?;
     view.of(token, progress, submission)?.map_err(|NotText| bad_request(NotText::MESSAGE))
 }
 

@@ -1,5 +1,6 @@
 //! What the routes ask of the queue: to add submissions, and how they are doing.
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use schemars::JsonSchema;
@@ -49,6 +50,8 @@ pub struct Progress {
     pub result: Option<String>,
     pub created_at: i64,
     pub finished_at: Option<i64>,
+    /// Only where it was asked for.
+    pub request: Option<String>,
 }
 
 pub struct Backlog {
@@ -83,27 +86,47 @@ impl Store {
     }
 
     pub async fn progress(&self, api: Api, token: Uuid) -> Result<Option<Progress>> {
-        let mut rows: Vec<(String, _, _, _)> = rows!(
-            self,
-            "SELECT status, result, created_at, finished_at FROM submissions
-             WHERE token = $1 AND api = $2",
-            token.to_string(),
-            api.name(),
-        )?;
-        Ok(rows.pop().map(|(status, result, created_at, finished_at)| {
-            let status = match status.as_str() {
-                "queued" => Status::Queued,
-                "running" => Status::Running,
-                _ => Status::Done,
-            };
-            Progress { status, result, created_at, finished_at }
-        }))
+        Ok(self.progress_of_all(api, &[token], false).await?.remove(&token))
     }
 
-    pub async fn request(&self, token: Uuid) -> Result<Option<String>> {
-        let mut rows: Vec<(String,)> =
-            rows!(self, "SELECT request FROM submissions WHERE token = $1", token.to_string())?;
-        Ok(rows.pop().map(|(request,)| request))
+    /// Of those that exist, in one statement, as clients poll whole batches.
+    pub async fn progress_of_all(
+        &self,
+        api: Api,
+        tokens: &[Uuid],
+        with_requests: bool,
+    ) -> Result<HashMap<Uuid, Progress>> {
+        if tokens.is_empty() {
+            return Ok(HashMap::new());
+        }
+        let places: Vec<String> =
+            (0..tokens.len()).map(|place| format!("${}", place + 3)).collect();
+        let sql = format!(
+            "SELECT token, status, result, created_at, finished_at, CASE WHEN $2 THEN request END
+             FROM submissions WHERE api = $1 AND token IN ({})",
+            places.join(", ")
+        );
+        let rows: Vec<(String, String, _, _, _, _)> = on_pool!(self, |pool| {
+            let mut query = sqlx::query_as(&sql).bind(api.name()).bind(with_requests);
+            for token in tokens {
+                query = query.bind(token.to_string());
+            }
+            query.fetch_all(pool).await?
+        });
+        let found = rows.into_iter().filter_map(
+            |(token, status, result, created_at, finished_at, request)| {
+                let status = match status.as_str() {
+                    "queued" => Status::Queued,
+                    "running" => Status::Running,
+                    _ => Status::Done,
+                };
+                Some((
+                    token.parse().ok()?,
+                    Progress { status, result, created_at, finished_at, request },
+                ))
+            },
+        );
+        Ok(found.collect())
     }
 
     pub async fn backlog(&self) -> Result<Backlog> {
