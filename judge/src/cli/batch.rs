@@ -4,10 +4,10 @@ use std::io::{self, BufRead, Read, Write};
 use std::sync::{Arc, mpsc};
 
 use super::{Common, output};
+use crate::api::{self, Engine, Error, ErrorKind, Problems, Reply, Request, Settings};
 use crate::error::{Context, Result};
 use crate::report::github;
 use crate::units::{MIB, show_size};
-use crate::{Engine, Error, ErrorKind, Problems, Reply, Request, Settings};
 
 const MAX_LINE_BYTES: u64 = 256 * MIB;
 
@@ -81,7 +81,7 @@ fn next_line() -> io::Result<Option<Vec<u8>>> {
     }
 }
 
-fn request_in(line: &[u8]) -> crate::Result<Request> {
+fn request_in(line: &[u8]) -> api::Result<Request> {
     if line.len() as u64 > MAX_LINE_BYTES {
         let why = format!("a request's line may have {}", show_size(MAX_LINE_BYTES));
         return Err(Error::new(ErrorKind::Usage, why));
