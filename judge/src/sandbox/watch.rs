@@ -168,7 +168,9 @@ impl Watch<'_> {
         if elapsed > backstop && !processes.iter().copied().any(process_stats::is_busy) {
             self.times_asleep += 1;
         }
-        self.times_asleep >= TIMES_ASLEEP || elapsed > backstop * MOST_STRETCH
+        // An idle limit may be far shorter than the time that a working program is due.
+        let longest = backstop.max(self.job.limits.cpu * 3) * MOST_STRETCH;
+        self.times_asleep >= TIMES_ASLEEP || elapsed > longest
     }
 
     /// The size of standard output, if that is a file.
