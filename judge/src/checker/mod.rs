@@ -22,6 +22,7 @@ pub const KINDS: &[CheckerKind] = &[
     text::LINES,
     text::EXACT,
     text::TOKENS,
+    text::TOKEN_LINES,
     text::FLOAT,
     external::TESTLIB,
     external::KATTIS,

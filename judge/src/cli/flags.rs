@@ -7,7 +7,8 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::report_files::ReportFiles;
 use super::{
-    batch, check, doctor, exec, grade, init, manual, merge, mutate, progress, regen, run, stress,
+    batch, check, doctor, exec, export, grade, init, manual, merge, mutate, progress, regen, run,
+    stress,
 };
 use crate::engine::{Engine, Settings, Work};
 use crate::error::Result;
@@ -46,6 +47,7 @@ pub enum Command {
     Stress(stress::Options),
     Mutate(mutate::Options),
     Batch(batch::Options),
+    Export(export::Options),
     Init(init::Options),
     Merge(merge::Options),
     Doctor(doctor::Options),

@@ -7,6 +7,7 @@ mod delivery;
 mod destination;
 mod doctor;
 mod exec;
+mod export;
 mod flags;
 mod grade;
 mod init;
@@ -82,6 +83,7 @@ fn dispatch(Cli { command, common }: Cli) -> Result<u8> {
         Command::Stress(options) => stress::stress(&options, &common),
         Command::Mutate(options) => mutate::mutate(&options, &common),
         Command::Batch(_) => batch::batch(&common),
+        Command::Export(options) => export::export(&options, &common),
         Command::Init(options) => init::init(&options, &common),
         Command::Merge(options) => merge::merge(&options, &common),
         Command::Doctor(_) => doctor::doctor(&common),

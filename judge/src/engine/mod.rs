@@ -12,6 +12,7 @@ mod schedule;
 mod slots;
 mod stored;
 mod submission;
+mod test_data;
 mod time_limit;
 mod validation;
 mod whole_results;

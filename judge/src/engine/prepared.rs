@@ -24,8 +24,10 @@ impl Deref for PreparedProblem {
 }
 
 impl Work {
-    /// Derives the time limit if the problem gives none, and builds its checker and interactor.
+    /// Makes the tests and derives the time limit that the problem leaves out, and builds its
+    /// checker and interactor.
     pub fn prepare(&self, mut problem: LoadedProblem) -> Result<Arc<PreparedProblem>> {
+        self.make_test_data(&mut problem)?;
         self.derive_time_limit(&mut problem)?;
         self.job(|| PreparedProblem::new(&self.engine, problem))
     }

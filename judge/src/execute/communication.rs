@@ -17,7 +17,7 @@ use crate::checker::external::{Call, Role};
 use crate::checker::{Finished, Invocation, OpenCase};
 use crate::error::{Context, Result, refuse};
 use crate::file::rewound;
-use crate::model::{CaseResult, Communication, Streams};
+use crate::model::{CaseResult, Communication, Outcome, Streams, Verdict};
 use crate::sandbox::{Seat, Workspace, memory_file, sealed_copy};
 
 /// Older managers read this file, and not standard input.
@@ -26,6 +26,33 @@ const FIFO_FOLDER: &str = ".fifo";
 
 impl TaskKind for Communication {
     fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
+        self.run(executor, trial, case, &memory_file()?, &|printed| executor.check(case, printed))
+    }
+
+    fn answer(&self, executor: &Executor, program: &Program, case: &OpenCase) -> Result<Answer> {
+        if self.checker.is_none() {
+            refuse!(Problem: "{} has no expected outputs, as its manager gives the score", executor.problem.id);
+        }
+        let printed = memory_file()?;
+        let result =
+            self.run(executor, Trial::of(program), case, &printed, &|_| Ok(Outcome::accepted()))?;
+        if result.verdict != Verdict::AC {
+            return Ok(Err(result));
+        }
+        executor.sandbox.scratch().keep(rewound(&printed)?).map(Ok)
+    }
+}
+
+impl Communication {
+    /// The manager prints to `score`. Where the task has a checker, `check` rules on that.
+    fn run(
+        &self,
+        executor: &Executor,
+        trial: Trial,
+        case: &OpenCase,
+        score: &File,
+        check: &dyn Fn(&File) -> Result<Outcome>,
+    ) -> Result<CaseResult> {
         let manager = executor.partner();
         let input = sealed_copy(rewound(&case.input)?)?;
         let files = vec![(INPUT_FILE, Some(rewound(&case.input)?))];
@@ -60,7 +87,7 @@ impl TaskKind for Communication {
         }
         args.extend(self.manager.args.iter().chain(case.checker_args()).cloned());
 
-        let (seat, score) = (Seat::take(), memory_file()?);
+        let seat = Seat::take();
         let command = manager.command(&jurys, &args);
         jury_workspace.start(command, jurys_backstop, [input.as_fd(), score.as_fd()], &seat)?;
         for (line, (command, [stdin, stdout])) in lines.iter_mut().zip(starts) {
@@ -70,15 +97,15 @@ impl TaskKind for Communication {
         let call = Call::new(&self.manager, Role::Interactor, case);
         let talk =
             dialogue.hold(Relay::new(jury_workspace, "manager", lines), |party, usage| {
-                let stdout = Some(File::try_clone(&score).trying_to("read the manager's score")?);
+                let stdout = Some(score.try_clone().trying_to("read the manager's score")?);
                 let take = Box::new(|name: &str| party.workspace.take(name));
-                call.outcome(Finished { stdout, ..finished(manager, usage, &jurys, take) })
+                let finished = Finished { stdout, ..finished(manager, usage, &jurys, take) };
+                match self.checker.is_some() && finished.end == Ok(0) {
+                    true => check(rewound(score)?),
+                    false => call.outcome(finished),
+                }
             })?;
         Ok(talk.result(executor, trial, case))
-    }
-
-    fn answer(&self, executor: &Executor, _: &Program, _: &OpenCase) -> Result<Answer> {
-        refuse!(Problem: "{} has no expected outputs, as its manager gives the score", executor.problem.id)
     }
 }
 

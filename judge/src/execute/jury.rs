@@ -115,6 +115,15 @@ pub fn generate(
     program: &Program,
     args: &[String],
 ) -> Result<Result<File, String>> {
+    Ok(run_generator(sandbox, program, args)?.map(|(_, printed)| printed))
+}
+
+/// The same, with the workspace that holds the files which it wrote.
+pub fn run_generator<'a>(
+    sandbox: &'a Sandbox,
+    program: &Program,
+    args: &[String],
+) -> Result<Result<(Workspace<'a>, File), String>> {
     let limits = Limits::for_jury(Limits::JURY_TIME, 0);
     let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
     let (usage, input) =
@@ -124,7 +133,7 @@ pub fn generate(
         None if length(&input)? == 0 => {
             "printed nothing; it must print the input on standard output".into()
         }
-        None => return Ok(Ok(input)),
+        None => return Ok(Ok((workspace, input))),
     };
     let (path, args) = (program.path.display(), shell_words::join(args));
     Ok(Err(format!("the generator {path}, given `{args}`, {why}{}", program.said(&usage))))

@@ -1,9 +1,11 @@
-//! Temporary copies of a problem's files, such as an unpacked zip. They last as long as the problem.
+//! Temporary copies of a problem's files, such as an unpacked zip or tests that are made on first
+//! use. They last as long as the problem.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Context, Result};
+use super::pending::Pending;
+use crate::error::{Context, Error, Result};
 use crate::sandbox::Scratch;
 
 #[derive(Clone, Default)]
@@ -11,6 +13,10 @@ pub struct Copies {
     scratch: Option<Arc<Scratch>>,
     /// Each folder, with the path that it is a copy of.
     roots: Vec<(String, String)>,
+    /// The top folder of the problem's package, unpacked if need be.
+    pub package: Option<PathBuf>,
+    /// The copies that are yet to be made.
+    pub pending: Pending,
 }
 
 impl Copies {
@@ -25,10 +31,20 @@ impl Copies {
         Ok(root)
     }
 
+    /// An error in reading or making a package's files is the setter's, and names the originals.
+    pub fn blamed(&self, error: Error) -> Error {
+        match error {
+            Error::Usage(why) | Error::Problem(why) => Error::Problem(self.shown(&why)),
+            other => other,
+        }
+    }
+
     /// The text with the paths that the user knows in place of those of the copies.
     pub fn shown(&self, text: &str) -> String {
+        // A copy may be of a file in an earlier one.
         self.roots
             .iter()
+            .rev()
             .fold(text.to_owned(), |text, (copy, original)| text.replace(copy, original))
     }
 }

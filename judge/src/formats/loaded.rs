@@ -10,7 +10,7 @@ use crate::checker;
 use crate::checker::Checker;
 use crate::error::{Result, refuse};
 use crate::language::{Language, Languages};
-use crate::model::{Limits, Misfit, Problem, Protocol};
+use crate::model::{Limits, Misfit, Problem, Protocol, Task};
 
 #[derive(Clone, Debug)]
 pub struct LoadedProblem {
@@ -64,12 +64,13 @@ impl LoadedProblem {
 
     pub fn misfit(&self) -> Option<Misfit> {
         let (checker, (partner, _)) = self.checker().zip(self.task.partner())?;
-        let has_log = partner.protocol == Protocol::Testlib && !checker.is_random();
+        let is_managed = matches!(self.task, Task::Communication(_));
+        let has_log = (is_managed || partner.protocol == Protocol::Testlib) && !checker.is_random();
         (!has_log).then_some(("checker", "a checker reads an interactor's log, so it needs a testlib interactor, and cannot be a random one"))
     }
 
     pub fn require_cases(&self) -> Result<()> {
-        if self.cases.is_empty() {
+        if self.cases.is_empty() && self.copies.pending.listing.is_none() {
             refuse!(Problem:
                 "{} has no cases: there is no NAME.in in {}; add one with its NAME.out",
                 self.id,
@@ -79,17 +80,20 @@ impl LoadedProblem {
         Ok(())
     }
 
-    /// Refuses test data that cannot give a verdict.
+    /// Refuses test data that cannot give a verdict, even once what is pending has been made.
     pub fn require_complete(&self) -> Result<()> {
         self.require_cases()?;
-        if let Some(case) = self.cases.iter().find(|case| !case.has_input) {
+        let mut lacking = self.cases.iter().filter(|case| !case.has_input);
+        if let Some(case) =
+            lacking.find(|case| !self.copies.pending.inputs.contains_key(&case.name))
+        {
             refuse!(Problem:
                 "{} does not exist; make it with `judge regen {}`",
                 case.input.display(),
                 self.id
             );
         }
-        let needs_answers = self.needs_answers();
+        let needs_answers = self.needs_answers() && self.copies.pending.answering.is_none();
         let mut unanswered = self.cases.iter().filter(|case| needs_answers && !case.has_answer);
         let Some(case) = unanswered.next() else { return Ok(()) };
         let others = match unanswered.count() {

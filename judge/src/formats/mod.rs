@@ -2,7 +2,9 @@
 
 pub mod archive;
 mod bare;
+mod cms;
 mod copies;
+pub mod export;
 mod folder;
 mod kattis;
 mod loaded;
@@ -10,7 +12,11 @@ mod manifest;
 mod outputs;
 mod package;
 mod pairing;
+pub mod pending;
+mod polygon;
+mod reader;
 mod submission_rules;
+mod tps;
 
 use std::path::{Path, PathBuf};
 
@@ -120,6 +126,14 @@ pub fn target(target: &str) -> Result<LoadedProblem> {
             "`{target}` is not a folder, and there is no problems.toml here or in a folder above to look it up in"
         ),
     }
+}
+
+/// The problem of `export`: like that of `run`, but with all of the setter's programs.
+pub fn whole_target(name: &str) -> Result<LoadedProblem> {
+    let (path, is_listed) = (Path::new(name), listed_ids().iter().any(|id| id == name));
+    let is_package =
+        package_named(name, &package_around()?).is_some() && !bare::is_zip_of_cases(path);
+    if is_listed || is_package { Ok(problems(&[name.to_owned()])?.remove(0)) } else { target(name) }
 }
 
 /// The problems of `grade`: those named, or all of the manifest.

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Archive};
-use super::{Copies, LoadedProblem, kattis};
-use crate::error::{Error, Result, refuse};
+use super::{Copies, LoadedProblem, cms, kattis, polygon, tps};
+use crate::error::{Result, refuse};
 use crate::language::Languages;
 
 pub struct Format {
@@ -16,14 +16,11 @@ pub struct Format {
 /// Where a folder has several markers, the first wins.
 pub const FORMATS: &[Format] = &[
     Format { marker: kattis::METADATA, load: kattis::load },
-    Format { marker: "problem.xml", load: |opened| unsupported(&opened, "a Polygon package") },
-    Format { marker: "task.yaml", load: |opened| unsupported(&opened, "a CMS task") },
-    Format { marker: "problem.json", load: |opened| unsupported(&opened, "a TPS export") },
+    Format { marker: polygon::DESCRIPTOR, load: polygon::load },
+    Format { marker: cms::SETTINGS, load: cms::load },
+    Format { marker: cms::ORIGINAL_SETTINGS, load: cms::load },
+    Format { marker: tps::SETTINGS, load: tps::load },
 ];
-
-fn unsupported(opened: &Opened, what: &str) -> Result<LoadedProblem> {
-    refuse!("{} is {what}, which the judge cannot read", opened.shown.display())
-}
 
 /// Someone who only judges a submission need not hear of the setter's own programs.
 #[derive(Clone, Copy, PartialEq)]
@@ -67,6 +64,7 @@ pub fn load(id: &str, path: &Path, languages: Languages, errand: Errand) -> Resu
     let mut copies = Copies::default();
     let is_zipped = is_archive(path);
     let root = if is_zipped { copies.fresh_root(path)? } else { path.to_owned() };
+    copies.package = Some(root.clone());
     let loaded = (|| {
         if is_zipped {
             unpack(path, &root)?;
@@ -77,10 +75,7 @@ pub fn load(id: &str, path: &Path, languages: Languages, errand: Errand) -> Resu
         let (id, shown, copies) = (id.to_owned(), path.to_owned(), copies.clone());
         (format.load)(Opened { id, root, shown, is_zipped, errand, languages, copies })
     })();
-    loaded.map_err(|error| match error {
-        Error::Usage(why) | Error::Problem(why) => Error::Problem(copies.shown(&why)),
-        other => other,
-    })
+    loaded.map_err(|error| copies.blamed(error))
 }
 
 /// Unpacks the folder of `zip` that holds a marker as `root`.

@@ -44,6 +44,8 @@ pub struct CaseOptions {
     pub args_by_validator: BTreeMap<String, Vec<String>>,
     /// From a group's name to more arguments. Each validator runs once for each different set.
     pub validator_args_by_group: BTreeMap<String, Vec<String>>,
+    /// In place of all those: each run that the case is to get. A validator with none is not run.
+    pub validator_runs: Option<Vec<ValidatorRun>>,
     /// The submission's arguments.
     pub args: Vec<String>,
     /// A folder whose files are copied to where the submission runs. Cache keys hold their content
@@ -59,6 +61,15 @@ pub struct CaseOptions {
     /// Data files of the submission's own, for its working folder. Its key covers them.
     #[serde(skip)]
     pub own_files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ValidatorRun {
+    /// The validator's file name.
+    pub validator: String,
+    /// The group that asks for the run.
+    pub group: Option<String>,
+    pub args: Vec<String>,
 }
 
 impl Case {
@@ -92,6 +103,10 @@ impl Case {
 
     /// The arguments of each run of a validator on this case, with the group that asks for the run.
     pub fn runs_of(&self, validator: &Validator) -> Vec<(Option<&str>, Vec<String>)> {
+        if let Some(listed) = self.options.as_ref().and_then(|own| own.validator_runs.as_ref()) {
+            let own = listed.iter().filter(|run| validator.source.ends_with(&run.validator));
+            return own.map(|run| (run.group.as_deref(), run.args.clone())).collect();
+        }
         let (common, mut runs) = (self.args_of(validator), Vec::new());
         for (group, more) in self.options.iter().flat_map(|own| &own.validator_args_by_group) {
             let args = [&common[..], more].concat();

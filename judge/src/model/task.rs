@@ -42,6 +42,8 @@ pub struct Communication {
     pub manager: JuryProgram,
     pub processes: u32,
     pub streams: Streams,
+    /// Reads what the manager prints, as in TPS. Without one, the manager prints the score.
+    pub checker: Option<CheckerSpec>,
 }
 
 /// How a process of the submission reaches the manager.
@@ -103,7 +105,7 @@ impl Task {
         match self {
             Self::Batch(batch) => Some(&batch.checker),
             Self::Interactive(interactive) => interactive.checker.as_ref(),
-            Self::Communication(_) => None,
+            Self::Communication(task) => task.checker.as_ref(),
             Self::OutputOnly(task) => Some(&task.checker),
         }
     }
@@ -117,7 +119,7 @@ impl Task {
         }
     }
 
-    /// A communication task takes none, as its manager has the last word.
+    /// A communication task keeps what it has, as that decides what its manager must print.
     pub fn set_checker(&mut self, checker: CheckerSpec) {
         match self {
             Self::Batch(batch) => batch.checker = checker,

@@ -3,6 +3,7 @@
 mod class;
 pub mod doctor;
 pub mod exec;
+pub mod export;
 pub mod github;
 pub mod grade;
 mod groups;

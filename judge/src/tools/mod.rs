@@ -4,6 +4,7 @@
 pub mod check;
 pub mod doctor;
 pub mod exec;
+pub mod export;
 pub mod grade;
 pub mod init;
 pub mod merge;

@@ -115,6 +115,7 @@ pub(super) fn narrowed(
     mut problem: LoadedProblem,
     globs: &[String],
 ) -> Result<LoadedProblem> {
+    work.list_cases(&mut problem)?;
     let mut whole = problem.time_limit_step.is_some().then(|| problem.clone());
     if !globs.is_empty() {
         require_cases_match(globs, &[&problem])?;

@@ -12,6 +12,7 @@ mod ending;
 mod engine;
 mod exec;
 mod folders;
+mod formats;
 mod generators;
 mod golf;
 mod grade;

@@ -52,6 +52,15 @@ pub const TOKENS: CheckerKind = CheckerKind {
     },
 };
 
+pub const TOKEN_LINES: CheckerKind = CheckerKind {
+    name: "token-lines",
+    about: "The same tokens on each line, as CMS compares them.",
+    keys: &[],
+    make: |_| {
+        Box::new(Comparison::Tokens(TokenRules { same_lines: true, ..TokenRules::default() }))
+    },
+};
+
 pub const FLOAT: CheckerKind = CheckerKind {
     name: "float",
     about: "Tokens, with numbers within `tolerance`.",
@@ -172,6 +181,8 @@ pub struct TokenRules {
     pub ignore_case: bool,
     /// The white space between tokens must be the same too.
     pub same_spacing: bool,
+    /// Each token must be on the same line too.
+    pub same_lines: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
 }

@@ -123,9 +123,19 @@ impl<E: Read, F: Read> Pair<'_, E, F> {
             {
                 return Ok(Some(byte_mismatch(next)));
             }
+            let mut is_broken_apart = false;
+            if rules.same_lines {
+                match self.skip_while(|byte| is_space(byte) && byte != b'\n')? {
+                    (Some(b'\n'), Some(b'\n')) => continue,
+                    next => is_broken_apart = next.0 == Some(b'\n') || next.1 == Some(b'\n'),
+                }
+                self.mark();
+            }
             let next @ (expected, found) = self.skip_while(is_space)?;
             if expected.is_none() || found.is_none() {
                 return Ok(self.leftover(next));
+            } else if is_broken_apart {
+                return Ok(Some(Mismatch::Character));
             }
             if let Some(mismatch) = self.token(rules.ignore_case, tolerance.as_ref())? {
                 self.mark();

@@ -10,6 +10,7 @@ use crate::model::{DiffRow, Ruling, Side};
 const PLAIN: TokenRules = TokenRules {
     ignore_case: false,
     same_spacing: false,
+    same_lines: false,
     absolute_tolerance: None,
     relative_tolerance: None,
 };

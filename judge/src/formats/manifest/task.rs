@@ -76,7 +76,12 @@ impl Resolver<'_> {
             "a cms manager gives the score itself, so there is nothing for a checker to read",
         )?;
         let streams = table.streams.unwrap_or_default();
-        Ok(Task::Communication(Communication { manager: program, processes, streams }))
+        Ok(Task::Communication(Communication {
+            manager: program,
+            processes,
+            streams,
+            checker: None,
+        }))
     }
 
     pub(super) fn set_added_files(&self, problem: &mut LoadedProblem) -> Result<()> {

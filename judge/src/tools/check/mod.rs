@@ -31,12 +31,14 @@ pub fn require_checkable(problems: &[LoadedProblem], part: &Part) -> Result<()> 
 pub fn round(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> Result<Round> {
     let (count, mut problems, mut left_out) = (all.len(), Vec::new(), Vec::new());
     for mut problem in all {
+        work.list_cases(&mut problem)?;
         if part.narrow(&mut problem.problem.clone())?.is_none() {
             continue;
         }
         // A time limit that is derived comes of all the solutions and cases.
         work.derive_time_limit(&mut problem)?;
         left_out.extend(part.narrow(&mut problem)?);
+        work.make_test_data(&mut problem)?;
         let duplicates = duplicate_inputs::warnings(work, &problem)?;
         let generated = generated_inputs::warnings(work, &problem)?;
         let loose = loose_tolerance::warning(&problem)?;

@@ -1,0 +1,39 @@
+//! The flags of `judge export`.
+
+use std::path::PathBuf;
+
+use super::Common;
+use super::output::print;
+use crate::error::Result;
+use crate::formats::{self, export::Version};
+use crate::report;
+use crate::tools::export;
+
+/// Write a problem as a package for another judge
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  judge export leaper --to kattis leaper.zip
+  judge export polygon-package.zip --to kattis --legacy domjudge.zip")]
+pub struct Options {
+    /// A problem's ID, a folder of cases, or a package
+    target: String,
+    /// The zip to write
+    #[arg(value_name = "OUT.zip")]
+    zip: PathBuf,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT", value_parser = ["kattis"])]
+    to: String,
+    /// Write the legacy version, which DOMjudge takes, in place of 2025-09
+    #[arg(long)]
+    legacy: bool,
+}
+
+pub fn export(options: &Options, common: &Common) -> Result<u8> {
+    let problem = formats::whole_target(&options.target)?;
+    let version = if options.legacy { Version::Legacy } else { Version::Of2025 };
+    export::require_exportable(&problem, version, &options.zip)?;
+    let done = export::export(&common.work()?, problem, version, &options.zip)?;
+    print(common, &done, |out| report::export::write(out, &done))?;
+    Ok(0)
+}

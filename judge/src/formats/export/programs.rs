@@ -1,0 +1,289 @@
+//! The validators of an exported package. A program that speaks another protocol gets an adapter,
+//! from adapters/, which runs in the same process as it.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::layout::Folder;
+use super::{Package, plain_name};
+use crate::checker::{external, kattis_default, text};
+use crate::error::Result;
+use crate::language::{Author, Source};
+use crate::model::{Case, CheckerSpec, JuryProgram, Protocol, Scoring, Task, Validator};
+
+/// What a testlib program must hold to give a part of a case's points.
+const TESTLIB_SCORES: [&str; 5] = ["quitp", "_pc(", "_points", "\"points ", "\"partially correct"];
+
+const CALL_FROM_C: &str = "
+/* Added for Kattis: see kattis_adapter.c. */
+signed kattis_adapter(void *);
+__attribute__((constructor)) static void kattis_start(void) { kattis_adapter((void *)main); }
+";
+
+const CALL_FROM_CPP: &str = "
+// Added for Kattis: see kattis_adapter.cpp.
+extern \"C\" signed kattis_adapter(void *);
+static signed kattis_started = kattis_adapter((void *)main);
+";
+
+#[derive(Default)]
+pub struct OutputValidator {
+    pub is_custom: bool,
+    /// Whether it may give a part of a case's points.
+    pub gives_shares: bool,
+    /// For an adapter: the score that means full marks, unless a case has its own.
+    out_of: Option<f64>,
+    args: Vec<String>,
+}
+
+pub struct InputValidator<'a> {
+    pub name: String,
+    validator: &'a Validator,
+}
+
+impl OutputValidator {
+    /// Its arguments on the folder's cases. Those of an adapter come first.
+    pub fn flags(&self, folder: &Folder, is_legacy: bool) -> Vec<String> {
+        let case = folder.cases[0];
+        let of_adapter = self.out_of_on(case).map(|out_of| {
+            let parts = if self.gives_shares && folder.scoring != Scoring::All {
+                "partial"
+            } else {
+                "whole"
+            };
+            let worth = (is_legacy && self.gives_shares).then(|| folder.worth().to_string());
+            [out_of.to_string(), parts.into(), worth.unwrap_or("none".into())]
+        });
+        of_adapter.into_iter().flatten().chain([&self.args, checker_args(case)].concat()).collect()
+    }
+
+    /// What differs between the folder's cases, though one line of arguments must serve them all.
+    pub fn unlike_in(&self, folder: &Folder) -> Option<String> {
+        let first = folder.cases[0];
+        folder.cases.iter().find_map(|case| {
+            let what = match checker_args(case) == checker_args(first) {
+                true if self.out_of_on(case) == self.out_of_on(first) => return None,
+                true => "scores that are out of different numbers",
+                false => "different arguments for the checker",
+            };
+            Some(format!(
+                "{what} on the cases {} and {}, which share a folder",
+                first.name, case.name
+            ))
+        })
+    }
+
+    fn out_of_on(&self, case: &Case) -> Option<f64> {
+        let own =
+            case.options.as_ref().and_then(|own| own.max_points).filter(|_| self.gives_shares);
+        self.out_of.map(|usual| own.unwrap_or(usual))
+    }
+}
+
+impl InputValidator<'_> {
+    /// Those of a run that every case of the folder gets, its own group's if it can.
+    pub fn args_in(&self, folder: &Folder) -> Vec<String> {
+        let mut runs = folder.cases[0].runs_of(self.validator);
+        for case in &folder.cases {
+            let own = case.runs_of(self.validator);
+            runs.retain(|(_, args)| own.iter().any(|(_, other)| other == args));
+        }
+        let chosen = runs.iter().find(|(group, _)| *group == folder.group).or(runs.first());
+        chosen.map_or(&self.validator.args, |(_, args)| args).clone()
+    }
+}
+
+impl<'a> Package<'a> {
+    /// Refuses every kind of task and checker that the package cannot have.
+    pub(super) fn add_output_validator(&mut self) -> Result<OutputValidator> {
+        self.require_plain_submissions()?;
+        match &self.problem.task {
+            Task::Batch(batch) => match batch.input_file.as_ref().or(batch.output_file.as_ref()) {
+                Some(name) => {
+                    Err(self.refusal(format_args!("a program that uses the file {name}")))
+                }
+                None => self.add_checker(&batch.checker),
+            },
+            Task::Interactive(task) if task.checker.is_some() => {
+                Err(self.refusal("a checker that reads an interactor's log"))
+            }
+            Task::Interactive(task) => self.add_jury_program(&task.interactor, "interactor"),
+            Task::Communication(_) => Err(self.refusal("a communication task, with a manager")),
+            Task::OutputOnly(_) => Err(self.refusal("an output-only task")),
+        }
+    }
+
+    fn require_plain_submissions(&self) -> Result<()> {
+        let problem = self.problem;
+        let mut options = problem.cases.iter().flat_map(|case| &case.options);
+        let mut graded = problem.submission_rules.graders.keys();
+        if let Some(language) = graded.find(|language| !["c", "cpp"].contains(&&***language)) {
+            Err(self.refusal(format_args!("a grader in {language}")))
+        } else if problem.task.passes() > 1 && self.is_legacy() {
+            Err(self.refusal("several passes"))
+        } else if options.any(|own| !own.args.is_empty() || own.files.is_some()) {
+            Err(self
+                .refusal("a case that gives the submission arguments or files, once it is read"))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn add_checker(&mut self, spec: &CheckerSpec) -> Result<OutputValidator> {
+        let protocols = [
+            (external::TESTLIB.name, Protocol::Testlib),
+            (external::KATTIS.name, Protocol::Kattis),
+            (external::CMS.name, Protocol::Cms),
+        ];
+        if let Some((_, protocol)) = protocols.into_iter().find(|(name, _)| *name == spec.kind) {
+            let CheckerSpec { source, args, max_points, .. } = spec.clone();
+            let source = source.unwrap_or_default();
+            return self
+                .add_jury_program(&JuryProgram { protocol, source, args, max_points }, "checker");
+        }
+        let is =
+            |kinds: &[crate::checker::CheckerKind]| kinds.iter().any(|kind| kind.name == spec.kind);
+        let mut validator = OutputValidator::default();
+        if is(&[kattis_default::KIND]) {
+            validator.args = spec.args.clone();
+        } else if is(&[text::TOKENS, text::FLOAT]) {
+            validator.args.extend((!spec.ignore_case).then(|| "case_sensitive".into()));
+            if is(&[text::FLOAT]) {
+                validator.args.extend(["float_tolerance".into(), format!("{:e}", spec.tolerance)]);
+            }
+        } else if is(&[text::EXACT, text::LINES, text::TOKEN_LINES]) {
+            self.add(
+                format!("{}/compare.c", self.validator_folder()),
+                include_str!("adapters/compare.c"),
+            );
+            validator.is_custom = true;
+            validator.args.push(spec.kind.into());
+            validator.args.extend(spec.ignore_case.then(|| "ignore_case".into()));
+        } else {
+            return Err(self.refusal(format_args!("the checker `{}`", spec.kind)));
+        }
+        Ok(validator)
+    }
+
+    fn validator_folder(&self) -> &'static str {
+        if self.is_legacy() { "output_validators/validator" } else { "output_validator" }
+    }
+
+    fn add_jury_program(&mut self, program: &JuryProgram, role: &str) -> Result<OutputValidator> {
+        let mut source = self.source(&program.source)?;
+        let holds = |words: &[&str]| {
+            let own = source.files.iter().filter(|(name, _)| !name.ends_with("testlib.h"));
+            let mut texts = own.map(|(_, text)| text);
+            texts.any(|text| {
+                words.iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
+            })
+        };
+        let path = program.source.display();
+        let (adapted_as, gives_shares) = match (program.protocol, role) {
+            (Protocol::Kattis, _) if holds(&["score.txt", "score_multiplier.txt"]) => {
+                return Err(self
+                    .refusal(format_args!("the scores of the {role} {path} as they count here")));
+            }
+            (Protocol::Kattis, _) => (None, false),
+            (Protocol::Testlib, "checker") => (Some("TESTLIB_CHECKER"), holds(&TESTLIB_SCORES)),
+            (Protocol::Testlib, _) => (Some("TESTLIB_INTERACTOR"), holds(&TESTLIB_SCORES)),
+            (Protocol::Cms, _) => (Some("CMS_CHECKER"), true),
+        };
+        if let Some(role_name) = adapted_as {
+            let filled = |adapter: &str| adapter.replace("@ROLE@", role_name);
+            match &*source.language.name.clone() {
+                "python" | "pypy" => {
+                    self.wrap_python(&mut source, filled(include_str!("adapters/checker.py")))
+                }
+                language @ ("c" | "cpp") if source.units.len() == 1 => {
+                    append(&mut source, if language == "c" { CALL_FROM_C } else { CALL_FROM_CPP });
+                    add_unit(&mut source, filled(include_str!("adapters/checker.c")));
+                }
+                _ => {
+                    return Err(self.refusal(format_args!(
+                        "the {role} {path}: it needs an adapter, which takes Python, or one source of C or C++"
+                    )));
+                }
+            }
+        }
+        self.add_source(self.validator_folder(), &source);
+        let out_of = adapted_as.map(|_| program.max_points);
+        Ok(OutputValidator { is_custom: true, gives_shares, out_of, args: program.args.clone() })
+    }
+
+    pub(super) fn add_input_validators(&mut self) -> Result<Vec<InputValidator<'a>>> {
+        let (mut added, mut names) = (Vec::new(), HashSet::new());
+        for validator in &self.problem.setter.validators {
+            let mut source = self.source(&validator.source)?;
+            let also_valid = validator.valid.iter().max().unwrap_or(&0).to_string();
+            let filled = |adapter: &str| adapter.replace("@ALSO_VALID@", &also_valid);
+            match &*source.language.name.clone() {
+                _ if validator.valid == [42] => {}
+                "c" | "cpp" => add_unit(&mut source, filled(include_str!("adapters/validator.c"))),
+                "rust" => append(&mut source, &filled(include_str!("adapters/validator.rs.txt"))),
+                "python" | "pypy" => {
+                    self.wrap_python(&mut source, filled(include_str!("adapters/validator.py")))
+                }
+                language => {
+                    let path = validator.source.display();
+                    self.warn(format!(
+                        "the validator {path} is left out, as there is no adapter for {language}"
+                    ));
+                    continue;
+                }
+            }
+            let stem = validator.source.file_stem().unwrap_or_default().to_string_lossy();
+            let name = plain_name(&stem, |name| names.contains(name));
+            self.add_source(&format!("input_validators/{name}"), &source);
+            names.insert(name.clone());
+            added.push(InputValidator { name, validator });
+        }
+        if added.is_empty() {
+            let text =
+                "/* The problem came with no input validator. */\nint main(void) { return 42; }\n";
+            self.add("input_validators/accept_all.c", text);
+            self.warn("the format needs an input validator, so it gets one that accepts any input");
+        }
+        Ok(added)
+    }
+
+    pub(super) fn source(&self, path: &Path) -> Result<Source> {
+        let mut source = Source::read(path, &self.problem.languages, None, Author::Setter)?;
+        source.gather_from(&self.problem.include)?;
+        Ok(source)
+    }
+
+    pub(super) fn add_source(&mut self, folder: &str, source: &Source) {
+        for (name, text) in &source.files {
+            self.add(format!("{folder}/{}", with_usual_ending(name).display()), &text[..]);
+        }
+    }
+
+    /// The adapter takes the name that starts a program, and the program becomes program.py.
+    fn wrap_python(&self, source: &mut Source, adapter: String) {
+        let program = source.files.remove(&source.units[0]).unwrap_or_default();
+        let start = if self.is_legacy() { "main.py" } else { "__main__.py" };
+        source.files.extend([("program.py".into(), program), (start.into(), adapter.into())]);
+    }
+}
+
+fn checker_args(case: &Case) -> &[String] {
+    case.options.as_ref().map_or(&[], |own| &own.checker_args)
+}
+
+/// No other judge knows `.pypy`.
+pub fn with_usual_ending(name: &Path) -> std::path::PathBuf {
+    match name.extension() {
+        Some(ending) if ending == "pypy" => name.with_extension("py"),
+        _ => name.to_owned(),
+    }
+}
+
+fn append(source: &mut Source, text: &str) {
+    *source = source.with_text([source.text(), b"\n", text.as_bytes()].concat());
+}
+
+fn add_unit(source: &mut Source, text: String) {
+    let name = Path::new("kattis_adapter").with_extension(&source.language.extensions[0]);
+    source.files.insert(name, text.into());
+}

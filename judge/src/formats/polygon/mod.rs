@@ -1,0 +1,155 @@
+//! Loads a package of Codeforces' Polygon, standard or full, from its problem.xml.
+
+mod groups;
+mod solutions;
+mod testset;
+mod xml;
+
+use std::path::PathBuf;
+
+use super::LoadedProblem;
+use super::package::Opened;
+use super::reader::{self, Reader};
+use crate::checker::external;
+use crate::error::Result;
+use crate::model::{Batch, CheckerSpec, Interactive, JuryProgram, Protocol, Task, Validator};
+use xml::Element;
+
+pub const DESCRIPTOR: &str = "problem.xml";
+
+pub fn load(opened: Opened) -> Result<LoadedProblem> {
+    let mut reader = Reader::new(opened)?;
+    let (file, text) = (reader.path(DESCRIPTOR)?, reader.text(DESCRIPTOR)?);
+    let document = xml::parse(&file, &text)?;
+    let top = Element::root(&file, &document);
+    let judging = top.child("judging")?;
+    let testset = main_testset(&mut reader, judging)?;
+
+    let names = top.all("names/name");
+    let name = names.iter().find(|name| name.is("language", "english")).or(names.first());
+    let problem = &mut reader.problem;
+    if let Some(title) = name.and_then(|name| name.get("value")) {
+        problem.title = title.to_owned();
+    }
+    let (time, memory) = (testset.child("time-limit")?, testset.child("memory-limit")?);
+    problem.time_limit = reader::time_limit(time.text(), "ms", time.place())?;
+    problem.memory_limit = reader::memory_limit(memory.text(), "B", memory.place())?;
+    reader.problem.include = vec![reader.path("files")?];
+
+    set_task(&mut reader, top, judging)?;
+    add_graders(&mut reader, top)?;
+    let tests = testset::add_cases(&mut reader, top, testset)?;
+    let is_percent = judging.is("treat-points-from-checker-as-percent", "true");
+    groups::add(&mut reader.problem, testset, &tests, is_percent)?;
+    add_validators(&mut reader, top, testset.get("name").unwrap_or("tests"))?;
+    let main = solutions::add(&mut reader, top, &tests)?;
+    reader.answer_with(main.as_deref())?;
+    reader.finish()
+}
+
+/// The one named `tests`, which a contest's results go by, or else the first.
+fn main_testset<'a>(reader: &mut Reader, judging: Element<'a>) -> Result<Element<'a>> {
+    let all = judging.all("testset");
+    let main = all.iter().position(|testset| testset.is("name", "tests")).unwrap_or(0);
+    for (_, other) in all.iter().enumerate().filter(|(index, _)| *index != main) {
+        reader
+            .note(format_args!("the testset `{}` is not judged", other.get("name").unwrap_or("")));
+    }
+    all.get(main).copied().map_or_else(|| judging.child("testset"), Ok)
+}
+
+/// The file of a `<source>` below `owner`, and why it cannot be run if its `type` tells.
+fn source(reader: &Reader, owner: Element, role: &str) -> Result<(PathBuf, Option<&'static str>)> {
+    let source = owner.child("source")?;
+    let file = reader.file(source.attribute("path")?, format_args!("the {role}"))?;
+    let is_python2 = source.get("type").is_some_and(|kind| {
+        ["python.2", "python.pypy2"].iter().any(|start| kind.starts_with(start))
+    });
+    Ok((file, is_python2.then_some("Python 2 is not supported")))
+}
+
+fn required(reader: &mut Reader, owner: Element, role: &str) -> Result<PathBuf> {
+    match source(reader, owner, role)? {
+        (file, None) => reader.required(&file, role),
+        (file, Some(why)) => {
+            Err(owner.fault(format!("the {role} {} cannot be run: {why}", file.display())))
+        }
+    }
+}
+
+fn set_task(reader: &mut Reader, top: Element, judging: Element) -> Result<()> {
+    if let Some(count) = judging.get("run-count").filter(|count| *count != "1") {
+        return Err(judging.fault(format!("a `run-count` of {count} is not supported")));
+    }
+    let checker = top.child("assets/checker")?;
+    if let Some(kind) = checker.get("type").filter(|kind| *kind != "testlib") {
+        return Err(checker.fault(format!("a checker of the type `{kind}` is not supported")));
+    }
+    let source = Some(required(reader, checker, "checker")?);
+    let spec = CheckerSpec { source, ..CheckerSpec::of(external::TESTLIB.name) };
+    let mut task = match top.first("assets/interactor") {
+        Some(interactor) => {
+            let source = required(reader, interactor, "interactor")?;
+            let protocol = Protocol::Testlib;
+            let interactor = JuryProgram { protocol, source, args: Vec::new(), max_points: 1.0 };
+            Task::Interactive(Interactive { checker: Some(spec), ..Interactive::with(interactor) })
+        }
+        None => Task::Batch(Batch::checked_by(spec)),
+    };
+    let file = |key, stream| judging.get(key).filter(|name| *name != stream);
+    task.set_files(file("input-file", "stdin"), file("output-file", "stdout"))
+        .map_err(|(key, why)| judging.fault(format!("{}: {why}", key.replace('_', "-"))))?;
+    reader.problem.task = task;
+    if checker.first("testset/tests/test").is_some() {
+        reader.note_for_setter("the tests of the checker itself are not run");
+    }
+    Ok(())
+}
+
+/// A grader is a resource that is marked as part of each solution.
+fn add_graders(reader: &mut Reader, top: Element) -> Result<()> {
+    let mut files = Vec::new();
+    for resource in top.all("files/resources/file") {
+        if !resource.all("assets/asset").iter().any(|asset| asset.is("name", "solution")) {
+            continue;
+        }
+        let file = reader.file(resource.attribute("path")?, "a grader's file")?;
+        let languages = &reader.problem.languages;
+        if languages.of_file(&file).is_none() && !languages.is_header(&file) {
+            let why = "is to go with each solution, which only a source or a header can";
+            return Err(resource.fault(format!("{} {why}", file.display())));
+        }
+        files.push((resource.is("main", "true"), file));
+    }
+    // The one that starts the program comes first.
+    files.sort_by_key(|(is_main, _)| !is_main);
+    let files: Vec<PathBuf> = files.into_iter().map(|(_, file)| file).collect();
+    reader.add_graders(&files, &files)?;
+    if !files.is_empty() {
+        reader.problem.submission_rules.solution_name = Some("solution".into());
+        if reader.problem.submission_rules.graders.is_empty() {
+            return Err(top.fault("a header for solutions, with no grader, is not supported"));
+        }
+    }
+    Ok(())
+}
+
+fn add_validators(reader: &mut Reader, top: Element, testset: &str) -> Result<()> {
+    // Older packages have one, directly among the assets.
+    for validator in [top.all("assets/validators/validator"), top.all("assets/validator")].concat()
+    {
+        match source(reader, validator, "validator")? {
+            (file, Some(why)) => reader.note_skipped(&file, why),
+            (file, None) => {
+                let args = vec!["--testset".into(), testset.into()];
+                let found = reader.optional(&file)?;
+                let found = found.map(|source| Validator { source, args, valid: &[0] });
+                reader.problem.setter.validators.extend(found);
+            }
+        }
+        if validator.first("testset/tests/test").is_some() {
+            reader.note_for_setter("the tests of the validator itself are not run");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,132 @@
+//! A task as TPS exports it for CMS, and as the IOI publishes it: with all its tests built.
+
+use std::collections::HashSet;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::{MODEL, Parts, SETTINGS, json};
+use crate::error::{Context, Error, Result, refuse};
+use crate::formats::package::Errand;
+use crate::formats::reader::{self, Reader, somewhere};
+use crate::model::{Case, Expectation, Verdict};
+
+#[derive(Deserialize)]
+struct Settings {
+    code: String,
+    name: Option<String>,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    task_type: String,
+    /// More JSON, in a string.
+    task_type_params: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Subtask {
+    score: f64,
+    testcases: Vec<String>,
+}
+
+pub fn read(reader: &mut Reader) -> Result<()> {
+    let (file, settings) = (reader.path(SETTINGS)?, json::<Settings>(reader, SETTINGS)?);
+    let kind = &settings.task_type;
+    let problem = &mut reader.problem;
+    problem.title = settings.name.clone().unwrap_or(settings.code.clone());
+    if !kind.eq_ignore_ascii_case("outputonly") {
+        let (time, memory) = (settings.time_limit, settings.memory_limit);
+        problem.time_limit = reader::time_limit(time.unwrap_or(0.0), "s", file.display())?;
+        problem.memory_limit = reader::memory_limit(memory.unwrap_or(0.0), "B", file.display())?;
+    }
+    let wrong = |why| Error::Usage(format!("{}: task_type_params: {why}", file.display()));
+    let parameters = settings.task_type_params.as_deref().filter(|text| !text.is_empty());
+    let parameters: Value =
+        serde_json::from_str(parameters.unwrap_or("{}")).map_err(|why| wrong(why.to_string()))?;
+    let parameter = |name: &str| &parameters[format!("task_type_parameters_{name}")];
+    let processes = match parameter("Communication_num_processes") {
+        Value::Null => 1,
+        count => count.to_string().trim_matches('"').parse().unwrap_or(0),
+    };
+    let parts = Parts {
+        kind,
+        checker: reader.program_named(&["checker"], &["checker"])?,
+        manager: reader.program_named(&["graders"], &["manager"])?,
+        processes,
+    };
+    let mut task = super::task(reader, &parts)?;
+    let name = |key| parameter(key).as_str().filter(|name| !name.is_empty());
+    task.set_files(name("Batch_io_0_inputfile"), name("Batch_io_1_outputfile"))
+        .map_err(|(_, why)| wrong(why.into()))?;
+    reader.problem.task = task;
+    if name("Batch_compilation") != Some("alone") {
+        let files = reader.files_in("graders")?;
+        let mut graders = files.clone();
+        graders
+            .retain(|path| path.file_stem().is_some_and(|stem| stem == "grader" || stem == "stub"));
+        reader.add_graders(&graders, &files)?;
+        reader.set_solution_name(&settings.code)?;
+    }
+    add_cases(reader)?;
+    let main = add_solutions(reader)?;
+    reader.answer_with(main.as_deref())?;
+    super::finish_task(reader, &parts);
+    Ok(())
+}
+
+fn add_cases(reader: &mut Reader) -> Result<()> {
+    reader.problem.cases_folder = reader.path("tests")?;
+    for input in reader.files_in("tests")? {
+        if input.extension().is_some_and(|ending| ending == "in") {
+            let name = input.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let answer =
+                Some(reader.own(&input.with_extension("out"))?).filter(|path| path.is_file());
+            let case = Case::new(name, reader.own(&input)?, answer);
+            reader.problem.cases.push(case);
+        }
+    }
+    let known: HashSet<String> =
+        reader.problem.cases.iter().map(|case| case.name.clone()).collect();
+    let mut samples = HashSet::new();
+    for file in reader.files_in("subtasks")? {
+        let subtask: Subtask = json(reader, file.strip_prefix(&reader.root).reading(&file)?)?;
+        if let Some(name) = subtask.testcases.iter().find(|name| !known.contains(*name)) {
+            refuse!("{} names a test that is missing: there is no tests/{name}.in", file.display());
+        }
+        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        if name.ends_with("samples") {
+            samples.extend(subtask.testcases.clone());
+        }
+        let group = super::subtask(&name, subtask.score, subtask.testcases, &file)?;
+        reader.problem.groups.extend(Some(group).filter(|group| !group.cases.is_empty()));
+    }
+    reader.problem.cases.iter_mut().for_each(|case| case.is_sample = samples.contains(&case.name));
+    Ok(())
+}
+
+/// Each is in the folder of its verdict. Returns the model solution.
+fn add_solutions(reader: &mut Reader) -> Result<Option<std::path::PathBuf>> {
+    let (top, mut main) = (reader.path("solutions")?, None);
+    if !top.is_dir() {
+        return Ok(None);
+    }
+    for file in crate::file::files_below(&top)? {
+        let folder = file.parent().and_then(|folder| folder.file_name()).unwrap_or_default();
+        let word = folder.to_string_lossy();
+        if word != MODEL && reader.errand() == Errand::Run {
+            continue;
+        }
+        // The export drops the subtasks on which a solution's verdict is another.
+        let verdicts = match &*word {
+            "partially_correct" => Some(somewhere(&[Verdict::PA])),
+            word => super::verdicts(word),
+        };
+        if verdicts.is_none() {
+            reader.note_skipped(&file, &format!("the verdict `{word}` is unknown"));
+            continue;
+        }
+        let expectation = Expectation { verdicts, ..Expectation::default() };
+        reader.add_solution(&reader.own(&file)?, word == MODEL, expectation)?;
+        main = main.or((word == MODEL).then(|| file.clone()));
+    }
+    Ok(main)
+}

@@ -1,0 +1,227 @@
+//! A task as its setters keep it for TPS: with generators, validators and solutions.json, and with
+//! no tests built.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+
+use super::data::{self, Data};
+use super::{MODEL, Parts, SETTINGS, json};
+use crate::error::{Result, refuse};
+use crate::file::read_limited;
+use crate::formats::LoadedProblem;
+use crate::formats::package::Errand;
+use crate::formats::pending::Listing;
+use crate::formats::reader::{self, Reader};
+use crate::model::{Expectation, Validator, ValidatorRun};
+use crate::units::MIB;
+
+const SUBTASKS: &str = "subtasks.json";
+const SOLUTIONS: &str = "solutions.json";
+
+#[derive(Deserialize)]
+struct Settings {
+    name: String,
+    title: Option<String>,
+    time_limit: f64,
+    /// In MiB.
+    memory_limit: f64,
+    #[serde(rename = "type")]
+    kind: String,
+    has_grader: Option<bool>,
+    has_checker: Option<bool>,
+    grader_name: Option<String>,
+    num_processes: Option<u32>,
+}
+
+#[derive(Deserialize)]
+struct Subtasks {
+    #[serde(default)]
+    global_validators: Vec<String>,
+    #[serde(default)]
+    subtask_sensitive_validators: Vec<String>,
+    subtasks: IndexMap<String, Subtask>,
+}
+
+#[derive(Deserialize)]
+struct Subtask {
+    index: u32,
+    score: f64,
+    #[serde(default)]
+    validators: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct Declaration {
+    verdict: String,
+    /// By subtask.
+    #[serde(default)]
+    except: BTreeMap<String, String>,
+}
+
+pub fn read(reader: &mut Reader) -> Result<()> {
+    let (file, settings) = (reader.path(SETTINGS)?, json::<Settings>(reader, SETTINGS)?);
+    let problem = &mut reader.problem;
+    problem.title = settings.title.clone().unwrap_or(settings.name.clone());
+    problem.time_limit = reader::time_limit(settings.time_limit, "s", file.display())?;
+    problem.memory_limit = reader::memory_limit(settings.memory_limit, "MiB", file.display())?;
+    let is = |kind: &str| settings.kind.eq_ignore_ascii_case(kind);
+    let has_checker = settings.has_checker.unwrap_or(!is("communication"));
+    let parts = Parts {
+        kind: &settings.kind,
+        checker: has_checker
+            .then(|| reader.file("checker/checker.cpp", "the checker"))
+            .transpose()?,
+        manager: reader.program_named(&["grader"], &["manager"])?,
+        processes: settings.num_processes.unwrap_or(1),
+    };
+    reader.problem.task = super::task(reader, &parts)?;
+    if settings.has_grader.unwrap_or(!is("outputonly")) {
+        add_graders(reader, settings.grader_name.as_deref().unwrap_or("grader"))?;
+        reader.set_solution_name(&settings.name)?;
+    }
+    let mut subtasks: Subtasks = json(reader, SUBTASKS)?;
+    subtasks.subtasks.sort_by(|_, a, _, b| a.index.cmp(&b.index));
+    let main = add_solutions(reader, &subtasks)?;
+    add_tests(reader, subtasks)?;
+    reader.answer_with(main.as_deref())?;
+    super::finish_task(reader, &parts);
+    Ok(())
+}
+
+fn add_graders(reader: &mut Reader, name: &str) -> Result<()> {
+    for folder in ["grader/cpp", "grader/java", "grader/py", "grader/pas"] {
+        let grader = Vec::from_iter(reader.program_named(&[folder], &[name])?);
+        reader.add_graders(&grader, &reader.files_in(folder)?)?;
+    }
+    if reader.problem.submission_rules.graders.is_empty() {
+        reader.file(format!("grader/cpp/{name}.cpp"), "the grader")?;
+    }
+    Ok(())
+}
+
+/// Returns the model solution. A verdict is declared of each subtask, but for the exceptions.
+fn add_solutions(reader: &mut Reader, subtasks: &Subtasks) -> Result<Option<PathBuf>> {
+    let (listing, mut main) = (reader.path(SOLUTIONS)?, None);
+    for (name, declared) in json::<IndexMap<String, Declaration>>(reader, SOLUTIONS)? {
+        let is_main = declared.verdict == MODEL;
+        if !is_main && reader.errand() == Errand::Run {
+            continue;
+        }
+        let place = format!("{}: {name}", listing.display());
+        if let Some(other) =
+            declared.except.keys().find(|key| !subtasks.subtasks.contains_key(*key))
+        {
+            reader.note_for_setter(format!(
+                "{place} has an exception for `{other}`, which is no subtask"
+            ));
+        }
+        let mut expectation =
+            if is_main { Expectation::accepted() } else { Expectation::default() };
+        for subtask in subtasks.subtasks.keys() {
+            let word = declared.except.get(subtask).unwrap_or(&declared.verdict);
+            let Some(verdicts) = super::verdicts(word) else {
+                refuse!("{place} has the verdict `{word}`, which TPS does not define");
+            };
+            expectation.groups.insert(subtask.clone(), verdicts);
+        }
+        let file = reader.file(Path::new("solution").join(&name), "a solution")?;
+        reader.add_solution(&file, is_main, expectation)?;
+        main = main.or(is_main.then_some(file));
+    }
+    Ok(main)
+}
+
+/// gen/data lists the tests. The IOI of 2022 has gen/data.py print it.
+fn add_tests(reader: &mut Reader, subtasks: Subtasks) -> Result<()> {
+    reader.problem.cases_folder = reader.path("tests")?;
+    let wrapping = |name: &str| match reader.path(name)? {
+        file if file.exists() => read_limited(&file, MIB, "file"),
+        _ => Ok(Vec::new()),
+    };
+    let (header, footer) = (wrapping("gen/input.header")?, wrapping("gen/input.footer")?);
+    let pending = reader.pending();
+    (pending.header, pending.footer, pending.has_unix_lines) = (header, footer, true);
+    let script = reader.path("gen/data.py")?;
+    if !script.is_file() {
+        let file = reader.file("gen/data", "the list of tests")?;
+        let data = data::parse(&reader.text("gen/data")?, &file.display().to_string())?;
+        return add_listed(reader, &data, &subtasks);
+    }
+    let (root, errand) = (reader.root.clone(), reader.errand());
+    let place = format!("what {} prints", script.display());
+    let add_cases = Arc::new(move |text: &str, problem: &mut LoadedProblem| {
+        let mut reader = Reader::resume(problem.clone(), root.clone(), errand)?;
+        add_listed(&mut reader, &data::parse(text, &place)?, &subtasks)?;
+        *problem = reader.finish()?;
+        Ok(())
+    });
+    let program = reader.required(&script, "script")?;
+    reader.pending().listing = Some(Listing { program, add_cases });
+    Ok(())
+}
+
+fn add_listed(reader: &mut Reader, data: &Data, subtasks: &Subtasks) -> Result<()> {
+    data.add_cases(reader)?;
+    let file = reader.path(SUBTASKS)?;
+    if let Some(name) = data.subtasks().find(|name| !subtasks.subtasks.contains_key(*name)) {
+        refuse!("{} lacks the subtask `{name}`, which has tests", file.display());
+    }
+    // For each command, the tests that it validates, with the subtask that asks for it.
+    let mut runs: IndexMap<String, Vec<(&str, usize)>> = IndexMap::new();
+    for command in &subtasks.global_validators {
+        let all = (0..reader.problem.cases.len()).map(|test| ("", test));
+        runs.entry(command.clone()).or_default().extend(all);
+    }
+    for (name, subtask) in &subtasks.subtasks {
+        let tests = data.tests_of(name);
+        for command in subtasks.subtask_sensitive_validators.iter().chain(&subtask.validators) {
+            let run = runs.entry(command.replace("{subtask}", name)).or_default();
+            run.extend(tests.iter().map(|test| (&**name, *test)));
+        }
+        let cases = &mut reader.problem.cases;
+        tests.iter().for_each(|test| cases[*test].is_sample |= name == "samples");
+        let names = tests.iter().map(|test| cases[*test].name.clone()).collect();
+        let group = super::subtask(name, subtask.score, names, &file)?;
+        reader.problem.groups.extend(Some(group).filter(|group| !group.cases.is_empty()));
+    }
+    add_validators(reader, runs)
+}
+
+fn add_validators(reader: &mut Reader, runs: IndexMap<String, Vec<(&str, usize)>>) -> Result<()> {
+    let mut programs: IndexMap<String, Option<Validator>> = IndexMap::new();
+    for case in &mut reader.problem.cases {
+        case.options_mut().validator_runs = Some(Vec::new());
+    }
+    for (command, tests) in runs {
+        let mut words = command.split_whitespace().map(str::to_owned);
+        let (name, args) = (words.next().unwrap_or_default(), words.collect::<Vec<_>>());
+        if !programs.contains_key(&name) {
+            let file = reader.file(Path::new("validator").join(&name), "a validator")?;
+            let validator = |source| Validator { source, args: Vec::new(), valid: &[0] };
+            programs.insert(name.clone(), reader.optional(&file)?.map(validator));
+        }
+        let Some(validator) = &mut programs[&name] else { continue };
+        // Any other input, such as one of `stress`, is held to the last subtask.
+        validator.args = args.clone();
+        for (subtask, test) in tests {
+            let group = Some(subtask.to_owned()).filter(|name| !name.is_empty());
+            let run =
+                ValidatorRun { validator: file_name(&validator.source), group, args: args.clone() };
+            reader.problem.cases[test]
+                .options_mut()
+                .validator_runs
+                .get_or_insert_default()
+                .push(run);
+        }
+    }
+    reader.problem.setter.validators = programs.into_values().flatten().collect();
+    Ok(())
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}

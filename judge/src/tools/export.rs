@@ -1,0 +1,67 @@
+//! `judge export`: makes what a problem leaves to be made, and writes it as a Kattis package.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::atomic_file;
+use crate::engine::{Plan, Submission, Validators, Work};
+use crate::error::{Error, Result, refuse};
+use crate::formats::LoadedProblem;
+use crate::formats::export::{self, Package, Version};
+use crate::language::{Author, Source};
+use crate::model::REPORT_VERSION;
+
+#[derive(Serialize)]
+pub struct Export {
+    pub version: u32,
+    pub problem: String,
+    pub path: String,
+    pub case_count: usize,
+    pub file_count: usize,
+    pub warnings: Vec<String>,
+}
+
+/// Refuses, before anything is started, what cannot be exported.
+pub fn require_exportable(problem: &LoadedProblem, version: Version, zip: &Path) -> Result<()> {
+    let ending = zip.extension().unwrap_or_default().to_ascii_lowercase();
+    if ending != "zip" && ending != "kpp" {
+        refuse!("{} is to be a zip; give it the ending .zip", zip.display());
+    }
+    let real = |path: &Path| path.canonicalize().ok();
+    if real(zip).is_some_and(|zip| real(Path::new(&problem.id)) == Some(zip)) {
+        refuse!("{} is the problem itself; name another file to write", zip.display());
+    }
+    atomic_file::draft_beside(zip).map_err(|cause| unwritable(zip, cause))?;
+    problem.require_complete()?;
+    export::require_expressible(problem, version)
+}
+
+pub fn export(work: &Work, problem: LoadedProblem, version: Version, zip: &Path) -> Result<Export> {
+    let prepared = work.prepare(problem)?;
+    let problem = &prepared.problem;
+    Validators::build(work, problem)?.require_valid_inputs(work, &problem.cases)?;
+    let mut submissions = Vec::new();
+    for solution in &problem.setter.solutions {
+        if version == Version::Legacy && !export::is_accepted(&solution.expectation) {
+            let source = Source::read(&solution.source, &problem.languages, None, Author::Setter)?;
+            submissions.push(Submission::of(&prepared, solution.label.clone(), source));
+        }
+    }
+    let package = Package::plan(problem, version, &work.results(submissions, Plan::default())?)?;
+    let path = zip.canonicalize().or_else(|_| std::path::absolute(zip));
+    path.and_then(|path| atomic_file::replace(&path, |file| package.write(file)))
+        .map_err(|cause| unwritable(zip, cause))?;
+    Ok(Export {
+        version: REPORT_VERSION,
+        problem: problem.id.clone(),
+        path: zip.to_string_lossy().into_owned(),
+        case_count: problem.cases.len(),
+        file_count: package.file_count(),
+        warnings: [&problem.warnings[..], &package.warnings].concat(),
+    })
+}
+
+fn unwritable(zip: &Path, cause: std::io::Error) -> Error {
+    Error::Usage(format!("cannot write {}: {cause}", zip.display()))
+}

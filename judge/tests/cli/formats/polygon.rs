@@ -1,0 +1,124 @@
+use super::*;
+
+const XML: &str = r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
+<problem short-name="sum">
+  <names><name language="english" value="A plus B"/></names>
+  <judging input-file="" output-file="">
+    <testset name="tests">
+      <time-limit>3000</time-limit>
+      <memory-limit>134217728</memory-limit>
+      <test-count>5</test-count>
+      <input-path-pattern>tests/%02d</input-path-pattern>
+      <answer-path-pattern>tests/%02d.a</answer-path-pattern>
+      <tests>
+        <test method="manual" sample="true" group="0" points="0"/>
+        <test method="generated" cmd="gen 3 4" group="each" points="10"/>
+        <test method="generated" cmd="gen 30 4" group="each" points="20"/>
+        <test method="generated" cmd="many" from-file="4" group="last" points="70"/>
+        <test method="generated" cmd="many" from-file="5" group="last" points="0"/>
+      </tests>
+      <groups>
+        <group name="last" points="70" points-policy="complete-group">
+          <dependencies><dependency group="each"/></dependencies>
+        </group>
+        <group name="each" points-policy="each-test"/>
+      </groups>
+    </testset>
+  </judging>
+  <files><executables>
+    <executable><source path="files/gen.py" type="python.3"/></executable>
+    <executable><source path="files/many.py" type="python.3"/></executable>
+  </executables></files>
+  <assets>
+    <checker type="testlib"><source path="files/check.py" type="python.3"/></checker>
+    <validators><validator><source path="files/val.py" type="python.3"/></validator></validators>
+    <solutions>
+      <solution tag="wrong-answer">
+        <source path="solutions/small.py" type="python.3"/>
+        <extra-tags><extra-tag group="last" tag="accepted"/></extra-tags>
+      </solution>
+      <solution tag="main"><source path="solutions/sum.py" type="python.3"/></solution>
+      <solution tag="accepted"><source path="solutions/old.py" type="python.2"/></solution>
+    </solutions>
+  </assets>
+</problem>"#;
+
+const CHECKER: &str = "import sys
+output, answer = (open(name).read().split() for name in sys.argv[2:4])
+sys.exit(output != answer)
+";
+
+const VALIDATOR: &str = "import sys
+assert sys.argv[1:4] == ['--testset', 'tests', '--group']
+assert b'\\r' not in sys.stdin.buffer.read()
+";
+
+/// A standard package from Windows: it has no answers, and only the test that was typed.
+pub fn standard() -> Files {
+    files([
+        ("problem.xml", XML),
+        ("tests/01", "1 2\r\n"),
+        ("files/gen.py", ECHO_ARGUMENTS),
+        ("files/many.py", "for n in 4, 5:\n    with open(str(n), 'w') as f: print(n, n, file=f)\n"),
+        ("files/check.py", CHECKER),
+        ("files/val.py", VALIDATOR),
+        ("solutions/sum.py", SUM),
+        ("solutions/small.py", SMALL),
+        ("solutions/old.py", "print 1"),
+    ])
+}
+
+#[test]
+fn a_standard_package_is_built_in_the_cache_and_scored_by_its_groups() {
+    let dir = holding(&standard());
+    assert_eq!(scores(&dir, "check p"), [100.0, 10.0]);
+    assert_eq!(verdicts(&dir, "run p.zip small.py"), ["AC", "AC", "WA", "AC", "AC"]);
+    dir.judge("check p.zip").exits(0).says("old.py is not run: Python 2");
+    dir.judge("regen p").exits(2).says("left as it is");
+    assert_eq!(file_count(&dir), standard().len());
+
+    // An answer that the package holds is used as it is, and a tag is held to.
+    dir.write("p/tests/01.a", "4\r\n");
+    assert_eq!(verdicts(&dir, "run p sum.py --case 01"), ["WA"]);
+    dir.judge("check p").exits(1).says("declared AC");
+}
+
+#[test]
+fn a_test_is_made_once() {
+    let mut files = standard();
+    files[2].1 = "import time\nprint(time.time_ns() % 10**9, 1)".into();
+    let dir = holding(&files);
+    dir.write("zero.py", "print(0)");
+    let message = |flags| {
+        let result = dir.result(&format!("run p zero.py --case 02 --checker tokens {flags}"));
+        result["cases"][0]["message"].as_str().unwrap().to_owned()
+    };
+    let first = message("");
+    assert_eq!(message(""), first);
+    assert_ne!(message("--no-cache"), first);
+}
+
+#[test]
+fn refuses_a_package_that_is_broken_or_would_be_misjudged() {
+    let (xml, deep) = ("problem.xml", "<a>".repeat(100_000));
+    refuses(
+        &standard(),
+        &[
+            (xml, "</problem>", "", "p/problem.xml is malformed or cut off"),
+            (xml, "<problem ", "<!DOCTYPE a [<!ENTITY b \"c\">]><problem ", "DOCTYPE"),
+            (xml, "<names>", &deep, "nested"),
+            (xml, ">3000<", ">soon<", "p/problem.xml:6: the time limit"),
+            (xml, ">5<", ">6<", "but 5 are listed"),
+            (xml, "tests/%02d<", "tests/%03d<", "no file p/tests/001"),
+            (xml, "tests/%02d<", "../%02d<", "leads out of the package"),
+            (xml, "files/check.py", "../sum.py", "leads out of the package"),
+            (xml, "gen 3 4", "other 3", "no executable of the package is `other`"),
+            (xml, "from-file=\"5\"", "from-file=\"6\"", "wrote no file `6`"),
+            (xml, "group=\"each\"/></dep", "group=\"last\"/></dep", "circle"),
+            (xml, "<judging ", "<judging run-count=\"2\" ", "run-count"),
+            (xml, "tag=\"main\"", "tag=\"accepted\"", "no main solution"),
+            ("files/gen.py", "print", "exit(3); print", "the generator p/files/gen.py"),
+            ("solutions/sum.py", "print", "exit(3); print", "gets RE on case 01"),
+        ],
+    );
+}
