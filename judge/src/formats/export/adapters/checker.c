@@ -69,6 +69,7 @@ static double share_earned(int code) {
 static void finish(int code, void *unused) {
     (void)unused;
 #ifdef __cplusplus
+    std::ios_base::Init streams; /* A program that uses only stdio has not made them. */
     std::cout.flush();
     std::clog.flush();
 #endif
