@@ -43,6 +43,14 @@ impl Program {
         command
     }
 
+    /// The class that starts it, or else the file.
+    pub fn entry_point(&self) -> String {
+        match self.language.commands.run.iter().any(|word| word.contains("{class}")) {
+            true => self.class.clone(),
+            false => self.source.starting_order()[0].to_string_lossy().into_owned(),
+        }
+    }
+
     /// Its words on standard error, printable, and naming the source as the user knows it.
     pub fn words(&self, stderr: &[u8]) -> String {
         let folder = format!("{}/", self.folder.display());

@@ -1,11 +1,12 @@
 //! The protocols of other systems' checkers and interactors: how each is called, and what it says.
 
 use std::fs::File;
+use std::os::unix::fs::FileExt;
 
 use super::{Checker, CheckerKind, Finished, Invocation, OpenCase, Runner};
 use crate::error::Result;
-use crate::file::{past_mark, rewound, start_of};
-use crate::model::{CheckerSpec, JuryProgram, Outcome, Protocol, Ruling};
+use crate::file::{length, past_mark, rewound, start_of};
+use crate::model::{CheckerSpec, JuryProgram, Outcome, Protocol, Ruling, ScoreFile};
 use crate::printable::{printable_lines, shortened};
 
 const FEEDBACK: &str = "feedback/";
@@ -74,6 +75,7 @@ pub struct Call<'a> {
     case: &'a OpenCase<'a>,
     max_points: f64,
     ignores_score: bool,
+    score_file: ScoreFile,
 }
 
 /// All that the program left, as printable text.
@@ -98,7 +100,8 @@ impl<'a> Call<'a> {
         let max_points =
             options.and_then(|options| options.max_points).unwrap_or(program.max_points);
         let ignores_score = options.is_some_and(|options| options.ignores_score);
-        Self { program, role, case, max_points, ignores_score }
+        let score_file = options.map(|options| options.score_file).unwrap_or_default();
+        Self { program, role, case, max_points, ignores_score, score_file }
     }
 
     fn protocol(&self) -> Protocol {
@@ -118,19 +121,30 @@ impl<'a> Call<'a> {
         Ok(Invocation { args: self.args(), files, folder: is_kattis.then_some(FEEDBACK), stdin })
     }
 
+    /// How a Kattis static validator is called on a submission's `files`.
+    pub fn review<'b>(
+        &'b self,
+        language: &'b str,
+        entry_point: &'b str,
+        files: Vec<(&'b str, Option<&'b File>)>,
+    ) -> Invocation<'b> {
+        let code = if matches!(language, "python" | "pypy") { "python3" } else { language };
+        let mut args: Vec<&str> = self.args();
+        args.splice(..2, [code, entry_point]);
+        Invocation { args, files, folder: Some(FEEDBACK), ..Invocation::default() }
+    }
+
     /// What the program ruled.
     pub fn outcome(&self, finished: Finished) -> Result<Outcome> {
         let text = |file: File| printable_lines(start_of(&file, 4096));
         let left = |name: &str| match self.protocol() {
-            Protocol::Kattis => {
-                (finished.take)(&format!("{FEEDBACK}{name}")).map(|file| file.map(text))
-            }
+            Protocol::Kattis => (finished.take)(&format!("{FEEDBACK}{name}")),
             _ => Ok(None),
         };
         Ok(self.read(&Feedback {
-            judge_message: left("judgemessage.txt")?,
-            score: left("score.txt")?,
-            score_multiplier: left("score_multiplier.txt")?,
+            judge_message: left("judgemessage.txt")?.map(both_ends),
+            score: left("score.txt")?.map(text),
+            score_multiplier: left("score_multiplier.txt")?.map(text),
             end: finished.end,
             stdout: finished.stdout.map(text).unwrap_or_default(),
             stderr: finished.stderr,
@@ -196,17 +210,71 @@ impl<'a> Call<'a> {
     }
 
     fn read_kattis(&self, code: i32, feedback: &Feedback) -> Result<Outcome, String> {
-        let message = brief(feedback.judge_message.as_ref().unwrap_or(&feedback.stderr));
-        match (code, &feedback.score, &feedback.score_multiplier) {
-            (42, ..) if self.ignores_score => Ok(Outcome::new(Ruling::Accepted, message)),
-            (42, None, None) => Ok(Outcome::new(Ruling::Accepted, message)),
-            (42, Some(points), None) => scored(points, self.max_points, message).map(not_wrong),
-            (42, None, Some(share)) => scored(share, 1.0, message).map(not_wrong),
-            (42, Some(_), Some(_)) => Err("wrote both score.txt and score_multiplier.txt".into()),
+        use ScoreFile::{Bounded, Forbidden, Free, Lenient, Share, Unbounded};
+        let message = feedback.judge_message.clone().unwrap_or_else(|| brief(&feedback.stderr));
+        let (points, share) = (feedback.score.as_deref(), feedback.score_multiplier.as_deref());
+        let file = points.map(|_| "score.txt").or(share.map(|_| "score_multiplier.txt"));
+        let file = file.filter(|_| !self.ignores_score);
+        match (code, self.score_file, file) {
+            (43, Bounded | Share | Unbounded | Forbidden, Some(file)) => {
+                Err(format!("rejected the output, but wrote {file}"))
+            }
             (43, ..) => Ok(Outcome::wrong(or_else(message, "rejected with no message"))),
+            (42, Unbounded, None) => {
+                Err("wrote no score.txt, which an unbounded score needs".into())
+            }
+            (42, _, None) => Ok(Outcome::new(Ruling::Accepted, message)),
+            (42, Forbidden, Some(file)) => {
+                Err(format!("wrote {file}, which the format forbids in a pass-fail group"))
+            }
+            (42, rule, _) => match (points, share, rule) {
+                (Some(_), Some(_), _) => {
+                    Err("wrote both score.txt and score_multiplier.txt".into())
+                }
+                (Some(points), _, Free | Unbounded) => self.free_points(points, message),
+                (Some(points), _, Lenient | Bounded) => {
+                    scored(points, self.max_points, message).map(not_wrong)
+                }
+                (None, _, Unbounded) => {
+                    Err("wrote score_multiplier.txt, but an unbounded score needs score.txt".into())
+                }
+                _ => scored(points.or(share).unwrap_or(""), 1.0, message).map(not_wrong),
+            },
             _ => Err(format!("ended with exit code {code}, not 42 or 43")),
         }
     }
+
+    /// Points that are no share of anything. They are partial only if the case has a known most.
+    fn free_points(&self, written: &str, message: String) -> Result<Outcome, String> {
+        let least = if self.score_file == ScoreFile::Unbounded { 0.0 } else { -1e18 };
+        let points =
+            written.trim().parse::<f64>().ok().filter(|points| (least..=1e18).contains(points));
+        let Some(points) = points else {
+            let kind = if least == 0.0 { "number from 0" } else { "number" };
+            return Err(format!("gave the score `{}`, which is no {kind}", brief(written.trim())));
+        };
+        let most = self.case.case.options.as_ref().and_then(|options| options.max_points);
+        let outcome = match most.filter(|most| *most > 0.0 && points < most * (1.0 - 1e-9)) {
+            Some(most) => Outcome::new(
+                Ruling::Partial(points.max(0.0) / most),
+                or_else(message, &format!("{points} of {most} points")),
+            ),
+            None => Outcome::new(Ruling::Accepted, message),
+        };
+        Ok(Outcome { points: Some(points), ..outcome })
+    }
+}
+
+/// The start and the end of a long message: a validator that logs as it goes gives its reason last.
+fn both_ends(file: File) -> String {
+    const HALF: usize = 1000;
+    let size = length(&file).unwrap_or(0);
+    if size <= 2 * HALF as u64 {
+        return printable_lines(start_of(&file, 2 * HALF));
+    }
+    let mut end = [0; HALF];
+    _ = file.read_exact_at(&mut end, size - HALF as u64);
+    format!("{}\n…\n{}", printable_lines(start_of(&file, HALF)), printable_lines(end))
 }
 
 /// A Kattis validator that exits with 42 has not rejected the output, even if it earns nothing.

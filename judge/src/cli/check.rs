@@ -8,7 +8,7 @@ use super::delivery::{deliver, judge_and_deliver};
 use super::watch::watch;
 use crate::engine::{Plan, Work};
 use crate::error::Result;
-use crate::formats::{self, LoadedProblem};
+use crate::formats::{self, Contest, LoadedProblem};
 use crate::tools::Round;
 use crate::tools::check::{self, LastResults, Part};
 
@@ -18,9 +18,10 @@ use crate::tools::check::{self, LastResults, Part};
 Examples:
   judge check joc14 leaper
   judge check joc14 --solution wrong --case '0*' --fail-fast
-  judge check joc14 --watch")]
+  judge check joc14 --watch
+  judge check examples/contest")]
 pub struct Options {
-    /// The problems to check [default: all]
+    /// The problems or packages to check, or a folder of packages [default: all]
     #[arg(value_name = "ID")]
     ids: Vec<String>,
     /// Check only the solutions whose path, or its end, or a folder in it, matches; may be repeated
@@ -37,11 +38,28 @@ pub struct Options {
     watch: bool,
 }
 
+enum Chosen {
+    Problems(Vec<LoadedProblem>),
+    Contest(Contest),
+}
+
+impl Chosen {
+    fn readable(&self) -> Vec<LoadedProblem> {
+        match self {
+            Self::Problems(problems) => problems.clone(),
+            Self::Contest(all) => all.iter().flat_map(|(_, problem)| problem).cloned().collect(),
+        }
+    }
+}
+
 pub fn check(options: &Options, common: &Common) -> Result<u8> {
     let part = Part { solutions: options.solutions.clone(), cases: options.cases.clone() };
     let load = || {
+        if let Some(contest) = formats::contest(&options.ids)? {
+            return Ok(Chosen::Contest(contest));
+        }
         let problems = formats::problems(&options.ids)?;
-        check::require_checkable(&problems, &part).map(|()| problems)
+        check::require_checkable(&problems, &part).map(|()| Chosen::Problems(problems))
     };
     let (problems, work) = (load()?, common.work()?);
     let plan = Plan { fail_fast: options.fail_fast, shard: common.shard };
@@ -51,20 +69,20 @@ pub fn check(options: &Options, common: &Common) -> Result<u8> {
     }
     let mut last = LastResults::default();
     let judge = |problems| deliver(common, &last.judge(&work, round(problems)?)?);
-    watch(common, problems, load, |problems| check::state(problems), judge)
+    watch(common, problems, load, |chosen| check::state(&chosen.readable()), judge)
 }
 
 /// With the flags that let `judge run` find each problem again.
-fn round(
-    common: &Common,
-    work: &Work,
-    problems: Vec<LoadedProblem>,
-    part: &Part,
-    plan: Plan,
-) -> Result<Round> {
-    let homes: HashMap<String, PathBuf> =
-        problems.iter().map(|problem| (problem.id.clone(), problem.setter.home.clone())).collect();
-    let mut round = check::round(work, problems, part, plan)?;
+fn round(common: &Common, work: &Work, chosen: Chosen, part: &Part, plan: Plan) -> Result<Round> {
+    let homes: HashMap<String, PathBuf> = chosen
+        .readable()
+        .iter()
+        .map(|problem| (problem.id.clone(), problem.setter.home.clone()))
+        .collect();
+    let mut round = match chosen {
+        Chosen::Problems(problems) => check::round(work, problems, part, plan)?,
+        Chosen::Contest(contest) => check::contest_round(work, contest, part, plan)?,
+    };
     for summary in &mut round.report.problems {
         let home: PathBuf = common
             .folder

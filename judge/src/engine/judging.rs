@@ -33,6 +33,7 @@ pub struct Judging {
     trouble: OnceLock<Error>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "there is one for each submission, and briefly")]
 pub enum Start {
     Compiled(Arc<Judging>, Schedule),
     NotRun(Box<SolutionResult>),
@@ -71,7 +72,8 @@ impl Judging {
         // A stored result has no standard error to show.
         let stored = stored.filter(|_| !prepared.problem.shows_stderr);
         let groups = group_places(&prepared.problem.groups, &names);
-        let schedule = Schedule::new(cases.len(), groups, margins, plan.fail_fast);
+        let schedule = Schedule::new(cases.len(), groups, margins, plan.fail_fast)
+            .stopping_in(stopping_runs(&submission, &names, plan));
         let judging = Self {
             results: Mutex::new(vec![None; cases.len()]),
             failures: AtomicUsize::new(0),
@@ -222,6 +224,17 @@ fn open_margins(submission: &Submission, names: &[&str]) -> Vec<Vec<bool>> {
     let slow = declared.filter(|(verdicts, _)| verdicts.required.contains(&Verdict::TLE));
     let sets = slow.map(|(_, scope)| names.iter().map(|name| scope.holds(name)).collect());
     sets.filter(|set: &Vec<bool>| set.contains(&true)).collect()
+}
+
+/// A declaration is held only to the cases that count, so a whole check need not run the others.
+fn stopping_runs(submission: &Submission, names: &[&str], plan: Plan) -> Vec<Vec<usize>> {
+    let may_skip = submission.expectation.is_some() && plan.shard.is_none() && !plan.fail_fast;
+    let Some(tree) = submission.problem.problem.score_tree.as_ref().filter(|_| may_skip) else {
+        return Vec::new();
+    };
+    let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
+    let of = |run: Vec<&str>| run.iter().filter_map(|name| places.get(name).copied()).collect();
+    tree.stopping_runs().into_iter().map(of).collect()
 }
 
 fn group_places(groups: &[Group], names: &[&str]) -> Vec<GroupPlaces> {

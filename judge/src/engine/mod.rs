@@ -1,6 +1,7 @@
 //! Judges submissions for any number of callers at once: jobs, stored results, fail-fast,
 //! confirming a TLE and derived limits. It prints nothing; finished results and events come out.
 
+mod aggregation;
 mod case_files;
 mod confirm;
 mod dispatch;

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::{Plan, Submission, Work};
 use crate::cache::Key;
-use crate::error::Result;
+use crate::error::{Result, refuse};
 use crate::formats::LoadedProblem;
 use crate::language::{Author, Source};
 use crate::model::{PlanSummary, Problem};
@@ -27,6 +27,12 @@ impl Work {
         for alike in submissions.chunk_by(|one, next| Arc::ptr_eq(&one.problem, &next.problem)) {
             let solutions = alike.iter().map(solution).collect::<Result<Vec<Key>>>()?;
             let problem = &alike[0].problem.problem;
+            if problem.score_tree.as_ref().is_some_and(|tree| tree.program.is_some()) {
+                refuse!(
+                    "{} has a custom grader, which needs every case's result, and `judge merge` runs no program; judge it without --shard",
+                    problem.id
+                );
+            }
             parts.push((rules(problem)?, cases(self, problem)?, solutions));
         }
         Ok(Some(PlanSummary { digest: digest(&parts).to_string(), fail_fast: plan.fail_fast }))
@@ -70,13 +76,14 @@ fn solution(submission: &Submission) -> Result<Key> {
 fn rules(problem: &LoadedProblem) -> Result<Key> {
     let checker = problem.task.checker().and_then(|checker| checker.source.as_ref());
     let partner = problem.task.partner().map(|(partner, _)| &partner.source);
-    let sources = checker.into_iter().chain(partner).map(|path| {
+    let reviewer = problem.submission_rules.source_checker.as_ref().map(|own| &own.source);
+    let sources = checker.into_iter().chain(partner).chain(reviewer).map(|path| {
         Source::read(path, &problem.languages, None, Author::Setter).map(|source| source.key())
     });
     Ok(digest(&(
         (problem.time_limit, problem.memory_limit, problem.output_limit),
         (&problem.task, sources.collect::<Result<Vec<Key>>>()?),
-        (&problem.groups, problem.ranking),
+        (&problem.groups, &problem.score_tree, problem.ranking),
     )))
 }
 

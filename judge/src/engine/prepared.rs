@@ -1,6 +1,7 @@
 //! A problem that is ready for submissions. It is an owned value, which threads may share.
 
 use std::ops::Deref;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{Engine, Work};
@@ -12,6 +13,8 @@ use crate::language::Source;
 
 pub struct PreparedProblem {
     executor: Executor,
+    /// The program of the problem's `ScoreTree`.
+    pub(super) aggregator: Option<Arc<Program>>,
     pub engine: Engine,
 }
 
@@ -36,8 +39,11 @@ impl Work {
 impl PreparedProblem {
     /// Takes the time limit as it stands.
     pub fn new(engine: &Engine, problem: LoadedProblem) -> Result<Arc<Self>> {
+        let program = problem.score_tree.as_ref().and_then(|tree| tree.program.as_ref());
+        let build = |path: &PathBuf| engine.builder.build_jury(path, &problem, "grader");
+        let aggregator = program.map(build).transpose()?;
         let executor = Executor::new(&engine.builder, problem)?;
-        Ok(Arc::new(Self { executor, engine: engine.clone() }))
+        Ok(Arc::new(Self { executor, aggregator, engine: engine.clone() }))
     }
 
     /// Builds a solution by the problem's rules, with the files that the problem adds.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::PreparedProblem;
 use crate::error::{Error, Result};
 use crate::language::{Language, Source};
-use crate::model::{CaseResult, Expectation, Shard, SolutionResult, Verdict, verdict_of};
+use crate::model::{CaseResult, Expectation, Grades, Shard, SolutionResult, Verdict, verdict_of};
 use crate::printable::printable_lines;
 use crate::units::KIB;
 
@@ -54,6 +54,11 @@ impl Submission {
     ) -> SolutionResult {
         let (problem, language) = (&self.problem.problem, written.map(|(language, _)| language));
         let limits = language.map(|language| problem.limits_for(language));
+        let (grades, cases) = match cases.map(|cases| (self.problem.ruled_grades(&cases), cases)) {
+            Ok((Ok(grades), cases)) => (grades, Ok(cases)),
+            Ok((Err(trouble), _)) => (Grades::new(), Err(NotRun::Trouble(trouble))),
+            Err(why) => (Grades::new(), Err(why)),
+        };
         let (verdict, message) = match &cases {
             Ok(cases) => (verdict_of(cases), None),
             Err(NotRun::Rejected(words)) => (Verdict::CE, Some(printable_lines(words))),
@@ -65,6 +70,8 @@ impl Submission {
             solution: self.label.clone(),
             verdict,
             score: 0.0,
+            points: None,
+            grades,
             source_bytes: written.map_or(0, |(_, bytes)| bytes),
             language: language.map(|language| language.name.clone()),
             extra_time_ms: language.map_or(0.0, |language| ms(language.extra_time)),
@@ -78,7 +85,12 @@ impl Submission {
             groups: Vec::new(),
             cases: cases.unwrap_or_default(),
         };
-        result.scored(problem.cases.len(), &problem.groups, Shard::is_whole(plan.shard))
+        result.scored(
+            problem.cases.len(),
+            &problem.groups,
+            problem.score_tree.as_ref(),
+            Shard::is_whole(plan.shard),
+        )
     }
 }
 

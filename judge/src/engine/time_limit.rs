@@ -26,19 +26,20 @@ fn derive(work: &Work, problem: &mut LoadedProblem, step: Duration) -> Result<()
             "{id} gives no time limit, and {solution}, which is to set it, runs for over {longest}; mend it, or {cure}"
         );
     }
+    // A run that fails may stop early, so its time says nothing of what the problem takes.
+    let failures: Vec<Option<String>> = results.iter().map(|own| failure(problem, own)).collect();
+    let sound = results.iter().zip(&failures).filter(|(_, failure)| failure.is_none());
     // The limit is for a language with no allowance.
     let plain_ms = |result: &SolutionResult| {
         let language = problem.languages.named(result.language.as_ref()?).ok()?;
         let ms = result.worst_cpu_ms() - language.extra_time.as_secs_f64() * 1000.0;
         (!result.cases.is_empty()).then_some(ms.max(0.0) / language.time_factor)
     };
-    let timed = results.iter().filter_map(|result| Some((plain_ms(result)?, &result.solution)));
+    let timed = sound.filter_map(|(result, _)| Some((plain_ms(result)?, &result.solution)));
     let Some((ms, slowest)) = timed.max_by(|a, b| a.0.total_cmp(&b.0)) else {
-        let words = results.iter().find_map(|result| {
-            Some(format!("\n{} does not compile:\n{}", result.solution, result.message.as_ref()?))
-        });
+        let words = failures.into_iter().flatten().next().map(|failure| format!("\n{failure}"));
         refuse!(Problem:
-            "{id} gives no time limit, and has no accepted submission that can be run here to derive one from; {cure}{}",
+            "{id} gives no time limit, and has no accepted submission that runs as declared here to derive one from; {cure}{}",
             words.unwrap_or_default()
         );
     };
@@ -50,6 +51,10 @@ fn derive(work: &Work, problem: &mut LoadedProblem, step: Duration) -> Result<()
         show_ms(ms)
     );
     problem.warnings.push(note);
+    for failure in failures.into_iter().flatten() {
+        let line = failure.lines().next().unwrap_or_default().trim_end_matches(':');
+        problem.warnings.push(format!("{id}: {line}, so it has no part in the time limit"));
+    }
     Ok(())
 }
 
@@ -57,6 +62,19 @@ fn derive(work: &Work, problem: &mut LoadedProblem, step: Duration) -> Result<()
 fn rounded_up(ms: f64, resolution: Duration) -> Duration {
     let steps = ((ms * 1e6).round() as u128).div_ceil(resolution.as_nanos()).max(1);
     resolution * u32::try_from(steps).unwrap_or(u32::MAX)
+}
+
+/// How a timed solution departs from what is declared of it.
+fn failure(problem: &Problem, result: &SolutionResult) -> Option<String> {
+    let name = &result.solution;
+    if let Some(words) = &result.message {
+        let how = if result.verdict == Verdict::CE { "does not compile" } else { "cannot be run" };
+        return Some(format!("{name} {how}:\n{words}"));
+    }
+    let solution = problem.setter.solutions.iter().find(|solution| solution.label == *name)?;
+    let is_permitted = solution.expectation.permission(&problem.groups);
+    let case = result.cases.iter().find(|case| !is_permitted(case))?;
+    Some(format!("{name} gets {} on case {}:\n{}", case.verdict, case.name, case.with_stderr()))
 }
 
 fn has(result: &SolutionResult, verdict: Verdict) -> bool {
@@ -72,6 +90,7 @@ fn time(work: &Work, problem: &LoadedProblem) -> Result<Vec<SolutionResult>> {
         declared.retain(|(verdicts, _)| verdicts.is_accepted());
         let mut narrowed = problem.clone();
         narrowed.cases.retain(|case| declared.iter().any(|(_, scope)| scope.holds(&case.name)));
+        narrowed.score_tree = None;
         if narrowed.cases.is_empty() {
             continue;
         }

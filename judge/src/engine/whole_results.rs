@@ -35,7 +35,12 @@ impl Work {
                 result.cases.iter_mut().for_each(|case| case.cached = true);
                 send(
                     place,
-                    result.scored(problem.problem.cases.len(), &problem.problem.groups, true),
+                    result.scored(
+                        problem.problem.cases.len(),
+                        &problem.problem.groups,
+                        problem.problem.score_tree.as_ref(),
+                        true,
+                    ),
                 )?;
                 continue;
             }
@@ -67,6 +72,8 @@ fn source_key(prepared: &PreparedProblem, source: &Source) -> Option<Key> {
     let admitted = problem.admit(source).ok()?.ok()?;
     let program = prepared.engine.builder.key(&admitted).ok()?;
     let conditions = conditions(prepared, problem.limits_for(&source.language))?;
+    let aggregator = prepared.aggregator.as_ref().map(|program| program.key);
+    let conditions = (conditions, aggregator, &problem.score_tree);
     let written = (source.path.as_os_str(), source.bytes, &source.language.name);
     Some(Key::of(&("whole", program, written, conditions, &problem.id, &problem.groups)))
 }

@@ -52,6 +52,7 @@ impl TaskKind for Batch {
 
 impl Run<'_> {
     /// Or else the outcome of a run that left nothing worth checking.
+    #[allow(clippy::result_large_err, reason = "either side becomes an `Outcome` at once")]
     pub fn output_to_check(
         &self,
         executor: &Executor,

@@ -66,6 +66,9 @@ impl Executor {
             message: printable_lines(message),
             score: decision.share * 100.0,
             hint,
+            points: outcome
+                .points
+                .filter(|_| matches!(decision.verdict, Verdict::AC | Verdict::PA)),
             input: None,
             evidence: outcome.evidence.map(Box::new),
             details,

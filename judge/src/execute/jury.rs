@@ -5,7 +5,7 @@ use std::io::empty;
 use std::time::Duration;
 
 use super::passes::Pass;
-use super::working_folder::with_files;
+use super::working_folder::{data_of, with_files};
 use crate::build::Program;
 use crate::checker::{Finished, Invocation, Runner, TakeFile};
 use crate::error::{Error, Result};
@@ -16,7 +16,7 @@ use crate::sandbox::{Sandbox, Workspace, sealed_copy};
 
 /// For a checker or an interactor, which may solve the problem itself, in a slower language.
 pub(super) fn ruling_time(problem: &Problem) -> Duration {
-    Duration::from_secs(5) + problem.time_limit * 10
+    problem.jury_time.unwrap_or(Duration::from_secs(5) + problem.time_limit * 10)
 }
 
 /// Runs the program of a checker that has one.
@@ -59,6 +59,12 @@ pub(super) fn furnished<'a>(
             None => workspace.put(name, empty())?,
         }
     }
+    for (name, content) in data_of(program) {
+        let mut taken = invocation.files.iter().map(|(own, _)| *own).chain(invocation.folder);
+        if !taken.any(|own| name.starts_with(own)) {
+            workspace.put(name, content)?;
+        }
+    }
     invocation.folder.map_or(Ok(()), |folder| workspace.put_folder(folder))?;
     Ok((workspace, limits))
 }
@@ -88,7 +94,8 @@ pub fn validate(
     input: &File,
 ) -> Result<Result<(), String>> {
     let limits = Limits::for_jury(Limits::JURY_TIME, length(input)?);
-    let mut workspace = with_files(sandbox, &program.policy, limits.output, [].into(), case)?;
+    let mut workspace =
+        with_files(sandbox, &program.policy, limits.output, data_of(program).collect(), case)?;
     let (usage, stdout) =
         workspace.run(program.command(&limits, args), limits, &sealed_copy(rewound(input)?)?)?;
     match (usage.end, breakdown(&usage, &limits)) {

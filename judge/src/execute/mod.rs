@@ -10,6 +10,7 @@ pub mod jury;
 mod output_only;
 mod passes;
 mod relay;
+mod review;
 mod sampling;
 mod shared_inputs;
 mod transcript;
@@ -61,6 +62,7 @@ pub struct Executor {
     checker_program: Option<Arc<Program>>,
     /// What runs beside the submission, such as an interactor.
     partner: Option<Arc<Program>>,
+    source_checker: Option<Arc<Program>>,
     sandbox: Arc<Sandbox>,
     inputs: SharedInputs,
 }
@@ -88,18 +90,25 @@ impl Executor {
         let source = problem.task.checker().and_then(|spec| spec.source.as_ref());
         let checker_program = source.map(|source| build(source, role)).transpose()?;
         let partner = problem.task.partner().map(|(partner, role)| build(&partner.source, role));
+        let source_checker = problem.submission_rules.source_checker.as_ref();
+        let source_checker =
+            source_checker.map(|own| build(&own.source, "static validator")).transpose()?;
         let (partner, sandbox) = (partner.transpose()?, builder.sandbox.clone());
         Ok(Self {
             problem,
             checker,
             checker_program,
             partner,
+            source_checker,
             sandbox,
             inputs: SharedInputs::default(),
         })
     }
 
     pub fn judge(&self, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
+        if case.case.reviews_source() {
+            return self.review(trial.program, case);
+        }
         kind_of(&self.problem.task).judge(self, trial, case)
     }
 
@@ -124,7 +133,11 @@ impl Executor {
 
     /// The setter's programs that take part in judging.
     pub fn jury_programs(&self) -> impl Iterator<Item = &Program> {
-        self.checker_program.iter().chain(&self.partner).map(Arc::as_ref)
+        self.checker_program
+            .iter()
+            .chain(&self.partner)
+            .chain(&self.source_checker)
+            .map(Arc::as_ref)
     }
 
     /// From now on, one copy of each large input serves every program.

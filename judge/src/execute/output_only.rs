@@ -3,7 +3,6 @@
 //! The setter's own solutions may still be programs, which are run as in a batch task.
 
 use std::fs::File;
-use std::time::Duration;
 
 use super::{Answer, Executor, TaskKind, Trial};
 use crate::build::Program;
@@ -11,7 +10,7 @@ use crate::checker::OpenCase;
 use crate::error::Result;
 use crate::file::without_mark;
 use crate::language::Outputs;
-use crate::model::{Batch, CaseResult, End, Outcome, OutputOnly, Usage};
+use crate::model::{Batch, CaseResult, Outcome, OutputOnly, Usage};
 use crate::sandbox::sealed_copy;
 
 impl TaskKind for OutputOnly {
@@ -68,17 +67,6 @@ fn handed_in(
             ))
         }
     };
-    let usage = Usage {
-        end: End::Exited(0),
-        cpu: Duration::ZERO,
-        wall: Duration::ZERO,
-        memory: 0,
-        stopped: false,
-        idle: false,
-        too_much_output,
-        too_many_tasks: false,
-        stderr: Vec::new(),
-        handicap: None,
-    };
+    let usage = Usage { too_much_output, ..Usage::of_nothing() };
     Ok((usage, output))
 }

@@ -18,12 +18,22 @@ impl Executor {
         case: &Case,
         room: u64,
     ) -> Result<Workspace<'_>> {
-        let source = &program.source;
         let own = case.options.iter().flat_map(|options| &*options.own_files);
         let files = own.map(|(name, content)| (&**name, &content[..]));
-        let added = source.data.iter().map(|(name, own)| (&**name, &source.files[own][..]));
-        with_files(&self.sandbox, &program.policy, room, files.chain(added).collect(), case)
+        with_files(
+            &self.sandbox,
+            &program.policy,
+            room,
+            files.chain(data_of(program)).collect(),
+            case,
+        )
     }
+}
+
+/// The files that a program brings to its working folder.
+pub(super) fn data_of(program: &Program) -> impl Iterator<Item = (&Path, &[u8])> {
+    let source = &program.source;
+    source.data.iter().map(|(name, own)| (&**name, &source.files[own][..]))
 }
 
 /// A workspace with these `files` and those of the case, which replace any of the same name.

@@ -255,6 +255,10 @@ impl Selection {
     pub fn narrow(&self, problem: &mut Problem) {
         problem.cases.retain(|case| self.holds(case));
         let kept: HashSet<&String> = problem.cases.iter().map(|case| &case.name).collect();
+        problem
+            .score_tree
+            .iter_mut()
+            .for_each(|tree| tree.root.narrow(&|name| kept.contains(name)));
         problem.groups.retain_mut(|group| {
             group.cases.retain(|name| kept.contains(name));
             !group.cases.is_empty()

@@ -3,6 +3,7 @@
 pub mod archive;
 mod bare;
 mod cms;
+mod contest;
 mod copies;
 pub mod export;
 mod folder;
@@ -20,6 +21,7 @@ mod tps;
 
 use std::path::{Path, PathBuf};
 
+pub use contest::{Contest, contest};
 pub use copies::Copies;
 pub use folder::Selection;
 pub use loaded::LoadedProblem;

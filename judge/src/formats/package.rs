@@ -55,6 +55,12 @@ fn is_archive(path: &Path) -> bool {
     archive::is_zip(path) || (is_kpp && path.is_file())
 }
 
+/// Whether it is a sound zip of something else.
+pub fn is_other_zip(path: &Path) -> bool {
+    let has_none = |zip: Archive| FORMATS.iter().all(|own| zip.folders_with(own.marker).is_empty());
+    is_archive(path) && Archive::open(path).is_ok_and(has_none)
+}
+
 /// The markers as a phrase for a message.
 pub fn markers() -> String {
     FORMATS.iter().map(|format| format.marker).collect::<Vec<_>>().join(" or ")

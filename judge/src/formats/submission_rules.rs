@@ -113,11 +113,12 @@ fn of_folder(folder: &Path, source: &Source) -> Result<Grader> {
         grader.files.insert(name, read_limited(&path, MAX_FILE_BYTES, "package's included file")?);
     }
     let is_main = |name: &&PathBuf| {
-        let stem = name.with_extension("");
+        let stem = name.file_stem().unwrap_or_default();
         source.is_code(name)
             && stem.to_string_lossy().trim_matches('_').eq_ignore_ascii_case("main")
     };
-    // `__main__.py` comes before `main.py`.
-    grader.entry = grader.files.keys().find(is_main).cloned();
+    // `__main__.py` comes before `main.py`, and either before one in a folder.
+    grader.entry =
+        grader.files.keys().filter(is_main).min_by_key(|name| name.iter().count()).cloned();
     Ok(grader)
 }

@@ -1,6 +1,7 @@
 //! The language table: the built-in rows, with a manifest's changes laid over them.
 
 mod class_name;
+mod declared;
 mod failure;
 mod given;
 mod grader;
@@ -22,6 +23,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 use serde::Serialize;
 
+pub use declared::Declared;
 pub use failure::{Difference, Symptoms};
 pub use grader::Grader;
 use options::Options;
@@ -78,7 +80,7 @@ pub struct Commands {
 }
 
 #[derive(Clone, Debug)]
-pub struct Languages(Vec<Arc<Language>>);
+pub struct Languages(Vec<Arc<Language>>, Arc<BTreeMap<std::path::PathBuf, Declared>>);
 
 impl Languages {
     pub fn built_in() -> Self {
@@ -86,7 +88,7 @@ impl Languages {
             toml::from_str(include_str!("languages.toml")).expect("the table is well formed");
         let complete =
             |(name, row): (String, Row)| Arc::new(row.complete(&name).expect("its rows are whole"));
-        Self(rows.into_iter().map(complete).collect())
+        Self(rows.into_iter().map(complete).collect(), Arc::default())
     }
 
     /// Changes or adds a row. The error says what the row lacks.

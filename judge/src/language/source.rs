@@ -54,6 +54,9 @@ impl Source {
         language: Option<&Arc<Language>>,
         author: Author,
     ) -> Result<Self> {
+        if let Some(declared) = languages.1.get(path).filter(|_| language.is_none()) {
+            return Ok(Self { author, ..declared.read(path, author)? });
+        }
         if path.is_dir() {
             return Ok(Self { author, ..Self::read_folder(path, languages)? });
         }
@@ -113,15 +116,7 @@ impl Source {
     }
 
     fn read_folder(folder: &Path, languages: &Languages) -> Result<Self> {
-        let mut files = BTreeMap::new();
-        for path in files_below(folder)? {
-            let text = read_limited(&path, MAX_SOURCE_BYTES, "source")?;
-            files.insert(
-                path.strip_prefix(folder).reading(&path)?.to_owned(),
-                without_mark(&text).to_vec(),
-            );
-            require_small(folder, &files)?;
-        }
+        let files = files_in(folder)?;
         let mut units: Vec<PathBuf> =
             files.keys().filter(|name| languages.of_file(name).is_some()).cloned().collect();
         let is_main = |name: &PathBuf| {
@@ -139,9 +134,34 @@ impl Source {
         let by_ending = |name: &PathBuf| languages.of_file(name).map(|language| &language.name);
         let wanted = by_ending(first);
         units.retain(|name| by_ending(name) == wanted);
-        let bytes = files.values().map(|text| text.len() as u64).sum();
-        Ok(Self { files, units, bytes, ..Self::from_text(folder, &language, b"") })
+        Ok(Self::of_folder(folder, &language, files, units))
     }
+
+    /// Whatever is not compiled, the program finds in its working folder.
+    pub(super) fn of_folder(
+        folder: &Path,
+        language: &Arc<Language>,
+        files: BTreeMap<PathBuf, Vec<u8>>,
+        units: Vec<PathBuf>,
+    ) -> Self {
+        let data = files.keys().filter(|name| !units.contains(name) && !language.is_header(name));
+        let data = data.map(|name| (name.clone(), name.clone())).collect();
+        let bytes = files.values().map(|text| text.len() as u64).sum();
+        Self { files, units, data, bytes, ..Self::from_text(folder, language, b"") }
+    }
+}
+
+pub(super) fn files_in(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+    let mut files = BTreeMap::new();
+    for path in files_below(folder)? {
+        let text = read_limited(&path, MAX_SOURCE_BYTES, "source")?;
+        files.insert(
+            path.strip_prefix(folder).reading(&path)?.to_owned(),
+            without_mark(&text).to_vec(),
+        );
+        require_small(folder, &files)?;
+    }
+    Ok(files)
 }
 
 pub fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {

@@ -38,6 +38,9 @@ pub struct CaseOptions {
     pub max_points: Option<f64>,
     /// An output that the checker accepts earns all, whatever score it gives.
     pub ignores_score: bool,
+    pub score_file: ScoreFile,
+    /// The submission is not run: `SubmissionRules::source_checker` reads its files.
+    pub reviews_source: bool,
     /// After those of each validator.
     pub validator_args: Vec<String>,
     /// In place of those, by a validator's file name, with or without its ending.
@@ -72,6 +75,24 @@ pub struct ValidatorRun {
     pub args: Vec<String>,
 }
 
+/// What the score means that a checker leaves in a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub enum ScoreFile {
+    /// Points out of the case's most. On a rejection it is ignored.
+    #[default]
+    Lenient,
+    /// The same, but on a rejection it is the checker's fault, as it is for the next three.
+    Bounded,
+    /// A share of the case's points.
+    Share,
+    /// Any number from 0, which must be there.
+    Unbounded,
+    /// There must be none.
+    Forbidden,
+    /// Any number.
+    Free,
+}
+
 impl Case {
     /// With `answer` absent, the case has none yet.
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
@@ -93,7 +114,12 @@ impl Case {
     pub fn forget_checker(&mut self) {
         if let Some(options) = self.options.as_mut().map(Arc::make_mut) {
             (options.checker_args, options.max_points, options.ignores_score) = Default::default();
+            options.score_file = ScoreFile::default();
         }
+    }
+
+    pub fn reviews_source(&self) -> bool {
+        self.options.as_ref().is_some_and(|options| options.reviews_source)
     }
 
     /// Its options, to change.
@@ -106,6 +132,9 @@ impl Case {
         if let Some(listed) = self.options.as_ref().and_then(|own| own.validator_runs.as_ref()) {
             let own = listed.iter().filter(|run| validator.source.ends_with(&run.validator));
             return own.map(|run| (run.group.as_deref(), run.args.clone())).collect();
+        }
+        if self.reviews_source() {
+            return Vec::new();
         }
         let (common, mut runs) = (self.args_of(validator), Vec::new());
         for (group, more) in self.options.iter().flat_map(|own| &own.validator_args_by_group) {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Group, GroupResult, SolutionResult, Verdict};
+use super::{CaseResult, Group, ScoreTree, SolutionResult, Verdict};
 
 /// Scores are declared with two decimals at most, such as 33.33.
 const SCORE_TOLERANCE: f64 = 0.01;
@@ -22,6 +22,9 @@ pub struct Expectation {
     pub points: BTreeMap<String, (f64, f64)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub demands: Vec<Demand>,
+    /// The root of the problem's `ScoreTree` accepts it, but not with the best points.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_partial: bool,
     /// Where the verdicts do not tell on which cases its time counts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pace: Option<Pace>,
@@ -67,8 +70,8 @@ impl Demand {
         self.cases.as_ref().is_none_or(|names| names.contains(&case.name))
     }
 
-    fn mismatch(&self, result: &SolutionResult, complete: bool) -> Option<String> {
-        let cases: Vec<&CaseResult> = result.cases.iter().filter(|case| self.holds(case)).collect();
+    fn mismatch(&self, all: &[&CaseResult], complete: bool) -> Option<String> {
+        let cases: Vec<&CaseResult> = all.iter().copied().filter(|case| self.holds(case)).collect();
         let unsaid = |words: &String| {
             (complete && !cases.iter().any(|case| case.message.contains(words)))
                 .then(|| format!("declared the message `{words}`, but no case has it"))
@@ -187,11 +190,13 @@ impl Expectation {
     }
 
     /// How the result departs from this. Unless all cases were judged (`complete`), only a verdict
-    /// that is not permitted can show that.
+    /// that is not permitted can show that. `all` are the cases that count.
     pub fn mismatch(
         &self,
         result: &SolutionResult,
+        all: &[&CaseResult],
         groups: &[Group],
+        tree: Option<&ScoreTree>,
         complete: bool,
     ) -> Option<String> {
         if result.verdict == Verdict::CE {
@@ -200,26 +205,50 @@ impl Expectation {
         if let Some(case) = result.cases.iter().find(|case| case.verdict == Verdict::JE) {
             return Some(format!("case {} could not be judged", case.name));
         }
-        let all: Vec<&CaseResult> = result.cases.iter().collect();
+        if result.judge_failed {
+            return Some("it could not be judged".to_owned());
+        }
         let in_group = |group: &Group| {
             let verdicts = self.groups.get(&group.name)?;
             let names: HashSet<&String> = group.cases.iter().collect();
             let cases: Vec<&CaseResult> =
-                result.cases.iter().filter(|case| names.contains(&case.name)).collect();
+                all.iter().copied().filter(|case| names.contains(&case.name)).collect();
             Some(format!("group {}: {}", group.name, verdicts.mismatch(&cases, complete)?))
         };
         let in_score = |range| {
             let declared = missed(range, result.score)?;
             Some(format!("declared a score of {declared}, but it is {}", result.score))
         };
-        let in_points = |GroupResult { name, points, .. }: &GroupResult| {
-            let declared = missed(*self.points.get(name)?, *points)?;
+        let in_points = |(name, range): (&String, &(f64, f64))| {
+            let listed = result.groups.iter().find(|group| group.name == *name);
+            let points = (listed.map(|group| group.points))
+                .or_else(|| Some(result.grades.get(name)?.points))?;
+            let declared = missed(*range, points)?;
             Some(format!("group {name}: declared {declared} points, but it earns {points}"))
         };
-        (self.verdicts.as_ref().and_then(|verdicts| verdicts.mismatch(&all, complete)))
+        let in_part = |tree: &ScoreTree| {
+            let best = if tree.minimizes { tree.root.lowest } else { tree.root.highest };
+            match result.points {
+                None => Some("declared a score below the best, but it is rejected".to_owned()),
+                Some(points) => (best.or(tree.best()))
+                    .filter(|best| (best - points).abs() < 1e-6)
+                    .map(|best| format!("declared a score below the best, but it earns {best}")),
+            }
+        };
+        // A program that grades groups may reject what every case accepts.
+        let is_overruled = complete
+            && !matches!(result.verdict, Verdict::AC | Verdict::PA)
+            && all.iter().all(|case| case.verdict == Verdict::AC);
+        let overall = |verdicts: &Verdicts| match is_overruled && !all.is_empty() {
+            true if verdicts.permitted.contains(&result.verdict) => None,
+            true => Some(format!("declared {verdicts}, but it is graded {}", result.verdict)),
+            false => verdicts.mismatch(all, complete),
+        };
+        (self.verdicts.as_ref().and_then(overall))
             .or_else(|| groups.iter().find_map(in_group))
-            .or_else(|| self.demands.iter().find_map(|demand| demand.mismatch(result, complete)))
+            .or_else(|| self.demands.iter().find_map(|demand| demand.mismatch(all, complete)))
             .or_else(|| self.score.filter(|_| complete).and_then(in_score))
-            .or_else(|| result.groups.iter().filter(|_| complete).find_map(in_points))
+            .or_else(|| self.points.iter().filter(|_| complete).find_map(in_points))
+            .or_else(|| tree.filter(|_| complete && self.is_partial).and_then(in_part))
     }
 }

@@ -12,6 +12,7 @@ mod problem;
 mod report;
 mod results;
 mod score;
+mod score_tree;
 mod shard;
 mod task;
 #[cfg(test)]
@@ -29,6 +30,7 @@ pub use problem::*;
 pub use report::*;
 pub use results::*;
 pub use score::*;
+pub use score_tree::*;
 pub use shard::*;
 pub use task::*;
 pub use usage::*;

@@ -18,6 +18,8 @@ pub struct Outcome {
     /// May quote the contestant: reports escape it.
     pub message: String,
     pub evidence: Option<Evidence>,
+    /// The checker's own figure, where that is no share of the case's points.
+    pub points: Option<f64>,
 }
 
 impl Ruling {
@@ -33,7 +35,7 @@ impl Ruling {
 
 impl Outcome {
     pub fn new(ruling: Ruling, message: impl Into<String>) -> Self {
-        Self { ruling, message: message.into(), evidence: None }
+        Self { ruling, message: message.into(), evidence: None, points: None }
     }
 
     pub fn accepted() -> Self {

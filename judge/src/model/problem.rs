@@ -7,7 +7,9 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Batch, Case, CheckerSpec, Expectation, Group, MarginRule, Task};
+use super::{
+    Batch, Case, CheckerSpec, Expectation, Group, JuryProgram, MarginRule, ScoreTree, Task,
+};
 use crate::units::MIB;
 
 #[derive(Clone, Debug)]
@@ -28,6 +30,10 @@ pub struct Problem {
     /// In natural order.
     pub cases: Vec<Case>,
     pub groups: Vec<Group>,
+    /// Where there is one, it gives the score, and `groups` are those of its groups to list.
+    pub score_tree: Option<ScoreTree>,
+    /// For a checker or an interactor, in place of the time that follows from the time limit.
+    pub jury_time: Option<Duration>,
     pub ranking: Ranking,
     /// Each case's result holds the standard error, whatever its verdict.
     pub shows_stderr: bool,
@@ -59,6 +65,8 @@ pub struct SubmissionRules {
     pub flags: BTreeMap<String, Vec<String>>,
     /// By language: the template that wraps an answer which is a bare function.
     pub drivers: BTreeMap<String, PathBuf>,
+    /// Rules on the submission's files, in each case that `reviews_source`.
+    pub source_checker: Option<JuryProgram>,
 }
 
 /// The programs with which the setter makes and checks the problem. Judging needs none of them.
@@ -74,6 +82,7 @@ pub struct Setter {
     /// The folder that their labels are relative to.
     pub home: PathBuf,
     pub validators: Vec<Validator>,
+    pub validator_tests: Vec<ValidatorTest>,
     /// Makes a random input from a seed.
     pub generator: Option<PathBuf>,
 }
@@ -84,6 +93,15 @@ pub struct Validator {
     pub args: Vec<String>,
     /// The exit codes that mean valid.
     pub valid: &'static [i32],
+}
+
+/// An input for the validators, or an output for the checker, whose validity the setter declares.
+#[derive(Clone, Debug)]
+pub struct ValidatorTest {
+    pub case: Case,
+    /// Without one, it is the case's input that is tried.
+    pub output: Option<PathBuf>,
+    pub is_valid: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -132,6 +150,8 @@ impl Problem {
             cases_folder,
             cases,
             groups: Vec::new(),
+            score_tree: None,
+            jury_time: None,
             ranking: Ranking::default(),
             shows_stderr: false,
             weight: 1.0,

@@ -8,8 +8,8 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Group, MarginRule, Margins, PlanSummary, Problem, Ranking, Shard, SolutionResult, Tier,
-    Verdict, alike_groups,
+    Group, MarginRule, Margins, PlanSummary, Problem, Ranking, ScoreTree, Shard, SolutionResult,
+    Tier, Verdict, alike_groups,
 };
 use crate::units::{KIB, counted, show_ms, show_size};
 
@@ -37,6 +37,9 @@ pub struct Report {
     /// Only a part of a `check` was asked for, so it does not show that all is as declared.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    /// The packages of a contest that could not be checked. A warning says why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<String>,
     /// Where each problem's results are.
     #[serde(skip)]
     spans: HashMap<String, Range<usize>>,
@@ -61,6 +64,8 @@ pub struct ProblemSummary {
     pub case_count: usize,
     pub ranking: Ranking,
     pub groups: Vec<Group>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score_tree: Option<ScoreTree>,
     /// What follows `judge run` and a source to judge it in the same way.
     pub flags: Vec<String>,
     #[serde(default, skip_serializing_if = "MarginRule::is_usual")]
@@ -105,6 +110,7 @@ impl Report {
             plan: None,
             class: false,
             partial: false,
+            unchecked: Vec::new(),
             spans: HashMap::new(),
         }
     }
@@ -117,7 +123,12 @@ impl Report {
             && let Some(problem) = self.problems.iter().find(|own| own.id == result.problem)
             && (problem.left_out.cases > 0 || result.cases.len() < problem.case_count)
         {
-            result = result.scored(problem.case_count, &problem.groups, false);
+            result = result.scored(
+                problem.case_count,
+                &problem.groups,
+                problem.score_tree.as_ref(),
+                false,
+            );
         }
         let place = self.results.len();
         self.spans.entry(result.problem.clone()).or_insert(place..place).end = place + 1;
@@ -182,7 +193,10 @@ impl Report {
             let is_accepted = result.verdict == Verdict::AC;
             let is_golf = is_accepted && problem.ranking == Ranking::Bytes;
             // The bits of a number from 0 up are in the number's order.
-            (!is_accepted, Reverse(result.score.to_bits()), is_golf.then_some(result.source_bytes))
+            let by_score = (!is_accepted, Reverse(result.score.to_bits()));
+            let by_tree =
+                problem.score_tree.as_ref().and_then(|tree| tree.shortfall(result.points));
+            (by_tree, by_score, is_golf.then_some(result.source_bytes))
         };
         standings.sort_by_key(|(_, result)| (standing(result), result.message.is_some()));
         for place in 0..standings.len() {
@@ -198,7 +212,11 @@ impl Report {
         let passed = self.results.iter().filter(|result| result.passed()).count();
         let goal = if self.command == Purpose::Check { "as declared" } else { "accepted" };
         let part = if self.partial { ", in a partial check" } else { "" };
-        format!("{passed} of {} {goal}{part}", counted(self.results.len(), "solution"))
+        let unchecked = match self.unchecked.len() {
+            0 => String::new(),
+            count => format!("; {} not checked", counted(count, "package")),
+        };
+        format!("{passed} of {} {goal}{part}{unchecked}", counted(self.results.len(), "solution"))
     }
 
     /// "shard 1/4, sandbox: landlock".
@@ -213,7 +231,7 @@ impl Report {
             result.judge_failed || result.cases.iter().any(|case| case.verdict == Verdict::JE)
         }) {
             3
-        } else if any(|result| result.verdict == Verdict::JE) {
+        } else if any(|result| result.verdict == Verdict::JE) || !self.unchecked.is_empty() {
             2
         } else {
             any(|result| !result.passed()).into()
@@ -245,6 +263,7 @@ impl ProblemSummary {
             case_count: problem.cases.len(),
             ranking: problem.ranking,
             groups: problem.groups.clone(),
+            score_tree: problem.score_tree.clone(),
             flags: Vec::new(),
             margin_rule: problem.margin_rule,
             programs: Vec::new(),

@@ -3,7 +3,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{End, Evidence, Expectation, Group, GroupResult, Verdict, score};
+use super::{End, Evidence, Expectation, Grades, Group, GroupResult, ScoreTree, Verdict, score};
 use crate::printable::printable;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -13,6 +13,12 @@ pub struct SolutionResult {
     pub solution: String,
     pub verdict: Verdict,
     pub score: f64,
+    /// The score in the problem's own terms, if its `ScoreTree` accepts the solution.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
+    /// Of each group of that tree.
+    #[serde(default, skip_serializing_if = "Grades::is_empty")]
+    pub grades: Grades,
     pub source_bytes: u64,
     pub language: Option<String>,
     /// With the language's allowance.
@@ -55,6 +61,9 @@ pub struct CaseResult {
     pub hint: Option<String>,
     /// From 0 to 100.
     pub score: f64,
+    /// The checker's own figure, where that is no share of the case's points.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub points: Option<f64>,
     /// The path of a failing case's input.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub input: Option<String>,
@@ -116,6 +125,7 @@ impl CaseResult {
             message: message.to_owned(),
             score: if verdict == Verdict::AC { 100.0 } else { 0.0 },
             hint: None,
+            points: None,
             input: None,
             evidence: None,
             details: None,
@@ -136,16 +146,31 @@ impl CaseResult {
 impl SolutionResult {
     /// Works out from the cases the score, and how they bear out what was declared. A shard has
     /// only some of them, and is not `complete`.
-    pub fn scored(mut self, case_count: usize, groups: &[Group], complete: bool) -> Self {
+    pub fn scored(
+        mut self,
+        case_count: usize,
+        groups: &[Group],
+        tree: Option<&ScoreTree>,
+        complete: bool,
+    ) -> Self {
         (self.score, self.groups) = score(&self.cases, case_count, groups);
+        let counted = tree.map(|tree| self.score_by(tree, complete));
+        let counts = |case: &CaseResult| {
+            case.verdict == Verdict::JE
+                || counted.as_ref().is_none_or(|own| own.contains(&*case.name))
+        };
         let declared = self.expected.as_ref().map(|expected| expected.permission(groups));
         for case in &mut self.cases {
-            case.is_unwanted =
-                declared.as_ref().map_or(case.verdict != Verdict::AC, |permits| !permits(case));
+            case.is_unwanted = (counts(case)
+                || self.expected.is_none() && self.verdict != Verdict::AC)
+                && declared.as_ref().map_or(case.verdict != Verdict::AC, |permits| !permits(case));
         }
         drop(declared);
-        self.mismatch =
-            self.expected.as_ref().and_then(|expected| expected.mismatch(&self, groups, complete));
+        let cases: Vec<&CaseResult> = self.cases.iter().filter(|case| counts(case)).collect();
+        self.mismatch = self
+            .expected
+            .as_ref()
+            .and_then(|expected| expected.mismatch(&self, &cases, groups, tree, complete));
         self
     }
 

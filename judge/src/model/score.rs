@@ -1,11 +1,11 @@
 //! Turns the results of cases into a score from 0 to 100.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Verdict};
+use super::{CaseResult, Graded, Grades, ScoreTree, SolutionResult, Verdict, verdict_of};
 use crate::units::rounded;
 
 /// A subtask.
@@ -87,4 +87,43 @@ fn score_groups(cases: &[CaseResult], groups: &[Group]) -> Vec<GroupResult> {
         results.push(GroupResult { name, verdict, points, max_points: group.points, blocked_by });
     }
     results
+}
+
+impl SolutionResult {
+    /// Takes its verdict, score and groups' points from `tree`, and gives the cases that count.
+    /// What the setter's program ruled must be in `grades` already.
+    pub(super) fn score_by<'a>(&mut self, tree: &'a ScoreTree, complete: bool) -> HashSet<&'a str> {
+        if self.message.is_some() {
+            return HashSet::new();
+        }
+        let ruled: Grades = std::mem::take(&mut self.grades);
+        let Graded { grades, counted, blocked, lacks_a_case, fault, .. } =
+            tree.grade(&self.cases, &mut |group, _, _| ruled.get(group).copied());
+        let whole = grades[&tree.root.name];
+        for group in &mut self.groups {
+            let grade = grades.get(&group.name).filter(|grade| grade.is_accepted());
+            group.points = grade.map_or(0.0, |grade| grade.points);
+            group.blocked_by = blocked.get(group.name.as_str()).map(|name| (*name).to_owned());
+        }
+        let percentage = tree.percentage(whole);
+        let accepted = self.cases.iter().filter(|case| case.score > 0.0).count();
+        let by_cases = 100.0 * accepted as f64 / tree.root.case_names().len().max(1) as f64;
+        self.score = percentage.unwrap_or(rounded(by_cases, 6));
+        self.points = whole.is_accepted().then_some(whole.points);
+        let counts =
+            |case: &&CaseResult| case.verdict == Verdict::JE || counted.contains(&*case.name);
+        let mut verdicts = self.cases.iter().filter(counts).map(|case| case.verdict);
+        self.verdict = match verdicts.find(|verdict| *verdict != Verdict::AC) {
+            Some(failure) => failure,
+            None if lacks_a_case || !complete => verdict_of(&self.cases),
+            None if whole.is_accepted() && percentage.is_some_and(|own| own < 100.0) => Verdict::PA,
+            None => whole.verdict,
+        };
+        self.grades = grades;
+        if let Some(fault) = fault.filter(|_| complete && !lacks_a_case) {
+            (self.verdict, self.message, self.judge_failed) = (Verdict::JE, Some(fault), true);
+            (self.score, self.points, self.cases) = (0.0, None, Vec::new());
+        }
+        counted
+    }
 }

@@ -40,7 +40,7 @@ fn judged(letters: &str, expected: &Expectation, complete: bool) -> SolutionResu
         "source_bytes": 0, "time_limit_ms": 1, "memory_limit_kib": 1,
         "expected": expected, "cases": cases(letters),
     });
-    serde_json::from_value::<SolutionResult>(result).unwrap().scored(4, &halves(), complete)
+    serde_json::from_value::<SolutionResult>(result).unwrap().scored(4, &halves(), None, complete)
 }
 
 fn declared(verdicts: &[Verdict]) -> Expectation {

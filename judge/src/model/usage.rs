@@ -79,3 +79,21 @@ impl std::fmt::Display for Tier {
         })
     }
 }
+
+impl Usage {
+    /// Where no program is run.
+    pub fn of_nothing() -> Self {
+        Self {
+            end: End::Exited(0),
+            cpu: Duration::ZERO,
+            wall: Duration::ZERO,
+            memory: 0,
+            stopped: false,
+            idle: false,
+            too_much_output: false,
+            too_many_tasks: false,
+            stderr: Vec::new(),
+            handicap: None,
+        }
+    }
+}

@@ -130,6 +130,8 @@ fn write_line(
         !problem.groups.is_empty() || result.cases.iter().any(|case| case.verdict == Verdict::PA);
     let notes = [
         is_scored.then(|| format!("score {}", rounded(result.score, 2))),
+        (result.points.filter(|points| rounded(*points, 2) != rounded(result.score, 2)))
+            .map(|points| format!("{} points", rounded(points, 6))),
         (problem.ranking == Ranking::Bytes && result.expected.is_none())
             .then(|| counted(result.source_bytes as usize, "byte")),
         (result.passed() && result.verdict != Verdict::AC).then(|| "as declared".into()),
@@ -170,13 +172,12 @@ pub(super) fn write_details(
             .map(|name| format!(", but it depends on {name}"))
             .unwrap_or_default();
         let (points, most) = (rounded(group.points, 2), rounded(group.max_points, 2));
+        // An unbounded group has no most.
+        let most = if most == 0.0 && points != 0.0 { String::new() } else { format!(" of {most}") };
         writeln!(
             out,
             "{INDENT}{}",
-            printable(format!(
-                "group {}: {points} of {most} points ({verdict}{blocked})",
-                group.name
-            ))
+            printable(format!("group {}: {points}{most} points ({verdict}{blocked})", group.name))
         )?;
     }
     let (mut shown_verdicts, mut failures, mut left_out) = (Vec::new(), 0, 0);

@@ -85,7 +85,12 @@ fn join(mut parts: Vec<Part>) -> Result<Report> {
             result.verdict = verdict_of(&result.cases);
         }
         let problem = &problems[places[&result.problem]];
-        whole.add(result.scored(problem.case_count, &problem.groups, Shard::is_whole(whole.shard)));
+        whole.add(result.scored(
+            problem.case_count,
+            &problem.groups,
+            problem.score_tree.as_ref(),
+            Shard::is_whole(whole.shard),
+        ));
     }
     whole.finish();
     Ok(whole)

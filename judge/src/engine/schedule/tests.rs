@@ -103,3 +103,14 @@ fn one_case_that_uses_all_its_overtime_settles_a_margin() {
     assert_eq!(run("TTTT", &["xx--", "--xx"]), "0+ 1 2+ 3 0!");
     assert_eq!(run("nn", &["-x"]), "0 1+ 0!");
 }
+
+#[test]
+fn a_run_that_stops_skips_what_follows_a_rejection_that_stands() {
+    let stopping = |cases: &str| {
+        let schedule = Schedule::new(cases.len(), Vec::new(), Vec::new(), false);
+        jobs(cases, schedule.stopping_in(vec![vec![0, 1, 2], vec![4, 3]]))
+    };
+    assert_eq!(stopping("pw.w."), "0 1 3 4");
+    assert_eq!(stopping("n...n"), "0 3 4 0! 4!");
+    assert_eq!(stopping("tt..."), "0 3 4 0! 1 1! 2");
+}

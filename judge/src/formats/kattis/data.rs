@@ -1,6 +1,7 @@
 //! The tree of test data below data/, with the settings that each folder and case inherits.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -11,9 +12,11 @@ use super::yaml::{self, Key, Loose, fault};
 use super::{Package, Version};
 use crate::error::{Context, Result, refuse};
 use crate::formats::archive::MAX_ENTRIES;
-use crate::model::{Case, CaseOptions};
+use crate::model::Case;
 
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+/// A report holds the tree of groups, and JSON readers take only so much nesting.
+const MAX_DEPTH: usize = 24;
 
 pub struct Folder {
     /// Its path below data/.
@@ -22,8 +25,14 @@ pub struct Folder {
     pub file: Option<PathBuf>,
     /// Only what that file says.
     pub settings: Settings,
-    pub cases: Vec<(Case, CaseOptions)>,
+    pub cases: Vec<Case>,
     pub folders: Vec<Folder>,
+}
+
+/// A place in a folder's `cases` or `folders`.
+pub enum Item {
+    Case(usize),
+    Folder(usize),
 }
 
 /// The keys of test_group.yaml, of a case's own file, and of the legacy testdata.yaml.
@@ -41,13 +50,15 @@ pub struct Settings {
     pub scoring: Key<Loose>,
     pub on_reject: Key<String>,
     pub grader_flags: Key<Loose>,
-    pub accept_score: Key<f64>,
-    pub reject_score: Key<f64>,
+    pub accept_score: Key<Loose>,
+    pub reject_score: Key<Loose>,
     pub range: Key<Loose>,
-    grading: Key<String>,
-    args: Key<Loose>,
+    pub grading: Key<String>,
+    pub args: Key<Loose>,
     static_validation_score: Key<Loose>,
-    static_validator_args: IgnoredAny,
+    static_validator_args: Key<Loose>,
+    /// The drafts held the two keys above in this one.
+    static_validation: Key<Loose>,
     input_visualizer_args: IgnoredAny,
     output_visualizer_args: IgnoredAny,
     full_feedback: IgnoredAny,
@@ -56,25 +67,60 @@ pub struct Settings {
 }
 
 impl Folder {
-    pub fn child(&self, name: &str) -> Option<&Self> {
-        self.folders.iter().find(|folder| folder.name == name)
-    }
-
     /// Itself, and every folder below it.
     pub fn all(&self) -> Vec<&Self> {
         [self].into_iter().chain(self.folders.iter().flat_map(Self::all)).collect()
     }
 
-    /// Of the cases at any depth, in natural order.
-    pub fn case_names(&self) -> Vec<String> {
-        let cases = self.all().into_iter().flat_map(|folder| &folder.cases);
-        let mut names: Vec<String> = cases.map(|(case, _)| case.name.clone()).collect();
-        alphanumeric_sort::sort_str_slice(&mut names);
-        names
+    pub fn group_name(&self) -> String {
+        if self.name.is_empty() { "data" } else { &self.name }.to_owned()
     }
 
-    pub fn into_cases(self) -> Vec<(Case, CaseOptions)> {
+    /// Its own cases and folders, in the format's order, which is not the natural one.
+    pub fn items(&self) -> Vec<Item> {
+        let cases = self.cases.iter().zip(0..).map(|(case, at)| (&case.name, Item::Case(at)));
+        let folders = self.folders.iter().zip(0..).map(|(own, at)| (&own.name, Item::Folder(at)));
+        let mut items: Vec<_> = cases.chain(folders).collect();
+        items.sort_by_key(|(name, _)| *name);
+        items.into_iter().map(|(_, item)| item).collect()
+    }
+
+    pub fn into_cases(self) -> Vec<Case> {
         self.cases.into_iter().chain(self.folders.into_iter().flat_map(Self::into_cases)).collect()
+    }
+
+    /// What its static validation is worth, if that has points of its own.
+    pub fn review_points(&self) -> Result<Option<f64>> {
+        let Settings { static_validation_score: score, static_validation: draft, .. } =
+            &self.settings;
+        let Some(key) = score.as_ref().or(draft.as_ref()) else { return Ok(None) };
+        match key.value.get("score").unwrap_or(&key.value).text() {
+            None | Some("pass-fail" | "true" | "false") => Ok(None),
+            Some(text) => (text.parse().ok().filter(|points| (0.0..=1e15).contains(points)))
+                .map(Some)
+                .ok_or_else(|| self.fault(key, "give a number from 0, or `pass-fail`")),
+        }
+    }
+
+    /// The case in which the static validator reads the submission, if the settings ask for one.
+    fn review(&self) -> Result<Option<Case>> {
+        let (Some(file), settings) = (&self.file, &self.settings) else { return Ok(None) };
+        let draft = settings.static_validation.as_ref().map(|key| &key.value);
+        let draft = draft.filter(|value| value.text() != Some("false"));
+        let args = settings.static_validator_args.as_ref();
+        if settings.static_validation_score.is_none() && draft.is_none() {
+            let lack =
+                |args| self.fault(args, "these need a `static_validation_score` beside them");
+            return args.map(lack).map_or(Ok(None), Err);
+        }
+        self.review_points()?;
+        let args = args.map(|args| yaml::words(file, args)).transpose()?;
+        let name = format!("{}/static_validation", self.name);
+        let mut case = Case::new(name, file.clone(), Some(file.clone()));
+        let options = case.options_mut();
+        options.checker_args = args.or_else(|| draft?.get("args")?.words()).unwrap_or_default();
+        (options.reviews_source, options.ignores_score) = (true, true);
+        Ok(Some(case))
     }
 
     /// An error at a key of its settings.
@@ -89,17 +135,20 @@ impl Folder {
 
 struct Walk<'a> {
     package: &'a Package,
+    wanted: &'a [&'a str],
     /// The real paths of the folders being read, as links may lead in a circle.
     open: Vec<PathBuf>,
     entries: usize,
 }
 
-pub fn read(package: &Package, flags: &Flags) -> Result<Folder> {
+/// All of data/ whose top folders are named in `wanted`.
+pub fn read(package: &Package, flags: &Flags, wanted: &[&str]) -> Result<Folder> {
     let data = package.root.join("data");
     if !data.is_dir() {
         refuse!("{} has no test data; add data/secret/1.in with its 1.ans", package.id);
     }
-    Walk { package, open: Vec::new(), entries: 0 }.folder(&data, String::new(), flags.clone())
+    let mut walk = Walk { package, wanted, open: Vec::new(), entries: 0 };
+    walk.folder(&data, String::new(), flags.clone())
 }
 
 impl Walk<'_> {
@@ -111,6 +160,8 @@ impl Walk<'_> {
             refuse!("{} is a link to a folder that holds it; remove the link", path.display());
         } else if self.entries > 10 * MAX_ENTRIES {
             refuse!("{} has over {} files of test data", package.id, 10 * MAX_ENTRIES);
+        } else if self.open.len() > MAX_DEPTH {
+            refuse!("{} lies more than {MAX_DEPTH} folders below data/", path.display());
         }
         self.open.push(real);
         let file = self.settings_file(path)?;
@@ -120,12 +171,12 @@ impl Walk<'_> {
         for entry in &entries {
             let own = entry.file_name().unwrap_or_default().to_string_lossy();
             let name = Path::new(&folder.name).join(&*own).to_string_lossy().into_owned();
-            let is_judged = !folder.name.is_empty() || own == "sample" || own == "secret";
+            let is_judged = !folder.name.is_empty() || self.wanted.contains(&&*own);
             let is_input = own.ends_with(".in") && !entry.is_dir();
             if !is_judged {
-                if is_input || entry.is_dir() {
+                if is_input || (entry.is_dir() && !super::is_data_folder(&own)) {
                     package.note_for_setter(format!(
-                        "data/{name} is not run: only data/sample and data/secret are"
+                        "data/{name} is not run: the format gives it no meaning"
                     ));
                 }
             } else if is_input {
@@ -137,6 +188,7 @@ impl Walk<'_> {
                 package.note(format!("data/{name} has no .in beside it, so it is no case"));
             }
         }
+        folder.cases.extend(folder.review()?);
         folder.folders.retain(|below| !below.cases.is_empty() || !below.folders.is_empty());
         self.open.pop();
         Ok(folder)
@@ -161,38 +213,23 @@ impl Walk<'_> {
     fn settings(&self, file: &Path, flags: &mut Flags) -> Result<Settings> {
         let text = self.package.with_constants(yaml::text(file)?.as_bytes())?;
         let settings: Settings = yaml::parse(file, &String::from_utf8_lossy(&text))?;
-        if let Some(grading) = settings.grading.as_ref().filter(|way| way.value != "default") {
-            return Err(fault(
-                file,
-                grading,
-                "custom graders are not supported; use `grading: default`",
-            ));
-        }
-        if let Some(score) = &settings.static_validation_score {
-            return Err(fault(file, score, "static validators are not supported"));
-        }
-        if let Some(args) = &settings.args
-            && !yaml::words(file, args)?.is_empty()
-        {
-            return Err(fault(file, args, "`args` for submissions are not supported"));
-        }
         flags.change(self.package, file, &settings)?;
         Ok(settings)
     }
 
-    fn case(&self, input: &Path, name: &str, mut flags: Flags) -> Result<(Case, CaseOptions)> {
+    fn case(&self, input: &Path, name: &str, mut flags: Flags) -> Result<Case> {
         let [answer, file, files] = ["ans", "yaml", "files"].map(|end| input.with_extension(end));
         if self.package.metadata.version != Version::Legacy {
-            if files.exists() {
-                refuse!("{}: files for a submission to read are not supported", files.display());
-            }
+            flags.options.files = Some(files).filter(|files| files.is_dir());
             if file.exists() {
                 self.settings(&file, &mut flags)?;
             }
         }
-        let has_answer = answer.exists();
-        let case =
-            Case { has_answer, ..Case::new(name.to_owned(), input.to_owned(), Some(answer)) };
-        Ok((case, flags.options))
+        Ok(Case {
+            has_answer: answer.exists(),
+            is_sample: name.starts_with("sample/"),
+            options: Some(Arc::new(flags.finish())),
+            ..Case::new(name.to_owned(), input.to_owned(), Some(answer))
+        })
     }
 }

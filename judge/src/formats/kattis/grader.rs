@@ -1,31 +1,27 @@
-//! Turns the settings of the legacy default grader into groups, where groups give the same score.
+//! The legacy format's scoring: each folder's testdata.yaml becomes one group of a `ScoreTree`.
 
-use super::data::Folder;
-use super::metadata::Metadata;
-use super::scoring::{Grouping, group};
+use super::data::{Folder, Item};
 use crate::error::{Result, suggest};
-use crate::model::{Group, Scoring};
+use crate::model::{Acceptance, Aggregate, CaseLeaf, GroupNode, Needs, Part, ScoreFile};
 
-const FLAGS: [&str; 9] = [
-    "sum",
-    "avg",
-    "min",
-    "max",
-    "worst_error",
-    "first_error",
-    "always_accept",
-    "accept_if_any_accepted",
-    "ignore_sample",
-];
+const SCORE_MODES: [&str; 4] = ["sum", "avg", "min", "max"];
+/// `no_errors` is the old name of the first.
+const VERDICT_MODES: [&str; 4] = ["worst_error", "no_errors", "first_error", "always_accept"];
+const SWITCHES: [&str; 2] = ["accept_if_any_accepted", "ignore_sample"];
 
-/// How one folder is graded.
+/// How one folder is graded. A folder inherits each key that it does not set.
 #[derive(Clone)]
-struct Grader {
+pub struct Grader {
+    /// Whether the output validator is meant to give scores.
+    validator_scores: bool,
+    /// Whether more points for a case can only be better.
+    is_monotone: bool,
+    is_custom: bool,
     stops_at_rejection: bool,
     flags: Vec<String>,
     accept_score: f64,
     reject_score: f64,
-    highest: f64,
+    range: [Option<f64>; 2],
 }
 
 pub fn is_configured(data: &Folder) -> bool {
@@ -33,72 +29,103 @@ pub fn is_configured(data: &Folder) -> bool {
         settings.on_reject.is_some()
             || settings.grader_flags.is_some()
             || settings.accept_score.is_some()
+            || settings.grading.is_some()
     })
 }
 
-/// Whether a submission that earns nothing may still count as accepted.
-pub fn accepts_anything(data: &Folder) -> bool {
-    let flags = data.all().into_iter().filter_map(|folder| folder.settings.grader_flags.as_ref());
-    flags.flat_map(|flags| flags.value.words()).flatten().any(|flag| flag == "always_accept")
-}
-
-pub fn groups(metadata: &Metadata, data: &Folder) -> Result<Grouping> {
-    if metadata.minimizes {
-        return Ok(Err("`objective: min`".into()));
-    }
-    let default = Grader {
-        stops_at_rejection: true,
-        flags: Vec::new(),
-        accept_score: 1.0,
-        reject_score: 0.0,
-        highest: f64::INFINITY,
-    };
-    Ok(default.grade(data, metadata.validator_scores)?.map(|graded| graded.groups))
-}
-
-struct Graded {
-    groups: Vec<Group>,
-    /// Whether it is rejected as soon as one case is.
-    is_strict: bool,
-}
-
-impl Graded {
-    fn is_all_or_nothing(&self) -> bool {
-        self.is_strict && self.groups.iter().all(|group| group.scoring == Scoring::All)
-    }
-
-    fn points(&self) -> f64 {
-        self.groups.iter().map(|group| group.points).sum()
-    }
-}
-
 impl Grader {
+    pub fn new(validator_scores: bool, minimizes: bool) -> Self {
+        Self {
+            validator_scores,
+            is_monotone: !minimizes,
+            is_custom: false,
+            stops_at_rejection: true,
+            flags: Vec::new(),
+            accept_score: 1.0,
+            reject_score: 0.0,
+            range: [None; 2],
+        }
+    }
+
+    /// The folder's group. Each case learns how its validator's score is read.
+    pub fn group(&self, folder: &mut Folder) -> Result<GroupNode> {
+        let grader = self.changed_by(folder)?;
+        let aggregate = grader.aggregate(folder.name.is_empty());
+        let ([lowest, highest], items) = (grader.range, folder.items());
+        // A sum's range says nothing of one case.
+        let bounds_a_case = aggregate == Aggregate::Min || items.len() == 1;
+        let most = match grader.validator_scores {
+            true => highest.filter(|_| grader.is_monotone && bounds_a_case),
+            false => Some(grader.accept_score),
+        };
+        let mut parts = Vec::new();
+        for item in items {
+            parts.push(match item {
+                Item::Folder(place) => Part::Group(grader.group(&mut folder.folders[place])?),
+                Item::Case(place) => {
+                    let case = &mut folder.cases[place];
+                    let options = case.options_mut();
+                    (options.score_file, options.ignores_score) = (ScoreFile::Free, false);
+                    options.max_points = most.filter(|_| grader.is_monotone);
+                    let name = case.name.clone();
+                    Part::Case(CaseLeaf { name, points: grader.accept_score, most })
+                }
+            });
+        }
+        Ok(GroupNode {
+            name: folder.group_name(),
+            parts,
+            aggregate,
+            acceptance: grader.acceptance(),
+            stops_at_rejection: grader.stops_at_rejection,
+            depends_on: Vec::new(),
+            rejected_points: grader.reject_score,
+            lowest,
+            highest,
+        })
+    }
+
     fn changed_by(&self, folder: &Folder) -> Result<Self> {
         let (mut grader, settings) = (self.clone(), &folder.settings);
-        if let Some(way) = &settings.on_reject {
-            grader.stops_at_rejection = match way.value.as_str() {
-                "break" => true,
-                "continue" => false,
-                _ => return Err(folder.fault(way, "give `break` or `continue`")),
-            };
+        for (key, choice, [yes, no]) in [
+            (&settings.on_reject, &mut grader.stops_at_rejection, ["break", "continue"]),
+            (&settings.grading, &mut grader.is_custom, ["custom", "default"]),
+        ] {
+            let Some(key) = key else { continue };
+            if key.value != yes && key.value != no {
+                return Err(folder.fault(key, format!("give `{yes}` or `{no}`")));
+            }
+            *choice = key.value == yes;
         }
+        grader.is_monotone &= !grader.is_custom;
         if let Some(flags) = &settings.grader_flags {
             grader.flags = flags.value.words().ok_or_else(|| folder.fault(flags, "give words"))?;
-            if let Some(flag) = grader.flags.iter().find(|flag| !FLAGS.contains(&flag.as_str())) {
-                let advice = suggest(flag, FLAGS);
+            let known = || SCORE_MODES.into_iter().chain(VERDICT_MODES).chain(SWITCHES);
+            let unknown = grader.flags.iter().find(|flag| known().all(|own| own != *flag));
+            if let Some(flag) = unknown.filter(|_| !grader.is_custom) {
+                let advice = suggest(flag, known());
                 return Err(folder
                     .fault(flags, format!("the default grader has no flag `{flag}`; {advice}")));
             }
         }
         if let Some(range) = &settings.range {
-            let ends = range.value.words().filter(|ends| ends.len() == 2);
-            grader.highest = (ends.and_then(|ends| ends[1].parse().ok()))
-                .ok_or_else(|| folder.fault(range, "give two numbers, such as `0 100`"))?;
+            let ends = range.value.words().unwrap_or_default();
+            grader.range = match ends.iter().map(|end| end.parse().ok()).collect::<Vec<_>>()[..] {
+                [Some(low), Some(high)] if low <= high => {
+                    [low, high].map(|end: f64| end.is_finite().then_some(end))
+                }
+                _ => return Err(folder.fault(range, "give the lowest and the highest, as `0 100`")),
+            };
         }
-        grader.accept_score =
-            settings.accept_score.as_ref().map_or(self.accept_score, |key| key.value);
-        grader.reject_score =
-            settings.reject_score.as_ref().map_or(self.reject_score, |key| key.value);
+        for (key, score) in [
+            (&settings.accept_score, &mut grader.accept_score),
+            (&settings.reject_score, &mut grader.reject_score),
+        ] {
+            let Some(key) = key else { continue };
+            let number = key.value.text().and_then(|text| text.parse().ok());
+            *score = (number.filter(|number| (-1e15..=1e15).contains(number)))
+                .ok_or_else(|| folder.fault(key, "give a number from -1e15 to 1e15"))?;
+        }
         Ok(grader)
     }
 
@@ -106,95 +133,30 @@ impl Grader {
         self.flags.iter().any(|own| own == flag)
     }
 
-    /// The last one named wins.
-    fn mode(&self, modes: &[&'static str]) -> &'static str {
-        let named = |flag: &String| modes.iter().find(|mode| *mode == flag);
-        self.flags.iter().rev().find_map(named).unwrap_or(&modes[0])
+    /// The last one named wins, and the first of `modes` is the default.
+    fn mode(&self, modes: [&'static str; 4]) -> &'static str {
+        let named = |flag: &String| modes.into_iter().find(|mode| mode == flag);
+        self.flags.iter().rev().find_map(named).unwrap_or(modes[0])
     }
 
-    fn is_strict(&self) -> bool {
-        self.mode(&FLAGS[4..7]) != "always_accept" && !self.has("accept_if_any_accepted")
+    fn aggregate(&self, is_root: bool) -> Aggregate {
+        match self.mode(SCORE_MODES) {
+            _ if self.is_custom => Aggregate::Program(self.flags.clone()),
+            _ if is_root && self.has("ignore_sample") => Aggregate::Last,
+            "avg" => Aggregate::Mean,
+            "min" => Aggregate::Min,
+            "max" => Aggregate::Max,
+            _ => Aggregate::Sum,
+        }
     }
 
-    fn grade(&self, folder: &Folder, validator_scores: bool) -> Result<Result<Graded, String>> {
-        let grader = self.changed_by(folder)?;
-        let mut parts = Vec::new();
-        if !folder.cases.is_empty() && !folder.folders.is_empty() {
-            return Ok(Err(format!("cases beside groups in data/{}", folder.name)));
-        }
-        for below in &folder.folders {
-            match grader.grade(below, validator_scores)? {
-                _ if below.name == "sample" && grader.has("ignore_sample") => {
-                    parts.push(Graded {
-                        groups: vec![group(below, 0.0, Scoring::All)],
-                        is_strict: true,
-                    });
-                }
-                Ok(part) => parts.push(part),
-                lack => return Ok(lack),
-            }
-        }
-        let graded = match parts.is_empty() {
-            true => grader.of_cases(folder, validator_scores),
-            false => grader.of_groups(folder, parts),
+    fn acceptance(&self) -> Acceptance {
+        let mode = self.mode(VERDICT_MODES);
+        let needs = match mode {
+            "always_accept" => Needs::None,
+            _ if self.has("accept_if_any_accepted") => Needs::One,
+            _ => Needs::All,
         };
-        let flags = [grader.mode(&FLAGS[..4]), grader.mode(&FLAGS[4..7])].join(" ");
-        Ok(graded.ok_or_else(|| format!("the grader settings of data/{} (`{flags}`)", folder.name)))
-    }
-
-    fn of_cases(&self, folder: &Folder, validator_scores: bool) -> Option<Graded> {
-        let (mode, is_strict) = (self.mode(&FLAGS[..4]), self.is_strict());
-        let points = match mode {
-            // The range then bounds the sum, and says nothing of one case.
-            "sum" if validator_scores && self.highest > 0.0 && folder.cases.len() > 1 => {
-                return None;
-            }
-            _ if validator_scores => self.highest,
-            "sum" => self.accept_score * folder.cases.len() as f64,
-            _ => self.accept_score,
-        };
-        let is_scored = validator_scores && points > 0.0;
-        let scoring = match mode {
-            _ if is_scored && (mode == "min" || folder.cases.len() == 1) => Scoring::Min,
-            _ if !is_scored && (mode == "min" || is_strict) => Scoring::All,
-            "sum" if !is_scored && !self.stops_at_rejection => Scoring::Sum,
-            _ => return None,
-        };
-        let is_plain = self.reject_score == 0.0 && points.is_finite() && points >= 0.0;
-        is_plain.then(|| Graded { groups: vec![group(folder, points, scoring)], is_strict })
-    }
-
-    fn of_groups(&self, folder: &Folder, mut parts: Vec<Graded>) -> Option<Graded> {
-        let ignores_sample = folder.name.is_empty() && self.has("ignore_sample");
-        let is_sum = self.mode(&FLAGS[..4]) == "sum";
-        let joined = |parts: Vec<Graded>, is_strict| Graded {
-            groups: parts.into_iter().flat_map(|part| part.groups).collect(),
-            is_strict,
-        };
-        if parts.len() == 1 {
-            let is_strict = self.is_strict() && parts[0].is_strict;
-            return Some(joined(parts, is_strict));
-        }
-        if !self.stops_at_rejection && (ignores_sample || is_sum && !self.is_strict()) {
-            return Some(joined(parts, false));
-        }
-        if is_sum && self.is_strict() && parts.iter().all(Graded::is_all_or_nothing) {
-            let points = parts.iter().map(Graded::points).sum();
-            return Some(Graded {
-                groups: vec![group(folder, points, Scoring::All)],
-                is_strict: true,
-            });
-        }
-        // What is left is groups that count only if those before them pass.
-        let (_, gates) = parts.split_last()?;
-        let gates_are_free = gates.iter().all(|gate| gate.points() == 0.0);
-        let is_chain = gates.iter().all(|gate| gate.is_strict)
-            && (gates_are_free || self.stops_at_rejection && !self.is_strict());
-        let mut earlier: Vec<String> = Vec::new();
-        for part in &mut parts {
-            part.groups.iter_mut().for_each(|group| group.depends_on.extend(earlier.clone()));
-            earlier = part.groups.iter().map(|group| group.name.clone()).collect();
-        }
-        (is_chain && (is_sum || ignores_sample)).then(|| joined(parts, false))
+        Acceptance { needs, takes_first: mode == "first_error" }
     }
 }

@@ -10,11 +10,10 @@ use serde::de::IgnoredAny;
 use serde_saphyr::Spanned;
 
 use super::yaml::{self, Key, Loose, fault};
-use super::{METADATA, Version};
-use crate::error::{Error, Result, suggest};
-use crate::file::read_text;
+use super::{METADATA, Version, domjudge};
+use crate::error::{Result, suggest};
 use crate::language::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT};
-use crate::units::{KIB, MIB, parse_time_limit};
+use crate::units::{KIB, MIB};
 
 /// What a package's problem.yaml says of judging.
 pub struct Metadata {
@@ -22,6 +21,10 @@ pub struct Metadata {
     pub title: Option<String>,
     pub is_scoring: bool,
     pub is_interactive: bool,
+    /// A submission is its outputs.
+    pub is_submit_answer: bool,
+    /// The most runs of a submission on one case.
+    pub passes: u32,
     /// What a legacy package says of having a validator of its own.
     pub is_custom: bool,
     pub validator_scores: bool,
@@ -33,6 +36,7 @@ pub struct Metadata {
     pub too_slow_margin: f64,
     pub memory_limit: u64,
     pub output_limit: u64,
+    pub validation_time: Option<Duration>,
     pub code_limit: Option<u64>,
     /// The format's codes for them.
     pub languages: Option<Vec<String>>,
@@ -81,10 +85,10 @@ struct Limits {
     code: Key<f64>,
     compilation_time: Option<f64>,
     compilation_memory: Option<f64>,
-    validation_time: Option<f64>,
+    validation_time: Key<f64>,
     validation_memory: Option<f64>,
     validation_output: Option<f64>,
-    validation_passes: IgnoredAny,
+    validation_passes: Key<f64>,
 }
 
 #[derive(Default, Deserialize)]
@@ -135,12 +139,18 @@ impl Metadata {
             title: written.name.as_ref().and_then(title),
             is_scoring: is("scoring"),
             is_interactive: is("interactive"),
+            is_submit_answer: is("submit-answer"),
+            passes: match within(limits.validation_passes, 1.0, 1000.0, "")? {
+                given if is("multi-pass") => given.map_or(2, |passes| passes as u32),
+                _ => 1,
+            },
+            validation_time: time(limits.validation_time)?,
             is_custom: is("custom"),
             validator_scores: is("score"),
             validator_flags: written.validator_flags,
             minimizes: objective.is_some_and(|aim| aim.value == "min"),
             time_limit: time_limit?
-                .map_or_else(|| time_limit_file(root), |given| Ok(Some(given)))?,
+                .map_or_else(|| domjudge::time_limit(root), |given| Ok(Some(given)))?,
             time_resolution: time(limits.time_resolution)?.unwrap_or(Duration::from_secs(1)),
             accepted_margin: margin(multipliers.ac_to_time_limit.or(limits.time_multiplier))?
                 .unwrap_or(margins.0),
@@ -161,7 +171,8 @@ impl Written {
         let Some(version) = &self.problem_format_version else { return Ok(Version::Legacy) };
         match version.value.as_str() {
             "legacy" | "legacy-icpc" => Ok(Version::Legacy),
-            "2025-09" | "2025-09-draft" | "2023-07" | "2023-07-draft" => Ok(Version::Of2025),
+            "2023-07" | "2023-07-draft" => Ok(Version::Draft),
+            "2025-09" | "2025-09-draft" => Ok(Version::Of2025),
             other => Err(fault(
                 path,
                 version,
@@ -173,35 +184,51 @@ impl Written {
     /// The words of `type` and of `validation`.
     fn kinds(&self, path: &Path, version: Version) -> Result<Vec<String>> {
         let mut legacy_keys = self.validation.iter().chain(&self.validator_flags);
-        if let Some(key) = legacy_keys.next().filter(|_| version != Version::Legacy) {
+        if let Some(key) = legacy_keys.next().filter(|_| version == Version::Of2025) {
             let cure = "this key belongs to the legacy format; 2025-09 has `type`, and `output_validator_args` in test_group.yaml";
             return Err(fault(path, key, cure));
         }
         let choices: [(_, &[&str], _); 2] = [
-            (&self.r#type, &["pass-fail", "scoring", "interactive"], ["pass-fail", "scoring"]),
+            (
+                &self.r#type,
+                &["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"],
+                ["pass-fail", "scoring"],
+            ),
             (
                 &self.validation,
-                &["default", "custom", "interactive", "score"],
+                &["default", "custom", "interactive", "score", "multi-pass"],
                 ["default", "custom"],
             ),
         ];
         let mut kinds = Vec::new();
         for (key, known, [one, other]) in choices {
             let Some(key) = key else { continue };
-            let words = yaml::words(path, key)?;
+            let words = match &key.value {
+                // The first drafts wrote `validation: {interactive: true}`.
+                Loose::Map(map) if version == Version::Draft => {
+                    let chosen = map.iter().filter(|(_, value)| value.text() == Some("true"));
+                    let renamed = |word: &String| match word.as_str() {
+                        "multipass" => "multi-pass".to_owned(),
+                        "scoring" => "score".to_owned(),
+                        _ => word.clone(),
+                    };
+                    chosen.map(|(word, _)| renamed(word)).collect()
+                }
+                _ => yaml::words(path, key)?,
+            };
             if let Some(word) = words.iter().find(|word| !known.contains(&word.as_str())) {
-                let message = match word.as_str() {
-                    "multi-pass" | "submit-answer" => {
-                        format!("`{word}` problems are not supported")
-                    }
-                    _ => {
-                        format!("unknown value `{word}`; {}", suggest(word, known.iter().copied()))
-                    }
-                };
-                return Err(fault(path, key, message));
+                let advice = suggest(word, known.iter().copied());
+                return Err(fault(path, key, format!("unknown value `{word}`; {advice}")));
             }
-            if words.contains(&one.into()) && words.contains(&other.into()) {
-                return Err(fault(path, key, format!("keep only one of `{one}` and `{other}`")));
+            let answers = "submit-answer";
+            for [one, other] in [[one, other], [answers, "interactive"], [answers, "multi-pass"]] {
+                if words.contains(&one.into()) && words.contains(&other.into()) {
+                    return Err(fault(
+                        path,
+                        key,
+                        format!("keep only one of `{one}` and `{other}`"),
+                    ));
+                }
             }
             kinds.extend(words);
         }
@@ -215,7 +242,6 @@ impl Limits {
         let guarantees = [
             ("compilation_time", self.compilation_time, COMPILE_TIME_LIMIT.as_secs(), "s"),
             ("compilation_memory", self.compilation_memory, COMPILE_MEMORY_LIMIT / MIB, "MiB"),
-            ("validation_time", self.validation_time, jury.cpu.as_secs(), "s"),
             ("validation_memory", self.validation_memory, jury.memory / MIB, "MiB"),
             ("validation_output", self.validation_output, jury.output / MIB, "MiB"),
         ];
@@ -253,23 +279,4 @@ fn constants(
         constants.insert(name, value.to_owned());
     }
     Ok(constants)
-}
-
-/// Where DOMjudge and its tools keep the time limit of a legacy package.
-fn time_limit_file(root: &Path) -> Result<Option<Duration>> {
-    for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
-        let path = root.join(name);
-        if !path.exists() {
-            continue;
-        }
-        for (index, line) in read_text(&path, 64 * KIB, "time limit file")?.lines().enumerate() {
-            let Some(value) = line.trim().strip_prefix(key).filter(|rest| !rest.is_empty()) else {
-                continue;
-            };
-            return parse_time_limit(value.trim_matches([' ', '\t', '=', '"', '\'']))
-                .map(Some)
-                .map_err(|why| Error::Usage(format!("{}:{}: {why}", path.display(), index + 1)));
-        }
-    }
-    Ok(None)
 }

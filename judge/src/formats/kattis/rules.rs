@@ -181,6 +181,11 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// Whether it matches this very path, and not just a folder above it.
+    pub fn names(&self, name: &str) -> bool {
+        self.glob.is_match(name)
+    }
+
     pub fn holds(&self, name: &str) -> bool {
         Path::new(name).ancestors().any(|path| path != Path::new("") && self.glob.is_match(path))
     }
@@ -191,8 +196,11 @@ impl TryFrom<String> for Pattern {
 
     fn try_from(text: String) -> Result<Self, String> {
         let text = text.trim_end_matches('/').to_owned();
+        // No name in a package has a space, so one in a glob only sets its parts off.
+        let glob_text = text.replace(' ', "");
         // A set reports a glob that is too large, where a lone matcher would panic.
-        let glob = GlobBuilder::new(&text).literal_separator(true).empty_alternates(true).build();
+        let glob =
+            GlobBuilder::new(&glob_text).literal_separator(true).empty_alternates(true).build();
         let glob = glob.and_then(|glob| globset::GlobSet::new([&glob]).map(|_| glob));
         let glob = glob.map_err(|error| format!("unknown form of glob: {}", error.kind()))?;
         Ok(Self { text, glob: glob.compile_matcher() })

@@ -1,128 +1,231 @@
-//! The groups of a scoring problem, by the rules of 2025-09. `grader` has the legacy rules.
+//! The tree of groups of a scoring problem, by the rules of 2025-09 and its drafts. `grader` has the
+//! legacy rules.
+
+use std::collections::HashSet;
 
 use serde_saphyr::Spanned;
 
-use super::data::Folder;
+use super::Version;
+use super::data::{Folder, Item};
 use super::yaml::{Key, Loose};
-use super::{Package, Version, grader};
 use crate::error::{Result, refuse, suggest};
-use crate::model::{Group, Scoring};
+use crate::model::{
+    Acceptance, Aggregate, Case, CaseLeaf, Group, GroupNode, Needs, Part, ScoreFile, Scoring,
+};
 
-/// The groups, or the part of the package's scoring that groups cannot express.
-pub type Grouping = Result<Vec<Group>, String>;
+#[cfg(test)]
+mod tests;
 
-/// There are none unless they give the very score that the format defines.
-pub fn groups(package: &Package, data: &Folder) -> Result<Vec<Group>> {
-    let Some(secret) = data.child("secret").filter(|_| package.metadata.is_scoring) else {
-        return Ok(Vec::new());
-    };
-    let grouping = match package.metadata.version == Version::Legacy || grader::is_configured(data)
-    {
-        true => grader::groups(&package.metadata, data)?,
-        false => groups_of_2025(data.child("sample"), secret)?,
-    };
-    let has_points = |groups: &[Group]| groups.iter().any(|group| group.points > 0.0);
-    let lack = match grouping {
-        Ok(groups) if has_points(&groups) => return Ok(groups),
-        Ok(_) => "a problem worth no points".into(),
-        Err(lack) => lack,
-    };
-    package.note(format!(
-        "scoring by {lack} is not supported, so the score shown is only the share of cases accepted, and declared scores are not checked"
-    ));
-    Ok(Vec::new())
+/// What a folder's settings declare. An unbounded score is infinite.
+#[derive(Default)]
+struct Declared {
+    points: Option<f64>,
+    scoring: Option<Scoring>,
+    depends_on: Key<Loose>,
 }
 
-/// The most that a validator may give one case of the group, if its score counts.
-pub fn case_points(group: &Group) -> Option<f64> {
-    match group.scoring {
-        _ if group.points == 0.0 => None,
-        Scoring::All => None,
-        Scoring::Min => Some(group.points),
-        Scoring::Sum => Some(group.points / group.cases.len() as f64),
+struct Builder {
+    version: Version,
+    /// The early drafts, which keep a group's keys under `scoring` in testdata.yaml, make a group of
+    /// every folder, and read score.txt as a share.
+    is_early_draft: bool,
+    /// The groups and cases that `require_pass` may name.
+    earlier: HashSet<String>,
+}
+
+/// Each case learns how its validator's score is read.
+pub fn tree(data: &mut Folder, version: Version) -> Result<GroupNode> {
+    let is_early = |folder: &&Folder| {
+        folder.settings.scoring.is_some()
+            && folder.file.as_ref().is_some_and(|file| file.ends_with("testdata.yaml"))
+    };
+    let is_early_draft = version == Version::Draft && data.all().iter().any(is_early);
+    let mut builder = Builder { version, is_early_draft, earlier: ["sample".into()].into() };
+    let mut parts = Vec::new();
+    for folder in &mut data.folders {
+        let is_sample = folder.name == "sample";
+        let group = match is_sample {
+            true => builder.group(folder, Declared::default(), 0.0, Scoring::All)?,
+            false => builder.group(folder, declared(folder)?, 100.0, Scoring::Sum)?,
+        };
+        parts.push(Part::Group(group));
     }
+    Ok(GroupNode { parts, ..accepting(data) })
 }
 
-pub fn group(folder: &Folder, points: f64, scoring: Scoring) -> Group {
-    let name = if folder.name.is_empty() { "all" } else { &folder.name }.to_owned();
-    Group { name, points, scoring, depends_on: Vec::new(), cases: folder.case_names() }
+/// In these versions a submission has a score, and no verdict that could void it.
+fn accepting(folder: &Folder) -> GroupNode {
+    let acceptance = Acceptance { needs: Needs::None, takes_first: true };
+    GroupNode { name: folder.group_name(), acceptance, ..GroupNode::default() }
 }
 
-fn groups_of_2025(sample: Option<&Folder>, secret: &Folder) -> Result<Grouping> {
-    let mut groups: Vec<Group> =
-        Vec::from_iter(sample.map(|cases| group(cases, 0.0, Scoring::All)));
-    let whole = declared(secret, Some(100.0), Scoring::Sum, &groups)?;
-    let has_groups = secret.folders.iter().any(|folder| folder.file.is_some());
-    if has_groups {
-        let loose = secret.folders.iter().find(|folder| folder.file.is_none());
-        if let Some(name) =
-            loose.map(|loose| &loose.name).or(secret.cases.first().map(|(case, _)| &case.name))
-        {
+/// The groups that reports list: those that are added up to give the score.
+pub fn listed(group: &GroupNode) -> Vec<Group> {
+    let is_sum = matches!(group.aggregate, Aggregate::Sum | Aggregate::Last);
+    if is_sum && group.subgroups().count() == group.parts.len() {
+        return group.subgroups().flat_map(listed).collect();
+    }
+    let is_strict = group.acceptance.needs == Needs::All || group.stops_at_rejection;
+    let scoring = match group.aggregate {
+        Aggregate::All(_) => Scoring::All,
+        Aggregate::Sum | Aggregate::Mean | Aggregate::Max if !is_strict => Scoring::Sum,
+        _ => Scoring::Min,
+    };
+    let mut cases: Vec<String> = group.case_names().into_iter().map(str::to_owned).collect();
+    alphanumeric_sort::sort_str_slice(&mut cases);
+    let (name, depends_on) = (group.name.clone(), group.depends_on.clone());
+    vec![Group { name, points: group.most().unwrap_or(0.0), scoring, depends_on, cases }]
+}
+
+impl Builder {
+    /// `points` and `scoring` are the defaults.
+    fn group(
+        &mut self,
+        folder: &mut Folder,
+        own: Declared,
+        points: f64,
+        scoring: Scoring,
+    ) -> Result<GroupNode> {
+        let (points, scoring) = (own.points.unwrap_or(points), own.scoring.unwrap_or(scoring));
+        if scoring == Scoring::All && points.is_infinite() {
+            refuse!("data/{} needs a `max_score` in its test_group.yaml", folder.name);
+        }
+        let depends_on = self.dependencies(folder, &own.depends_on)?;
+        self.merge_plain_folders(folder)?;
+        let below = folder.folders.iter().map(declared).collect::<Result<Vec<_>>>()?;
+        let of_review = folder.review_points()?;
+        // What is not promised to a part is shared equally among the rest.
+        let promised: f64 = below.iter().filter_map(|own| own.points).chain(of_review).sum();
+        let sharing = below.iter().filter(|own| own.points.is_none()).count() + folder.cases.len()
+            - usize::from(of_review.is_some());
+        let share = match scoring {
+            _ if points.is_infinite() => points,
+            Scoring::Min => points,
+            _ => (points - promised).max(0.0) / sharing.max(1) as f64,
+        };
+        let mut below: Vec<Option<Declared>> = below.into_iter().map(Some).collect();
+        let mut parts = Vec::new();
+        for item in folder.items() {
+            parts.push(match item {
+                Item::Folder(place) => {
+                    let (folder, own) = (&mut folder.folders[place], below[place].take());
+                    let own = own.expect("each folder comes once");
+                    let most = own.points.or((self.version == Version::Draft).then_some(share));
+                    if most.is_none_or(f64::is_infinite) && points.is_finite() {
+                        refuse!("data/{} needs a `max_score` in its test_group.yaml", folder.name);
+                    }
+                    Part::Group(self.group(folder, own, share, Scoring::All)?)
+                }
+                Item::Case(place) => {
+                    let case = &mut folder.cases[place];
+                    let most = of_review.filter(|_| case.reviews_source()).unwrap_or(share);
+                    Part::Case(self.leaf(case, most, scoring))
+                }
+            });
+        }
+        let aggregate = match scoring {
+            Scoring::All => Aggregate::All(points),
+            Scoring::Sum => Aggregate::Sum,
+            Scoring::Min => Aggregate::Min,
+        };
+        self.earlier.insert(folder.name.clone());
+        let highest = points.is_finite().then_some(points);
+        Ok(GroupNode { parts, aggregate, depends_on, highest, ..accepting(folder) })
+    }
+
+    fn leaf(&mut self, case: &mut Case, most: f64, scoring: Scoring) -> CaseLeaf {
+        let (name, bound) = (case.name.clone(), most.is_finite().then_some(most));
+        let options = case.options_mut();
+        options.ignores_score = name.starts_with("sample/");
+        options.max_points = bound;
+        options.score_file = match (scoring, bound) {
+            (Scoring::All, _) => ScoreFile::Forbidden,
+            (_, None) => ScoreFile::Unbounded,
+            _ if self.is_early_draft => ScoreFile::Share,
+            _ => ScoreFile::Bounded,
+        };
+        if self.version == Version::Draft {
+            self.earlier.insert(name.clone());
+        }
+        CaseLeaf { name, points: bound.unwrap_or(0.0), most: bound }
+    }
+
+    /// Leaves in `folder.folders` only the groups. The cases of the other folders become its own.
+    fn merge_plain_folders(&self, folder: &mut Folder) -> Result<()> {
+        let is_scored = folder.name.starts_with("secret");
+        let is_group = |below: &Folder| {
+            is_scored && (self.is_early_draft || below.all().iter().any(|own| own.file.is_some()))
+        };
+        let (groups, plain): (Vec<_>, Vec<_>) = folder.folders.drain(..).partition(is_group);
+        folder.cases.extend(plain.into_iter().flat_map(Folder::into_cases));
+        folder.folders = groups;
+        let Some(group) = folder.folders.first().filter(|_| self.version == Version::Of2025) else {
+            return Ok(());
+        };
+        if folder.name != "secret" || group.file.is_none() {
+            let file = group.all().into_iter().find_map(|below| below.file.as_ref());
             refuse!(
-                "data/{name} is in no group, though data/secret has groups; put it in a folder with a test_group.yaml"
+                "{}: in 2025-09 only the folders right below data/secret can be groups; remove this file, or move its folder there",
+                file.expect("that made it a group").display()
             );
         }
-    }
-    match whole.scoring {
-        Scoring::Sum if has_groups => {
-            for folder in &secret.folders {
-                let mut group = declared(folder, None, Scoring::All, &groups)?;
-                if group.points.is_infinite() && whole.points.is_finite() {
-                    refuse!("data/{} needs a `max_score` in its test_group.yaml", folder.name);
-                }
-                group.depends_on.extend(whole.depends_on.clone());
-                groups.push(group);
-            }
+        match folder.cases.iter().find(|case| !case.reviews_source()) {
+            Some(case) => refuse!(
+                "data/{} is in no group, though data/secret has groups; put it in a folder with a test_group.yaml",
+                case.name
+            ),
+            None => Ok(()),
         }
-        Scoring::Min if has_groups => return Ok(Err("`min` over groups".into())),
-        _ => groups.push(whole),
     }
-    Ok(match groups.iter().any(|group| group.points.is_infinite()) {
-        true => Err("an `unbounded` score".into()),
-        false => Ok(groups),
-    })
+
+    fn dependencies(&self, folder: &Folder, key: &Key<Loose>) -> Result<Vec<String>> {
+        let Some(key) = key else { return Ok(Vec::new()) };
+        let names =
+            key.value.words().ok_or_else(|| folder.fault(key, "give the names of groups"))?;
+        let Some(name) = names.iter().find(|name| !self.earlier.contains(*name)) else {
+            return Ok(names);
+        };
+        let mut known: Vec<&str> = self.earlier.iter().map(String::as_str).collect();
+        known.sort_unstable();
+        let advice = suggest(name, known);
+        Err(folder.fault(key, format!("no earlier group is named `{name}`; {advice}")))
+    }
 }
 
-/// The group as its folder's settings give it. An unbounded one has infinite points.
-fn declared(
-    folder: &Folder,
-    points: Option<f64>,
-    scoring: Scoring,
-    earlier: &[Group],
-) -> Result<Group> {
-    let settings = &folder.settings;
-    let key = |own: &Key<Loose>, in_draft: &str| {
+fn declared(folder: &Folder) -> Result<Declared> {
+    const IN_DRAFT: [&str; 4] = ["score", "aggregation", "require_pass", "require-pass"];
+    let (settings, mut declared) = (&folder.settings, Declared::default());
+    if let Some(table) = &settings.scoring {
+        let Loose::Map(keys) = &table.value else {
+            return Err(folder.fault(table, "give keys such as `score: 30`"));
+        };
+        if let Some(key) = keys.keys().find(|key| !IN_DRAFT.contains(&key.as_str())) {
+            let advice = suggest(key, IN_DRAFT);
+            return Err(folder.fault(table, format!("unknown key `{key}`; {advice}")));
+        }
+    }
+    let key = |own: &Key<Loose>, in_draft: &[&str]| {
         own.clone().or_else(|| {
             let table = settings.scoring.as_ref()?;
-            Some(Spanned::new(table.value.get(in_draft)?.clone(), table.referenced, table.defined))
+            let value = in_draft.iter().find_map(|name| table.value.get(name))?;
+            Some(Spanned::new(value.clone(), table.referenced, table.defined))
         })
     };
-    let mut group = group(folder, points.unwrap_or(f64::INFINITY), scoring);
-    if let Some(most) = key(&settings.max_score, "score") {
-        group.points = match most.value.text().unwrap_or_default() {
+    if let Some(most) = key(&settings.max_score, &IN_DRAFT[..1]) {
+        declared.points = Some(match most.value.text().unwrap_or_default() {
             "unbounded" => f64::INFINITY,
             text => (text.parse().ok().filter(|points| (0.0..=1e15).contains(points)))
                 .ok_or_else(|| folder.fault(&most, "give a number from 0, or `unbounded`"))?,
-        };
+        });
     }
-    if let Some(way) = key(&settings.score_aggregation, "aggregation") {
-        group.scoring = match way.value.text() {
+    if let Some(way) = key(&settings.score_aggregation, &IN_DRAFT[1..2]) {
+        declared.scoring = Some(match way.value.text() {
             Some("pass-fail") => Scoring::All,
             Some("sum") => Scoring::Sum,
             Some("min") => Scoring::Min,
             _ => return Err(folder.fault(&way, "give `pass-fail`, `sum` or `min`")),
-        };
+        });
     }
-    if let Some(names) = key(&settings.require_pass, "require_pass") {
-        let words = names.value.words();
-        group.depends_on = words.ok_or_else(|| folder.fault(&names, "give the names of groups"))?;
-        let known = || earlier.iter().map(|group| group.name.as_str()).chain(["sample"]);
-        if let Some(name) = group.depends_on.iter().find(|name| known().all(|own| own != *name)) {
-            let advice = suggest(name, known());
-            return Err(
-                folder.fault(&names, format!("no earlier group is named `{name}`; {advice}"))
-            );
-        }
-    }
-    Ok(group)
+    declared.depends_on = key(&settings.require_pass, &IN_DRAFT[2..]);
+    Ok(declared)
 }

@@ -1,17 +1,18 @@
 //! A package's example submissions: what is expected of each, and which of them bound the time limit.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::programs::languages_of;
+use super::programs::Stated;
 use super::rules::{self, Pattern, Rule};
-use super::{Errand, Package};
+use super::{Errand, Package, Version, domjudge};
 use crate::error::{Result, refuse};
 use crate::formats::LoadedProblem;
-use crate::language::{Author, Source};
+use crate::language::Source;
 use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
-use crate::model::{Demand, Expectation, Pace, Problem, Solution, Verdicts};
-use crate::units::rounded;
+use crate::model::{Demand, Expectation, Pace, Problem, ScoreTree, Solution, Verdicts};
+
+type Found = (PathBuf, Option<BTreeSet<Verdict>>);
 
 struct Example<'a> {
     /// Its path below submissions/.
@@ -20,13 +21,15 @@ struct Example<'a> {
     rules: Vec<(&'a Pattern, &'a Rule)>,
 }
 
-/// Sets the problem's solutions, its reference and its timing. `may_earn_nothing` is whether a
-/// score of 0 can be partially accepted.
-pub fn add(package: &Package, problem: &mut LoadedProblem, may_earn_nothing: bool) -> Result<()> {
+/// Sets the problem's solutions, its reference and its timing.
+pub fn add(package: &Package, problem: &mut LoadedProblem) -> Result<()> {
     let (folder, metadata) = (package.root.join("submissions"), &package.metadata);
     let rules = rules::read(&folder.join("submissions.yaml"), metadata.version)?;
     let mut examples = Vec::new();
     for kind in package.entries(&folder)? {
+        if kind.is_file() && package.languages.borrow().of_file(&kind).is_some() {
+            package.note_skipped(&kind, "it is in no folder, such as accepted/");
+        }
         for path in package.programs_in(&kind)? {
             let name = path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy().into_owned();
             let rules = rules.iter().filter(|(pattern, _)| pattern.holds(&name)).collect();
@@ -49,16 +52,19 @@ pub fn add(package: &Package, problem: &mut LoadedProblem, may_earn_nothing: boo
         }
     }
     for example in &examples {
-        let source = match example.source(package, problem)? {
-            Ok(source) => source,
+        let (source, tagged) = match example.source(package, problem)? {
+            Ok(found) => found,
             Err(why) => {
                 package.note_skipped(&example.path, &why);
                 continue;
             }
         };
         let mut expectation = example.expectation(package, problem)?;
+        if let Some(verdicts) = tagged {
+            example.expect_tagged(package, &mut expectation, verdicts);
+        }
         if example.name.starts_with("partially_accepted/") {
-            expect_part(package, problem, &mut expectation, may_earn_nothing)?;
+            expect_part(package, problem, &mut expectation)?;
         }
         if example.is_accepted() {
             problem.setter.reference.get_or_insert_with(|| source.clone());
@@ -78,30 +84,35 @@ pub fn add(package: &Package, problem: &mut LoadedProblem, may_earn_nothing: boo
         problem.setter.reference.is_some() && problem.setter.solutions.iter().any(is_fast);
     if problem.time_limit_step.is_some() && !can_derive {
         problem.setter.solutions.clear();
-        // Under `run`, `--time-limit` may yet give one.
-        if package.errand == Errand::Check {
-            package.note("no submission is checked: it gives no time limit, and has no accepted submission that can be run here to derive one from; write the seconds in a file .timelimit".into());
-            problem.time_limit_step = None;
-        }
+    }
+    // Under `run`, `--time-limit` may yet give a limit, and then no example is needed.
+    if package.errand == Errand::Check && problem.setter.solutions.is_empty() {
+        let why = match problem.time_limit_step {
+            Some(_) => {
+                "it gives no time limit, and has no accepted submission that can be run here to derive one from; write the seconds in a file .timelimit"
+            }
+            None => "none can be run here",
+        };
+        let notes = package.notes.borrow();
+        let skipped = notes.iter().filter(|note| note.starts_with("submissions/")).take(10);
+        let skipped: String = skipped.map(|note| format!("\n  {note}")).collect();
+        refuse!("no submission of {} can be checked: {why}{skipped}", package.id);
     }
     Ok(())
 }
 
-fn expect_part(
-    package: &Package,
-    problem: &Problem,
-    expectation: &mut Expectation,
-    may_earn_nothing: bool,
-) -> Result<()> {
+fn expect_part(package: &Package, problem: &Problem, expectation: &mut Expectation) -> Result<()> {
     if !package.metadata.is_scoring && package.errand == Errand::Check {
         refuse!(
             "{}: submissions/partially_accepted needs `type: scoring` in problem.yaml",
             package.id
         );
     }
-    if !problem.groups.is_empty() {
-        // The nearest scores that are told from nothing and from everything.
-        expectation.score.get_or_insert((if may_earn_nothing { 0.0 } else { 0.02 }, 99.98));
+    let Some(tree) = &problem.score_tree else { return Ok(()) };
+    expectation.is_partial = true;
+    // Only the legacy grader can reject a submission, so elsewhere it must earn something.
+    if package.metadata.version != Version::Legacy && tree.best().is_some() {
+        expectation.score.get_or_insert((0.02, 100.0));
     }
     Ok(())
 }
@@ -111,44 +122,58 @@ impl Example<'_> {
         self.name.starts_with("accepted/")
     }
 
-    /// What to compile, or why it is not run.
-    fn source(
-        &self,
-        package: &Package,
-        problem: &LoadedProblem,
-    ) -> Result<Result<PathBuf, String>> {
-        if self.rules.is_empty() {
-            return Ok(Err(
-                "neither its folder nor submissions.yaml declares anything of it".into()
-            ));
+    /// What to compile and the verdicts that its own text declares, or why it is not run.
+    fn source(&self, package: &Package, problem: &LoadedProblem) -> Result<Result<Found, String>> {
+        let rules = || self.rules.iter().rev().map(|(_, rule)| rule);
+        let undeclared =
+            || Err("neither its folder nor submissions.yaml declares anything of it".into());
+        if package.metadata.is_submit_answer {
+            return Ok(if self.rules.is_empty() {
+                undeclared()
+            } else {
+                Ok((self.path.clone(), None))
+            });
         }
-        let (source, language) = match package.runnable(&self.path)? {
-            Ok(found) => found,
+        let stated = Stated {
+            language: rules().find_map(|rule| rule.language.as_deref()),
+            entry_point: rules().find_map(|rule| rule.entrypoint.as_deref()),
+        };
+        let source: Source = match package.runnable(&self.path, stated)? {
+            Ok(source) => source,
             Err(why) => return Ok(Err(why)),
         };
-        for (_, rule) in &self.rules {
-            if let Some(code) =
-                rule.language.as_ref().filter(|code| !languages_of(code).contains(&&*language))
-            {
-                return Ok(Err(format!(
-                    "it is declared as `{code}`, but the judge would run it as {language}"
-                )));
-            }
-            let is_main = |name: &&String| {
-                let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy();
-                stem.trim_matches('_').eq_ignore_ascii_case("main")
-            };
-            if let Some(name) =
-                rule.entrypoint.as_ref().filter(|name| source.is_dir() && !is_main(name))
-            {
-                return Ok(Err(format!(
-                    "the `entrypoint` {name} is not supported, only one named main"
-                )));
-            }
+        let tagged = match package.errand {
+            Errand::Check => domjudge::expected_results(&source)?,
+            Errand::Run => None,
+        };
+        if self.rules.is_empty() && tagged.is_none() {
+            return Ok(undeclared());
         }
-        let read = Source::read(&source, &problem.languages, None, Author::Setter)?;
-        let admitted = problem.admit(&read).map_err(|why| why.to_string());
-        Ok(admitted.flatten().map(|_| source))
+        let admitted = problem.admit(&source).map_err(|why| why.to_string()).flatten().map(drop);
+        Ok(admitted.map(|()| (source.path, tagged)))
+    }
+
+    /// As in DOMjudge, a folder that is named for one verdict overrules the tag.
+    fn expect_tagged(
+        &self,
+        package: &Package,
+        expectation: &mut Expectation,
+        tagged: BTreeSet<Verdict>,
+    ) {
+        let folders = ["accepted/", "wrong_answer/", "time_limit_exceeded/", "run_time_error/"];
+        if folders.iter().any(|folder| self.name.starts_with(folder)) {
+            let (name, tag) = (&self.name, domjudge::TAG);
+            return package.note(format!(
+                "`{tag}` in submissions/{name} is ignored, for its folder's verdict"
+            ));
+        }
+        let verdicts = Some(Verdicts::declared(&Vec::from_iter(tagged)));
+        expectation.demands.push(Demand {
+            scope: String::new(),
+            cases: None,
+            verdicts,
+            message: None,
+        });
     }
 
     /// Each rule with the glob of the cases that it is about, if it is not about all.
@@ -167,9 +192,17 @@ impl Example<'_> {
         bounds: fn(&Rule) -> bool,
     ) -> Option<BTreeSet<String>> {
         let globs = self.all_rules().filter(|(_, rule)| bounds(rule)).map(|(glob, _)| glob);
-        let globs: Vec<&Pattern> = globs.collect::<Option<_>>()?;
+        let globs: Vec<Option<&Pattern>> = globs.collect();
+        let ignored = problem.score_tree.as_ref().map(ScoreTree::ignored_cases).unwrap_or_default();
+        if ignored.is_empty() && globs.iter().any(Option::is_none) {
+            return None;
+        }
         let names = problem.cases.iter().map(|case| &case.name);
-        Some(names.filter(|name| globs.iter().any(|glob| glob.holds(name))).cloned().collect())
+        let is_timed = |name: &&String| {
+            !ignored.contains(name.as_str())
+                && globs.iter().any(|glob| glob.is_none_or(|glob| glob.holds(name)))
+        };
+        Some(names.filter(is_timed).cloned().collect())
     }
 
     fn expectation(&self, package: &Package, problem: &Problem) -> Result<Expectation> {
@@ -228,7 +261,7 @@ fn verdicts(rule: &Rule, problem: &Problem) -> Option<Verdicts> {
     Some(Verdicts { permitted, required })
 }
 
-/// The package counts in points, and the judge's own score is out of 100.
+/// With no glob, the score is the whole submission's.
 fn expect_score(
     package: &Package,
     problem: &Problem,
@@ -236,27 +269,17 @@ fn expect_score(
     glob: Option<&Pattern>,
     (low, high): (f64, f64),
 ) {
-    let narrowed = |old: Option<(f64, f64)>, (low, high): (f64, f64)| {
-        old.map_or((low, high), |(old_low, old_high)| (low.max(old_low), high.min(old_high)))
-    };
-    let glob = glob.filter(|glob| !glob.holds("secret"));
-    let groups: Vec<_> = problem
-        .groups
-        .iter()
-        .filter(|group| glob.is_none_or(|glob| glob.holds(&group.name)))
-        .collect();
-    if groups.is_empty() {
+    let groups = problem.score_tree.iter().flat_map(|tree| tree.root.groups()).enumerate();
+    let mut named = groups
+        .filter(|(place, group)| glob.map_or(*place == 0, |glob| glob.names(&group.name)))
+        .peekable();
+    if named.peek().is_none() {
         package.note_for_setter(
             "a `score` in submissions.yaml is not checked, as no group with points has it".into(),
         );
-    } else if glob.is_none() {
-        let most: f64 = groups.iter().map(|group| group.points).sum();
-        let [low, high] = [low, high].map(|points| rounded(100.0 * points / most, 6));
-        expectation.score = Some(narrowed(expectation.score, (low, high)));
-    } else {
-        for group in groups {
-            let range = narrowed(expectation.points.get(&group.name).copied(), (low, high));
-            expectation.points.insert(group.name.clone(), range);
-        }
+    }
+    for (_, group) in named {
+        let range = expectation.points.entry(group.name.clone()).or_insert((low, high));
+        *range = (low.max(range.0), high.min(range.1));
     }
 }

@@ -12,7 +12,8 @@ use crate::error::{Context, Result};
 use crate::model::{Case, Problem};
 
 pub fn warnings(work: &Work, problem: &Problem) -> Result<Vec<String>> {
-    let suspects = of_equal_length(&problem.cases)?;
+    let mut suspects = of_equal_length(&problem.cases)?;
+    suspects.retain(|case| !case.reviews_source());
     let keys = work.each("comparing inputs", &suspects, |case| {
         let open = case.open()?;
         // An interactor may keep its secret in the answer file.

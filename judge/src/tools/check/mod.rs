@@ -1,13 +1,16 @@
 //! `judge check`: validates the inputs, and holds each solution to what is declared of it.
 
 mod again;
+mod contest;
 mod duplicate_inputs;
 mod generated_inputs;
 mod loose_tolerance;
 mod part;
 mod unlisted_solutions;
+mod validator_tests;
 
 pub use again::{LastResults, state};
+pub use contest::contest_round;
 pub use part::{Part, require_cases_match};
 
 use super::Round;
@@ -65,6 +68,7 @@ pub fn round(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> R
                 .push(Submission { expectation: Some(solution.expectation.clone()), ..submission });
         }
         validators.require_valid_inputs(work, &problem.cases)?;
+        validator_tests::require_passed(work, prepared, &validators)?;
     }
     let mut round = Round::new(work, Purpose::Check, &prepared, submissions, plan)?;
     round.report.partial =

@@ -1,7 +1,11 @@
 //! Kattis packages: finding them, their validators, their submissions and their time limits.
 
+mod contests;
+mod kinds;
+mod programs;
 mod refusals;
 mod scoring;
+mod validator_tests;
 mod zips;
 
 use crate::test_dir::{SUM_C, TestDir, column, has};
@@ -191,13 +195,13 @@ fn a_program_that_cannot_be_run_here_is_noted_and_skipped() {
     dir.write("problems.toml", "version = 1\n[languages.absent]\nextensions = ['abs']\nrun = 'no-such-interpreter {source}'");
     dir.write("p/submissions/accepted/a.hs", "").write("p/submissions/accepted/a.abs", "");
     dir.write("p/submissions/accepted/old.py", "#!/usr/bin/env python2\nprint 3\n");
-    dir.write("p/input_validators/format.ctd", "").write("p/data/secret/copy of 1.in", "");
+    dir.write("p/data/secret/copy of 1.in", "").write("p/submissions/accepted/a.c.template", "");
     let ran = dir.judge("check -C p");
     for words in [
         "a.hs is not run",
         "no-such-interpreter",
         "Python 2",
-        "format.ctd is not run",
+        "no language for `.template`",
         "copy of 1.in is ignored",
         "1 of 1",
     ] {
@@ -208,7 +212,7 @@ fn a_program_that_cannot_be_run_here_is_noted_and_skipped() {
     dir.write("p/submissions/wrong_answer/right.c", SUM_C);
     assert_eq!(surprises(&dir), ["wrong_answer/right.c"]);
     std::fs::remove_file(dir.path("p/.timelimit")).unwrap();
-    dir.judge("check p").exits(0).says("no submission is checked");
+    dir.judge("check p").exits(2).says("no submission of p can be checked").says("a.hs is not run");
     dir.judge("run p sum.c").exits(2).says("--time-limit");
     dir.judge("run p sum.c --time-limit 1").exits(0);
 }
@@ -248,6 +252,22 @@ fn the_time_limit_is_given_or_derived() {
     dir.write("p/submissions/time_limit_exceeded/near.c", program(spin));
     dir.judge("check p").exits(1).says("near.c is declared too slow with a margin under 20×");
     dir.judge("check p").exits(1).says("slow.c is declared accepted with a margin under 10×");
+}
+
+#[test]
+fn no_time_limit_is_derived_from_a_run_that_failed() {
+    let dir = package("");
+    std::fs::remove_file(dir.path("p/.timelimit")).unwrap();
+    dir.write(
+        "p/submissions/accepted/late.c",
+        program("while (clock() < CLOCKS_PER_SEC / 4); abort();"),
+    );
+    let ran = dir.judge("run p sum.c");
+    ran.exits(0)
+        .says("time limit of 1 s")
+        .says("late.c gets RE on case sample/1, so it has no part");
+    std::fs::remove_file(dir.path("p/submissions/accepted/sum.c")).unwrap();
+    dir.judge("run p sum.c").exits(2).says("late.c gets RE").says("--time-limit");
 }
 
 #[test]

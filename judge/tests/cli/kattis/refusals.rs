@@ -20,8 +20,8 @@ fn a_bad_problem_yaml_gives_the_line_and_the_cure() {
         ("validator_flags: float_tolerance", ":1:", "needs a number"),
         ("problem_format_version: 2031-01", ":1:", "use `legacy` or `2025-09`"),
         ("type: [scoring, pass-fail]", ":1:", "keep only one"),
-        (&format!("{NEW}type: multi-pass"), ":2:", "`multi-pass` problems are not supported"),
-        (&format!("{NEW}type: [submit-answer]"), ":2:", "`submit-answer` problems are not"),
+        (&format!("{NEW}type: [multi-pass, submit-answer]"), ":2:", "keep only one"),
+        (&format!("{NEW}type: multipass"), ":2:", "did you mean `multi-pass`?"),
         (&format!("{NEW}validation: custom"), ":2:", "legacy format"),
         (&aliases, ":", "fewer aliases"),
         (&format!("keywords: {}{}", "[".repeat(200), "]".repeat(200)), ":1:", "less nesting"),
@@ -36,17 +36,17 @@ fn a_bad_problem_yaml_gives_the_line_and_the_cure() {
 fn what_would_change_a_verdict_is_refused() {
     let (group, custom) = ("data/secret/test_group.yaml", "validation: custom");
     let table: [(&str, &[&str], &str, &str); 14] = [
-        (NEW, &[group], "args: [1]", "test_group.yaml:1: `args`"),
-        (NEW, &[group], "static_validation_score: 5", "static validators"),
+        (NEW, &[group], "static_validator_args: [1]", "test_group.yaml:1: these need"),
+        (NEW, &[group], "static_validation_score: pass-fail", "has no static validator"),
         (
             NEW,
             &[group],
             "output_validator_args: [float_tolerance, 1, float_tolerance, 2]",
             "second time",
         ),
-        (NEW, &["data/secret/1.files/table"], "", "1.files: files for a submission"),
-        (NEW, &["static_validator/v.c"], "", "static validators"),
-        (NEW, &["output_validator/run"], "", "`build` and `run` scripts"),
+        ("", &["domjudge-problem.ini"], "special_compare='float'", "ini:1: `special_compare`"),
+        ("type: scoring", &["data/testdata.yaml"], "grading: custom", "add it to graders/"),
+        (NEW, &["output_validator/build"], "", "left no file named run"),
         (NEW, &["output_validator/v.hs"], "", "no language for `.hs`"),
         (NEW, &["submissions/submissions.yaml"], "accepted:\n  permited: [AC]", "`permitted`?"),
         (
@@ -56,7 +56,7 @@ fn what_would_change_a_verdict_is_refused() {
             "yaml:2: unknown verdict",
         ),
         ("", &[group], "", "add `problem_format_version"),
-        ("", &["data/testdata.yaml"], "grading: custom", "custom graders"),
+        ("", &["data/testdata.yaml"], "grading: custom", "custom graders need `type: scoring`"),
         ("", &["output_validators/v.c"], "", "add `validation: custom`"),
         (custom, &[], "", "needs an output validator"),
         (custom, &["output_validators/a.c", "output_validators/b.c"], "", "several output"),

@@ -1,0 +1,2 @@
+grading: custom
+grader_flags: 10

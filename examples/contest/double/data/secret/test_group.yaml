@@ -1,0 +1,1 @@
+static_validation_score: 20

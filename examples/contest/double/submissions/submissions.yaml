@@ -1,0 +1,2 @@
+rejected/times.c:
+  score: 80

@@ -1,0 +1,74 @@
+//! Runs the setter's program that grades a group from its parts, in the protocol of Kattis's graders:
+//! a line such as `AC 12.5` for each part in, and one such line out.
+
+use super::PreparedProblem;
+use crate::build::Program;
+use crate::error::{Error, Result};
+use crate::file::start_of;
+use crate::model::{CaseResult, Grade, Grades, Limits, Verdict, failure};
+use crate::printable::{printable, shortened};
+use crate::sandbox::sealed_copy;
+
+const CODES: [(&str, Verdict); 6] = [
+    ("AC", Verdict::AC),
+    ("WA", Verdict::WA),
+    ("TLE", Verdict::TLE),
+    ("RTE", Verdict::RE),
+    ("MLE", Verdict::MLE),
+    ("OLE", Verdict::OLE),
+];
+
+impl PreparedProblem {
+    /// The grade of each group, if a program grades any. Scoring is a pure function of these.
+    pub(super) fn ruled_grades(&self, cases: &[CaseResult]) -> Result<Grades> {
+        let Some((tree, program)) = self.problem.score_tree.as_ref().zip(self.aggregator.as_ref())
+        else {
+            return Ok(Grades::new());
+        };
+        let mut trouble = None;
+        let graded = tree.grade(cases, &mut |group, args, parts| {
+            // The protocol has no word for JE, and that case reports itself.
+            if trouble.is_some() || parts.iter().any(|part| part.verdict == Verdict::JE) {
+                return None;
+            }
+            self.ask(program, group, args, parts).map_err(|error| trouble = Some(error)).ok()
+        });
+        trouble.map_or(Ok(graded.grades), Err)
+    }
+
+    fn ask(
+        &self,
+        program: &Program,
+        group: &str,
+        args: &[String],
+        parts: &[Grade],
+    ) -> Result<Grade> {
+        let limits = Limits::for_jury(Limits::JURY_TIME, 0);
+        let input = sealed_copy(parts.iter().map(line).collect::<String>().as_bytes())?;
+        let mut workspace = self.engine.sandbox.workspace(&program.policy, limits.output)?;
+        let (usage, stdout) = workspace.run(program.command(&limits, args), limits, &input)?;
+        let printed = start_of(&stdout, 1024);
+        let why = match (failure(&usage, &limits, &[]), parse(&String::from_utf8_lossy(&printed))) {
+            (None, Some(grade)) => return Ok(grade),
+            (Some((_, why)), _) => why,
+            (None, None) => {
+                let printed = shortened(&printable(printed.trim_ascii()), 100);
+                format!("printed `{printed}`, not a verdict and a score such as `AC 10`")
+            }
+        };
+        let (path, said) = (self.problem.shown(&program.path), program.said(&usage));
+        Err(Error::Judge(format!("the grader {path}, on group {group}, {why}{said}")))
+    }
+}
+
+/// A grader knows only the first four codes.
+fn line(part: &Grade) -> String {
+    let known = CODES[..4].iter().find(|(_, verdict)| *verdict == part.verdict);
+    format!("{} {}\n", known.map_or("RTE", |(code, _)| code), part.points)
+}
+
+fn parse(printed: &str) -> Option<Grade> {
+    let [code, points] = printed.split_whitespace().collect::<Vec<_>>()[..] else { return None };
+    let (_, verdict) = *CODES.iter().find(|(own, _)| *own == code)?;
+    Some(Grade { verdict, points: points.parse().ok().filter(|own: &f64| own.abs() <= 1e18)? })
+}

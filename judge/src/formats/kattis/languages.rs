@@ -1,0 +1,136 @@
+//! The format's table of languages, laid over the judge's, and the tools that run what is in no
+//! language: `build` and `run` scripts, and the `.ctd` and `.viva` grammars of input validators.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::cache::Cache;
+use crate::language::{Language, Languages, Toolchain};
+
+/// Nothing in a working folder can be executed, and the sandbox forbids `chmod`. So the script is
+/// given to its interpreter, and its `chmod` does nothing: all that it leaves becomes executable.
+const BUILD: &str = r#"set -e
+if [ -f build ]; then
+    interpreter=$(sed -n '1s/^#!//p' build | grep . || echo sh)
+    case $interpreter in
+        *sh | *'sh '*) $interpreter -c 'chmod() ( : ); . ./build' ./build ;;
+        *) $interpreter ./build ;;
+    esac
+fi
+if [ ! -f run ]; then echo 'the build script left no file named run' >&2; exit 1; fi"#;
+/// A script expects what was built both in its working folder and beside itself. Links serve, as
+/// copies could not be executed.
+const RUN: &str = r#"cp -Rsn "$0"/. . ; exec "$0"/run "$@""#;
+
+/// The judge's languages that one of the format's codes stands for, the usual one first.
+pub fn languages_of(code: &str) -> Vec<&str> {
+    match code {
+        "python3" => vec!["pypy", "python"],
+        "python3numpy" => vec!["python"],
+        "cgmp" => vec!["c"],
+        "cppgmp" => vec!["cpp"],
+        "javaalgs4" => vec!["java"],
+        _ => vec![code],
+    }
+}
+
+pub fn change(languages: &mut Languages, name: &str, row: Value) {
+    let row = serde_json::from_value(row).expect("the row is well formed");
+    languages.change(name, &row).expect("the row is whole");
+}
+
+/// Gives C++ the standard of 2023, `.py` to PyPy and `.sh` to Bash, but leaves alone what the user's
+/// problems.toml has changed. Returns whether `.py` stays with CPython for want of PyPy.
+pub fn adopt_table(languages: &mut Languages, cache: &Cache) -> bool {
+    let (built_in, given) = (Languages::built_in(), languages.clone());
+    let row = |table: &Languages, ending: &str| {
+        let own = table.of_file(&PathBuf::from(format!("a.{ending}")))?;
+        let allowance = (own.time_factor, own.extra_time, own.extra_memory);
+        Some(json!([own.name, own.extensions, own.commands, allowance]))
+    };
+    let compile = |table: &Languages| table.named("cpp").ok()?.commands.compile.clone();
+    if let Some(words) = compile(&given).filter(|own| Some(own) == compile(&built_in).as_ref()) {
+        // Compilers from before 2023 know it only by this name.
+        let newer = |word: &String| word.replace("-std=gnu++20", "-std=gnu++2b");
+        change(languages, "cpp", json!({ "compile": words.iter().map(newer).collect::<Vec<_>>() }));
+    }
+    if row(&given, "sh").is_none() && given.named("bash").is_err() {
+        let bash =
+            json!({ "extensions": ["sh", "bash"], "run": "bash {source}", "processes": true });
+        change(languages, "bash", bash);
+    }
+    if row(&given, "py") != row(&built_in, "py") {
+        return false;
+    }
+    let has_pypy = given.named("pypy").is_ok_and(|pypy| Toolchain::find(pypy, cache).is_ok());
+    if has_pypy {
+        change(languages, "pypy", json!({ "extensions": ["py", "py3", "pypy"] }));
+    }
+    !has_pypy
+}
+
+/// A language for one program, which is in no table.
+fn unlisted(name: &str, row: Value) -> Arc<Language> {
+    let mut table = Languages::built_in();
+    change(&mut table, name, row);
+    table.named(name).expect("just added").clone()
+}
+
+pub fn scripts() -> Arc<Language> {
+    let (compile, run) = (["sh", "-c", BUILD], ["sh", "-c", RUN, "{folder}"]);
+    let row = json!({ "extensions": ["sh"], "compile": compile, "run": run, "processes": true,
+        "compile_time_limit": "60s", "readable": ["/etc/alternatives", "/etc/python3*"] });
+    unlisted("script", row)
+}
+
+/// For a file with this ending: the tool that checks an input against it, or else how to get the tool. `None` if the ending is not a grammar's.
+pub fn grammar_tool(ending: &str) -> Option<Result<Arc<Language>, &'static str>> {
+    let on_path = |name: &str| {
+        let folders = std::env::var_os("PATH").unwrap_or_default();
+        std::env::split_paths(&folders).map(|own| own.join(name)).find(|own| own.is_file())
+    };
+    let (row, cure) = match ending {
+        "ctd" => {
+            let native =
+                on_path("checktestdata").map(|_| json!({ "run": "checktestdata {source}" }));
+            let in_python = || {
+                let interpreter = on_path("pyctd")?.with_file_name("python3");
+                let start = "from checktestdata.pyctd import main; main()";
+                let interpreter = if interpreter.exists() { interpreter } else { "python3".into() };
+                let packages = "import site; print(*site.getsitepackages(), sep=chr(10))";
+                Some(json!({ "run": [interpreter, "-B", "-c", start, "{source}"],
+                    "locate": [interpreter, "-c", "import sys; print(sys.executable)"],
+                    "packages": [interpreter, "-c", packages] }))
+            };
+            let cure = "it needs `checktestdata` or `pyctd` on the PATH; `pip install checktestdata` gives the second";
+            (native.or_else(in_python), cure)
+        }
+        "viva" => {
+            let row = on_path("viva.jar").and_then(|jar| jar.canonicalize().ok()).map(|jar| {
+                let run = json!([
+                    "java",
+                    "-XX:+UseSerialGC",
+                    "-XX:-UsePerfData",
+                    "-Xmx1g",
+                    "-jar",
+                    jar,
+                    "{source}",
+                    "/dev/stdin"
+                ]);
+                json!({ "run": run, "readable": [jar, "/etc/java*", "/etc/crypto-policies"] })
+            });
+            (
+                row,
+                "it needs Java, and viva.jar in a folder on the PATH; problemtools has that file in support/viva",
+            )
+        }
+        _ => return None,
+    };
+    let tool = row.map(|mut row| {
+        row["extensions"] = json!([ending]);
+        unlisted(ending, row)
+    });
+    Some(tool.ok_or(cure))
+}

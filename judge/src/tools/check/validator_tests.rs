@@ -1,0 +1,54 @@
+//! Tests the setter's validators and checker on inputs and outputs whose validity is declared.
+
+use std::fs::File;
+
+use super::first_few;
+use crate::engine::{PreparedProblem, Validators, Work};
+use crate::error::{Context, Result, refuse};
+use crate::model::{Ruling, ValidatorTest};
+
+pub fn require_passed(
+    work: &Work,
+    prepared: &PreparedProblem,
+    validators: &Validators,
+) -> Result<()> {
+    let tests = &prepared.problem.setter.validator_tests;
+    let complaints =
+        work.each("testing validators", tests, |test| complaint(prepared, validators, test))?;
+    let shown = first_few(complaints.into_iter().flatten(), |more| format!("… and {more} more"));
+    if !shown.is_empty() {
+        refuse!(Problem: "{}\nmend the file, or the validator if it is wrong", shown.join("\n"));
+    }
+    Ok(())
+}
+
+fn complaint(
+    prepared: &PreparedProblem,
+    validators: &Validators,
+    test: &ValidatorTest,
+) -> Result<Option<String>> {
+    let case = test.case.open()?;
+    let input = prepared.problem.shown(&test.case.input);
+    let path = match (validators.validate(&test.case, &case.input)?, &test.output) {
+        (Ok(()), Some(output)) => output,
+        (Ok(()), None) if !test.is_valid => {
+            return Ok(Some(format!(
+                "{input} is declared invalid, but every validator accepts it"
+            )));
+        }
+        (Err(why), output) if output.is_some() || test.is_valid => {
+            return Ok(Some(format!("{input} is not a valid input: {why}")));
+        }
+        _ => return Ok(None),
+    };
+    let outcome = prepared.check(&case, &File::open(path).reading(path)?)?;
+    let (output, why) = (prepared.problem.shown(path), outcome.message);
+    Ok(match (outcome.ruling, test.is_valid) {
+        (Ruling::Failed, _) => Some(format!("{output} could not be judged: {why}")),
+        (Ruling::Wrong, true) => {
+            Some(format!("{output} is declared valid, but is rejected: {why}"))
+        }
+        (Ruling::Wrong, false) | (_, true) => None,
+        (_, false) => Some(format!("{output} is declared invalid, but is accepted")),
+    })
+}
