@@ -170,7 +170,11 @@ impl<'a> Call<'a> {
             Protocol::Cms => read_cms(code, self.max_points, feedback),
         });
         outcome.unwrap_or_else(|why| {
-            let role = if self.role == Role::Checker { "checker" } else { "interactor" };
+            let role = match (self.role, self.protocol()) {
+                (Role::Checker, _) => "checker",
+                (Role::Interactor, Protocol::Cms) => "manager",
+                (Role::Interactor, _) => "interactor",
+            };
             let words = [
                 feedback.judge_message.as_deref().unwrap_or(""),
                 &feedback.stdout,

@@ -104,12 +104,6 @@ fn of_folder(folder: &Path, source: &Source) -> Result<Grader> {
     let mut grader = Grader { path: folder.to_owned(), are_data: true, ..Grader::default() };
     for path in files_below(folder)? {
         let name = path.strip_prefix(folder).reading(&path)?.to_owned();
-        if !source.is_code(&name) && !source.language.is_header(&name) {
-            refuse!(
-                "included files other than code, such as {}, are not supported",
-                path.display()
-            );
-        }
         grader.files.insert(name, read_limited(&path, MAX_FILE_BYTES, "package's included file")?);
     }
     let is_main = |name: &&PathBuf| {

@@ -285,8 +285,8 @@ fn a_source_must_fit_the_package_and_gets_its_included_files() {
     dir.judge("run p a.rs").exits(1).says("does not allow rust");
     dir.write("a.py", "import adding\nprint(adding.add(*map(int, input().split())))\n");
     dir.write("p/include/default/table.txt", "");
-    dir.judge("run p a.py").exits(2).says("table.txt, are not supported");
     if has("python3") {
+        dir.judge("run p a.py").exits(1).says("No module named 'adding'");
         dir.write("p/include/python3/adding.py", "def add(a, b): return a + b\n");
         dir.judge("run p a.py").exits(0);
     }

@@ -77,7 +77,7 @@ fn the_verdict_follows_from_what_two_processes_say() {
         ("hear1 with1 hear1/work120 say1/work120 say1", "TLE", "CPU time"),
         // The manager has words to read, but rightly waits for the other process.
         ("hear1/drain/say1", "TLE", "idle"),
-        ("hear1 crash/say1/", "JE", "ended by signal"),
+        ("hear1 crash/say1/", "JE", "the manager ended by signal"),
         ("quit0/drain/drain", "JE", "no number"),
     ];
     std::thread::scope(|scope| {

@@ -110,3 +110,18 @@ fn a_driver_that_does_not_compile_is_the_setters_fault_but_no_answer_can_make_it
         dir.judge("run sum f.py --function").exits(2).says("the driver driver.py does not compile");
     }
 }
+
+#[test]
+fn a_packages_included_main_file_starts_and_its_data_is_at_hand() {
+    if !has("python3") {
+        return;
+    }
+    let dir = TestDir::new();
+    dir.write("p/problem.yaml", "name: P").write("p/.timelimit", "2");
+    dir.write("p/data/secret/1.in", "1").write("p/data/secret/1.ans", "8");
+    dir.write("p/include/python3/__main__.py", "import solution\nprint(solution.f())\n");
+    dir.write("p/include/python3/tables/one.txt", "8");
+    dir.write("solution.py", "def f(): return open('tables/one.txt').read()\n");
+    dir.judge("run p solution.py").exits(0);
+    dir.write("p/include/python3/tables/one.txt", "9").judge("run p solution.py").exits(1);
+}
