@@ -33,12 +33,8 @@ fn with_example(name: &str) -> TestDir {
 
 #[test]
 fn a_testlib_checker_keeps_its_partial_scores() {
-    let (dir, sources) = (with_example("checker"), "closest.c wrong/only_decides.c");
-    dir.judge("export factors --to kattis out.zip").exits(0);
-    dir.judge("check out.zip").exits(0);
-    for target in ["factors", "out.zip"] {
-        assert_eq!(outcomes(&dir, target, sources), [(true, 100.0), (false, 70.0)]);
-    }
+    let sources = "closest.c wrong/only_decides.c";
+    survives_export(&with_example("checker"), "factors", sources, &[100.0, 70.0]);
 }
 
 #[test]
