@@ -127,10 +127,12 @@ impl Work {
         for (file, input) in lacking {
             let written = file.map(|name| workspace.take(name)).transpose()?;
             let Some(made) = written.as_ref().map_or(Some(&printed), Option::as_ref) else {
-                let (path, args) = (program.path.display(), shell_words::join(args));
-                let file = file.unwrap_or_default();
-                refuse!(Problem: "the generator {path}, given `{args}`, wrote no file `{file}`");
+                let why = format!("wrote no file `{}`", file.unwrap_or_default());
+                return Err(Error::Problem(jury::generator_fault(program, args, &why)));
             };
+            if file.is_none() {
+                jury::require_printed(program, args, made)?.map_err(Error::Problem)?;
+            }
             self.cache.store_bytes(key(file), rewound(made)?);
             write_input(pending, rewound(made)?, input)?;
         }

@@ -122,7 +122,24 @@ pub fn generate(
     program: &Program,
     args: &[String],
 ) -> Result<Result<File, String>> {
-    Ok(run_generator(sandbox, program, args)?.map(|(_, printed)| printed))
+    run_generator(sandbox, program, args)?.map_or_else(
+        |why| Ok(Err(why)),
+        |(_, printed)| Ok(require_printed(program, args, &printed)?.map(|()| printed)),
+    )
+}
+
+/// A generator that writes files, as testlib's `multigen` does, must not pass for one of an empty input.
+pub fn require_printed(
+    program: &Program,
+    args: &[String],
+    printed: &File,
+) -> Result<Result<(), String>> {
+    let why = "printed nothing; it must print the input on standard output";
+    Ok(if length(printed)? > 0 { Ok(()) } else { Err(generator_fault(program, args, why)) })
+}
+
+pub fn generator_fault(program: &Program, args: &[String], why: &str) -> String {
+    format!("the generator {}, given `{}`, {why}", program.path.display(), shell_words::join(args))
 }
 
 /// The same, with the workspace that holds the files which it wrote.
@@ -135,13 +152,6 @@ pub fn run_generator<'a>(
     let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
     let (usage, input) =
         workspace.run(program.command(&limits, args), limits, &sealed_copy(empty())?)?;
-    let why = match failure(&usage, &limits, &[]) {
-        Some((_, why)) => why,
-        None if length(&input)? == 0 => {
-            "printed nothing; it must print the input on standard output".into()
-        }
-        None => return Ok(Ok((workspace, input))),
-    };
-    let (path, args) = (program.path.display(), shell_words::join(args));
-    Ok(Err(format!("the generator {path}, given `{args}`, {why}{}", program.said(&usage))))
+    let Some((_, why)) = failure(&usage, &limits, &[]) else { return Ok(Ok((workspace, input))) };
+    Ok(Err(generator_fault(program, args, &(why + &program.said(&usage)))))
 }

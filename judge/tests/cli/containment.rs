@@ -308,9 +308,10 @@ fn checkers_validators_and_generators_are_contained() {
     for role in roles {
         dir.write_c(
             format!("{role}.c"),
-            &format!("creat({:?}, 0600);", dir.path("outside").join(role)),
+            &format!("creat({:?}, 0600); right();", dir.path("outside").join(role)),
         );
     }
+    dir.write("cases/1.in", "ok\n");
     dir.manifest("reference = 'a.c'\nchecker = { kind = 'testlib', source = 'checker.c' }\nvalidator = 'validator.c'\ngenerator = 'generator.c'\ngenerate = { 1 = '' }");
     for tier in tiers().into_iter().chain(["none"]) {
         dir.judge(&format!("regen --check --sandbox {tier}")).exits(0);

@@ -218,7 +218,7 @@ fn points_too_large_to_add_up_are_refused() {
     dir.manifest(
         "groups.a = { points = 1e308, cases = '1' }\ngroups.b = { points = 1e308, cases = '2' }",
     );
-    dir.judge("run sum sum.c").exits(2).says("problems.toml:4").says("from 0 to 1e100");
+    dir.judge("run sum sum.c").exits(2).says("problems.toml:4").says("from 0 up to 1e100");
 }
 
 #[test]

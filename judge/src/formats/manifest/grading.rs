@@ -53,7 +53,7 @@ impl Resolver<'_> {
             self.require(
                 (0.0..=1e100).contains(&table.points),
                 &at("points"),
-                "points are a number from 0 to 1e100",
+                "points are a number from 0 up to 1e100",
             )?;
             let patterns = table
                 .cases
