@@ -9,7 +9,7 @@ use crate::file::{BYTE_ORDER_MARK, length, rewound, start_of};
 use crate::language::{Difference, Symptoms};
 use crate::model::{CaseResult, Details, End, Outcome, RunOutput, Usage, Verdict, decide};
 use crate::printable::{last_lines, printable_lines};
-use crate::units::{KIB, rounded};
+use crate::units::{KIB, MIB, rounded};
 
 impl Executor {
     pub(super) fn result(
@@ -95,6 +95,9 @@ impl Executor {
         // Any other checker has its own idea of what the answer file means.
         let compares = self.checker.as_ref().is_some_and(|it| !it.is_custom() && !it.is_random());
         let pair = case.answer.as_ref().zip(output).filter(|_| compares && verdict == Verdict::WA);
+        // Finding it reads both files again, which for large ones costs more than the check.
+        let is_small = |file: &File| length(file).is_ok_and(|bytes| bytes <= MIB);
+        let pair = pair.filter(|(answer, output)| is_small(answer) && is_small(output));
         let difference = pair.and_then(|(answer, output)| {
             Difference::between(rewound(answer).ok()?, rewound(output).ok()?)
         });
