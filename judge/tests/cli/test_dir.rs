@@ -134,6 +134,9 @@ impl TestDir {
         ] {
             command.env_remove(inherited);
         }
+        // A shell starts a background job, such as these tests may be, with Ctrl-C ignored.
+        // SAFETY: `signal` may be called between `fork` and `exec`.
+        unsafe { command.pre_exec(|| Ok(_ = libc::signal(libc::SIGINT, libc::SIG_DFL))) };
         command
     }
 

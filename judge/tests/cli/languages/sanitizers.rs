@@ -58,7 +58,7 @@ fn cpp_findings_lead_with_their_line_in_each_tier() {
 fn other_languages_have_checks_that_are_off_without_it() {
     #[rustfmt::skip]
     let rows = [
-        ("gcc", "a.c", "#include <stdio.h>\nint cells[4], more[4];\nint main(void) { volatile int at = 4;\nprintf(\"%d\", 42 + cells[at]); }", "a.c:4: index 4 out of bounds"),
+        ("gcc", "a.c", "#include <stdio.h>\nint cells[4], more[4];\nint main(void) { volatile int at = 4, none = 0;\nprintf(\"%d\", 42 + none * cells[at]); }", "a.c:4: index 4 out of bounds"),
         ("rustc", "a.rs", "fn main() {\nprint!(\"{}\", std::hint::black_box(200u8) + 98) }", "a.rs:2: panicked: attempt to add with overflow"),
         ("javac", "a.java", "class A { public static void main(String[] a) {\nassert a.length > 0; System.out.print(42); } }", "a.java:2: AssertionError"),
         ("mcs", "a.cs", "class A { static void Main(string[] a) {\nSystem.Console.Write((byte)(a.Length + 298)); } }", "a.cs:2: OverflowException"),
