@@ -16,6 +16,7 @@ mod pairing;
 pub mod pending;
 mod polygon;
 mod reader;
+mod shell;
 mod submission_rules;
 mod tps;
 

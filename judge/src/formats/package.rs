@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::archive::{self, Archive};
-use super::{Copies, LoadedProblem, cms, kattis, polygon, tps};
+use super::{Copies, LoadedProblem, cms, kattis, polygon, shell, tps};
 use crate::error::{Result, refuse};
 use crate::language::Languages;
 
@@ -66,7 +66,13 @@ pub fn markers() -> String {
     FORMATS.iter().map(|format| format.marker).collect::<Vec<_>>().join(" or ")
 }
 
-pub fn load(id: &str, path: &Path, languages: Languages, errand: Errand) -> Result<LoadedProblem> {
+pub fn load(
+    id: &str,
+    path: &Path,
+    mut languages: Languages,
+    errand: Errand,
+) -> Result<LoadedProblem> {
+    shell::add_bash(&mut languages);
     let mut copies = Copies::default();
     let is_zipped = is_archive(path);
     let root = if is_zipped { copies.fresh_root(path)? } else { path.to_owned() };

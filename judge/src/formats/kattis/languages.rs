@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
+use super::Version;
 use crate::cache::Cache;
-use crate::language::{Language, Languages, Toolchain};
+use crate::language::{Language, Languages, Source, Toolchain};
 
 /// Nothing in a working folder can be executed, and the sandbox forbids `chmod`. So the script is
 /// given to its interpreter, and its `chmod` does nothing: all that it leaves becomes executable.
@@ -41,7 +42,7 @@ pub fn change(languages: &mut Languages, name: &str, row: Value) {
     languages.change(name, &row).expect("the row is whole");
 }
 
-/// Gives C++ the standard of 2023, `.py` to PyPy and `.sh` to Bash, but leaves alone what the user's
+/// Gives C++ the standard of 2023 and `.py` to PyPy, but leaves alone what the user's
 /// problems.toml has changed. Returns whether `.py` stays with CPython for want of PyPy.
 pub fn adopt_table(languages: &mut Languages, cache: &Cache) -> bool {
     let (built_in, given) = (Languages::built_in(), languages.clone());
@@ -56,11 +57,6 @@ pub fn adopt_table(languages: &mut Languages, cache: &Cache) -> bool {
         let newer = |word: &String| word.replace("-std=gnu++20", "-std=gnu++2b");
         change(languages, "cpp", json!({ "compile": words.iter().map(newer).collect::<Vec<_>>() }));
     }
-    if row(&given, "sh").is_none() && given.named("bash").is_err() {
-        let bash =
-            json!({ "extensions": ["sh", "bash"], "run": "bash {source}", "processes": true });
-        change(languages, "bash", bash);
-    }
     if row(&given, "py") != row(&built_in, "py") {
         return false;
     }
@@ -69,6 +65,27 @@ pub fn adopt_table(languages: &mut Languages, cache: &Cache) -> bool {
         change(languages, "pypy", json!({ "extensions": ["py", "py3", "pypy"] }));
     }
     !has_pypy
+}
+
+/// By its first line. In the legacy format, a `.py` with no such line was once Python 2 as well, so
+/// there a `print` statement tells, which no Python 3 can compile.
+pub fn is_python_2(source: &Source, version: Version) -> bool {
+    let text = String::from_utf8_lossy(source.text());
+    let is_print_statement = |line: &str| {
+        let starts_value = |sign: char| sign.is_alphanumeric() || "\"'".contains(sign);
+        line.trim_start().strip_prefix("print ").is_some_and(|rest| rest.starts_with(starts_value))
+    };
+    // A string of several lines may hold any words.
+    let mut code = text.split("\"\"\"").step_by(2).flat_map(|part| part.split("'''").step_by(2));
+    match text.lines().next().filter(|line| line.starts_with("#!")) {
+        Some(line) if line.contains("python2") => true,
+        Some(line) if line.contains("python3") => false,
+        _ => {
+            version == Version::Legacy
+                && source.starting_order()[0].extension().is_some_and(|ending| ending == "py")
+                && code.any(|part| part.lines().any(is_print_statement))
+        }
+    }
 }
 
 /// A language for one program, which is in no table.

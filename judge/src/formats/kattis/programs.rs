@@ -63,9 +63,7 @@ impl Package {
             );
         }
         let source = Source::read(&path, &table, None, Author::Setter)?;
-        let first_line = source.text().split(|&byte| byte == b'\n').next().unwrap_or_default();
-        let is_old =
-            first_line.starts_with(b"#!") && memchr::memmem::find(first_line, b"python2").is_some();
+        let is_old = languages::is_python_2(&source, self.metadata.version);
         if is_old && script.is_none() && stated.language.is_none() {
             return Ok(Err("Python 2 is not supported".into()));
         }

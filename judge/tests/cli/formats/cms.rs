@@ -52,6 +52,17 @@ fn cases_gen_names_its_generators() {
 }
 
 #[test]
+fn generators_and_solutions_may_be_shell_scripts() {
+    let dir = holding(&task());
+    for name in ["gen/generatore.py", "sol/soluzione.py"] {
+        std::fs::remove_file(dir.path(format!("p/{name}"))).unwrap();
+    }
+    dir.write("p/gen/generatore.sh", "#!/bin/sh\necho \"$@\"\n");
+    dir.write("p/sol/soluzione.sh", "#!/bin/bash\necho $(($(tr ' ' +)))\n");
+    assert_eq!(scores(&dir, "check p"), [100.0, 30.0]);
+}
+
+#[test]
 fn a_built_task_uses_files_and_compares_lines_of_tokens() {
     let dir = holding(&files([
         ("task.yaml", "timeout: 3\nmemlimit: 128\n"),

@@ -190,6 +190,19 @@ fn submissions_yaml_declares_verdicts_and_messages_for_some_cases() {
 }
 
 #[test]
+fn a_print_statement_marks_python_2_in_a_legacy_package_only() {
+    let old = "a, b = map(int, raw_input().split())\nprint a + b\n";
+    let new = "'''\nprint the sum\n'''\nprint (sum(map(int, input().split())))\n";
+    let dir = package("");
+    dir.write("p/submissions/accepted/old.py", old).write("p/submissions/accepted/new.py", new);
+    dir.judge("check p").exits(0).says("old.py is not run: Python 2").says("2 of 2");
+    dir.write("p/submissions/accepted/old.py", format!("#!/usr/bin/env python3\n{old}"));
+    dir.judge("check p").exits(1).says("CE");
+    dir.write("p/submissions/accepted/old.py", old).write("p/problem.yaml", NEW);
+    dir.judge("check p").exits(1).says("CE");
+}
+
+#[test]
 fn a_program_that_cannot_be_run_here_is_noted_and_skipped() {
     let dir = package("");
     dir.write("problems.toml", "version = 1\n[languages.absent]\nextensions = ['abs']\nrun = 'no-such-interpreter {source}'");
