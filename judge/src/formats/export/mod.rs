@@ -3,6 +3,7 @@
 //! The whole package is planned first, so that what cannot be expressed is refused before any file
 //! is made.
 
+mod checked_log;
 mod data;
 mod layout;
 mod programs;
@@ -44,6 +45,7 @@ pub struct Package<'a> {
 
 enum Content {
     Bytes(Vec<u8>),
+    Script(String),
     File(PathBuf),
     /// Without a byte order mark, which other judges would take for part of it.
     Answer(PathBuf),
@@ -85,9 +87,12 @@ impl<'a> Package<'a> {
     pub fn write(&self, file: &File) -> io::Result<()> {
         let mut zip = ZipWriter::new(BufWriter::new(file));
         for (name, content) in &self.files {
-            zip.start_file(name, SimpleFileOptions::default().compression_level(Some(3)))?;
+            let mode = if matches!(content, Content::Script(_)) { 0o755 } else { 0o644 };
+            let options = SimpleFileOptions::default().compression_level(Some(3));
+            zip.start_file(name, options.unix_permissions(mode))?;
             match content {
                 Content::Bytes(bytes) => zip.write_all(bytes)?,
+                Content::Script(text) => zip.write_all(text.as_bytes())?,
                 Content::File(path) => _ = io::copy(&mut open(path)?, &mut zip)?,
                 Content::Answer(path) => {
                     let answer = open(path)?;
@@ -117,6 +122,10 @@ impl<'a> Package<'a> {
 
     fn add(&mut self, name: impl Into<String>, text: impl Into<Vec<u8>>) {
         self.files.insert(name.into(), Content::Bytes(text.into()));
+    }
+
+    fn add_script(&mut self, name: String, text: String) {
+        self.files.insert(name, Content::Script(text));
     }
 
     /// Writes nothing for no keys.

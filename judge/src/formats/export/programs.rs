@@ -104,11 +104,13 @@ impl<'a> Package<'a> {
                 }
                 None => self.add_checker(&batch.checker),
             },
-            Task::Interactive(task) if task.checker.is_some() => {
-                Err(self.refusal("a checker that reads an interactor's log"))
-            }
-            Task::Interactive(task) => self.add_jury_program(&task.interactor, "interactor"),
+            Task::Interactive(task) => match task.checker.as_ref().map(program_of) {
+                None => self.add_jury_program(&task.interactor, "interactor"),
+                Some(Some(checker)) => self.add_checked_log(&task.interactor, &checker),
+                Some(None) => Err(self.refusal("a built-in checker of an interactor's log")),
+            },
             Task::Communication(_) => Err(self.refusal("a communication task, with a manager")),
+            Task::Controlled(_) => Err(self.refusal("a task with a controller")),
             Task::OutputOnly(_) => Err(self.refusal("an output-only task")),
         }
     }
@@ -135,16 +137,8 @@ impl<'a> Package<'a> {
     }
 
     fn add_checker(&mut self, spec: &CheckerSpec) -> Result<OutputValidator> {
-        let protocols = [
-            (external::TESTLIB.name, Protocol::Testlib),
-            (external::KATTIS.name, Protocol::Kattis),
-            (external::CMS.name, Protocol::Cms),
-        ];
-        if let Some((_, protocol)) = protocols.into_iter().find(|(name, _)| *name == spec.kind) {
-            let CheckerSpec { source, args, max_points, .. } = spec.clone();
-            let source = source.unwrap_or_default();
-            return self
-                .add_jury_program(&JuryProgram { protocol, source, args, max_points }, "checker");
+        if let Some(program) = program_of(spec) {
+            return self.add_jury_program(&program, "checker");
         }
         let is =
             |kinds: &[crate::checker::CheckerKind]| kinds.iter().any(|kind| kind.name == spec.kind);
@@ -170,11 +164,22 @@ impl<'a> Package<'a> {
         Ok(validator)
     }
 
-    fn validator_folder(&self) -> &'static str {
+    pub(super) fn validator_folder(&self) -> &'static str {
         if self.is_legacy() { "output_validators/validator" } else { "output_validator" }
     }
 
     fn add_jury_program(&mut self, program: &JuryProgram, role: &str) -> Result<OutputValidator> {
+        let (source, validator) = self.adapted(program, role)?;
+        self.add_source(self.validator_folder(), &source);
+        Ok(validator)
+    }
+
+    /// The program as one that speaks Kattis's protocol.
+    pub(super) fn adapted(
+        &self,
+        program: &JuryProgram,
+        role: &str,
+    ) -> Result<(Source, OutputValidator)> {
         let mut source = self.source(&program.source)?;
         let holds = |words: &[&str]| {
             let own = source.files.iter().filter(|(name, _)| !name.ends_with("testlib.h"));
@@ -211,9 +216,8 @@ impl<'a> Package<'a> {
                 }
             }
         }
-        self.add_source(self.validator_folder(), &source);
-        let out_of = adapted_as.map(|_| program.max_points);
-        Ok(OutputValidator { is_custom: true, gives_shares, out_of, args: program.args.clone() })
+        let (out_of, args) = (adapted_as.map(|_| program.max_points), program.args.clone());
+        Ok((source, OutputValidator { is_custom: true, gives_shares, out_of, args }))
     }
 
     pub(super) fn add_input_validators(&mut self) -> Result<Vec<InputValidator<'a>>> {
@@ -264,12 +268,28 @@ impl<'a> Package<'a> {
         }
     }
 
+    pub(super) fn python_start(&self) -> &'static str {
+        if self.is_legacy() { "main.py" } else { "__main__.py" }
+    }
+
     /// The adapter takes the name that starts a program, and the program becomes program.py.
     fn wrap_python(&self, source: &mut Source, adapter: String) {
         let program = source.files.remove(&source.units[0]).unwrap_or_default();
-        let start = if self.is_legacy() { "main.py" } else { "__main__.py" };
+        let start = self.python_start();
         source.files.extend([("program.py".into(), program), (start.into(), adapter.into())]);
     }
+}
+
+/// `None` for a built-in checker.
+fn program_of(spec: &CheckerSpec) -> Option<JuryProgram> {
+    let protocols = [
+        (external::TESTLIB.name, Protocol::Testlib),
+        (external::KATTIS.name, Protocol::Kattis),
+        (external::CMS.name, Protocol::Cms),
+    ];
+    let (_, protocol) = protocols.into_iter().find(|(name, _)| *name == spec.kind)?;
+    let CheckerSpec { source, args, max_points, .. } = spec.clone();
+    Some(JuryProgram { protocol, source: source?, args, max_points })
 }
 
 fn checker_args(case: &Case) -> &[String] {
@@ -290,5 +310,6 @@ fn append(source: &mut Source, text: &str) {
 
 fn add_unit(source: &mut Source, text: String) {
     let name = Path::new("kattis_adapter").with_extension(&source.language.extensions[0]);
-    source.files.insert(name, text.into());
+    source.files.insert(name.clone(), text.into());
+    source.units.push(name);
 }

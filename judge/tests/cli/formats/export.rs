@@ -61,6 +61,31 @@ fn a_cms_checker_in_cpp_gets_an_adapter() {
 }
 
 #[test]
+fn an_interactor_and_the_checker_of_its_log_become_one_validator() {
+    let interactor_c = r#"#include <stdio.h>
+        int main(int count, char **files) {
+            int a, b, sum;
+            fscanf(fopen(files[1], "r"), "%d %d", &a, &b);
+            printf("%d %d\n", a, b), fflush(stdout);
+            return scanf("%d", &sum) != 1 || fprintf(fopen(files[2], "w"), "%d\n", sum) < 0;
+        }"#;
+    let interactor_py = "import sys\nprint(open(sys.argv[1]).read().strip(), flush=True)
+said = input()\nopen(sys.argv[2], 'w').write(said)\nsys.exit(said == 'no')";
+    let checker = "import sys\nsys.exit(open(sys.argv[2]).read().split() != open(sys.argv[3]).read().split())";
+    let dir = TestDir::with_sums();
+    dir.write("talk.c", interactor_c).write("talk.py", interactor_py).write("check.py", checker);
+    dir.write("small.py", SMALL).write("no.py", "print('no')");
+    for interactor in ["talk.c", "talk.py"] {
+        let interactor = format!("interactor = {{ kind = 'testlib', source = '{interactor}' }}");
+        let keys = format!("reference = 'sum.c'\n{interactor}");
+        dir.manifest(&format!("{keys}\nchecker = {{ kind = 'testlib', source = 'check.py' }}"));
+        survives_export(&dir, "sum", "sum.c small.py no.py", &[100.0, 67.0, 0.0]);
+        dir.manifest(&format!("{keys}\nchecker = 'tokens'"));
+        dir.judge("export sum --to kattis none.zip").exits(2).says("built-in checker");
+    }
+}
+
+#[test]
 fn lines_are_still_compared_as_lines() {
     let dir = TestDir::new();
     dir.write("cases/1.in", "").write("cases/1.out", "a b\n");

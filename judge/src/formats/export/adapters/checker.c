@@ -103,7 +103,8 @@ __attribute__((constructor(101))) static void start(int argc, char **argv) {
 extern "C"
 #endif
 int kattis_adapter(void *entry) {
-    char *input = given[1], *answer = given[2], *output = in_feedback("output.txt");
+    char *input = given[1], *answer = given[2];
+    char *output = in_feedback(role == TESTLIB_INTERACTOR ? "log.txt" : "output.txt");
     if (role != TESTLIB_INTERACTOR) {
         static char piece[1 << 16];
         FILE *copy = open_feedback("output.txt", "w");

@@ -15,8 +15,9 @@ import sys
 ROLE = "@ROLE@"
 ACCEPTED, REJECTED, FAILED = 42, 43, 1
 _, given, answer, feedback, out_of, parts, worth, *more = sys.argv
+OUTPUT = "log.txt" if ROLE == "TESTLIB_INTERACTOR" else "output.txt"
 message, printed, output = (
-    os.path.join(feedback, name) for name in ("judgemessage.txt", "printed.txt", "output.txt")
+    os.path.join(feedback, name) for name in ("judgemessage.txt", "printed.txt", OUTPUT)
 )
 
 
