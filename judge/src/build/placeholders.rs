@@ -43,9 +43,9 @@ impl Placeholders<'_> {
         ];
         let usual = usual.into_iter().filter(|(name, _)| !variables.contains_key(*name));
         Command {
-            warm_until: None,
             words,
             environment: own.chain(usual.map(|(name, value)| (name.to_owned(), value))).collect(),
+            ..Command::default()
         }
     }
 

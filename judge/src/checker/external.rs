@@ -66,6 +66,8 @@ impl Checker for External {
 pub enum Role {
     Checker,
     Interactor,
+    /// Of task-maker.
+    Controller,
 }
 
 /// One checker or interactor on one case.
@@ -167,11 +169,13 @@ impl<'a> Call<'a> {
         let outcome = feedback.end.clone().and_then(|code| match self.protocol() {
             Protocol::Testlib => self.read_testlib(code, &feedback.stderr),
             Protocol::Kattis => self.read_kattis(code, feedback),
+            Protocol::Cms if self.role == Role::Controller => read_controller(code, feedback),
             Protocol::Cms => read_cms(code, self.max_points, feedback),
         });
         outcome.unwrap_or_else(|why| {
             let role = match (self.role, self.protocol()) {
                 (Role::Checker, _) => "checker",
+                (Role::Controller, _) => "controller",
                 (Role::Interactor, Protocol::Cms) => "manager",
                 (Role::Interactor, _) => "interactor",
             };
@@ -298,16 +302,32 @@ fn shows_a_crash(line: &str) -> bool {
 }
 
 fn read_cms(code: i32, max_points: f64, feedback: &Feedback) -> Result<Outcome, String> {
+    let [score, message] =
+        [&feedback.stdout, &feedback.stderr].map(|text| text.lines().next().unwrap_or(""));
+    cms_outcome(code, score, max_points, message)
+}
+
+/// It says all on standard error, as its standard output goes to the judge.
+fn read_controller(code: i32, feedback: &Feedback) -> Result<Outcome, String> {
+    let last = |name: &str| feedback.stderr.lines().rev().find_map(|line| line.strip_prefix(name));
+    let score = last("SCORE: ");
+    if code == 0 && score.is_none() {
+        return Err("printed no line `SCORE: X` on standard error".into());
+    }
+    cms_outcome(code, score.unwrap_or(""), 1.0, last("USER_MESSAGE: ").unwrap_or(""))
+}
+
+fn cms_outcome(code: i32, score: &str, most: f64, message: &str) -> Result<Outcome, String> {
     if code != 0 {
         return Err(format!("ended with exit code {code}"));
     }
-    let message = match feedback.stderr.lines().next().unwrap_or("").trim() {
+    let message = match message.trim() {
         "translate:success" => "the output is correct",
         "translate:wrong" => "the output is not correct",
         "translate:partial" => "the output is partly correct",
         own => own,
     };
-    scored(feedback.stdout.lines().next().unwrap_or(""), max_points, brief(message))
+    scored(score, most, brief(message))
 }
 
 fn scored(points: &str, most: f64, message: String) -> Result<Outcome, String> {

@@ -37,6 +37,22 @@ impl Inlet {
         rustix::fs::mkfifoat(rustix::fs::CWD, path, Mode::RUSR | Mode::WUSR)?;
         open(path, OFlags::RDONLY).map(Self)
     }
+
+    /// What has been said since the last time, or `None` at the end of the stream.
+    pub fn listen<'a>(&self, buffer: &'a mut [u8]) -> io::Result<Option<&'a [u8]>> {
+        match (&self.0).read(buffer) {
+            Ok(length) => Ok((length > 0).then_some(&buffer[..length])),
+            // The speaker can open its own pipe, and take its words back.
+            Err(cause) if cause.kind() == ErrorKind::WouldBlock => Ok(Some(&[])),
+            Err(cause) => Err(cause),
+        }
+    }
+}
+
+impl AsFd for Inlet {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
 }
 
 impl Outlet {
@@ -71,7 +87,7 @@ fn open(path: &Path, access: OFlags) -> io::Result<File> {
 
 /// What one side says, on its way to the other.
 pub struct Channel {
-    from: Option<File>,
+    from: Option<Inlet>,
     to: Option<Outlet>,
     unread: VecDeque<u8>,
     said: u64,
@@ -83,7 +99,7 @@ pub struct Channel {
 
 impl Channel {
     pub fn new(from: Inlet, to: Outlet, limit: u64) -> Self {
-        let (from, to) = (Some(from.0), Some(to));
+        let (from, to) = (Some(from), Some(to));
         Self { from, to, unread: VecDeque::new(), said: 0, limit, holds_end: false }
     }
 
@@ -98,20 +114,16 @@ impl Channel {
     }
 
     pub fn listen<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
-        let length = match self.from.as_ref().map_or(Ok(0), |mut from| from.read(buffer)) {
-            // The speaker can open its own pipe, and take its words back.
-            Err(cause) if cause.kind() == ErrorKind::WouldBlock => return Ok(&[]),
-            length => length?,
-        };
-        if length == 0 {
+        let Some(words) = self.from.as_ref().map_or(Ok(None), |from| from.listen(buffer))? else {
             self.from = None;
-        }
+            return Ok(&[]);
+        };
         if self.to.is_some() {
-            let allowed = self.limit.saturating_sub(self.said).min(length as u64);
-            self.unread.extend(&buffer[..allowed as usize]);
+            let allowed = self.limit.saturating_sub(self.said).min(words.len() as u64);
+            self.unread.extend(&words[..allowed as usize]);
         }
-        self.said += length as u64;
-        Ok(&buffer[..length])
+        self.said += words.len() as u64;
+        Ok(words)
     }
 
     pub fn pass_on(&mut self) -> io::Result<()> {

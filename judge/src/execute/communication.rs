@@ -21,8 +21,8 @@ use crate::model::{CaseResult, Communication, Outcome, Streams, Verdict};
 use crate::sandbox::{Seat, Workspace, memory_file, sealed_copy};
 
 /// Older managers read this file, and not standard input.
-const INPUT_FILE: &str = "input.txt";
-const FIFO_FOLDER: &str = ".fifo";
+pub const INPUT_FILE: &str = "input.txt";
+pub const FIFO_FOLDER: &str = ".fifo";
 
 impl TaskKind for Communication {
     fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
@@ -110,19 +110,19 @@ impl Communication {
 }
 
 /// From the process to the manager, and back.
-fn fifo_names(index: u32) -> [String; 2] {
+pub fn fifo_names(index: u32) -> [String; 2] {
     ["from", "to"].map(|way| format!("{FIFO_FOLDER}/{way}_process_{index}"))
 }
 
 /// Makes the FIFO that a program writes, and the one that it reads.
-fn fifos(workspace: &Workspace, written: &str, read: &str) -> Result<(Inlet, Outlet)> {
+pub fn fifos(workspace: &Workspace, written: &str, read: &str) -> Result<(Inlet, Outlet)> {
     let folder = workspace.folder();
     let inlet = Inlet::fifo(&folder.join(written)).trying_to("make a FIFO")?;
     Ok((inlet, Outlet::fifo(&folder.join(read)).trying_to("make a FIFO")?))
 }
 
 /// With the standard input and output of the process.
-fn on_pipes() -> io::Result<(Inlet, Outlet, [OwnedFd; 2])> {
+pub fn on_pipes() -> io::Result<(Inlet, Outlet, [OwnedFd; 2])> {
     let ((inlet, stdout), (outlet, stdin)) = (Inlet::pipe()?, Outlet::pipe()?);
     Ok((inlet, outlet, [stdin, stdout]))
 }

@@ -18,7 +18,7 @@ use crate::units::show_time;
 pub struct Dialogue<'a> {
     pub executor: &'a Executor,
     pub trial: Trial<'a>,
-    /// Of each process of the submission, but for the CPU time, which they share.
+    /// Of each process of the submission, but for the CPU time, which they share, and in some tasks the memory.
     pub own: Limits,
     pub jurys: Limits,
 }
@@ -66,7 +66,7 @@ impl<'a> Dialogue<'a> {
         for line in &mut relay.lines {
             usages.push(line.process.stop()?.clone());
         }
-        let (usage, jury_usage) = (together(&usages, culprit), relay.jury.stop()?);
+        let (usage, jury_usage) = (self.together(&usages, culprit), relay.jury.stop()?);
         let (usage, outcome) = match ending {
             Ending::Ruled(outcome) if is_rejection(&outcome) => (self.blameless(usage), outcome),
             Ending::Ruled(outcome) => (usage, outcome),
@@ -80,9 +80,30 @@ impl<'a> Dialogue<'a> {
                 (self.blameless(usage), Outcome::failed(why))
             }
         };
-        let is_own_fault =
-            usages.len() > 1 && usage.cpu <= self.own.cpu && !self.ended_well(&usage);
+        let is_own_fault = usages.len() > 1
+            && !self.breaks_shared_limit(usage.cpu, usage.memory)
+            && !self.ended_well(&usage);
         Ok(Talk { relay, usage, outcome, culprit: culprit.filter(|_| is_own_fault) })
+    }
+
+    /// Times add up, and so may memory. The rest is that of the one that failed.
+    fn together(&self, usages: &[Usage], culprit: Option<usize>) -> Usage {
+        let talkative = || usages.iter().position(|usage| !usage.stderr.is_empty());
+        let shown = usages.get(culprit.or_else(talkative).unwrap_or(0));
+        let memories = usages.iter().map(|usage| usage.memory);
+        let is_shared = self.executor.problem.task.shares_memory();
+        Usage {
+            cpu: usages.iter().map(|usage| usage.cpu).sum(),
+            wall: usages.iter().map(|usage| usage.wall).max().unwrap_or_default(),
+            memory: if is_shared { memories.sum() } else { memories.max().unwrap_or_default() },
+            ..shown.cloned().unwrap_or_else(Usage::of_nothing)
+        }
+    }
+
+    /// Given what all the processes have used together.
+    fn breaks_shared_limit(&self, cpu: Duration, memory: u64) -> bool {
+        cpu > self.own.cpu
+            || (self.executor.problem.task.shares_memory() && memory > self.own.memory)
     }
 
     fn ended_well(&self, usage: &Usage) -> bool {
@@ -101,14 +122,17 @@ impl<'a> Dialogue<'a> {
     ) -> Result<Ending> {
         let mut quiet = Duration::ZERO;
         // How much each process had heard when the jury was shown the end of its output, while it lived.
-        let mut heard_before_end = vec![None; relay.lines.len()];
+        let mut heard_before_end = Vec::new();
         loop {
             // Words that are read only at the end of a lull have not yet been ruled on.
-            let had_unread: Vec<bool> =
+            let mut had_unread: Vec<bool> =
                 relay.lines.iter().map(|line| line.says.has_unread()).collect();
             let is_lull = self.carry(relay)?;
             quiet = if is_lull { quiet + LULL } else { Duration::ZERO };
             let Relay { jury, lines, .. } = relay;
+            // The jury may have asked for more processes.
+            heard_before_end.resize(lines.len(), None);
+            had_unread.resize(lines.len(), false);
             if let Some(usage) = &jury.usage {
                 let outcome = rule(jury, usage)?;
                 let is_mute =
@@ -154,14 +178,16 @@ impl<'a> Dialogue<'a> {
         }
     }
 
-    /// Also stops the processes once they have used up the time that they share.
+    /// Also stops the processes once they have used up what they share.
     fn carry(&self, relay: &mut Relay) -> Result<bool> {
         let is_lull = relay.carry()?;
-        let cpu = |Line { process, .. }: &Line| {
-            process.usage.as_ref().map_or(process.activity.cpu, |usage| usage.cpu)
-        };
+        let used = relay.lines.iter().map(|Line { process, .. }| match &process.usage {
+            Some(usage) => (usage.cpu, usage.memory),
+            None => (process.activity.cpu, process.activity.memory),
+        });
+        let (cpu, memory) = (used.clone().map(|own| own.0).sum(), used.map(|own| own.1).sum());
         // A lone process is stopped by its warden.
-        if relay.lines.len() > 1 && relay.lines.iter().map(cpu).sum::<Duration>() > self.own.cpu {
+        if relay.lines.len() > 1 && self.breaks_shared_limit(cpu, memory) {
             relay.lines.iter_mut().try_for_each(|line| line.process.stop().map(drop))?;
         }
         Ok(is_lull)
@@ -213,17 +239,6 @@ impl Talk<'_> {
             result.message = format!("process {culprit}: {}", result.message);
         }
         result
-    }
-}
-
-/// Times add up, and each process has its own memory. The rest is that of the one that failed.
-fn together(usages: &[Usage], culprit: Option<usize>) -> Usage {
-    let talkative = || usages.iter().position(|usage| !usage.stderr.is_empty());
-    Usage {
-        cpu: usages.iter().map(|usage| usage.cpu).sum(),
-        wall: usages.iter().map(|usage| usage.wall).max().unwrap_or_default(),
-        memory: usages.iter().map(|usage| usage.memory).max().unwrap_or_default(),
-        ..usages[culprit.or_else(talkative).unwrap_or(0)].clone()
     }
 }
 

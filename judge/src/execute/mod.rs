@@ -4,6 +4,7 @@ mod batch;
 mod case_result;
 mod channel;
 mod communication;
+mod controlled;
 mod dialogue;
 mod interactive;
 pub mod jury;
@@ -51,6 +52,7 @@ fn kind_of(task: &Task) -> &dyn TaskKind {
         Task::Batch(batch) => batch,
         Task::Interactive(interactive) => interactive,
         Task::Communication(communication) => communication,
+        Task::Controlled(controlled) => controlled,
         Task::OutputOnly(output_only) => output_only,
     }
 }

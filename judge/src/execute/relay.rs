@@ -2,6 +2,7 @@
 //! one ends or all fall quiet.
 
 use std::io;
+use std::os::fd::BorrowedFd;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -36,9 +37,19 @@ pub struct Line<'a> {
     pub hears: Channel,
 }
 
+/// Hears a jury's program that asks for processes as it goes.
+pub trait Requests<'a> {
+    /// Becomes readable when it has asked.
+    fn speaker(&self) -> Option<BorrowedFd<'_>>;
+
+    /// Adds a line for each process that it starts. Returns whether the jury's program may go on.
+    fn serve(&mut self, lines: &mut Vec<Line<'a>>) -> Result<bool>;
+}
+
 pub struct Relay<'a> {
     pub jury: Party<'a>,
     pub lines: Vec<Line<'a>>,
+    pub requests: Option<Box<dyn Requests<'a> + 'a>>,
     pub transcript: Transcript,
     buffer: Vec<u8>,
     next_to_measure: usize,
@@ -93,6 +104,7 @@ impl<'a> Relay<'a> {
         Self {
             jury: Party::new(jury),
             lines,
+            requests: None,
             transcript,
             buffer: vec![0; 64 * 1024],
             next_to_measure: 0,
@@ -107,16 +119,22 @@ impl<'a> Relay<'a> {
         while self.progress().0 == before.0
             && let Some(patience) = until.checked_duration_since(Instant::now())
         {
-            let (has_jury_ended, ready) = self.wait(patience).trying_to(RELAY)?;
+            let ([has_jury_ended, has_jury_asked], ready) = self.wait(patience).trying_to(RELAY)?;
             if has_jury_ended {
                 self.jury.usage = Some(self.jury.workspace.wait()?);
+            }
+            if let Some(requests) = self.requests.as_mut().filter(|_| has_jury_asked) {
+                if !requests.serve(&mut self.lines)? {
+                    self.jury.stop()?;
+                }
+                self.transcript.processes = self.lines.len();
             }
             self.relay(&ready)?;
         }
         let mut has_stirred = self.jury.has_stirred()?;
         // Nothing is relayed while a warden is asked, so during talk the processes take turns.
         let is_talking = self.progress() != before;
-        self.next_to_measure = (self.next_to_measure + 1) % self.lines.len();
+        self.next_to_measure = (self.next_to_measure + 1) % self.lines.len().max(1);
         for (number, line) in self.lines.iter_mut().enumerate() {
             if !is_talking || number == self.next_to_measure {
                 has_stirred |= line.process.has_stirred()?;
@@ -126,10 +144,10 @@ impl<'a> Relay<'a> {
         Ok(!has_stirred && self.progress() == before)
     }
 
-    /// How many programs have ended, and how much all have said.
+    /// How many programs have ended, and how much all have said. Asking for a process counts.
     fn progress(&self) -> (usize, u64) {
         let parties = self.lines.iter().map(|line| &line.process).chain([&self.jury]);
-        let said = self.lines.iter().map(|line| line.says.said() + line.hears.said());
+        let said = self.lines.iter().map(|line| 1 + line.says.said() + line.hears.said());
         (parties.filter(|party| party.usage.is_some()).count(), said.sum())
     }
 
@@ -166,12 +184,13 @@ impl<'a> Relay<'a> {
         Ok(())
     }
 
-    /// Whether the jury's program has ended, and what is new on each line.
-    fn wait(&self, mut patience: Duration) -> io::Result<(bool, Vec<Ready>)> {
-        fn doorbell<'b>(party: &'b Party) -> (Option<std::os::fd::BorrowedFd<'b>>, PollFlags) {
+    /// Whether the jury's program has ended and whether it has asked, and what is new on each line.
+    fn wait(&self, mut patience: Duration) -> io::Result<([bool; 2], Vec<Ready>)> {
+        fn doorbell<'b>(party: &'b Party) -> (Option<BorrowedFd<'b>>, PollFlags) {
             (party.usage.is_none().then(|| party.workspace.doorbell()), PollFlags::IN)
         }
-        let mut watched = vec![doorbell(&self.jury)];
+        let requests = self.requests.as_ref().and_then(|requests| requests.speaker());
+        let mut watched = vec![doorbell(&self.jury), (requests, PollFlags::IN)];
         for Line { process, says, hears } in &self.lines {
             watched.extend([
                 doorbell(process),
@@ -193,6 +212,6 @@ impl<'a> Relay<'a> {
         let found: Vec<bool> =
             watched.iter().map(|(file, _)| file.is_some() && events.next() == Some(true)).collect();
         let ready = |line: &[bool]| Ready { has_ended: line[0], has_spoken: [line[1], line[2]] };
-        Ok((found[0], found[1..].chunks(5).map(ready).collect()))
+        Ok(([found[0], found[1]], found[2..].chunks(5).map(ready).collect()))
     }
 }

@@ -8,7 +8,7 @@ type Side = (usize, bool);
 pub struct Transcript {
     /// Of the jury's program.
     role: &'static str,
-    processes: usize,
+    pub processes: usize,
     lines: Vec<(Side, Vec<u8>)>,
     is_cut: bool,
 }

@@ -11,6 +11,7 @@ pub enum Task {
     Batch(Batch),
     Interactive(Interactive),
     Communication(Communication),
+    Controlled(Controlled),
     OutputOnly(OutputOnly),
 }
 
@@ -55,6 +56,15 @@ pub enum Streams {
     Fifo,
     /// Standard input and output.
     Stdio,
+}
+
+/// A controller of task-maker starts processes of the submission as it needs them, and talks with each.
+#[derive(Clone, Debug, Serialize)]
+pub struct Controlled {
+    pub controller: JuryProgram,
+    pub most_processes: u32,
+    /// The memory limit holds for all of them together, and not for each.
+    pub shares_memory: bool,
 }
 
 /// The submission is no program, but an output for each case.
@@ -106,6 +116,7 @@ impl Task {
             Self::Batch(batch) => Some(&batch.checker),
             Self::Interactive(interactive) => interactive.checker.as_ref(),
             Self::Communication(task) => task.checker.as_ref(),
+            Self::Controlled(_) => None,
             Self::OutputOnly(task) => Some(&task.checker),
         }
     }
@@ -115,8 +126,14 @@ impl Task {
         match self {
             Self::Interactive(interactive) => Some((&interactive.interactor, "interactor")),
             Self::Communication(task) => Some((&task.manager, "manager")),
+            Self::Controlled(task) => Some((&task.controller, "controller")),
             Self::Batch(_) | Self::OutputOnly(_) => None,
         }
+    }
+
+    /// Whether the memory of several processes of the submission adds up.
+    pub fn shares_memory(&self) -> bool {
+        matches!(self, Self::Controlled(task) if task.shares_memory)
     }
 
     /// A communication task keeps what it has, as that decides what its manager must print.
@@ -124,7 +141,7 @@ impl Task {
         match self {
             Self::Batch(batch) => batch.checker = checker,
             Self::Interactive(interactive) => interactive.checker = Some(checker),
-            Self::Communication(_) => {}
+            Self::Communication(_) | Self::Controlled(_) => {}
             Self::OutputOnly(task) => task.checker = checker,
         }
     }
@@ -134,6 +151,9 @@ impl Task {
         match self {
             Self::Communication(_) => {
                 Err(("checker", "this problem's manager gives the score itself"))
+            }
+            Self::Controlled(_) => {
+                Err(("checker", "this problem's controller gives the score itself"))
             }
             _ if self.passes() > 1 => {
                 Err(("checker", "this problem's own program leads it through its passes"))
@@ -150,7 +170,7 @@ impl Task {
             Self::Batch(Batch { passes, .. }) | Self::Interactive(Interactive { passes, .. }) => {
                 *passes
             }
-            Self::Communication(_) | Self::OutputOnly(_) => 1,
+            Self::Communication(_) | Self::Controlled(_) | Self::OutputOnly(_) => 1,
         }
     }
 
@@ -227,6 +247,11 @@ impl Interactive {
 impl Communication {
     /// Each is watched by a warden of its own. Dozens of those would take up the machine.
     pub const MOST_PROCESSES: u32 = 16;
+}
+
+impl Controlled {
+    /// What task-maker allows by default. A controller mostly runs few at a time.
+    pub const MOST_PROCESSES: u32 = 200;
 }
 
 impl CheckerSpec {

@@ -51,10 +51,10 @@ pub fn pin_child(child: Pid, processor: usize, key: usize) {
 
 /// Holds the calling thread on the processor that has the fewest dialogues.
 ///
-/// A warden started meanwhile would inherit the hold, so make the workspaces first.
+/// A warden started meanwhile would inherit the hold, so make the workspaces first, or `aside`.
 pub struct Seat {
     pub(super) processor: usize,
-    _hold: Affinity,
+    hold: Affinity,
 }
 
 impl Seat {
@@ -69,7 +69,15 @@ impl Seat {
             .unwrap_or(here);
         taken.push(processor);
         hold.pin(Some(processor));
-        Self { processor, _hold: hold }
+        Self { processor, hold }
+    }
+
+    /// Does some work with the thread free.
+    pub fn aside<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        self.hold.pin(None);
+        let done = work();
+        self.hold.pin(Some(self.processor));
+        done
     }
 }
 

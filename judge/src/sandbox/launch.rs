@@ -1,21 +1,28 @@
 //! Forks one command from the warden, with its streams, limits and environment.
 
+use std::fs::File;
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 use std::time::Instant;
 
+use rustix::io::FdFlags;
 use rustix::process::{Pid, Resource};
 
+use super::Access;
 use super::affinity::Affinity;
 use super::folder::WritableFolders;
 use super::inherited::{self, InheritedLimit};
 use super::landlock::Landlock;
 use super::script::Script;
 use super::spawner::Spawner;
+use super::warden::MAX_OPEN_FILES;
 use super::wire::{Job, Setup};
 use crate::error::{Context, Error, Result};
+
+/// The files that are opened for a command lie past those that it may open itself.
+pub const FIRST_OPENED: u64 = MAX_OPEN_FILES;
 
 pub struct Child {
     pub pid: Pid,
@@ -52,6 +59,7 @@ impl Launcher {
     }
 
     pub fn launch(&mut self, job: &Job, streams: &[OwnedFd; 2]) -> Result<Child> {
+        let _opened = open_for_child(&job.command.opened).trying_to("open a program's files")?;
         let mut landlock = self.landlock.take();
         let child = self.fork(job, streams, |script| match &mut landlock {
             Some(landlock) => {
@@ -145,10 +153,23 @@ impl Launcher {
             (Resource::Fsize, output, output),
             // A backstop, should the warden be starved.
             (Resource::Cpu, seconds, seconds),
+            (Resource::Nofile, MAX_OPEN_FILES, MAX_OPEN_FILES),
         ] {
             let most = inherited::ceiling(&self.inherited, resource);
             let limit = self.script.place(&[soft.min(most), hard.min(most)]);
             self.script.call(libc::SYS_prlimit64, &[0, resource as usize, limit]);
         }
     }
+}
+
+/// Each takes the next number from `FIRST_OPENED`, and stays open across `exec`.
+fn open_for_child(files: &[(String, Access)]) -> io::Result<Vec<OwnedFd>> {
+    let open = |(name, access): &(String, Access)| {
+        let is_read = *access == Access::Read;
+        let file = File::options().read(is_read).write(!is_read).open(name)?;
+        let moved = rustix::io::fcntl_dupfd_cloexec(file, FIRST_OPENED as i32)?;
+        rustix::io::fcntl_setfd(&moved, FdFlags::empty())?;
+        Ok(moved)
+    };
+    files.iter().map(open).collect()
 }

@@ -32,6 +32,7 @@ use serde::{Deserialize, Serialize};
 
 pub use affinity::Seat;
 pub use inherited::InheritedLimit;
+pub use launch::FIRST_OPENED;
 pub use scratch::Scratch;
 pub use workspace::{Workspace, memory_file, sealed_copy};
 
@@ -93,12 +94,22 @@ pub struct Command {
     /// The folder of the program that this interpreter is to run. Given that, runs may share the
     /// work that it does before it first looks there.
     pub warm_until: Option<PathBuf>,
+    /// Files of the working folder that it finds open, under numbers from `FIRST_OPENED` on.
+    pub opened: Vec<(String, Access)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Access {
+    Read,
+    Write,
 }
 
 /// A look at a running command.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Activity {
     pub cpu: Duration,
+    /// Its peak so far.
+    pub memory: u64,
     /// No thread of it is working, or waiting for a processor or a disk.
     pub is_asleep: bool,
 }

@@ -19,7 +19,10 @@ use crate::error::{Context, Result};
 use crate::model::Tier;
 
 pub const NAME: &str = "sandbox-warden";
+/// Of a command.
 pub const MAX_OPEN_FILES: u64 = 256;
+/// The warden's own, with room for the files that it opens for a command.
+const WARDENS_OPEN_FILES: u64 = 1024;
 
 pub fn serve() -> ExitCode {
     // SAFETY: the judge passes the socket as standard input, and nothing else here uses that.
@@ -108,7 +111,7 @@ fn contain(setup: &Setup) -> Result<Launcher> {
 fn set_inherited_limits() -> rustix::io::Result<()> {
     let fixed = |value| Rlimit { current: Some(value), maximum: Some(value) };
     let allowed = rustix::process::getrlimit(Resource::Nofile).maximum.unwrap_or(u64::MAX);
-    rustix::process::setrlimit(Resource::Nofile, fixed(MAX_OPEN_FILES.min(allowed)))?;
+    rustix::process::setrlimit(Resource::Nofile, fixed(WARDENS_OPEN_FILES.min(allowed)))?;
     // A core limit of 1 also keeps a crash from a piped handler such as apport, where 0 does not.
     rustix::process::setrlimit(Resource::Core, fixed(1))
         .or_else(|_| rustix::process::setrlimit(Resource::Core, fixed(0)))?;

@@ -144,7 +144,11 @@ impl Watch<'_> {
         // One that has just exited is not busy, but nor is it asleep.
         let mut exit = [PollFd::new(&self.child.pidfd, PollFlags::IN)];
         let has_exited = rustix::event::poll(&mut exit, Some(&Timespec::default()))? > 0;
-        Ok(Activity { cpu: self.latest.cpu, is_asleep: !is_busy && !has_exited })
+        Ok(Activity {
+            cpu: self.latest.cpu,
+            memory: self.peak_memory,
+            is_asleep: !is_busy && !has_exited,
+        })
     }
 
     fn breaks_a_limit(&mut self) -> io::Result<bool> {

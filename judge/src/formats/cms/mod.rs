@@ -17,8 +17,8 @@ use crate::checker::{external, text};
 use crate::error::{Error, Result, refuse};
 use crate::file::read_text;
 use crate::model::{
-    Batch, Case, CheckerSpec, Communication, Group, JuryProgram, OutputOnly, Protocol, Scoring,
-    Streams, Task, Validator, ValidatorRun,
+    Batch, Case, CheckerSpec, Communication, Controlled, Group, JuryProgram, OutputOnly, Protocol,
+    Scoring, Streams, Task, Validator, ValidatorRun,
 };
 use crate::units::KIB;
 use plan::{Plan, Subtask};
@@ -47,6 +47,8 @@ struct Settings {
     output_only: Option<Value>,
     num_processes: Option<u32>,
     user_io: Option<String>,
+    controller_process_limit: Option<u32>,
+    interactive_concurrent: Option<bool>,
     n_input: Option<usize>,
     score_type: Option<String>,
     score_type_parameters: Option<Value>,
@@ -101,13 +103,15 @@ pub fn load(opened: Opened) -> Result<LoadedProblem> {
 }
 
 fn task(reader: &mut Reader, file: &Path, settings: &Settings, is_original: bool) -> Result<Task> {
+    let manager = reader.program_named(JURY_FOLDERS, &["manager"])?;
     if let Some(controller) = reader.program_named(JURY_FOLDERS, &["controller"])? {
-        refuse!(
-            "{}: a controller, which starts processes of the solution as it goes, is not supported",
-            controller.display()
-        );
+        if let Some(manager) = manager {
+            let (controller, manager) = (controller.display(), manager.display());
+            refuse!("a task has a controller or a manager; remove {controller} or {manager}");
+        }
+        return controlled(reader, &controller, settings, file).map(Task::Controlled);
     }
-    if let Some(manager) = reader.program_named(JURY_FOLDERS, &["manager"])? {
+    if let Some(manager) = manager {
         let streams = match settings.user_io.as_deref() {
             Some("std_io") => Streams::Stdio,
             None if is_original => Streams::Stdio,
@@ -151,10 +155,28 @@ pub fn communication(
     if !(1..=most).contains(&processes) {
         refuse!("{}: `num_processes` is from 1 to {most}", file.display());
     }
-    let source = reader.required(manager, "manager")?;
-    let manager =
-        JuryProgram { protocol: Protocol::Cms, source, args: Vec::new(), max_points: 1.0 };
+    let manager = jury_program(reader.required(manager, "manager")?);
     Ok(Communication { manager, processes, streams, checker: None })
+}
+
+fn controlled(
+    reader: &mut Reader,
+    controller: &Path,
+    settings: &Settings,
+    file: &Path,
+) -> Result<Controlled> {
+    let most = Controlled::MOST_PROCESSES;
+    let most_processes = settings.controller_process_limit.unwrap_or(most);
+    if !(1..=most).contains(&most_processes) {
+        refuse!("{}: `controller_process_limit` is from 1 to {most}", file.display());
+    }
+    let controller = jury_program(reader.required(controller, "controller")?);
+    let shares_memory = settings.interactive_concurrent.unwrap_or(true);
+    Ok(Controlled { controller, most_processes, shares_memory })
+}
+
+fn jury_program(source: PathBuf) -> JuryProgram {
+    JuryProgram { protocol: Protocol::Cms, source, args: Vec::new(), max_points: 1.0 }
 }
 
 /// Tests that have been built into input/ are taken as they are, as CMS would take them.

@@ -9,7 +9,7 @@ use crate::formats::LoadedProblem;
 use crate::model::{
     CheckerSpec, Communication, Interactive, JuryProgram, OutputOnly, Protocol, Task,
 };
-use crate::spelling::{OneOrMany, Terse};
+use crate::spelling::OneOrMany;
 
 impl Resolver<'_> {
     /// Where input comes from, where output goes, and who rules on it.
@@ -29,12 +29,8 @@ impl Resolver<'_> {
         } else if let Some(interactor) = &table.interactor {
             problem.task = self.dialogue(interactor)?;
         }
-        match &table.checker {
-            Some(Terse::Short(kind)) => problem.task.set_checker(
-                self.checker(&CheckerTable { kind: *kind, ..CheckerTable::default() })?,
-            ),
-            Some(Terse::Table(checker)) => problem.task.set_checker(self.checker(checker)?),
-            None => {}
+        if let Some(checker) = table.checker.clone() {
+            problem.task.set_checker(self.checker(&checker.into())?);
         }
         self.require_args_that_testlib_takes(problem)?;
         let task = &mut problem.task;

@@ -1,6 +1,7 @@
 //! The kinds of task beyond batch and interactive, and what a problem adds to its programs.
 
 mod communication;
+mod controllers;
 mod graders;
 mod output_only;
 mod passes;
