@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::resolve::Resolver;
-use super::schema::{CheckerTable, InteractorKind, InteractorTable};
+use super::schema::{InteractorKind, InteractorTable};
 use crate::error::Result;
 use crate::formats::LoadedProblem;
 use crate::model::{
