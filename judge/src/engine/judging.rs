@@ -9,12 +9,13 @@ use super::confirm::{GroupPlaces, Known};
 use super::schedule::{Job, Schedule};
 use super::stored::{Stored, StoredResults};
 use super::submission::NotRun;
+use super::twins::Twins;
 use super::{Event, Plan, Submission, Work};
 use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::error::{Error, Result};
 use crate::execute::Trial;
-use crate::model::{CaseResult, Group, SolutionResult, Verdict};
+use crate::model::{CaseResult, Group, SolutionResult, Task, Verdict};
 use crate::units::{KIB, MIB, show_time};
 
 /// Failures past this many keep only their message, so that a report's size stays in bounds.
@@ -29,6 +30,8 @@ pub struct Judging {
     results: Mutex<Vec<Option<CaseResult>>>,
     failures: AtomicUsize,
     stored: Option<StoredResults>,
+    /// `None` where each case must be run for itself.
+    twins: Option<Mutex<Twins>>,
     /// Why a case could not be run, which ends this submission and no other.
     trouble: OnceLock<Error>,
 }
@@ -71,6 +74,9 @@ impl Judging {
         let stored = StoredResults::open(prepared, &program, !margins.is_empty());
         // A stored result has no standard error to show.
         let stored = stored.filter(|_| !prepared.problem.shows_stderr);
+        // An output-only submission has a file for each name.
+        let has_twins = !matches!(prepared.problem.task, Task::OutputOnly(_));
+        let twins = (has_twins && prepared.engine.settings.reuse).then(Mutex::default);
         let groups = group_places(&prepared.problem.groups, &names);
         let schedule = Schedule::new(cases.len(), groups, margins, plan.fail_fast)
             .stopping_in(stopping_runs(&submission, &names, plan));
@@ -79,6 +85,7 @@ impl Judging {
             failures: AtomicUsize::new(0),
             source_bytes: written.map_or(0, |(_, bytes)| bytes),
             stored,
+            twins,
             trouble: OnceLock::new(),
             program,
             submission,
@@ -127,13 +134,25 @@ impl Judging {
             (result.verdict == Verdict::AC || result.details.is_some() || !wants_details)
                 && (result.verdict != Verdict::TLE || *had_overtime || !job.overtime)
         };
-        if !job.is_confirmation
-            && let Some(recalled) = stored.get(&key).filter(serves)
-        {
-            return Ok(recalled);
+        let twins = self.twins.as_ref().map(|twins| (twins, key.of_twins(case)));
+        let of_twin = || {
+            let (twins, key) = twins?;
+            let results = self.results.lock().unwrap();
+            let recalled = twins.lock().unwrap().recall(key, &case.case.name, &results);
+            recalled.filter(|twin| serves(twin) && (twin.is_confirmed || !job.is_confirmation))
+        };
+        let recalled = (!job.is_confirmation).then(|| stored.get(&key)).flatten().filter(serves);
+        let judged = match recalled {
+            Some(recalled) => recalled,
+            None => {
+                let new = of_twin().map_or_else(|| self.run(case, job, wants_details), Ok)?;
+                stored.set(&key, case, &new).map(|()| new)?
+            }
+        };
+        if let Some((twins, key)) = twins {
+            twins.lock().unwrap().note(key, job.place, &judged);
         }
-        let fresh = self.run(case, job, wants_details)?;
-        stored.set(&key, case, &fresh).map(|()| fresh)
+        Ok(judged)
     }
 
     fn run(&self, case: &OpenCase, job: Job, wants_details: bool) -> Result<Stored> {

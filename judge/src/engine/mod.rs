@@ -15,6 +15,7 @@ mod stored;
 mod submission;
 mod test_data;
 mod time_limit;
+mod twins;
 mod validation;
 mod whole_results;
 mod work;

@@ -9,7 +9,7 @@ use crate::build::Program;
 use crate::cache::{Key, ResultCache, Stamp};
 use crate::checker::OpenCase;
 use crate::error::{Context, Result};
-use crate::model::{CaseResult, Limits, Verdict};
+use crate::model::{CaseOptions, CaseResult, Limits, Verdict};
 use crate::units::KIB;
 
 pub struct StoredResults {
@@ -49,6 +49,12 @@ impl CaseKey {
         let files = Key::of(&engine.digests_of_files(case.case)?);
         let key = Key::of(&(&case.case.name, input, answer, case.case.options.as_deref(), files));
         Ok(CaseKey { key, stamps, files })
+    }
+
+    /// The same for cases that are links to the same files, and are judged alike.
+    pub fn of_twins(&self, case: &OpenCase) -> Key {
+        let options = case.case.options.as_deref().map(CaseOptions::without_validation);
+        Key::of(&(self.stamps, options.unwrap_or_default(), self.files))
     }
 }
 

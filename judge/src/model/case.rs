@@ -93,6 +93,19 @@ pub enum ScoreFile {
     Free,
 }
 
+impl CaseOptions {
+    /// All that bears on a submission's result.
+    pub fn without_validation(&self) -> Self {
+        Self {
+            validator_args: Vec::new(),
+            args_by_validator: BTreeMap::new(),
+            validator_args_by_group: BTreeMap::new(),
+            validator_runs: None,
+            ..self.clone()
+        }
+    }
+}
+
 impl Case {
     /// With `answer` absent, the case has none yet.
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {

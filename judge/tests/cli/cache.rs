@@ -224,3 +224,26 @@ fn a_precompiled_header_is_made_for_the_second_source_and_changes_nothing() {
     let ran = dir.judge("run cases macro.cpp broken.cpp --format json");
     assert_eq!(column(&ran.says("broken.cpp:2").json()["results"], "verdict"), ["AC", "CE"]);
 }
+
+#[test]
+fn cases_that_are_links_to_the_same_files_are_run_once() {
+    let dir = TestDir::with_sums();
+    // 20 is 2 again, 21 has its input but another answer, and 22 is a copy.
+    for (name, target) in [("20.in", "2.in"), ("20.out", "2.out"), ("21.in", "2.in")] {
+        std::os::unix::fs::symlink(target, dir.path("cases").join(name)).unwrap();
+    }
+    dir.write("cases/21.out", "9\n");
+    dir.write("cases/22.in", dir.read("cases/2.in")).write("cases/22.out", dir.read("cases/2.out"));
+    for (flags, twin_is_reused) in [("", "true"), ("--no-cache", "false")] {
+        let cases = &dir.result(&format!("run cases sum.c -j 1 {flags}"))["cases"];
+        assert_eq!(column(cases, "name"), ["1", "2", "10", "20", "21", "22"]);
+        assert_eq!(column(cases, "verdict"), ["AC", "AC", "AC", "AC", "WA", "AC"]);
+        assert_eq!(column(cases, "cached")[3..], [twin_is_reused, "false", "false"]);
+    }
+
+    // A twin's failure names its own input.
+    dir.write_c("silent.c", "");
+    let twin = &dir.result("run cases silent.c -j 1")["cases"][3];
+    assert_eq!((&twin["verdict"], &twin["cached"]), (&"WA".into(), &true.into()));
+    assert!(twin["input"].as_str().unwrap().ends_with("20.in"), "{twin}");
+}
