@@ -11,7 +11,7 @@ use super::{LoadedProblem, folder};
 use crate::cache::Cache;
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{read_limited, read_text};
-use crate::language::Toolchain;
+use crate::language::{Declared, Toolchain};
 use crate::model::{Expectation, Problem, Solution, Verdict, Verdicts};
 use crate::units::{MIB, parse_size_limit, parse_time_limit};
 
@@ -153,6 +153,22 @@ impl Reader {
         }
         let language = languages.of_source(program, &read_limited(program, MIB, "source")?)?;
         Ok(Toolchain::find(language, &self.cache).err().map(|missing| missing.to_string()))
+    }
+
+    /// Has a program run in this language, and not in that of its ending, if it is installed.
+    pub fn prefer_language(&mut self, program: &Path, name: &str) -> Result<()> {
+        let language = self.problem.languages.named(name)?.clone();
+        match Toolchain::find(&language, &self.cache) {
+            Ok(_) => {
+                let declared = Declared { language, entry_point: None, brings_its_files: false };
+                self.problem.languages.declare(program, declared);
+            }
+            Err(why) => self.note_for_setter(format_args!(
+                "{} is meant for {name}, and may be too slow without it: {why}",
+                self.problem.shown(program)
+            )),
+        }
+        Ok(())
     }
 
     /// A program that judging cannot do without.

@@ -26,6 +26,10 @@ pub fn add(reader: &mut Reader, top: Element, tests: &[Test]) -> Result<Option<P
             (Some(why), _) => reader.note_skipped(&file, why),
             (_, Err(tag)) => reader.note_skipped(&file, &format!("the tag `{tag}` is unknown")),
             (_, Ok(expectation)) => {
+                let kind = solution.child("source")?.get("type").unwrap_or_default();
+                if kind.starts_with("python.pypy") {
+                    reader.prefer_language(&file, "pypy")?;
+                }
                 reader.add_solution(&file, tag == "main", expectation)?;
                 main = main.or((tag == "main").then_some(file));
             }

@@ -84,6 +84,18 @@ fn a_standard_package_is_built_in_the_cache_and_scored_by_its_groups() {
 }
 
 #[test]
+fn a_solution_that_is_meant_for_pypy_runs_on_it() {
+    if !crate::test_dir::has("pypy3") {
+        return;
+    }
+    let mut files = standard();
+    files[0].1 =
+        XML.replace("small.py\" type=\"python.3", "small.py\" type=\"python.pypy3-64").into();
+    let report = holding(&files).report("check p");
+    assert_eq!(crate::test_dir::column(&report["results"], "language"), ["python", "pypy"]);
+}
+
+#[test]
 fn a_test_is_made_once() {
     let mut files = standard();
     files[2].1 = "import time\nprint(time.time_ns() % 10**9, 1)".into();
