@@ -89,8 +89,7 @@ fn a_solution_that_is_meant_for_pypy_runs_on_it() {
         return;
     }
     let mut files = standard();
-    files[0].1 =
-        XML.replace("small.py\" type=\"python.3", "small.py\" type=\"python.pypy3-64").into();
+    files[0].1 = XML.replace("small.py\" type=\"python.3", "small.py\" type=\"python.pypy3-64");
     let report = holding(&files).report("check p");
     assert_eq!(crate::test_dir::column(&report["results"], "language"), ["python", "pypy"]);
 }
