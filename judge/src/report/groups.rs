@@ -23,8 +23,7 @@ pub fn write(
     if judged.is_empty() {
         return Ok(());
     }
-    let names = judged.iter().map(|result| padded(&printable(&result.solution), width));
-    let margin: Vec<String> = [padded("group", width)].into_iter().chain(names).collect();
+    let margin = margin(&judged, width);
     let (mut lines, mut used) = (margin.clone(), 0);
     for (place, group) in problem.groups.iter().enumerate() {
         let heading = format!("{} ({})", printable(&group.name), rounded(group.points, 2));
@@ -41,6 +40,19 @@ pub fn write(
         }
     }
     if used > 0 { write_lines(out, &lines) } else { Ok(()) }
+}
+
+/// The first column. Where names are wider than `width`, they lose the folder that they share.
+fn margin(results: &[&SolutionResult], width: usize) -> Vec<String> {
+    let names: Vec<_> = results.iter().map(|result| printable(&result.solution)).collect();
+    let mut folders = names[0].rmatch_indices('/').map(|(place, _)| &names[0][..=place]);
+    let shared = (folders.find(|folder| names.iter().all(|name| name.starts_with(folder))))
+        .filter(|_| names.iter().any(|name| name.width() > width))
+        .map_or(0, str::len);
+    let cells: Vec<&str> =
+        ["group"].into_iter().chain(names.iter().map(|name| &name[shared..])).collect();
+    let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+    cells.into_iter().map(|cell| padded(cell, width)).collect()
 }
 
 /// The verdict, with the points where it does not tell them.
