@@ -171,7 +171,20 @@ impl Builder {
 
 pub fn must_compile(built: Built, role: &str, path: &Path) -> Result<Arc<Program>> {
     built.map_err(|words| {
-        Error::Problem(format!("the {role} {} does not compile:\n{words}", path.display()))
+        let cause = broken_link(path, &words).unwrap_or_default();
+        Error::Problem(format!("the {role} {} does not compile{cause}:\n{words}", path.display()))
+    })
+}
+
+/// A compiler calls a header missing when it is a link into a submodule that was never cloned.
+fn broken_link(source: &Path, words: &str) -> Option<String> {
+    let folder = Path::new(".").join(source.parent()?);
+    folder.read_dir().ok()?.flatten().find_map(|entry| {
+        let (name, target) =
+            (entry.file_name().into_string().ok()?, entry.path().read_link().ok()?);
+        (!entry.path().exists() && words.contains(&format!("\"{name}\""))).then(|| {
+            format!(" ({name} beside it is a link to {}, which does not exist)", target.display())
+        })
     })
 }
 

@@ -67,6 +67,13 @@ fn a_working_folder_lists_makes_and_validates_its_tests() {
     assert_eq!(scores(&dir, "check p"), [100.0, 40.0]);
     assert_eq!(verdicts(&dir, "run p p/solution/wrong.cpp --case 1-01"), ["WA"]);
     dir.write("p/gen/manual/a.in", "11 2\n").judge("check p").exits(2).says("for group small");
+
+    // A clone without its submodule.
+    dir.write("p/gen/gen.cpp", "#include \"testlib.h\"\n");
+    std::os::unix::fs::symlink("../../tps/testlib.h", dir.path("p/gen/testlib.h")).unwrap();
+    let cause = "testlib.h beside it is a link to ../../tps/testlib.h, which does not exist";
+    dir.judge("check p").exits(2).says(cause);
+    dir.write("p/gen/gen.cpp", "no C++").judge("check p").exits(2).never_says("is a link");
 }
 
 #[test]
