@@ -90,7 +90,8 @@ fn verdicts(word: &str) -> Option<Verdicts> {
     Some(match word {
         MODEL | "correct" => Verdicts::declared(&[AC]),
         "partially_correct" => Verdicts::declared(&[PA]),
-        "incorrect" => somewhere(&[WA]),
+        // A broken protocol is a score of 0 from the manager, as any wrong answer is.
+        "incorrect" | "protocol_violation" => somewhere(&[WA]),
         "time_limit" => somewhere(&[TLE]),
         // TPS cannot tell these two apart.
         "memory_limit" | "runtime_error" => somewhere(&[MLE, RE]),

@@ -66,6 +66,10 @@ fn a_working_folder_lists_makes_and_validates_its_tests() {
     ]));
     assert_eq!(scores(&dir, "check p"), [100.0, 40.0]);
     assert_eq!(verdicts(&dir, "run p p/solution/wrong.cpp --case 1-01"), ["WA"]);
+    for (word, code) in [("time_limit", 1), ("wrong", 2), ("protocol_violation", 0)] {
+        dir.write("p/solutions.json", solutions.replace("incorrect", word));
+        dir.judge("check p").exits(code);
+    }
     dir.write("p/gen/manual/a.in", "11 2\n").judge("check p").exits(2).says("for group small");
 
     // A clone without its submodule.
