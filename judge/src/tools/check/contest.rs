@@ -1,15 +1,22 @@
 //! Checks all of a contest in one report. One package's trouble stops no other.
 
-use super::{Part, Round, require_checkable};
+use super::{Part, Round, require_checkable, round_of_listed};
 use crate::engine::{Plan, Work};
 use crate::error::{Error, Result};
 use crate::formats::Contest;
 use crate::model::Purpose;
 use crate::printable::printable_lines;
 
-pub fn contest_round(work: &Work, contest: Contest, part: &Part, plan: Plan) -> Result<Round> {
+pub fn contest_round(work: &Work, mut contest: Contest, part: &Part, plan: Plan) -> Result<Round> {
+    for (_, problem) in &mut contest {
+        if let Ok(Err(why)) = problem.as_mut().map(|problem| work.list_cases(problem)) {
+            *problem = Err(why);
+        }
+    }
     let readable: Vec<_> = contest.iter().flat_map(|(_, problem)| problem).cloned().collect();
-    part.require_matches(&readable)?;
+    if !readable.is_empty() {
+        part.require_matches(&readable)?;
+    }
     let (mut rounds, mut troubles, mut is_partial) = (Vec::new(), Vec::new(), false);
     for (id, problem) in contest {
         let alone = problem.and_then(|problem| {
@@ -18,7 +25,7 @@ pub fn contest_round(work: &Work, contest: Contest, part: &Part, plan: Plan) -> 
                 return Ok(None);
             }
             require_checkable(&[narrowed], &Part::default())?;
-            super::round(work, vec![problem], part, Plan { shard: None, ..plan }).map(Some)
+            round_of_listed(work, vec![problem], part, Plan { shard: None, ..plan }).map(Some)
         });
         match alone {
             Ok(Some(round)) => rounds.push(round),

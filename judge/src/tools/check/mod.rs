@@ -22,6 +22,9 @@ use crate::model::{LeftOut, Purpose};
 
 /// Refuses, before anything is started, problems that cannot be checked.
 pub fn require_checkable(problems: &[LoadedProblem], part: &Part) -> Result<()> {
+    // Where it takes a program to list the cases, `round` is the first to know their names.
+    let is_unlisted = problems.iter().any(|problem| problem.copies.pending.listing.is_some());
+    let part = if is_unlisted { &Part { cases: Vec::new(), ..part.clone() } } else { part };
     part.require_matches(problems)?;
     for mut problem in problems.iter().cloned() {
         if part.narrow(&mut problem)?.is_some() {
@@ -31,10 +34,16 @@ pub fn require_checkable(problems: &[LoadedProblem], part: &Part) -> Result<()> 
     Ok(())
 }
 
-pub fn round(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> Result<Round> {
+pub fn round(work: &Work, mut all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> Result<Round> {
+    all.iter_mut().try_for_each(|problem| work.list_cases(problem))?;
+    part.require_matches(&all)?;
+    round_of_listed(work, all, part, plan)
+}
+
+/// One of the problems at least must have a share in `part`.
+fn round_of_listed(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> Result<Round> {
     let (count, mut problems, mut left_out) = (all.len(), Vec::new(), Vec::new());
     for mut problem in all {
-        work.list_cases(&mut problem)?;
         if part.narrow(&mut problem.problem.clone())?.is_none() {
             continue;
         }

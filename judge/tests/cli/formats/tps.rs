@@ -66,6 +66,11 @@ fn a_working_folder_lists_makes_and_validates_its_tests() {
     ]));
     assert_eq!(scores(&dir, "check p"), [100.0, 40.0]);
     assert_eq!(verdicts(&dir, "run p p/solution/wrong.cpp --case 1-01"), ["WA"]);
+    // Alone, and as one of a contest.
+    for target in ["p", "."] {
+        assert_eq!(verdicts(&dir, &format!("check {target} --case 1-01")), ["AC"]);
+        dir.judge(&format!("check {target} --case 7")).exits(2).says("have names like `0-01`");
+    }
     for (word, code) in [("time_limit", 1), ("wrong", 2), ("protocol_violation", 0)] {
         dir.write("p/solutions.json", solutions.replace("incorrect", word));
         dir.judge("check p").exits(code);
@@ -78,6 +83,7 @@ fn a_working_folder_lists_makes_and_validates_its_tests() {
     let cause = "testlib.h beside it is a link to ../../tps/testlib.h, which does not exist";
     dir.judge("check p").exits(2).says(cause);
     dir.write("p/gen/gen.cpp", "no C++").judge("check p").exits(2).never_says("is a link");
+    dir.write("p/gen/data.py", "exit(3)").judge("check .").exits(2).says("p is not checked");
 }
 
 #[test]
