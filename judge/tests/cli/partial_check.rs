@@ -102,8 +102,8 @@ fn groups_get_a_table_and_a_warning_where_no_solution_tells_them_apart() {
 fn the_table_of_groups_keeps_its_columns_under_long_names() {
     let (folder, long) = ("contest/".repeat(8), format!("{}.c", "w".repeat(62)));
     let dir = with_wrong_solutions("");
-    dir.write(&format!("{folder}sum.c"), dir.read("sum.c"));
-    dir.write(&format!("{folder}{long}"), dir.read("wrong/three.c"));
+    dir.write(format!("{folder}sum.c"), dir.read("sum.c"));
+    dir.write(format!("{folder}{long}"), dir.read("wrong/three.c"));
     dir.manifest(&format!(
         "reference = '{folder}sum.c'
         expect = {{ '{folder}{long}' = 'WA' }}
