@@ -4,6 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
+use super::html::shared_folder;
 use super::terminal::{FAINT, padded};
 use crate::model::{GroupResult, ProblemSummary, SolutionResult, Verdict};
 use crate::printable::printable;
@@ -45,10 +46,9 @@ pub fn write(
 /// The first column. Where names are wider than `width`, they lose the folder that they share.
 fn margin(results: &[&SolutionResult], width: usize) -> Vec<String> {
     let names: Vec<_> = results.iter().map(|result| printable(&result.solution)).collect();
-    let mut folders = names[0].rmatch_indices('/').map(|(place, _)| &names[0][..=place]);
-    let shared = (folders.find(|folder| names.iter().all(|name| name.starts_with(folder))))
-        .filter(|_| names.iter().any(|name| name.width() > width))
-        .map_or(0, str::len);
+    let names: Vec<&str> = names.iter().map(|name| &**name).collect();
+    let is_too_wide = names.iter().any(|name| name.width() > width);
+    let shared = if is_too_wide { shared_folder(&names).len() } else { 0 };
     let cells: Vec<&str> =
         ["group"].into_iter().chain(names.iter().map(|name| &name[shared..])).collect();
     let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);

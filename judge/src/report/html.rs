@@ -121,7 +121,7 @@ fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
 }
 
 /// The folders at the start of every name, with the last `/`.
-fn shared_folder<'a>(names: &[&'a str]) -> &'a str {
+pub(super) fn shared_folder<'a>(names: &[&'a str]) -> &'a str {
     let Some(first) = names.first() else { return "" };
     let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
     folders.find(|folder| names.iter().all(|name| name.starts_with(folder))).unwrap_or("")
