@@ -160,12 +160,13 @@ fn set_case_options(problem: &mut model::Problem, request: &Request, source: &So
     let keeps_output = |case: &model::Case| request.keep_output || is_unchecked(case);
     let keeping = problem.cases.iter().filter(|case| keeps_output(case)).count() as u64;
     // A stored problem says itself what is in the working folder.
-    let own_files = Arc::new(if is_inline { source.data_files() } else { Default::default() });
+    let submission_files =
+        Arc::new(if is_inline { source.data_files() } else { Default::default() });
     for case in problem.cases.iter_mut().filter(|_| is_inline || request.keep_output) {
         let (is_unchecked, keeps_output) = (is_unchecked(case), keeps_output(case));
         let options = case.options_mut();
         options.is_unchecked = is_unchecked;
         options.kept_output = keeps_output.then(|| Request::MAX_KEPT_OUTPUT / keeping);
-        options.own_files = own_files.clone();
+        options.submission_files = submission_files.clone();
     }
 }

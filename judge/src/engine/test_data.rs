@@ -28,7 +28,7 @@ type Wanted<'a> = (Option<&'a str>, &'a Path);
 impl Work {
     /// Gives the problem its cases, if it takes a program to list them.
     pub fn list_cases(&self, problem: &mut LoadedProblem) -> Result<()> {
-        let Some(listing) = problem.copies.pending.listing.take() else { return Ok(()) };
+        let Some(listing) = problem.pending.listing.take() else { return Ok(()) };
         let text = self.job(|| {
             let program = self.generator(problem, &listing.program)?;
             let key = Key::of(&("listing", program.key));
@@ -50,13 +50,13 @@ impl Work {
     /// Makes what the problem's cases still lack, and does nothing the second time.
     pub fn make_test_data(&self, problem: &mut LoadedProblem) -> Result<()> {
         self.list_cases(problem)?;
-        let pending = std::mem::take(&mut problem.copies.pending);
+        let pending = std::mem::take(&mut problem.pending);
         let makes_answers = pending.answering.is_some() && problem.uses_answers();
         let lacks = |case: &Case| !case.has_input || (makes_answers && !case.has_answer);
         if (pending.inputs.is_empty() && !makes_answers) || !problem.cases.iter().any(lacks) {
             return Ok(());
         }
-        let package = problem.copies.package.clone().unwrap_or_default();
+        let package = problem.package.clone().unwrap_or_default();
         let folder = StandIn { copy: problem.copies.fresh_root(&package)?, package };
         let made = self.make_inputs(problem, &pending, &folder).and_then(|()| {
             let task = pending.answering.filter(|_| makes_answers);

@@ -18,7 +18,7 @@ impl Executor {
         case: &Case,
         room: u64,
     ) -> Result<Workspace<'_>> {
-        let own = case.options.iter().flat_map(|options| &*options.own_files);
+        let own = case.options.iter().flat_map(|options| &*options.submission_files);
         let files = own.map(|(name, content)| (&**name, &content[..]));
         with_files(
             &self.sandbox,
@@ -62,7 +62,8 @@ pub(super) fn with_files<'a>(
 
 /// Each of a case's own files: its name in the working folder, and where it is.
 pub fn case_files(case: &Case) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let Some(folder) = case.options.as_ref().and_then(|options| options.files.as_ref()) else {
+    let Some(folder) = case.options.as_ref().and_then(|options| options.files_folder.as_ref())
+    else {
         return Ok(Vec::new());
     };
     let named = |path: PathBuf| match path.is_file() {

@@ -4,7 +4,6 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::pending::Pending;
 use crate::error::{Context, Error, Result};
 use crate::sandbox::Scratch;
 
@@ -13,10 +12,6 @@ pub struct Copies {
     scratch: Option<Arc<Scratch>>,
     /// Each folder, with the path that it is a copy of.
     roots: Vec<(String, String)>,
-    /// The top folder of the problem's package, unpacked if need be.
-    pub package: Option<PathBuf>,
-    /// The copies that are yet to be made.
-    pub pending: Pending,
 }
 
 impl Copies {

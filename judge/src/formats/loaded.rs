@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Copies;
+use super::pending::Pending;
 use crate::checker;
 use crate::checker::Checker;
 use crate::error::{Result, refuse};
@@ -17,6 +18,9 @@ pub struct LoadedProblem {
     pub problem: Problem,
     pub languages: Languages,
     pub copies: Copies,
+    /// The top folder of the problem's package, unpacked if need be.
+    pub package: Option<PathBuf>,
+    pub pending: Pending,
 }
 
 impl Deref for LoadedProblem {
@@ -35,7 +39,8 @@ impl DerefMut for LoadedProblem {
 
 impl LoadedProblem {
     pub fn new(problem: Problem, languages: Languages) -> Self {
-        Self { problem, languages, copies: Copies::default() }
+        let (copies, pending) = (Copies::default(), Pending::default());
+        Self { problem, languages, copies, package: None, pending }
     }
 
     /// The limits with the language's allowance.
@@ -70,7 +75,7 @@ impl LoadedProblem {
     }
 
     pub fn require_cases(&self) -> Result<()> {
-        if self.cases.is_empty() && self.copies.pending.listing.is_none() {
+        if self.cases.is_empty() && self.pending.listing.is_none() {
             refuse!(Problem:
                 "{} has no cases: there is no NAME.in in {}; add one with its NAME.out",
                 self.id,
@@ -84,16 +89,14 @@ impl LoadedProblem {
     pub fn require_complete(&self) -> Result<()> {
         self.require_cases()?;
         let mut lacking = self.cases.iter().filter(|case| !case.has_input);
-        if let Some(case) =
-            lacking.find(|case| !self.copies.pending.inputs.contains_key(&case.name))
-        {
+        if let Some(case) = lacking.find(|case| !self.pending.inputs.contains_key(&case.name)) {
             refuse!(Problem:
                 "{} does not exist; make it with `judge regen {}`",
                 case.input.display(),
                 self.id
             );
         }
-        let needs_answers = self.needs_answers() && self.copies.pending.answering.is_none();
+        let needs_answers = self.needs_answers() && self.pending.answering.is_none();
         let mut unanswered = self.cases.iter().filter(|case| needs_answers && !case.has_answer);
         let Some(case) = unanswered.next() else { return Ok(()) };
         let others = match unanswered.count() {

@@ -76,7 +76,6 @@ pub fn load(
     let mut copies = Copies::default();
     let is_zipped = is_archive(path);
     let root = if is_zipped { copies.fresh_root(path)? } else { path.to_owned() };
-    copies.package = Some(root.clone());
     let loaded = (|| {
         if is_zipped {
             unpack(path, &root)?;
@@ -85,7 +84,9 @@ pub fn load(
             refuse!("{} is no package: it has no {}", path.display(), markers());
         };
         let (id, shown, copies) = (id.to_owned(), path.to_owned(), copies.clone());
-        (format.load)(Opened { id, root, shown, is_zipped, errand, languages, copies })
+        let package = Some(root.clone());
+        let opened = Opened { id, root, shown, is_zipped, errand, languages, copies };
+        Ok(LoadedProblem { package, ..(format.load)(opened)? })
     })();
     loaded.map_err(|error| copies.blamed(error))
 }

@@ -61,7 +61,7 @@ impl Reader {
     }
 
     pub fn pending(&mut self) -> &mut Pending {
-        &mut self.problem.copies.pending
+        &mut self.problem.pending
     }
 
     pub fn finish(mut self) -> Result<LoadedProblem> {
@@ -71,7 +71,7 @@ impl Reader {
             alphanumeric_sort::sort_str_slice(&mut group.cases);
             group.cases.dedup();
         }
-        if problem.cases.is_empty() && self.problem.copies.pending.listing.is_none() {
+        if problem.cases.is_empty() && self.problem.pending.listing.is_none() {
             refuse!("{} has no tests", self.problem.id);
         }
         Ok(self.problem)
@@ -251,7 +251,7 @@ impl Reader {
         let problem = &self.problem;
         let unanswered = problem.cases.iter().find(|case| !case.has_answer);
         if problem.setter.reference.is_some() {
-            self.problem.copies.pending.answering = Some(problem.task.clone());
+            self.problem.pending.answering = Some(problem.task.clone());
         } else if let Some(case) = unanswered.filter(|_| problem.needs_answers()) {
             let answer = case.answer.display();
             let Some(main) = main else {

@@ -54,7 +54,7 @@ pub struct CaseOptions {
     /// A folder whose files are copied to where the submission runs. Cache keys hold their content
     /// instead.
     #[serde(skip)]
-    pub files: Option<PathBuf>,
+    pub files_folder: Option<PathBuf>,
     /// Any output is right, if the program ends well.
     #[serde(skip)]
     pub is_unchecked: bool,
@@ -63,7 +63,7 @@ pub struct CaseOptions {
     pub kept_output: Option<u64>,
     /// Data files of the submission's own, for its working folder. Its key covers them.
     #[serde(skip)]
-    pub own_files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
+    pub submission_files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
 }
 
 #[derive(Clone, Debug, Serialize)]

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::html::shared_folder;
+use super::names::shared_folder;
 use super::terminal::{FAINT, padded};
 use crate::model::{GroupResult, ProblemSummary, SolutionResult, Verdict};
 use crate::printable::printable;

@@ -6,6 +6,7 @@ use std::io::{self, Write};
 
 use askama::Template;
 
+use super::names::shared_folder;
 use super::terminal::again;
 use crate::model::{
     CaseResult, GroupResult, ProblemSummary, Purpose, Ranking, Report, SolutionResult, Verdict,
@@ -118,13 +119,6 @@ fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         }
     }
     details.finish()
-}
-
-/// The folders at the start of every name, with the last `/`.
-pub(super) fn shared_folder<'a>(names: &[&'a str]) -> &'a str {
-    let Some(first) = names.first() else { return "" };
-    let mut folders = first.rmatch_indices('/').map(|(slash, _)| &first[..=slash]);
-    folders.find(|folder| names.iter().all(|name| name.starts_with(folder))).unwrap_or("")
 }
 
 impl GroupCell {

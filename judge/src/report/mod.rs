@@ -10,6 +10,7 @@ mod groups;
 mod html;
 mod junit;
 pub mod mutate;
+mod names;
 pub mod regen;
 mod spreadsheet;
 pub mod stress;

@@ -122,13 +122,11 @@ impl<'a> Package<'a> {
         let mut graded = problem.submission_rules.graders.keys();
         if let Some(language) = graded.find(|language| !["c", "cpp"].contains(&&***language)) {
             Err(self.refusal(format_args!("a grader in {language}")))
-        } else if !problem.groups.is_empty()
-            && problem.copies.package.as_deref().is_some_and(is_kattis)
-        {
+        } else if !problem.groups.is_empty() && problem.package.as_deref().is_some_and(is_kattis) {
             Err(self.refusal("another one's scoring, once it is read; use that package itself"))
         } else if problem.task.passes() > 1 && self.is_legacy() {
             Err(self.refusal("several passes"))
-        } else if options.any(|own| !own.args.is_empty() || own.files.is_some()) {
+        } else if options.any(|own| !own.args.is_empty() || own.files_folder.is_some()) {
             Err(self
                 .refusal("a case that gives the submission arguments or files, once it is read"))
         } else {

@@ -220,7 +220,7 @@ impl Walk<'_> {
     fn case(&self, input: &Path, name: &str, mut flags: Flags) -> Result<Case> {
         let [answer, file, files] = ["ans", "yaml", "files"].map(|end| input.with_extension(end));
         if self.package.metadata.version != Version::Legacy {
-            flags.options.files = Some(files).filter(|files| files.is_dir());
+            flags.options.files_folder = Some(files).filter(|files| files.is_dir());
             if file.exists() {
                 self.settings(&file, &mut flags)?;
             }

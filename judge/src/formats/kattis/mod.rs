@@ -131,6 +131,8 @@ impl Package {
             },
             languages: self.languages.borrow().clone(),
             copies: self.copies.borrow().clone(),
+            package: None,
+            pending: Default::default(),
         };
         problem.require_cases()?;
         if let Some(source) = validator {

@@ -23,7 +23,7 @@ use crate::model::{LeftOut, Purpose};
 /// Refuses, before anything is started, problems that cannot be checked.
 pub fn require_checkable(problems: &[LoadedProblem], part: &Part) -> Result<()> {
     // Where it takes a program to list the cases, `round` is the first to know their names.
-    let is_unlisted = problems.iter().any(|problem| problem.copies.pending.listing.is_some());
+    let is_unlisted = problems.iter().any(|problem| problem.pending.listing.is_some());
     let part = if is_unlisted { &Part { cases: Vec::new(), ..part.clone() } } else { part };
     part.require_matches(problems)?;
     for mut problem in problems.iter().cloned() {

@@ -37,7 +37,7 @@ impl<'a> CaseMaker<'a> {
     pub fn new(prepared: &'a PreparedProblem) -> Result<Self> {
         let (engine, problem) = (&prepared.engine, &prepared.problem);
         let mut options = problem.cases.iter().flat_map(|case| &case.options);
-        if options.any(|own| !own.args.is_empty() || own.files.is_some()) {
+        if options.any(|own| !own.args.is_empty() || own.files_folder.is_some()) {
             refuse!(Problem: "the cases of {} have arguments or files of their own, and a generator makes only an input", problem.id);
         }
         let reference = prepared.build_reference()?;
