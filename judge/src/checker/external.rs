@@ -211,7 +211,11 @@ impl<'a> Call<'a> {
             7 => {
                 let points =
                     after("points ").ok_or("exited with 7, but did not start with `points X`")?;
-                scored(points.split_whitespace().next().unwrap_or(""), self.max_points, message)
+                let points = points.split_whitespace().next().unwrap_or("");
+                match self.score_file {
+                    ScoreFile::Free => self.free_points(points, message).map(wrong_if_nothing),
+                    _ => scored(points, self.max_points, message),
+                }
             }
             _ => Err(format!("ended with exit code {code}, which testlib does not define")),
         }
@@ -289,6 +293,13 @@ fn both_ends(file: File) -> String {
 fn not_wrong(outcome: Outcome) -> Outcome {
     match outcome.ruling {
         Ruling::Wrong => Outcome { ruling: Ruling::Partial(0.0), ..outcome },
+        _ => outcome,
+    }
+}
+
+fn wrong_if_nothing(outcome: Outcome) -> Outcome {
+    match outcome.ruling {
+        Ruling::Partial(0.0) => Outcome { ruling: Ruling::Wrong, ..outcome },
         _ => outcome,
     }
 }

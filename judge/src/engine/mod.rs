@@ -5,6 +5,7 @@ mod aggregation;
 mod case_files;
 mod confirm;
 mod dispatch;
+mod full_marks;
 mod grader_fault;
 mod judging;
 mod plan_digest;

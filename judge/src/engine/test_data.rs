@@ -51,6 +51,12 @@ impl Work {
     pub fn make_test_data(&self, problem: &mut LoadedProblem) -> Result<()> {
         self.list_cases(problem)?;
         let pending = std::mem::take(&mut problem.pending);
+        self.make_files(problem, &pending)
+            .and_then(|()| self.find_full_marks(problem, &pending.full_marks))
+            .map_err(|error| problem.copies.blamed(error))
+    }
+
+    fn make_files(&self, problem: &mut LoadedProblem, pending: &Pending) -> Result<()> {
         let makes_answers = pending.answering.is_some() && problem.uses_answers();
         let lacks = |case: &Case| !case.has_input || (makes_answers && !case.has_answer);
         if (pending.inputs.is_empty() && !makes_answers) || !problem.cases.iter().any(lacks) {
@@ -58,11 +64,9 @@ impl Work {
         }
         let package = problem.package.clone().unwrap_or_default();
         let folder = StandIn { copy: problem.copies.fresh_root(&package)?, package };
-        let made = self.make_inputs(problem, &pending, &folder).and_then(|()| {
-            let task = pending.answering.filter(|_| makes_answers);
-            task.map_or(Ok(()), |task| self.make_answers(problem, task, &folder))
-        });
-        made.map_err(|error| problem.copies.blamed(error))
+        self.make_inputs(problem, pending, &folder)?;
+        let task = pending.answering.clone().filter(|_| makes_answers);
+        task.map_or(Ok(()), |task| self.make_answers(problem, task, &folder))
     }
 
     fn make_inputs(
@@ -183,7 +187,7 @@ impl Work {
         Ok(())
     }
 
-    fn made_before(&self, key: Key) -> Option<Vec<u8>> {
+    pub(super) fn made_before(&self, key: Key) -> Option<Vec<u8>> {
         self.settings.reuse.then(|| self.cache.load_bytes(key)).flatten()
     }
 }

@@ -89,7 +89,7 @@ pub enum ScoreFile {
     Unbounded,
     /// There must be none.
     Forbidden,
-    /// Any number.
+    /// Any number. This one holds for a testlib checker's points too.
     Free,
 }
 

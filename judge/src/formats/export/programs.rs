@@ -9,10 +9,20 @@ use super::{Package, plain_name};
 use crate::checker::{external, kattis_default, text};
 use crate::error::Result;
 use crate::language::{Author, Source};
-use crate::model::{Case, CheckerSpec, JuryProgram, Protocol, Scoring, Task, Validator};
+use crate::model::{Case, CheckerSpec, JuryProgram, Protocol, ScoreFile, Scoring, Task, Validator};
 
 /// What a testlib program must hold to give a part of a case's points.
-const TESTLIB_SCORES: [&str; 5] = ["quitp", "_pc(", "_points", "\"points ", "\"partially correct"];
+const TESTLIB_SCORES: [&str; 9] = [
+    "quitp",
+    "_pc(",
+    "_points",
+    "\"points ",
+    "'points ",
+    "print(\"points\"",
+    "print('points'",
+    "\"partially correct",
+    "'partially correct",
+];
 
 const CALL_FROM_C: &str = "
 /* Added for Kattis: see kattis_adapter.c. */
@@ -52,7 +62,10 @@ impl OutputValidator {
                 "whole"
             };
             let worth = (is_legacy && self.gives_shares).then(|| folder.worth().to_string());
-            [out_of.to_string(), parts.into(), worth.unwrap_or("none".into())]
+            let mut options = folder.cases.iter().filter_map(|case| case.options.as_ref());
+            let or_more =
+                if options.any(|own| own.score_file == ScoreFile::Free) { "+" } else { "" };
+            [format!("{out_of}{or_more}"), parts.into(), worth.unwrap_or("none".into())]
         });
         of_adapter.into_iter().flatten().chain([&self.args, checker_args(case)].concat()).collect()
     }

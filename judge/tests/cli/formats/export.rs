@@ -45,6 +45,24 @@ fn groups_keep_their_points_and_dependencies() {
 }
 
 #[test]
+fn an_output_that_beats_the_answer_still_earns_all() {
+    let in_c = r#"#include <stdio.h>
+        int main(int count, char **files) {
+            double output = 0, answer = 1;
+            fscanf(fopen(files[2], "r"), "%lf", &output);
+            fscanf(fopen(files[3], "r"), "%lf", &answer);
+            fprintf(stderr, "points %f\n", 10 * output / answer);
+            return 7;
+        }"#;
+    let dir = holding(&polygon::scored_by_its_checker());
+    dir.write("seventeen.py", "print(17)").write("p/files/check.c", in_c);
+    for checker in ["check.py", "check.c"] {
+        dir.write("p/problem.xml", dir.read("p/problem.xml").replace("check.py", checker));
+        survives_export(&dir, "p", "seventeen.py", &[75.0]);
+    }
+}
+
+#[test]
 fn a_cms_checker_in_cpp_gets_an_adapter() {
     let dir = holding(&cms::task());
     // It has a global to construct, and no `return`.

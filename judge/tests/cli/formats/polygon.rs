@@ -68,6 +68,42 @@ pub fn standard() -> Files {
     ])
 }
 
+/// No test has points: the checker gives 10 for the answer's number, and more or less for another.
+pub fn scored_by_its_checker() -> Files {
+    let start = XML.find("<tests>").unwrap();
+    let tests = r#"<tests>
+        <test method="manual" points="0.0"/>
+        <test method="generated" cmd="gen 30 4" points="0.0"/>
+      </tests>"#;
+    let xml = [&XML[..start], tests, &XML[XML.find("</testset>").unwrap()..]].concat();
+    let xml = xml.replace(">5<", ">2<").replace("<extra-tag group=\"last\" tag=\"accepted\"/>", "");
+    let checker = "import sys
+output, answer = (float(open(name).read()) for name in sys.argv[2:4])
+print('points', 10 * output / answer, file=sys.stderr)
+sys.exit(7)";
+    let mut files = standard();
+    (files[0].1, files[4].1, files[5].1) = (xml, checker.into(), "pass".into());
+    files
+}
+
+#[test]
+fn a_test_with_no_points_is_worth_what_the_checker_gives_its_answer() {
+    let dir = holding(&scored_by_its_checker());
+    assert_eq!(scores(&dir, "check p"), [100.0, 50.0]);
+    dir.judge("check p").never_says("unlike points");
+    assert_eq!(verdicts(&dir, "run p small.py"), ["AC", "WA"]);
+    dir.write("seventeen.py", "print(17)");
+    let result = dir.result("run p seventeen.py");
+    assert_eq!(column(&result["cases"], "verdict"), ["AC", "PA"]);
+    assert_eq!(result["score"], 75.0);
+
+    // An edit of the checker is seen, and a sample that earns nothing does not fail.
+    let checker = dir.read("p/files/check.py");
+    dir.write("p/files/check.py", checker.replace("10 *", "200 * (answer > 3) *"));
+    assert_eq!(verdicts(&dir, "run p seventeen.py"), ["AC", "PA"]);
+    dir.judge("run p sum.py").exits(0).says("each test counts the same");
+}
+
 #[test]
 fn a_standard_package_is_built_in_the_cache_and_scored_by_its_groups() {
     let dir = holding(&standard());

@@ -2,8 +2,9 @@
  *
  * It is called as
  *     validator INPUT ANSWER FEEDBACK_DIR OUT_OF PARTS WORTH [ARGUMENT...]
- * OUT_OF is the score that means full marks. PARTS is `partial` if a lower score earns its share,
- * and `whole` if it is rejected. WORTH is what full marks put in score.txt, or `none`.
+ * OUT_OF is the score that means full marks, with a `+` after it if a higher one does too. PARTS is
+ * `partial` if a lower score earns its share, and `whole` if it is rejected. WORTH is what full
+ * marks put in score.txt, or `none`.
  *
  * The last lines of the program's own source call kattis_adapter() in place of main(), once the
  * program's globals are ready. All happens in one process, as some judges allow no second one. */
@@ -55,13 +56,19 @@ static int find_number(const char *name, const char *format, double *number) {
     return 0;
 }
 
+static double share_of(double points) {
+    char *rest;
+    double out_of = strtod(given[4], &rest);
+    return *rest == '+' && points >= out_of ? 1 : points / out_of;
+}
+
 /* From 0 to 1, or below 0 if the program failed. */
 static double share_earned(int code) {
-    double number, out_of = atof(given[4]);
+    double number;
     if (role == CMS_CHECKER)
-        return code == 0 && find_number("printed.txt", "%lf", &number) ? number / out_of : -1;
+        return code == 0 && find_number("printed.txt", "%lf", &number) ? share_of(number) : -1;
     if (find_number("judgemessage.txt", "partially correct (%lf", &number)) return number / 100;
-    if (code == 7) return find_number("judgemessage.txt", "points %lf", &number) ? number / out_of : -1;
+    if (code == 7) return find_number("judgemessage.txt", "points %lf", &number) ? share_of(number) : -1;
     if (code == 1 || code == 2 || code == 4 || code == 8) return 0;
     return code == 0 ? 1 : -1;
 }

@@ -2,8 +2,9 @@
 
 It is called as
     validator INPUT ANSWER FEEDBACK_DIR OUT_OF PARTS WORTH [ARGUMENT...]
-OUT_OF is the score that means full marks. PARTS is `partial` if a lower score earns its share, and
-`whole` if it is rejected. WORTH is what full marks put in score.txt, or `none`.
+OUT_OF is the score that means full marks, with a `+` after it if a higher one does too. PARTS is
+`partial` if a lower score earns its share, and `whole` if it is rejected. WORTH is what full marks
+put in score.txt, or `none`.
 """
 
 import os
@@ -46,14 +47,19 @@ def number_in(path, start):
     return found and float(found.group(1))
 
 
+def share_of(points):
+    most = float(out_of.rstrip("+"))
+    return 1 if out_of.endswith("+") and points >= most else points / most
+
+
 def share_earned(code):
     if ROLE == "CMS_CHECKER":
-        return number_in(printed, "") / float(out_of) if code == 0 else -1
+        return share_of(number_in(printed, "")) if code == 0 else -1
     percent = number_in(message, r"partially correct \(")
     if percent is not None:
         return percent / 100
     if code == 7:
-        return number_in(message, "points ") / float(out_of)
+        return share_of(number_in(message, "points "))
     return {0: 1, 1: 0, 2: 0, 4: 0, 8: 0}.get(code, -1)
 
 

@@ -1,0 +1,67 @@
+//! Learns what a case is worth where a package leaves that to its checker: whatever the checker
+//! gives the package's own answer.
+
+use std::collections::HashSet;
+use std::fs::File;
+
+use super::{PreparedProblem, Work};
+use crate::cache::Key;
+use crate::error::{Context, Result};
+use crate::formats::LoadedProblem;
+use crate::model::{Case, Ruling, ScoreFile};
+
+impl Work {
+    /// A case among `names` stays as it is if its answer gets no figure from the checker.
+    pub(super) fn find_full_marks(
+        &self,
+        problem: &mut LoadedProblem,
+        names: &HashSet<String>,
+    ) -> Result<()> {
+        let is_wanted = |case: &Case| case.has_answer && names.contains(&case.name);
+        let cases: Vec<&Case> = problem.cases.iter().filter(|case| is_wanted(case)).collect();
+        if cases.is_empty() {
+            return Ok(());
+        }
+        let prepared = self.job(|| PreparedProblem::new(self, problem.clone()))?;
+        let found = self.each("", &cases, |case| self.points_of_answer(&prepared, case))?;
+        let are_unlike = found.iter().any(|points| *points != found[0]);
+        if are_unlike && problem.groups.iter().all(|group| group.points == 0.0) {
+            let warning = format!(
+                "{}: its checker gives unlike points to the answers of its tests, but each test counts the same in the score",
+                problem.id
+            );
+            problem.warnings.push(warning);
+        }
+        for (case, points) in problem.cases.iter_mut().filter(|case| is_wanted(case)).zip(found) {
+            if points.is_some() {
+                take_any_points(case, points);
+            }
+        }
+        Ok(())
+    }
+
+    fn points_of_answer(&self, prepared: &PreparedProblem, case: &Case) -> Result<Option<f64>> {
+        let mut case = case.clone();
+        take_any_points(&mut case, None);
+        let (open, answer) = (case.open()?, File::open(&case.answer).reading(&case.answer)?);
+        let jury: Vec<Key> = prepared.jury_programs().map(|program| program.key).collect();
+        let files = (self.digest(&open.input, &case.input)?, self.digest(&answer, &case.answer)?);
+        let key = Key::of(&("points of an answer", jury, &prepared.problem.task, files));
+        if let Some(Ok(points)) = self.made_before(key).map(|kept| postcard::from_bytes(&kept)) {
+            return Ok(points);
+        }
+        let outcome = prepared.check(&open, &answer)?;
+        // A checker that failed may have done so for want of time.
+        if outcome.ruling != Ruling::Failed {
+            let kept = postcard::to_stdvec(&outcome.points).expect("a number can be written");
+            self.cache.store_bytes(key, &kept[..]);
+        }
+        Ok(outcome.points)
+    }
+}
+
+/// An output may be better than the answer, and then earns all.
+fn take_any_points(case: &mut Case, full_marks: Option<f64>) {
+    let options = case.options_mut();
+    (options.score_file, options.max_points) = (ScoreFile::Free, full_marks);
+}
