@@ -44,7 +44,7 @@ impl Work {
         let mut case = case.clone();
         take_any_points(&mut case, None);
         let (open, answer) = (case.open()?, File::open(&case.answer).reading(&case.answer)?);
-        let jury: Vec<Key> = prepared.jury_programs().map(|program| program.key).collect();
+        let jury = prepared.jury_keys();
         let files = (self.digest(&open.input, &case.input)?, self.digest(&answer, &case.answer)?);
         let key = Key::of(&("points of an answer", jury, &prepared.problem.task, files));
         if let Some(Ok(points)) = self.made_before(key).map(|kept| postcard::from_bytes(&kept)) {

@@ -43,7 +43,7 @@ impl Work {
         let mut keys = Vec::new();
         for alike in submissions.chunk_by(|one, next| Arc::ptr_eq(&one.problem, &next.problem)) {
             let (prepared, problem) = (&alike[0].problem, &alike[0].problem.problem);
-            let jury: Vec<Key> = prepared.jury_programs().map(|program| program.key).collect();
+            let jury = prepared.jury_keys();
             let inputs: Vec<_> =
                 problem.cases.iter().map(|case| problem.shown(&case.input)).collect();
             let shared = (rules(problem)?, cases(self, problem)?, problem.margin_rule);

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::{Engine, Work};
 use crate::build::{Built, Program, must_compile};
+use crate::cache::Key;
 use crate::error::Result;
 use crate::execute::Executor;
 use crate::formats::LoadedProblem;
@@ -44,6 +45,11 @@ impl PreparedProblem {
         let aggregator = program.map(build).transpose()?;
         let executor = Executor::new(&engine.builder, problem)?;
         Ok(Arc::new(Self { executor, aggregator, engine: engine.clone() }))
+    }
+
+    /// The keys of the setter's programs that take part in judging.
+    pub(super) fn jury_keys(&self) -> Vec<Key> {
+        self.jury_programs().map(|program| program.key).collect()
     }
 
     /// Builds a solution by the problem's rules, with the files that the problem adds.

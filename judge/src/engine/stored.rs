@@ -61,7 +61,7 @@ impl CaseKey {
 /// What a result depends on besides the program and the case. `None` where a result is no guide to
 /// the next.
 pub fn conditions(prepared: &PreparedProblem, limits: Limits) -> Option<Key> {
-    let jury: Vec<Key> = prepared.jury_programs().map(|program| program.key).collect();
+    let jury = prepared.jury_keys();
     (!prepared.is_random()).then(|| Key::of(&(limits, &prepared.problem.task, jury)))
 }
 

@@ -160,7 +160,7 @@ impl Work {
         (lenient.output_limit, lenient.task) = (GIB, task);
         let prepared = self.job(|| PreparedProblem::new(self, lenient))?;
         let reference = self.job(|| prepared.build_reference())?;
-        let jury: Vec<Key> = prepared.jury_programs().map(|program| program.key).collect();
+        let jury = prepared.jury_keys();
         let maker = Key::of(&("made answer", reference.key, jury, &prepared.problem.task));
         self.each("making answers", &cases, |case| {
             let (open, answer) = (case.open()?, folder.place_of(&case.answer)?);
