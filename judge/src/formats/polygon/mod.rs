@@ -42,10 +42,8 @@ pub fn load(opened: Opened) -> Result<LoadedProblem> {
     let is_percent = judging.is("treat-points-from-checker-as-percent", "true");
     groups::add(&mut reader.problem, testset, &tests, is_percent)?;
     if !is_percent {
-        // A test has no `points` at all where the package does not score.
-        let listed = testset.all("tests/test").into_iter().zip(&tests);
-        let unpaid = listed.filter(|(own, test)| own.get("points").is_some() && test.points == 0.0);
-        reader.pending().full_marks = unpaid.map(|(_, test)| test.name.clone()).collect();
+        let unpaid = tests.iter().filter(|test| test.is_unpaid);
+        reader.pending().full_marks = unpaid.map(|test| test.name.clone()).collect();
     }
     add_validators(&mut reader, top, testset.get("name").unwrap_or("tests"))?;
     let main = solutions::add(&mut reader, top, &tests)?;

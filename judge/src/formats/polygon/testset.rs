@@ -17,6 +17,8 @@ pub struct Test<'a> {
     pub name: String,
     pub group: Option<&'a str>,
     pub points: f64,
+    /// It says 0 points. In a package that does not score, a test says none.
+    pub is_unpaid: bool,
 }
 
 pub fn add_cases<'a>(
@@ -59,7 +61,8 @@ pub fn add_cases<'a>(
             case.options_mut().validator_args = vec!["--group".into(), group.into()];
         }
         reader.problem.cases.push(case);
-        tests.push(Test { name, group, points: points_of(test)?.unwrap_or(0.0) });
+        let said = points_of(test)?;
+        tests.push(Test { name, group, points: said.unwrap_or(0.0), is_unpaid: said == Some(0.0) });
     }
     Ok(tests)
 }
