@@ -1,25 +1,24 @@
 //! Learns what a case is worth where a package leaves that to its checker: whatever the checker
 //! gives the package's own answer.
 
-use std::collections::HashSet;
 use std::fs::File;
 
 use super::{PreparedProblem, Work};
 use crate::cache::Key;
 use crate::error::{Context, Result};
 use crate::formats::LoadedProblem;
-use crate::model::{Case, Ruling, ScoreFile};
+use crate::formats::pending::Pending;
+use crate::model::{Case, Outcome, Ruling, ScoreFile};
 
 impl Work {
-    /// A case among `names` stays as it is if its answer gets no figure from the checker.
     pub(super) fn find_full_marks(
         &self,
         problem: &mut LoadedProblem,
-        names: &HashSet<String>,
+        pending: &Pending,
     ) -> Result<()> {
-        let is_wanted = |case: &Case| case.has_answer && names.contains(&case.name);
+        let is_wanted = |case: &Case| case.has_answer && case.fallback_points().is_some();
         let cases: Vec<&Case> = problem.cases.iter().filter(|case| is_wanted(case)).collect();
-        if cases.is_empty() {
+        if !pending.lacks_full_marks || cases.is_empty() {
             return Ok(());
         }
         let prepared = self.job(|| PreparedProblem::new(self, problem.clone()))?;
@@ -33,16 +32,12 @@ impl Work {
             problem.warnings.push(warning);
         }
         for (case, points) in problem.cases.iter_mut().filter(|case| is_wanted(case)).zip(found) {
-            if points.is_some() {
-                take_any_points(case, points);
-            }
+            set_full_marks(case, points);
         }
         Ok(())
     }
 
     fn points_of_answer(&self, prepared: &PreparedProblem, case: &Case) -> Result<Option<f64>> {
-        let mut case = case.clone();
-        take_any_points(&mut case, None);
         let (open, answer) = (case.open()?, File::open(&case.answer).reading(&case.answer)?);
         let jury = prepared.jury_keys();
         let files = (self.digest(&open.input, &case.input)?, self.digest(&answer, &case.answer)?);
@@ -50,7 +45,7 @@ impl Work {
         if let Some(Ok(points)) = self.made_before(key).map(|kept| postcard::from_bytes(&kept)) {
             return Ok(points);
         }
-        let outcome = prepared.check(&open, &answer)?;
+        let outcome = prepared.check_answer(case)?;
         // A checker that failed may have done so for want of time.
         if outcome.ruling != Ruling::Failed {
             let kept = postcard::to_stdvec(&outcome.points).expect("a number can be written");
@@ -60,8 +55,29 @@ impl Work {
     }
 }
 
-/// An output may be better than the answer, and then earns all.
-fn take_any_points(case: &mut Case, full_marks: Option<f64>) {
+impl PreparedProblem {
+    /// For a new case that took its options from another, whose answer may earn more or less.
+    pub fn renew_full_marks(&self, case: &mut Case) -> Result<()> {
+        if case.fallback_points().is_some() {
+            set_full_marks(case, self.check_answer(case)?.points);
+        }
+        Ok(())
+    }
+
+    /// Checks a case's own answer, with no bound on its points.
+    fn check_answer(&self, case: &Case) -> Result<Outcome> {
+        let mut case = case.clone();
+        let options = case.options_mut();
+        (options.score_file, options.max_points) = (ScoreFile::Free, None);
+        self.check(&case.open()?, &File::open(&case.answer).reading(&case.answer)?)
+    }
+}
+
+fn set_full_marks(case: &mut Case, points_of_answer: Option<f64>) {
     let options = case.options_mut();
-    (options.score_file, options.max_points) = (ScoreFile::Free, full_marks);
+    (options.score_file, options.max_points) = match points_of_answer {
+        // An output may be better than the answer, and then earns all.
+        Some(_) => (ScoreFile::Free, points_of_answer),
+        None => (ScoreFile::Lenient, options.fallback_points),
+    };
 }

@@ -52,7 +52,7 @@ impl Work {
         self.list_cases(problem)?;
         let pending = std::mem::take(&mut problem.pending);
         self.make_files(problem, &pending)
-            .and_then(|()| self.find_full_marks(problem, &pending.full_marks))
+            .and_then(|()| self.find_full_marks(problem, &pending))
             .map_err(|error| problem.copies.blamed(error))
     }
 

@@ -1,7 +1,7 @@
 //! Test data that a package describes but does not hold as programs must get it. The engine makes it
 //! when it prepares the problem, as `formats` runs nothing.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -16,8 +16,8 @@ pub struct Pending {
     pub inputs: HashMap<String, Origin>,
     /// The reference makes the answers that are missing, by running in this task.
     pub answering: Option<Task>,
-    /// The cases that are worth whatever the checker gives their answers.
-    pub full_marks: HashSet<String>,
+    /// The cases with `fallback_points` have yet to learn what they are worth.
+    pub lacks_full_marks: bool,
     /// Put before and after each input that is made.
     pub header: Vec<u8>,
     pub footer: Vec<u8>,

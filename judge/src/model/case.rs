@@ -36,6 +36,9 @@ pub struct CaseOptions {
     pub checker_args: Vec<String>,
     /// In place of the checker's own.
     pub max_points: Option<f64>,
+    /// If set, `max_points` is what the checker gives the answer, or this if it gives no figure.
+    #[serde(skip)]
+    pub fallback_points: Option<f64>,
     /// An output that the checker accepts earns all, whatever score it gives.
     pub ignores_score: bool,
     pub score_file: ScoreFile,
@@ -127,7 +130,7 @@ impl Case {
     pub fn forget_checker(&mut self) {
         if let Some(options) = self.options.as_mut().map(Arc::make_mut) {
             (options.checker_args, options.max_points, options.ignores_score) = Default::default();
-            options.score_file = ScoreFile::default();
+            (options.score_file, options.fallback_points) = Default::default();
         }
     }
 
@@ -161,6 +164,10 @@ impl Case {
 
     pub fn is_unchecked(&self) -> bool {
         self.options.as_ref().is_some_and(|options| options.is_unchecked)
+    }
+
+    pub fn fallback_points(&self) -> Option<f64> {
+        self.options.as_ref()?.fallback_points
     }
 
     pub fn kept_output(&self) -> Option<u64> {

@@ -31,7 +31,9 @@ pub fn add(
     let most = tests.iter().map(|test| test.points).fold(0.0, f64::max);
     for (case, test) in problem.cases.iter_mut().zip(tests) {
         let out_of = [test.points, most].into_iter().find(|points| *points > 0.0 && !is_percent);
-        case.options_mut().max_points = Some(out_of.unwrap_or(100.0));
+        let options = case.options_mut();
+        options.max_points = Some(out_of.unwrap_or(100.0));
+        options.fallback_points = options.max_points.filter(|_| test.is_unpaid && !is_percent);
     }
     if most == 0.0 && tests.iter().all(|test| test.group.is_none()) {
         return Ok(());

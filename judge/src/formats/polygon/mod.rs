@@ -41,10 +41,7 @@ pub fn load(opened: Opened) -> Result<LoadedProblem> {
     let tests = testset::add_cases(&mut reader, top, testset)?;
     let is_percent = judging.is("treat-points-from-checker-as-percent", "true");
     groups::add(&mut reader.problem, testset, &tests, is_percent)?;
-    if !is_percent {
-        let unpaid = tests.iter().filter(|test| test.is_unpaid);
-        reader.pending().full_marks = unpaid.map(|test| test.name.clone()).collect();
-    }
+    reader.pending().lacks_full_marks = true;
     add_validators(&mut reader, top, testset.get("name").unwrap_or("tests"))?;
     let main = solutions::add(&mut reader, top, &tests)?;
     reader.answer_with(main.as_deref())?;

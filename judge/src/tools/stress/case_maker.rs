@@ -74,6 +74,7 @@ impl<'a> CaseMaker<'a> {
             Err(result) => return Ok(Err(result.into())),
         };
         (case.answer, case.has_answer) = (answer.to_path_buf(), true);
+        self.prepared.renew_full_marks(&mut case)?;
         if self.prepared.has_custom_checker() {
             let output = File::open(&answer).trying_to("read the reference's output")?;
             let Outcome { ruling, message, .. } = self.prepared.check(&case.open()?, &output)?;

@@ -105,6 +105,26 @@ fn a_test_with_no_points_is_worth_what_the_checker_gives_its_answer() {
 }
 
 #[test]
+fn a_new_input_is_worth_what_its_own_answer_earns() {
+    let dir = holding(&scored_by_its_checker());
+    // The points are the number itself, so the last test is worth 34.
+    let checker = dir.read("p/files/check.py").replace("10 * output / answer", "output");
+    dir.write("p/files/check.py", &checker);
+    dir.write("fifty.py", "print(50)");
+    let stress = |input: &str| {
+        dir.write("gen.py", format!("print('{input}')"));
+        dir.judge("stress p fifty.py --generator gen.py --seconds 1 --shrink-seconds 0")
+    };
+    stress("1 2").exits(0);
+    stress("100 200").exits(1).says("PA");
+
+    // An answer that gets a plain `ok` leaves the points out of 100.
+    let plain = "if output == answer == 3: sys.exit()\nprint(";
+    dir.write("p/files/check.py", checker.replace("print(", plain));
+    stress("1 2").exits(1).says("PA");
+}
+
+#[test]
 fn a_standard_package_is_built_in_the_cache_and_scored_by_its_groups() {
     let dir = holding(&standard());
     assert_eq!(scores(&dir, "check p"), [100.0, 10.0]);
