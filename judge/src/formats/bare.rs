@@ -37,8 +37,19 @@ pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<LoadedProblem> 
         warnings
             .push(format!("{target} is judged with the languages of {path}, which sets {names}"));
     }
+    if has_problems_of_its_own(&root) {
+        warnings.push(format!(
+            "{target} is judged as a bare folder of cases, without the checkers and limits in its problems.toml; for those, write `-C {target}` and a problem's ID"
+        ));
+    }
     let problem = Problem { warnings, ..Problem::new(target, root, cases) };
     Ok(LoadedProblem { copies, ..LoadedProblem::new(problem, languages_of(manifest)?) })
+}
+
+/// A manifest may be there only for its languages. One that cannot be read may have problems.
+fn has_problems_of_its_own(folder: &Path) -> bool {
+    let path = folder.join(Manifest::FILE_NAME);
+    path.is_file() && !Manifest::read(path, |_| true).is_ok_and(|own| own.ids().next().is_none())
 }
 
 /// An ID wins over a folder of the same name, which may not be what the user meant.

@@ -105,3 +105,15 @@ fn a_folder_takes_only_its_languages_from_a_manifest_above_and_says_so() {
     run("./sum").exits(0).says("with the languages of ../problems.toml, which sets c");
     run("sum").exits(0).says("3 cases").says("write ./sum");
 }
+
+#[test]
+fn a_folder_says_that_it_passes_over_the_problems_of_its_own_manifest() {
+    let dir = TestDir::with_sums();
+    let warning = "without the checkers and limits in its problems.toml; for those, write `-C .`";
+    dir.manifest("time_limit = \"1s\"");
+    dir.judge("run . sum.c").exits(0).says(warning);
+    dir.judge("export . --to kattis p.zip").exits(0).says(warning);
+    dir.judge("-C . run sum sum.c").exits(0).never_says("bare folder");
+    dir.manifest("time_limt = 1").judge("run . sum.c").exits(0).says(warning);
+    dir.write("problems.toml", "version = 1").judge("run . sum.c").exits(0).never_says("warning");
+}
