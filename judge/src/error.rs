@@ -71,6 +71,13 @@ impl<T, E: Display> Context<T> for Result<T, E> {
     }
 }
 
+/// Turns a panic into the judge's failure, so that one fault of its own does not end other work.
+pub fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|_| {
+        Err(Error::Judge("the judge crashed; its standard error says where".into()))
+    })
+}
+
 /// Returns an error with a formatted message: `Usage`, or the kind named, as in `refuse!(Problem: "…")`.
 macro_rules! refuse {
     ($kind:ident: $($message:tt)*) => {

@@ -1,8 +1,9 @@
 //! Reads files within limits, and lists folders.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::error::{Context, Result, refuse};
 use crate::units::show_size;
@@ -135,4 +136,17 @@ pub fn past_mark(file: &File) -> Result<&File> {
         _ = file.read_exact(&mut [0; 3]);
     }
     Ok(file)
+}
+
+/// Locks a file or a folder against other judges, one of which may have been stopped while it held
+/// the lock. Returns false where the file system has no locks.
+pub fn lock_within(file: &File, patience: Duration) -> std::io::Result<bool> {
+    const PAUSE: Duration = Duration::from_millis(10);
+    for _ in 0..patience.div_duration_f32(PAUSE) as u32 {
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => std::thread::sleep(PAUSE),
+            locked => return Ok(locked.is_ok()),
+        }
+    }
+    Err(std::io::Error::other("another process has it locked; let that finish, or end it"))
 }

@@ -1,5 +1,6 @@
 //! Judges requests, for any number of threads at once.
 
+use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
@@ -10,8 +11,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Error, ErrorKind, Judgement, Problems, Request, Result, inline};
 use crate::engine::{self, Plan, Submission, Work};
+use crate::error::{self, catching_panics, refuse};
 use crate::language::Source;
 use crate::model::{self, Tier, Verdict};
+use crate::sandbox::Cancellation;
+use crate::units::MIB;
 
 static HAS_CALLED_INIT: AtomicBool = AtomicBool::new(false);
 
@@ -24,6 +28,7 @@ pub fn note_init() {
 #[non_exhaustive]
 pub struct Settings {
     /// How many programs run at once, for all callers together; by default one for each core.
+    /// Where there are several, one request leaves one of them to the others.
     pub jobs: usize,
     /// The sandbox. The default, `None`, takes the strongest that works, and never goes without.
     pub tier: Option<Tier>,
@@ -37,7 +42,7 @@ pub struct Engine(engine::Engine);
 
 /// Stops the work that it, or a clone of it, was given to.
 #[derive(Clone, Debug, Default)]
-pub struct Cancel(Arc<AtomicBool>);
+pub struct Cancel(Cancellation);
 
 /// A step on the way to a judgement.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,7 +50,7 @@ pub struct Cancel(Arc<AtomicBool>);
 pub enum Event {
     /// The program is ready to run.
     Compiled,
-    /// Cases end in any order. A TLE may be run again, and is then told of twice.
+    /// Cases end in any order. A TLE near the limit is run again, and is then told of twice.
     #[non_exhaustive]
     Judged {
         /// The case's name.
@@ -73,10 +78,9 @@ impl Default for Settings {
 }
 
 impl Cancel {
-    /// No further compile or case starts. The work ends with [`ErrorKind::Cancelled`] once those
-    /// that are running have.
+    /// Stops the compile or the cases that are running. The work ends with [`ErrorKind::Cancelled`].
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.cancel();
     }
 }
 
@@ -90,7 +94,8 @@ impl Engine {
         if jobs == 0 {
             return Err(Error::new(ErrorKind::Usage, "an engine needs at least one job"));
         }
-        Ok(Self(engine::Engine::open(engine::Settings { jobs, tier, reuse: reuse_results })?))
+        let settings = engine::Settings { jobs, tier, reuse: reuse_results, is_shared: true };
+        Ok(Self(engine::Engine::open(settings)?))
     }
 
     /// The sandbox in use.
@@ -111,6 +116,16 @@ impl Engine {
         cancel: &Cancel,
         listener: impl Fn(Event) + Send + Sync + 'static,
     ) -> Result<Judgement> {
+        Ok(catching_panics(|| self.judgement(problems, request, cancel, listener))?)
+    }
+
+    fn judgement(
+        &self,
+        problems: &Problems,
+        request: &Request,
+        cancel: &Cancel,
+        listener: impl Fn(Event) + Send + Sync + 'static,
+    ) -> error::Result<Judgement> {
         let (mut problem, source) = problems.resolve(request)?;
         let _files = inline::write_cases(request, &mut problem, self.0.sandbox.scratch())?;
         set_case_options(&mut problem, request, &source);
@@ -127,12 +142,19 @@ impl Engine {
         let plan = Plan { fail_fast: request.fail_fast, ..Plan::default() };
         let result = work.results(vec![submission], plan)?.pop().expect("one for each submission");
         match (result.verdict, &result.message) {
-            (Verdict::JE, Some(why)) if result.judge_failed => {
-                Err(Error::new(ErrorKind::Judge, why))
-            }
-            (Verdict::JE, Some(why)) => Err(Error::new(ErrorKind::Toolchain, why)),
+            (Verdict::JE, Some(why)) if result.judge_failed => refuse!(Judge: "{why}"),
+            (Verdict::JE, Some(why)) => refuse!(Toolchain: "{why}"),
             _ => Ok(Judgement::of(result, request.problem.is_some().then_some(&prepared.problem))),
         }
+    }
+
+    /// Fails, and says why, unless the temporary folder has room to judge a request of this many
+    /// bytes. It tells a machine that can judge nothing from a request that cannot be judged.
+    pub fn require_room(&self, request_bytes: u64) -> Result<()> {
+        // A static C++ program takes 1.7 MiB, once as it is made and once as it is run.
+        let filler = std::io::repeat(1).take(request_bytes + 8 * MIB);
+        let kept = self.0.sandbox.scratch().keep(filler).map(drop);
+        kept.map_err(|why| Error::new(ErrorKind::Judge, format!("TMPDIR has no room: {why}")))
     }
 
     /// Those whose compiler or runtime is found now.

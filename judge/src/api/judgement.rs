@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use schemars::JsonSchema;
 use serde::Serialize;
+use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::{Error, Result, Text};
@@ -71,6 +72,9 @@ pub struct CaseJudgement {
     /// For a case with no expected output, or under `keep_output`.
     #[serde(flatten)]
     pub output: Option<Output>,
+    /// Only its verdict and score are told. Its name is `#` and its place, and its figures are 0.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub hidden: bool,
     #[serde(skip)]
     is_secret: bool,
 }
@@ -95,7 +99,8 @@ pub struct Output {
 /// The JSON that answers a request: its `id`, beside a judgement's fields or an `error`.
 #[derive(Debug, Serialize, JsonSchema)]
 pub struct Reply {
-    id: Value,
+    #[schemars(with = "Value")]
+    id: Box<RawValue>,
     #[serde(flatten)]
     outcome: Outcome,
 }
@@ -108,10 +113,10 @@ enum Outcome {
 }
 
 impl Reply {
-    /// `id` is the request's.
-    pub fn new(id: Value, outcome: Result<Judgement>) -> Self {
+    /// `id` is the request's, or what [`Request::id_in`](super::Request::id_in) gave.
+    pub fn new(id: impl Serialize, outcome: Result<Judgement>) -> Self {
         Self {
-            id,
+            id: to_raw_value(&id).unwrap_or_default(),
             outcome: outcome.map_or_else(|error| Outcome::Failed { error }, Outcome::Judged),
         }
     }
@@ -135,11 +140,12 @@ impl Judgement {
     }
 
     /// Makes it fit to show to a contestant: a stored case that is not among its problem's
-    /// `samples` keeps only its name, verdict, score, time and memory.
+    /// `samples` keeps only its verdict and score, and is named by its place, such as `#3`.
     pub fn hide_secret_cases(&mut self) {
-        for case in self.cases.iter_mut().filter(|case| case.is_secret) {
-            // Even an exit code can be a part of the input.
-            case.message.clear();
+        for (place, case) in (1..).zip(&mut self.cases).filter(|(_, case)| case.is_secret) {
+            // A name may give the input away, and a program can spell it out in what it uses.
+            (case.name, case.message, case.hidden) = (format!("#{place}"), String::new(), true);
+            (case.cpu_ms, case.wall_ms, case.memory_kib, case.cached) = (0.0, 0.0, 0, false);
             (case.hint, case.details, case.evidence, case.output) = (None, None, None, None);
         }
     }
@@ -182,6 +188,7 @@ impl CaseJudgement {
             details: case.details.map(|details| json!(details)),
             evidence: case.evidence.map(|evidence| json!(evidence)),
             output: case.output.map(|output| Output::of(*output)),
+            hidden: false,
             is_secret,
         }
     }

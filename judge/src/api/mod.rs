@@ -8,6 +8,7 @@ mod inline;
 mod judgement;
 mod problems;
 mod request;
+mod request_id;
 mod text;
 
 pub(crate) use engine::note_init;

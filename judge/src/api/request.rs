@@ -6,8 +6,9 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
+use serde_json::value::RawValue;
 
-use super::{Error, ErrorKind, Result, Text};
+use super::{Error, ErrorKind, Result, Text, request_id};
 use crate::file::without_mark;
 use crate::model;
 use crate::spelling::{Size, Time};
@@ -100,10 +101,10 @@ impl Request {
         serde_json::from_str(text).map_err(|cause| refusal(cause.to_string()))
     }
 
-    /// The `id` in JSON that is no valid request, or null.
-    pub fn id_in(json: &[u8]) -> Value {
-        let mut whole: Value = serde_json::from_slice(without_mark(json)).unwrap_or_default();
-        whole.get_mut("id").map(Value::take).unwrap_or_default()
+    /// The `id` as it is written in this JSON, which need be no valid request; or null. It is exact,
+    /// where the field `id` rounds a number past 64 bits.
+    pub fn id_in(json: &[u8]) -> Box<RawValue> {
+        request_id::find(without_mark(json)).unwrap_or(RawValue::NULL).to_owned()
     }
 }
 

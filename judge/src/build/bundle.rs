@@ -25,7 +25,7 @@ pub type Files<'a> = Vec<(PathBuf, &'a [u8])>;
 
 impl Bundle {
     pub fn of_error(words: &[u8]) -> Self {
-        Self::new(&Contents::CompileError(words.to_vec()), &[])
+        Self::new(&Contents::CompileError(words.to_vec()), Vec::new())
     }
 
     /// The regular files in a workspace, but for hidden ones, such as a compiler's own cache.
@@ -53,11 +53,13 @@ impl Bundle {
                 names.push((name.as_os_str().as_bytes().to_vec(), length));
             }
         }
-        Ok(Self::new(&Contents::Files(names), &contents))
+        Ok(Self::new(&Contents::Files(names), contents))
     }
 
-    fn new(contents: &Contents, rest: &[u8]) -> Self {
-        Self([&postcard::to_stdvec(contents).expect("plain data")[..], rest].concat())
+    /// In place, as a program may take 256 MiB.
+    fn new(contents: &Contents, mut rest: Vec<u8>) -> Self {
+        rest.splice(..0, postcard::to_stdvec(contents).expect("plain data"));
+        Self(rest)
     }
 
     /// The files, or else the compiler's words.

@@ -5,7 +5,9 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Instant;
 
+use super::aid::Aid;
 use super::compiler::{Compiler, Extras};
 use super::program::BINARY;
 use crate::cache::Key;
@@ -57,7 +59,7 @@ impl Compiler<'_> {
         };
         let mut fitting = sets.iter().filter(fits).peekable();
         while let Some(set) = fitting.next() {
-            let key = self.key(Key::of(&("header", set)));
+            let key = self.key(Key::of(&("precompiled header", set)));
             let wanted = match fitting.peek() {
                 Some(smaller) if smaller.iter().all(|name| set.contains(name)) => {
                     SOURCES_TO_WAIT_FOR_A_LARGER
@@ -68,16 +70,20 @@ impl Compiler<'_> {
                 continue;
             }
             // The cache may have dropped it since.
-            let is_there = |ready: &Result<Option<Arc<Header>>>| {
-                let exists = |header: &Arc<Header>| header.readable.iter().all(|it| it.exists());
-                ready.as_ref().is_ok_and(|header| header.as_ref().is_none_or(exists))
+            let still_holds = |known: &Result<Aid<Header>>| match known {
+                Ok(Aid::Ready(header)) => header.readable.iter().all(|path| path.exists()),
+                Ok(lacking) => !lacking.is_worth_another_try(),
+                Err(_) => false,
             };
-            return builder.headers.get(key, is_there, || self.fetch_or_make(set, key));
+            return Ok(builder
+                .headers
+                .get(key, still_holds, || self.fetch_or_make(set, key))?
+                .ready());
         }
         Ok(None)
     }
 
-    fn fetch_or_make(&self, set: &[String], key: Key) -> Result<Option<Arc<Header>>> {
+    fn fetch_or_make(&self, set: &[String], key: Key) -> Result<Aid<Header>> {
         let cache = &self.builder.cache;
         let text: String = set.iter().map(|name| format!("#include <{name}>\n")).collect();
         let mut stored = cache.sound_file(key);
@@ -85,17 +91,20 @@ impl Compiler<'_> {
             let mut source = Source::from_text(Path::new(NAME), self.language, b"");
             source.files = [(NAME.into(), text.clone().into_bytes())].into();
             source.units = vec![NAME.into()];
-            let workspace = self.attempt(&source, &Extras::default())?.ok();
+            let workspace = match self.attempt(&source, &Extras::default())? {
+                Err(refusal) if !refusal.is_final => return Ok(Aid::FailedAt(Instant::now())),
+                attempt => attempt.ok(),
+            };
             match workspace.as_ref().map(|made| made.take(BINARY)).transpose()?.flatten() {
                 Some(made) => cache.store_bytes(key, made),
-                // A compiler that cannot make one leaves an empty entry, and is not asked again.
                 None => cache.store_bytes(key, std::io::empty()),
             }
             stored = cache.sound_file(key);
         }
-        let Some(stored) = stored.filter(|path| path.metadata().is_ok_and(|file| file.len() > MIB))
-        else {
-            return Ok(None);
+        let stored = match stored {
+            Some(path) if path.metadata().is_ok_and(|file| file.len() > MIB) => path,
+            Some(_) => return Ok(Aid::Refused),
+            None => return Ok(Aid::FailedAt(Instant::now())),
         };
         let folder = self.builder.sandbox.scratch().fresh_folder("header")?;
         // The compiler reads the text if it cannot use the precompiled file beside it.
@@ -103,7 +112,7 @@ impl Compiler<'_> {
         std::fs::write(&header, text)
             .and_then(|()| std::os::unix::fs::symlink(&stored, folder.join(format!("{NAME}.gch"))))
             .trying_to("link the precompiled header")?;
-        Ok(Some(Arc::new(Header {
+        Ok(Aid::Ready(Arc::new(Header {
             flags: vec!["-include".into(), header.to_string_lossy().into_owned()],
             readable: vec![folder, stored],
         })))

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use crate::cache::Key;
+use crate::sandbox::Cancellation;
 
 pub struct Memo<T>(Mutex<HashMap<Key, Arc<OnceLock<T>>>>);
 
@@ -24,6 +25,7 @@ impl<T: Clone> Memo<T> {
         }
         let slot = slot.clone();
         drop(slots);
-        slot.get_or_init(work).clone()
+        // Others may be waiting for the answer, so this caller's cancelling must not end the work.
+        slot.get_or_init(|| Cancellation::default().covering(work)).clone()
     }
 }

@@ -1,5 +1,6 @@
 //! Turns a `Source` into a `Program`: compiled once in the sandbox, then cached by content.
 
+mod aid;
 mod bundle;
 mod class_file;
 mod compiler;
@@ -25,6 +26,7 @@ use crate::model::{Limits, Usage, failure};
 use crate::printable::printable_lines;
 use crate::sandbox::{Policy, Sandbox, sealed_copy};
 use crate::units::MIB;
+use aid::Aid;
 use bundle::Bundle;
 use compiler::Compiler;
 use memo::Memo;
@@ -43,8 +45,8 @@ pub struct Builder {
     empty_usages: Memo<Result<Option<Usage>>>,
     /// The first sources that could have used each precompiled header or warm-up.
     users: Mutex<HashMap<Key, Vec<Key>>>,
-    headers: Memo<Result<Option<Arc<header::Header>>>>,
-    warm_ups: Memo<Result<Option<Arc<Bundle>>>>,
+    headers: Memo<Result<Aid<header::Header>>>,
+    warm_ups: Memo<Result<Aid<Bundle>>>,
 }
 
 impl Builder {
@@ -99,7 +101,7 @@ impl Builder {
             Err(why) => return Ok(Err(printable_lines(why))),
         };
         let folder = self.sandbox.scratch().fresh_folder("program")?;
-        bundle::unpack(&files, &folder)?;
+        bundle::unpack(&files, &folder).inspect_err(|_| _ = std::fs::remove_dir_all(&folder))?;
         let readable = [&toolchain.readable[..], std::slice::from_ref(&folder)].concat();
         Ok(Ok(Arc::new(Program {
             path: source.path.clone(),

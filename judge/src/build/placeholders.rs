@@ -2,10 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::program::BINARY;
 use crate::language::{Commands, Language, Toolchain};
-use crate::model::Limits;
+use crate::model::{Limits, Unwinding};
 use crate::sandbox::Command;
 use crate::units::{GIB, KIB, MIB};
 
@@ -84,10 +85,15 @@ fn stack_bytes(commands: &Commands, limits: &Limits) -> u64 {
     (limits.memory.min(GIB) / 8 * 7).min(in_time).max(MIB)
 }
 
+/// What a runtime that unwinds slowly needs to report an overflow, on a machine a fifth as fast as
+/// its `stack_per_second` assumes.
+pub(super) fn unwinding(commands: &Commands, limits: &Limits) -> Option<Unwinding> {
+    let (stack, rate) = (stack_bytes(commands, limits), commands.stack_per_second?.max(MIB));
+    Some(Unwinding { stack, cpu: Duration::from_secs_f64(5.0 * stack as f64 / rate as f64) })
+}
+
 #[cfg(test)]
 mod tests {
-    use std::time::Duration;
-
     use super::*;
     use crate::language::Languages;
 

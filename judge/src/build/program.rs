@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::placeholders::Placeholders;
+use super::placeholders::{Placeholders, unwinding};
 use crate::cache::Key;
 use crate::language::{Language, Source, Toolchain};
-use crate::model::{Limits, Usage};
+use crate::model::{Limits, Unwinding, Usage};
 use crate::printable::{last_lines, printable_lines};
 use crate::sandbox::{Command, Policy};
 
@@ -41,6 +41,10 @@ impl Program {
         command.warm_until = self.language.commands.warm_start.then(|| self.folder.clone());
         command.words.extend(args.iter().map(|arg| arg.as_ref().into()));
         command
+    }
+
+    pub fn unwinding(&self, limits: &Limits) -> Option<Unwinding> {
+        unwinding(&self.language.commands, limits)
     }
 
     /// The class that starts it, or else the file.

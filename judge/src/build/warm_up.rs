@@ -6,8 +6,9 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
+use super::aid::Aid;
 use super::bundle::Bundle;
 use super::compiler::{Compiler, Extras};
 use crate::cache::Key;
@@ -28,13 +29,16 @@ impl Compiler<'_> {
         {
             return Ok(Extras::default());
         }
-        let files = builder.warm_ups.get(key, Result::is_ok, || self.load_or_make(warm_up, key))?;
+        let still_holds = |known: &Result<Aid<Bundle>>| {
+            known.as_ref().is_ok_and(|aid| !aid.is_worth_another_try())
+        };
+        let files =
+            builder.warm_ups.get(key, still_holds, || self.load_or_make(warm_up, key))?.ready();
         let flags = files.as_ref().map(|_| warm_up.load_flags.clone()).unwrap_or_default();
         Ok(Extras { flags, files, ..Extras::default() })
     }
 
-    /// `None` where the compiler cannot do it, which is stored too, so that it is not asked again.
-    fn load_or_make(&self, warm_up: &WarmUp, key: Key) -> Result<Option<Arc<Bundle>>> {
+    fn load_or_make(&self, warm_up: &WarmUp, key: Key) -> Result<Aid<Bundle>> {
         let cache = &self.builder.cache;
         let bundle = match cache.load_bytes(key) {
             Some(bytes) => Bundle(bytes),
@@ -46,13 +50,13 @@ impl Compiler<'_> {
                 let bundle = match self.attempt(&source, &extras)? {
                     Ok(workspace) => Bundle::of_hidden(&workspace)?,
                     Err(refusal) if refusal.is_final => Bundle::of_error(&refusal.words),
-                    Err(_) => return Ok(None),
+                    Err(_) => return Ok(Aid::FailedAt(Instant::now())),
                 };
                 cache.store_bytes(key, &bundle.0[..]);
                 bundle
             }
         };
         let has_files = bundle.files()?.is_ok_and(|files| !files.is_empty());
-        Ok(has_files.then(|| Arc::new(bundle)))
+        Ok(if has_files { Aid::Ready(Arc::new(bundle)) } else { Aid::Refused })
     }
 }

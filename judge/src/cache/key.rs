@@ -1,11 +1,9 @@
-//! Cache keys, which are digests of content, and stamps, which only notice a change.
+//! Cache keys, which are digests of content.
 
-use std::collections::HashMap;
-use std::fs::{File, Metadata};
+use std::fs::File;
 use std::io;
-use std::os::unix::fs::{FileExt, MetadataExt};
-use std::path::Path;
-use std::sync::{Mutex, OnceLock};
+use std::os::unix::fs::FileExt;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -55,58 +53,5 @@ impl Key {
 impl std::fmt::Display for Key {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
         blake3::Hash::from_bytes(self.0).fmt(formatter)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Stamp {
-    inode: (u64, u64),
-    pub length: u64,
-    modified: (i64, i64),
-    changed: (i64, i64),
-}
-
-impl Stamp {
-    pub fn of(file: &Metadata) -> Self {
-        Self {
-            inode: (file.dev(), file.ino()),
-            length: file.len(),
-            modified: (file.mtime(), file.mtime_nsec()),
-            changed: (file.ctime(), file.ctime_nsec()),
-        }
-    }
-
-    pub fn at(path: &Path) -> Option<Self> {
-        path.metadata().ok().as_ref().map(Self::of)
-    }
-
-    /// The part that a copy of the file keeps.
-    pub fn portable(&self) -> (u64, i64) {
-        (self.length, self.modified.0)
-    }
-}
-
-/// Digests of test data. A large file is read once in a run, however many solutions meet it.
-#[derive(Default)]
-pub struct Digests(Mutex<HashMap<Stamp, Key>>);
-
-impl Digests {
-    const WORTH_REMEMBERING: u64 = 64 * 1024;
-    const MOST: usize = 50_000;
-
-    pub fn of(&self, file: &File, stamp: Stamp) -> io::Result<Key> {
-        if stamp.length < Self::WORTH_REMEMBERING {
-            return Key::of_file(file, stamp.length);
-        }
-        if let Some(known) = self.0.lock().unwrap().get(&stamp) {
-            return Ok(*known);
-        }
-        let key = Key::of_file(file, stamp.length)?;
-        let mut known = self.0.lock().unwrap();
-        if known.len() >= Self::MOST {
-            known.clear();
-        }
-        known.insert(stamp, key);
-        Ok(key)
     }
 }

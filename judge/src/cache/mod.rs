@@ -5,6 +5,7 @@
 
 mod key;
 mod results;
+mod stamp;
 mod trim;
 
 use std::fs::{self, File};
@@ -17,8 +18,9 @@ use std::time::SystemTime;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-pub use key::{Digests, Key, Stamp};
+pub use key::Key;
 pub use results::ResultCache;
+pub use stamp::{Digests, Stamp};
 
 use crate::error::{Error, Result, refuse};
 use crate::units::{GIB, parse_size};

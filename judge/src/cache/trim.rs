@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use super::{Cache, UNFINISHED};
+use crate::file::lock_within;
 
 impl Cache {
     pub(super) fn has_grown_by(&self, bytes: u64) {
@@ -21,7 +22,8 @@ impl Cache {
         let path = self.folder.with_extension("size");
         let mut tally =
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
-        tally.lock()?;
+        // If this fails, the growth is added later or by no one, and the cache is a little over.
+        lock_within(&tally, Duration::from_secs(2))?;
         let (mut known, growth) = ([0; 8], self.growth.swap(0, Ordering::Relaxed));
         let size =
             tally.read_exact(&mut known).map(|()| u64::from_le_bytes(known).saturating_add(growth));

@@ -23,7 +23,7 @@ have `id`, `files`, `time_limit`, `idle_limit`, `memory_limit`, `output_limit`, 
 pub struct Options {}
 
 pub fn batch(common: &Common) -> Result<u8> {
-    let crate::engine::Settings { jobs, tier, reuse } = common.settings();
+    let crate::engine::Settings { jobs, tier, reuse, .. } = common.settings();
     let problems = Arc::new(Problems::find().map_err(Error::into_inner)?);
     let engine =
         Engine::new(Settings { jobs, tier, reuse_results: reuse }).map_err(Error::into_inner)?;
@@ -51,10 +51,8 @@ pub fn batch(common: &Common) -> Result<u8> {
 /// The inner error is one of writing.
 fn answer_lines(engine: &Engine, problems: &Problems) -> Result<io::Result<()>> {
     while let Some(line) = next_line().trying_to("read standard input")? {
-        let reply = match request_in(&line) {
-            Ok(request) => Reply::new(request.id.clone(), engine.judge(problems, &request)),
-            Err(error) => Reply::new(Request::id_in(&line), Err(error)),
-        };
+        let judged = request_in(&line).and_then(|request| engine.judge(problems, &request));
+        let reply = Reply::new(Request::id_in(&line), judged);
         let mut out = io::stdout().lock();
         // It is the same JSON anywhere, and safe on GitHub Actions.
         if let Err(cause) = github::write_json(&mut out, &reply).and_then(|()| out.flush()) {

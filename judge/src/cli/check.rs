@@ -69,7 +69,7 @@ pub fn check(options: &Options, common: &Common) -> Result<u8> {
     }
     let mut last = LastResults::default();
     let judge = |problems| deliver(common, &last.judge(&work, round(problems)?)?);
-    watch(common, problems, load, |chosen| check::state(&chosen.readable()), judge)
+    watch(common, problems, load, |chosen| check::state(&work, &chosen.readable()), judge)
 }
 
 /// With the flags that let `judge run` find each problem again.

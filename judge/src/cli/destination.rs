@@ -1,4 +1,5 @@
-//! Where a report goes. A regular file is replaced whole, so that no reader meets half of one.
+//! A path that the user named for the judge to write. A regular file is replaced whole, so that no
+//! reader meets half of one, and only if the judge wrote it.
 
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind, Write};
@@ -11,6 +12,9 @@ use super::output::write_buffered;
 use crate::atomic_file::{self, draft_beside};
 use crate::language::Languages;
 use crate::report::github;
+
+pub const NOT_OWN: &str =
+    "it looks like an input, or a file of your own; name another file, or remove this one first";
 
 #[derive(PartialEq)]
 pub enum Destination {
@@ -51,20 +55,16 @@ impl Destination {
         }
     }
 
-    /// Does all that writing would, short of changing anything.
-    pub fn tried(self) -> io::Result<Self> {
+    /// Does all that writing would, short of changing anything. A file that is there already is
+    /// replaced only if it `is_own`, written by an earlier run, or is blank, as `mktemp` leaves one.
+    /// With its name left out, a flag takes the next word, which may be a class's only download.
+    pub fn tried(self, is_own: impl Fn(&File) -> bool) -> io::Result<Self> {
         match &self {
             Self::StandardOutput => {}
             Self::File(path) if !path.exists() => _ = draft_beside(path)?,
             Self::File(path) => {
-                // With its name left out, `--csv` takes the next word, which is one of these.
-                let ending = path.extension().unwrap_or_default();
-                if ["json", "toml", "in"].iter().any(|input| ending == *input)
-                    || Languages::built_in().of_file(path).is_some()
-                {
-                    return Err(io::Error::other(
-                        "it looks like an input; name the report's own file",
-                    ));
+                if !is_blank(path) && !is_own(&File::open(path)?) {
+                    return Err(io::Error::other(NOT_OWN));
                 }
                 rustix::fs::access(path, Access::WRITE_OK)?;
                 draft_beside(path)?;
@@ -97,4 +97,12 @@ impl Destination {
             |cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) },
         )
     }
+}
+
+/// An empty file still means something if it is a source, or one half of a case.
+fn is_blank(path: &Path) -> bool {
+    let halves = ["in", "out", "ans"].map(|ending| path.with_extension(ending));
+    path.metadata().is_ok_and(|file| file.len() == 0)
+        && Languages::built_in().of_file(path).is_none()
+        && !halves.iter().any(|half| half != path && half.exists())
 }

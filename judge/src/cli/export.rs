@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use super::Common;
+use super::destination::Destination;
 use super::output::print;
-use crate::error::Result;
-use crate::formats::{self, export::Version};
+use crate::error::{Result, refuse};
+use crate::formats;
+use crate::formats::export::{Version, is_export};
 use crate::report;
 use crate::tools::export;
 
@@ -33,7 +35,12 @@ pub fn export(options: &Options, common: &Common) -> Result<u8> {
     let problem = formats::whole_target(&options.target)?;
     let version = if options.legacy { Version::Legacy } else { Version::Of2025 };
     export::require_exportable(&problem, version, &options.zip)?;
-    let done = export::export(&common.work()?, problem, version, &options.zip)?;
+    let place = match Destination::of(&options.zip).and_then(|place| place.tried(is_export)) {
+        Ok(Destination::File(place)) => place,
+        Ok(_) => refuse!("cannot write {}: it is no regular file", options.zip.display()),
+        Err(why) => refuse!("cannot write {}: {why}", options.zip.display()),
+    };
+    let done = export::export(&common.work()?, problem, version, (&options.zip, &place))?;
     print(common, &done, |out| report::export::write(out, &done))?;
     Ok(0)
 }

@@ -114,7 +114,12 @@ impl Common {
             SandboxChoice::None => Some(Tier::None),
         };
         let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Settings { jobs: self.jobs.unwrap_or_else(cores), tier, reuse: !self.no_cache }
+        Settings {
+            jobs: self.jobs.unwrap_or_else(cores),
+            tier,
+            reuse: !self.no_cache,
+            is_shared: false,
+        }
     }
 }
 

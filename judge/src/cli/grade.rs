@@ -3,13 +3,12 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use super::destination::Destination;
 use super::output::{fenced, print, print_json, write_buffered};
 use super::problem_flags::ProblemFlags;
-use super::{Common, Format};
-use crate::error::{Context, Error, Result, refuse};
+use super::{Common, Format, feedback_folder};
+use crate::error::{Context, Result, refuse};
 use crate::formats::{self, LoadedProblem};
-use crate::report::grade::{feedback, json, page, spreadsheet, terminal};
+use crate::report::grade::{json, page, spreadsheet, terminal};
 use crate::tools::grade::{Gradebook, Grading, Reveal};
 
 /// Grade a class's work: a table of people by problems, and feedback for each person
@@ -52,10 +51,10 @@ pub fn grade(options: &Options, common: &Common) -> Result<u8> {
         refuse!("`grade` writes --csv, --html and --feedback, and no other report");
     }
     let problems = options.problems()?;
-    let feedback_folder = options.feedback.as_ref().and_then(|folder| folder.canonicalize().ok());
+    let feedback = options.feedback.as_ref().and_then(|folder| folder.canonicalize().ok());
     let is_left_out = |path: &Path| {
         let is_named = |folder: &&PathBuf| folder.file_name() == path.file_name();
-        let folder = feedback_folder.as_ref().filter(is_named);
+        let folder = feedback.as_ref().filter(is_named);
         common.reports.has(path)
             || folder.is_some_and(|own| path.canonicalize().is_ok_and(|real| real == *own))
     };
@@ -67,11 +66,7 @@ pub fn grade(options: &Options, common: &Common) -> Result<u8> {
         return Ok(0);
     }
     if let Some(folder) = &options.feedback {
-        let made = std::fs::create_dir_all(folder)
-            .and_then(|()| Destination::of(&folder.join("page.html"))?.tried());
-        made.map_err(|why| {
-            Error::Usage(format!("--feedback: cannot write in {}: {why}", folder.display()))
-        })?;
+        feedback_folder::prepare(folder, &grading.class.people)?;
     }
     show(common, |out| terminal::write_matches(out, &grading))?;
     if grading.class.people.is_empty() {
@@ -115,14 +110,6 @@ impl Options {
             Revealed::Samples => Reveal::Samples,
             Revealed::All => Reveal::All,
         };
-        let written = book.rows().map(|row| {
-            let path = folder.join(feedback::file_name(&row.person.name));
-            let write = |out: &mut dyn Write| feedback::write(out, &book.feedback(&row, reveal)?);
-            Destination::File(path.clone())
-                .write(write)
-                .trying_to(format_args!("write {}", path.display()))
-        });
-        // One page that cannot be written costs no other.
-        written.fold(Ok(()), Result::and)
+        feedback_folder::write(folder, book, reveal)
     }
 }

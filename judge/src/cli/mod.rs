@@ -8,6 +8,7 @@ mod destination;
 mod doctor;
 mod exec;
 mod export;
+mod feedback_folder;
 mod flags;
 mod grade;
 mod init;

@@ -9,7 +9,7 @@ use super::Format;
 use super::destination::Destination;
 use crate::error::{Context, Error, Result, refuse};
 use crate::model::Report;
-use crate::report::{FILES, ReportFile};
+use crate::report::{FILES, ReportFile, is_report};
 
 pub struct ReportFiles(Vec<(&'static ReportFile, PathBuf)>);
 
@@ -76,7 +76,7 @@ impl ReportFiles {
                 );
             }
             let shown = path.display();
-            let place = Destination::of(path).and_then(Destination::tried);
+            let place = Destination::of(path).and_then(|place| place.tried(is_report));
             let place = place
                 .map_err(|why| Error::Usage(format!("--{flag}: cannot write {shown}: {why}")))?;
             if let Some((other, _)) = taken.iter().find(|(_, other)| place.clashes_with(other)) {
@@ -103,8 +103,8 @@ impl ReportFiles {
         view: impl Fn(&ReportFile, &mut dyn Write) -> io::Result<()>,
     ) -> Result<()> {
         let write = |(file, path): &(&ReportFile, PathBuf)| {
-            let written =
-                Destination::of(path).and_then(|place| place.write(|out| view(file, out)));
+            let place = Destination::of(path).and_then(|place| place.tried(is_report));
+            let written = place.and_then(|place| place.write(|out| view(file, out)));
             written.trying_to(format_args!("write {}", path.display()))
         };
         self.0.iter().map(write).fold(Ok(()), Result::and)

@@ -1,17 +1,20 @@
 //! `judge stress`: hunts for an input on which a source fails, and shrinks it.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Common;
+use super::destination::Destination;
 use super::output::print;
 use super::problem_flags::ProblemFlags;
 use super::source_flags::{SourceFlags, Words};
-use crate::error::{Result, refuse};
+use crate::cache::{Cache, Key};
+use crate::error::{Error, Result, refuse};
 use crate::formats::{self, LoadedProblem};
 use crate::model::Validator;
 use crate::report;
-use crate::tools::stress::{self, Budget, Generator};
+use crate::tools::stress::{self, Budget, Generator, Stress};
 use crate::units::{parse_time, parse_time_limit};
 
 /// Hunt for an input on which a source fails, and shrink it
@@ -71,11 +74,31 @@ pub fn stress(options: &Options, common: &Common) -> Result<u8> {
     let path = options.source.as_deref().unwrap_or(Path::new(&options.id));
     let budget = Budget { hunting: options.seconds, shrinking: options.shrink_seconds };
     let source = (&options.reading.reader(), path);
-    let mut stress = stress::stress(&common.work()?, problem, source, generator, budget)?;
-    let saved = options.save.as_ref().map_or(Ok(()), |path| stress.save(path));
+    let work = common.work()?;
+    let mut stress = stress::stress(&work, problem, source, generator, budget)?;
+    let saved = options.save.as_ref().map_or(Ok(()), |path| save(&work.cache, &mut stress, path));
     // What was found is shown even if it could not be saved.
     print(common, &stress, |out| report::stress::write(out, &stress))?;
     saved.map(|()| stress.found.is_some().into())
+}
+
+/// Writes the failing input, if one was found. An input can bear no mark of who wrote it, so the cache
+/// remembers which ones a later hunt may replace.
+fn save(cache: &Cache, stress: &mut Stress, path: &Path) -> Result<()> {
+    let (Some(find), shown) = (&stress.found, path.to_string_lossy()) else { return Ok(()) };
+    let place = std::path::absolute(path).unwrap_or_default();
+    let record = |content: Key| Key::of(&("saved input", place.as_os_str(), content));
+    let new = Key::of_bytes(&find.input);
+    let is_own = |file: &File| {
+        let old = file.metadata().and_then(|about| Key::of_file(file, about.len()));
+        old.is_ok_and(|old| old == new || cache.load::<()>(record(old)).is_some())
+    };
+    Destination::of(path)
+        .and_then(|place| place.tried(is_own)?.write(|out| out.write_all(&find.input)))
+        .map_err(|cause| Error::Usage(format!("cannot write {shown}: {cause}")))?;
+    cache.store(record(new), &());
+    stress.saved = Some(shown.into_owned());
+    Ok(())
 }
 
 impl Options {

@@ -8,7 +8,7 @@ use super::judging::{Judging, Start};
 use super::schedule::{Job, Schedule, Step};
 use super::work::Stage;
 use super::{Event, Plan, Submission, Work};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, catching_panics};
 use crate::model::SolutionResult;
 
 struct Dispatcher<'a, F> {
@@ -94,12 +94,7 @@ impl<F: FnMut(SolutionResult) -> Result<()>> Dispatcher<'_, F> {
     fn serve(&self) {
         while let Some((number, next)) = self.next() {
             // Else the other threads would wait for this one's job for ever.
-            let done = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
-                self.carry_out(number, next)
-            }));
-            if let Err(error) =
-                done.unwrap_or_else(|_| Err(Error::Judge("the judge crashed".into())))
-            {
+            if let Err(error) = catching_panics(|| self.carry_out(number, next)) {
                 self.change(|board| _ = board.error.get_or_insert(error));
             }
         }
@@ -142,7 +137,7 @@ impl<F: FnMut(SolutionResult) -> Result<()>> Dispatcher<'_, F> {
             }
             Next::Judge(judging, job) => {
                 let known = judging.judge(self.work, job)?;
-                self.stage.advance(usize::from(!job.is_confirmation));
+                self.stage.advance(usize::from(!job.is_second_run));
                 self.change(|board| {
                     let (_, schedule) = board.open.get_mut(&number).expect("it has a running job");
                     schedule.record(job.place, known);

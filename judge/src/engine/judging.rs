@@ -5,17 +5,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
-use super::confirm::{GroupPlaces, Known};
-use super::schedule::{Job, Schedule};
+use super::schedule::{Job, Known, Schedule};
+use super::stakes::Stakes;
 use super::stored::{Stored, StoredResults};
 use super::submission::NotRun;
 use super::twins::Twins;
 use super::{Event, Plan, Submission, Work};
 use crate::build::Program;
 use crate::checker::OpenCase;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, catching_panics};
 use crate::execute::Trial;
-use crate::model::{CaseResult, Group, SolutionResult, Task, Verdict};
+use crate::model::{CaseResult, SolutionResult, Task, Verdict};
 use crate::units::{KIB, MIB, show_time};
 
 /// Failures past this many keep only their message, so that a report's size stays in bounds.
@@ -45,12 +45,13 @@ pub enum Start {
 impl Judging {
     /// Reads and compiles a submission. `first_job` is its first case's number in the whole run.
     pub fn start(submission: Submission, first_job: usize, plan: Plan) -> Result<Start> {
-        let source = (submission.read)().map_err(|error| error.blaming(Error::Submission));
+        let source =
+            catching_panics(&submission.read).map_err(|error| error.blaming(Error::Submission));
         let written = source.as_ref().ok().map(|source| (&*source.language, source.bytes));
         let built = source
             .as_ref()
             .map_err(Error::clone)
-            .and_then(|source| submission.problem.build(source));
+            .and_then(|source| catching_panics(|| submission.problem.build(source)));
         let program = match built
             .map(|built| built.map_err(NotRun::Rejected))
             .or_else(|error| NotRun::of(error).map(Err))?
@@ -77,9 +78,12 @@ impl Judging {
         // An output-only submission has a file for each name.
         let has_twins = !matches!(prepared.problem.task, Task::OutputOnly(_));
         let twins = (has_twins && prepared.engine.settings.reuse).then(Mutex::default);
-        let groups = group_places(&prepared.problem.groups, &names);
-        let schedule = Schedule::new(cases.len(), groups, margins, plan.fail_fast)
-            .stopping_in(stopping_runs(&submission, &names, plan));
+        let stakes = Stakes::of(&prepared.problem, &names, submission.expectation.as_ref());
+        let schedule = Schedule::new(stakes, margins, plan.fail_fast).stopping_in(stopping_runs(
+            &submission,
+            &names,
+            plan,
+        ));
         let judging = Self {
             results: Mutex::new(vec![None; cases.len()]),
             failures: AtomicUsize::new(0),
@@ -97,51 +101,51 @@ impl Judging {
     pub fn judge(&self, work: &Work, job: Job) -> Result<Known> {
         let prepared = &self.submission.problem;
         let case = &prepared.problem.cases[self.cases[job.place]];
-        let judge = || match self.trouble.get() {
-            Some(trouble) => Err(trouble.clone()),
-            None => self.run_or_recall(&case.open()?, job),
+        let judge = || {
+            self.trouble.get().cloned().map_or(Ok(()), Err)?;
+            let mut judged = self.run_or_recall(&case.open()?, job)?;
+            if judged.result.verdict != Verdict::AC {
+                judged.result.input = Some(prepared.problem.shown(&case.input));
+                self.failures.fetch_add(1, Ordering::Relaxed);
+            }
+            work.tell(Event::Judged { submission: &self.submission.label, case: &judged.result });
+            Ok(judged)
         };
-        let judged = if job.is_confirmation { work.job_alone(judge) } else { work.job(judge) };
-        let Stored { mut result, is_confirmed, .. } = match judged {
+        let judged = if job.is_second_run { work.second_run(judge) } else { work.job(judge) };
+        let Stored { result, is_second_run, .. } = match judged {
             Err(trouble @ (Error::Judge(_) | Error::Toolchain(_))) => {
                 _ = self.trouble.set(trouble);
-                return Ok(Known {
-                    verdict: Verdict::JE,
-                    is_confirmed: false,
-                    used_all_overtime: false,
-                });
+                return Ok(Known { verdict: Verdict::JE, is_unsure: false, shows_margin: false });
             }
             judged => judged?,
         };
-        if result.verdict != Verdict::AC {
-            result.input = Some(prepared.problem.shown(&case.input));
-            self.failures.fetch_add(1, Ordering::Relaxed);
-        }
-        work.tell(Event::Judged { submission: &self.submission.label, case: &result });
-        let used_all_overtime = prepared.used_all_overtime(&self.program, &result);
-        let known = Known { verdict: result.verdict, is_confirmed, used_all_overtime };
+        let known = Known {
+            verdict: result.verdict,
+            is_unsure: result.is_close_call && !is_second_run,
+            shows_margin: prepared.shows_margin(&self.program, &result),
+        };
         self.results.lock().unwrap()[job.place] = Some(result);
         Ok(known)
     }
 
     fn run_or_recall(&self, case: &OpenCase, job: Job) -> Result<Stored> {
         let wants_details =
-            job.is_confirmation || self.failures.load(Ordering::Relaxed) < DETAILED_FAILURES;
+            job.is_second_run || self.failures.load(Ordering::Relaxed) < DETAILED_FAILURES;
         let stored = self.stored.as_ref().filter(|_| case.case.kept_output().is_none());
         let Some(stored) = stored else { return self.run(case, job, wants_details) };
         let key = stored.key(case)?;
-        let serves = |Stored { result, had_overtime, .. }: &Stored| {
+        let serves = |Stored { result, run_until, .. }: &Stored| {
             (result.verdict == Verdict::AC || result.details.is_some() || !wants_details)
-                && (result.verdict != Verdict::TLE || *had_overtime || !job.overtime)
+                && (result.verdict != Verdict::TLE || *run_until >= job.run_until)
         };
         let twins = self.twins.as_ref().map(|twins| (twins, key.of_twins(case)));
         let of_twin = || {
             let (twins, key) = twins?;
             let results = self.results.lock().unwrap();
             let recalled = twins.lock().unwrap().recall(key, &case.case.name, &results);
-            recalled.filter(|twin| serves(twin) && (twin.is_confirmed || !job.is_confirmation))
+            recalled.filter(|twin| serves(twin) && (twin.is_second_run || !job.is_second_run))
         };
-        let recalled = (!job.is_confirmation).then(|| stored.get(&key)).flatten().filter(serves);
+        let recalled = (!job.is_second_run).then(|| stored.get(&key)).flatten().filter(serves);
         let judged = match recalled {
             Some(recalled) => recalled,
             None => {
@@ -157,22 +161,12 @@ impl Judging {
 
     fn run(&self, case: &OpenCase, job: Job, wants_details: bool) -> Result<Stored> {
         let prepared = &self.submission.problem;
-        let mut result =
-            prepared.judge(Trial { program: &self.program, overtime: job.overtime }, case)?;
-        let mut had_overtime = job.overtime;
-        if job.is_confirmation && result.verdict == Verdict::TLE && !job.overtime {
-            // The first run may have gone on for longer, and so shows the margin.
-            let first = self.results.lock().unwrap()[job.place].take();
-            if let Some(first) =
-                first.filter(|first| prepared.used_all_overtime(&self.program, first))
-            {
-                (result.cpu_ms, result.wall_ms, had_overtime) = (first.cpu_ms, first.wall_ms, true);
-            }
-        }
+        let Job { run_until, is_second_run, .. } = job;
+        let mut result = prepared.judge(Trial { program: &self.program, run_until }, case)?;
         if !wants_details && result.verdict != Verdict::AC {
             (result.details, result.evidence) = (None, None);
         }
-        Ok(Stored { result, is_confirmed: job.is_confirmation, had_overtime })
+        Ok(Stored { result, is_second_run, run_until })
     }
 
     /// The result over the first `wanted` cases.
@@ -254,16 +248,4 @@ fn stopping_runs(submission: &Submission, names: &[&str], plan: Plan) -> Vec<Vec
     let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
     let of = |run: Vec<&str>| run.iter().filter_map(|name| places.get(name).copied()).collect();
     tree.stopping_runs().into_iter().map(of).collect()
-}
-
-fn group_places(groups: &[Group], names: &[&str]) -> Vec<GroupPlaces> {
-    if groups.is_empty() {
-        return Vec::new();
-    }
-    let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
-    let of = |group: &Group| GroupPlaces {
-        places: group.cases.iter().filter_map(|name| places.get(&**name).copied()).collect(),
-        scoring: group.scoring,
-    };
-    groups.iter().map(of).collect()
 }

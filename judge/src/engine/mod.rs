@@ -1,9 +1,8 @@
 //! Judges submissions for any number of callers at once: jobs, stored results, fail-fast,
-//! confirming a TLE and derived limits. It prints nothing; finished results and events come out.
+//! second runs and derived limits. It prints nothing; finished results and events come out.
 
 mod aggregation;
 mod case_files;
-mod confirm;
 mod dispatch;
 mod full_marks;
 mod grader_fault;
@@ -12,6 +11,7 @@ mod plan_digest;
 mod prepared;
 mod schedule;
 mod slots;
+mod stakes;
 mod stored;
 mod submission;
 mod test_data;
@@ -44,6 +44,8 @@ pub struct Settings {
     pub tier: Option<Tier>,
     /// Whether stored results may stand in for runs.
     pub reuse: bool,
+    /// Unrelated callers use the engine at once, so none of them may take every slot.
+    pub is_shared: bool,
 }
 
 /// A handle on the sandbox, the cache and the job slots. Its clones share them.
@@ -92,7 +94,7 @@ impl Engine {
 
     /// The digest of a file of test data.
     pub fn digest(&self, file: &std::fs::File, path: &Path) -> Result<Key> {
-        file.metadata().and_then(|about| self.digests.of(file, Stamp::of(&about))).reading(path)
+        Stamp::of(file).and_then(|stamp| self.digests.of(file, stamp)).reading(path)
     }
 
     /// Refuses to go on if `folder` lies where the sandbox lets programs read.

@@ -1,18 +1,27 @@
-//! Which of one solution's cases to run next: fail-fast, overtime and confirmations, with no
-//! process and no clock. Cases are known by their places in the solution's own list.
+//! Which of one solution's cases to run next: fail-fast, overtime and second runs, with no process
+//! and no clock. Cases are known by their places in the solution's own list.
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::confirm::{GroupPlaces, Known, next_to_confirm};
-use crate::model::{Scoring, Verdict};
+use super::stakes::{SettledBy, Stakes};
+use crate::execute::RunUntil;
+use crate::model::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Job {
     pub place: usize,
-    /// It may run on past the time limit.
-    pub overtime: bool,
-    /// It confirms a TLE, with nothing else running.
-    pub is_confirmation: bool,
+    pub run_until: RunUntil,
+    /// Of a close call. Its verdict stands.
+    pub is_second_run: bool,
+}
+
+/// What a job has shown.
+#[derive(Clone, Copy)]
+pub struct Known {
+    pub verdict: Verdict,
+    /// A close call that has had no second run.
+    pub is_unsure: bool,
+    pub shows_margin: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -24,8 +33,11 @@ pub enum Step {
 }
 
 pub struct Schedule {
-    known: Vec<Option<Known>>,
-    groups: Vec<GroupPlaces>,
+    verdicts: Vec<Option<Verdict>>,
+    stakes: Stakes,
+    /// The close calls that have had no second run.
+    unsure: BTreeSet<usize>,
+    is_declared_slow: bool,
     /// The sets of cases, by place, on one of which the solution has yet to show by how much it is
     /// too slow. One case that uses all its overtime settles a set.
     open_margins: Vec<Vec<bool>>,
@@ -42,16 +54,12 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(
-        cases: usize,
-        groups: Vec<GroupPlaces>,
-        open_margins: Vec<Vec<bool>>,
-        fail_fast: bool,
-    ) -> Self {
-        let known = vec![None; cases];
+    pub fn new(stakes: Stakes, open_margins: Vec<Vec<bool>>, fail_fast: bool) -> Self {
         Self {
-            known,
-            groups,
+            verdicts: vec![None; stakes.case_count()],
+            stakes,
+            unsure: BTreeSet::new(),
+            is_declared_slow: !open_margins.is_empty(),
             open_margins,
             rejections: Vec::new(),
             in_run: HashMap::new(),
@@ -67,8 +75,7 @@ impl Schedule {
     pub fn stopping_in(mut self, runs: Vec<Vec<usize>>) -> Self {
         for (run, places) in runs.iter().enumerate() {
             self.in_run.extend(places.iter().zip(0..).map(|(&place, at)| (place, (run, at))));
-            // A TLE that stops a run decides something, and so is confirmed.
-            self.groups.push(GroupPlaces { places: places.clone(), scoring: Scoring::Min });
+            self.stakes.add(places.iter().copied(), SettledBy::NoPoints);
         }
         Self { rejections: vec![BTreeSet::new(); runs.len()], ..self }
     }
@@ -84,55 +91,67 @@ impl Schedule {
             self.skipped.insert(self.started);
             self.started += 1;
         }
-        let (place, is_confirmation) = if self.started < self.wanted() {
+        if self.started < self.wanted() {
             self.started += 1;
-            (self.started - 1, false)
-        } else if self.running > 0 {
+            return self.start(self.started - 1, false);
+        }
+        if self.running > 0 {
             return Step::Wait;
-        } else {
-            // An overturned TLE lets its run go on.
-            let is_due = |place: &usize| *place < self.wanted() && !self.follows_rejection(*place);
-            if let Some(place) = self.skipped.iter().copied().find(is_due) {
-                self.skipped.remove(&place);
-                return self.start(place, false);
-            }
-            let unconfirmed = next_to_confirm(&self.known[..self.wanted()], &self.groups);
-            let Some(place) = unconfirmed else { return Step::Done };
-            (place, true)
-        };
-        self.start(place, is_confirmation)
+        }
+        // An overturned TLE lets its run go on.
+        let is_due = |place: &&usize| !self.follows_rejection(**place);
+        if let Some(&place) = self.skipped.range(..self.wanted()).find(is_due) {
+            self.skipped.remove(&place);
+            return self.start(place, false);
+        }
+        let decides = |place: &&usize| self.stakes.rest_on(**place);
+        let unsure = self.unsure.range(..self.wanted()).find(decides).copied();
+        unsure.map_or(Step::Done, |place| self.start(place, true))
     }
 
-    fn start(&mut self, place: usize, is_confirmation: bool) -> Step {
+    fn start(&mut self, place: usize, is_second_run: bool) -> Step {
         self.running += 1;
-        let overtime = self.open_margins.iter().any(|set| set[place]);
-        Step::Run(Job { place, overtime, is_confirmation })
+        let run_until = if self.open_margins.iter().any(|set| set[place]) {
+            RunUntil::Margin
+        } else if self.is_declared_slow && !self.stakes.rest_on(place) {
+            // Such a solution times out on most cases, and has already proved what was declared.
+            RunUntil::Limit
+        } else {
+            RunUntil::Plain
+        };
+        Step::Run(Job { place, run_until, is_second_run })
     }
 
     pub fn record(&mut self, place: usize, known: Known) {
         self.running -= 1;
-        self.known[place] = Some(known);
+        self.verdicts[place] = Some(known.verdict);
+        if known.is_unsure {
+            self.unsure.insert(place);
+        } else {
+            self.unsure.remove(&place);
+            self.stakes.settle(place, known.verdict);
+        }
         if let Some(&(run, at)) = self.in_run.get(&place) {
             match known.verdict {
                 Verdict::AC | Verdict::PA => self.rejections[run].remove(&at),
                 _ => self.rejections[run].insert(at),
             };
         }
-        if known.used_all_overtime {
+        if known.shows_margin {
             self.open_margins.retain(|set| !set[place]);
         }
-        let fails = |case: &Option<Known>| case.is_some_and(|case| case.verdict != Verdict::AC);
+        let fails = |verdict: &Option<Verdict>| verdict.is_some_and(|own| own != Verdict::AC);
         if known.verdict != Verdict::AC {
             self.first_failure = Some(self.first_failure.map_or(place, |first| first.min(place)));
         } else if self.first_failure == Some(place) {
             // An overturned TLE lets fail-fast go on.
-            self.first_failure = self.known.iter().position(fails);
+            self.first_failure = self.verdicts.iter().position(fails);
         }
     }
 
     /// How many cases, from the first, belong in the result. Others may have been run in parallel.
     pub fn wanted(&self) -> usize {
-        self.first_failure.filter(|_| self.fail_fast).map_or(self.known.len(), |first| first + 1)
+        self.first_failure.filter(|_| self.fail_fast).map_or(self.verdicts.len(), |first| first + 1)
     }
 }
 

@@ -1,18 +1,61 @@
-//! Holds all callers together to `--jobs` programs at once. Slots are given in the order asked for.
+//! Holds all callers together to `--jobs` programs at once, and lets them take turns.
+//!
+//! Each caller has a clock, which starts at its arrival and runs fast while it holds a slot. A free
+//! slot goes to the earliest clock. So a newcomer goes before a caller that has just had a long
+//! turn, and whoever has waited for long goes before newcomers.
 
 use std::cell::Cell;
+use std::collections::HashMap;
 use std::sync::{Condvar, Mutex};
+use std::time::{Duration, Instant};
+
+/// A second in a slot puts a caller's clock this many seconds forward. Amid a stream of newcomers,
+/// it gets a slot for about one part in this many of the time.
+const CLOCK_RATE: u32 = 4;
+/// How far a clock may run ahead, and so how long a caller gives way to newcomers.
+const LONGEST_LEAD: Duration = Duration::from_secs(10);
+const LOOK_FOR_CANCELLING_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Slots {
-    total: usize,
     queue: Mutex<Queue>,
     changed: Condvar,
+    opened: Instant,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Caller(u64);
+
+/// The rule, with no thread and no clock of its own. Times are since the slots were opened.
+#[derive(Default)]
 struct Queue {
     free: usize,
-    next_ticket: u64,
-    served: u64,
+    accounts: HashMap<Caller, Account>,
+    /// In the order in which they asked.
+    waiting: Vec<Ask>,
+    numbers_given: u64,
+}
+
+#[derive(Default)]
+struct Account {
+    clock: Duration,
+    jobs: usize,
+    /// Whether its last slot waits for it between two jobs. Else a short submission would wait out
+    /// one case of a long one after each of its own steps.
+    may_keep_a_slot: bool,
+    keeps_a_slot: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Ask {
+    ticket: u64,
+    caller: Caller,
+    count: usize,
+}
+
+pub struct Held<'a> {
+    slots: &'a Slots,
+    ask: Ask,
+    since: Duration,
 }
 
 thread_local! {
@@ -20,41 +63,57 @@ thread_local! {
     static HOLDS_A_SLOT: Cell<bool> = const { Cell::new(false) };
 }
 
-pub struct Held<'a> {
-    slots: &'a Slots,
-    count: usize,
-}
-
 impl Slots {
     pub fn new(total: usize) -> Self {
-        let queue = Mutex::new(Queue { free: total, next_ticket: 0, served: 0 });
-        Self { total, queue, changed: Condvar::new() }
+        let queue = Mutex::new(Queue { free: total, ..Queue::default() });
+        Self { queue, changed: Condvar::new(), opened: Instant::now() }
     }
 
-    pub fn take_one(&self) -> Held<'_> {
-        self.take(1)
+    /// A caller that `may_keep_a_slot` must ask for its next job, or leave, without delay.
+    pub fn join(&self, may_keep_a_slot: bool) -> Caller {
+        self.change(|queue| queue.join(self.opened.elapsed(), may_keep_a_slot))
     }
 
-    /// Waits until nothing else runs, and keeps it so.
-    pub fn take_all(&self) -> Held<'_> {
-        self.take(self.total)
+    pub fn leave(&self, caller: Caller) {
+        self.change(|queue| queue.leave(caller));
     }
 
-    fn take(&self, count: usize) -> Held<'_> {
-        assert!(!HOLDS_A_SLOT.replace(true), "a job must not wait for other jobs");
+    /// Waits for `count` slots. `None` if the work is cancelled first.
+    pub fn take(
+        &self,
+        caller: Caller,
+        count: usize,
+        is_cancelled: impl Fn() -> bool,
+    ) -> Option<Held<'_>> {
+        assert!(!HOLDS_A_SLOT.get(), "a job must not wait for other jobs");
         let mut queue = self.queue.lock().unwrap();
-        let ticket = queue.next_ticket;
-        queue.next_ticket += 1;
-        let must_wait = |queue: &mut Queue| queue.served != ticket || queue.free < count;
-        let mut queue = self.changed.wait_while(queue, must_wait).unwrap();
-        queue.served += 1;
-        queue.free -= count;
+        let ask = queue.ask(caller, count);
+        // The slot that it kept may now be another's.
+        if queue.waiting.len() > 1 {
+            self.changed.notify_all();
+        }
+        while !is_cancelled() {
+            if queue.grant(ask) {
+                self.wake(&queue);
+                HOLDS_A_SLOT.set(true);
+                return Some(Held { slots: self, ask, since: self.opened.elapsed() });
+            }
+            queue = self.changed.wait_timeout(queue, LOOK_FOR_CANCELLING_EVERY).unwrap().0;
+        }
+        queue.waiting.retain(|other| *other != ask);
         self.wake(&queue);
-        Held { slots: self, count }
+        None
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Queue) -> T) -> T {
+        let mut queue = self.queue.lock().unwrap();
+        let result = change(&mut queue);
+        self.wake(&queue);
+        result
     }
 
     fn wake(&self, queue: &Queue) {
-        if queue.served < queue.next_ticket {
+        if queue.free > 0 && !queue.waiting.is_empty() {
             self.changed.notify_all();
         }
     }
@@ -63,33 +122,59 @@ impl Slots {
 impl Drop for Held<'_> {
     fn drop(&mut self) {
         HOLDS_A_SLOT.set(false);
-        let mut queue = self.slots.queue.lock().unwrap();
-        queue.free += self.count;
-        self.slots.wake(&queue);
+        let now = self.slots.opened.elapsed();
+        self.slots.change(|queue| queue.release(self.ask, self.since, now));
+    }
+}
+
+impl Queue {
+    fn join(&mut self, now: Duration, may_keep_a_slot: bool) -> Caller {
+        let caller = Caller(self.new_number());
+        self.accounts.insert(caller, Account { clock: now, may_keep_a_slot, ..Account::default() });
+        caller
+    }
+
+    fn leave(&mut self, caller: Caller) {
+        self.free += usize::from(self.accounts.remove(&caller).is_some_and(|own| own.keeps_a_slot));
+    }
+
+    fn ask(&mut self, caller: Caller, count: usize) -> Ask {
+        self.free += usize::from(std::mem::take(&mut self.account(caller).keeps_a_slot));
+        let ask = Ask { ticket: self.new_number(), caller, count };
+        self.waiting.push(ask);
+        ask
+    }
+
+    /// Gives it its slots, if they are free and its turn has come.
+    fn grant(&mut self, ask: Ask) -> bool {
+        let first = self.waiting.iter().min_by_key(|other| self.accounts[&other.caller].clock);
+        let is_granted = first == Some(&ask) && self.free >= ask.count;
+        if is_granted {
+            self.waiting.retain(|other| *other != ask);
+            self.free -= ask.count;
+            self.account(ask.caller).jobs += 1;
+        }
+        is_granted
+    }
+
+    fn release(&mut self, Ask { caller, count, .. }: Ask, since: Duration, now: Duration) {
+        let has_asked_again = self.waiting.iter().any(|other| other.caller == caller);
+        let account = self.account(caller);
+        account.clock = (account.clock + (now - since) * CLOCK_RATE).min(now + LONGEST_LEAD);
+        account.jobs -= 1;
+        account.keeps_a_slot = account.may_keep_a_slot && account.jobs == 0 && !has_asked_again;
+        self.free += count - usize::from(account.keeps_a_slot);
+    }
+
+    fn account(&mut self, caller: Caller) -> &mut Account {
+        self.accounts.get_mut(&caller).expect("a caller has joined")
+    }
+
+    fn new_number(&mut self) -> u64 {
+        self.numbers_given += 1;
+        self.numbers_given
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-
-    use super::*;
-
-    #[test]
-    fn no_more_run_than_there_are_slots_and_none_beside_one_that_runs_alone() {
-        let (slots, running) = (&Slots::new(3), &AtomicUsize::new(0));
-        std::thread::scope(|scope| {
-            for thread in 0..8 {
-                scope.spawn(move || {
-                    for round in 0..200 {
-                        let is_alone = (thread + round) % 7 == 0;
-                        let _held = if is_alone { slots.take_all() } else { slots.take_one() };
-                        running.fetch_add(1, SeqCst);
-                        std::thread::yield_now();
-                        assert!(running.fetch_sub(1, SeqCst) <= if is_alone { 1 } else { 3 });
-                    }
-                });
-            }
-        });
-    }
-}
+mod tests;

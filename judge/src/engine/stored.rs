@@ -9,6 +9,7 @@ use crate::build::Program;
 use crate::cache::{Key, ResultCache, Stamp};
 use crate::checker::OpenCase;
 use crate::error::{Context, Result};
+use crate::execute::RunUntil;
 use crate::model::{CaseOptions, CaseResult, Limits, Verdict};
 use crate::units::KIB;
 
@@ -18,24 +19,34 @@ pub struct StoredResults {
     limits: Limits,
     /// Whether the solution is declared too slow.
     is_slow: bool,
-    /// Its results that are near the time limit or past it. They stand once one TLE is confirmed.
+    /// Its results that are within the time limit, but near it. They are stored if it gets a TLE.
     held_back: Mutex<Vec<(Key, Stored)>>,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Stored {
     pub result: CaseResult,
-    /// It was run with nothing else running.
-    pub is_confirmed: bool,
-    pub had_overtime: bool,
+    #[serde(skip)]
+    pub is_second_run: bool,
+    pub run_until: RunUntil,
 }
 
 /// A case's key, and the state of its files when that was worked out.
 pub struct CaseKey {
     pub key: Key,
     stamps: (Stamp, Option<Stamp>),
+    /// Of its input and its answer.
+    content: (Key, Option<Key>),
     /// Of those that it puts in the working folder.
     files: Key,
+}
+
+impl Stored {
+    /// A TLE that was stopped at the limit, as nothing rested on it. It stands in only for another
+    /// run of that kind.
+    fn was_cut_short(&self) -> bool {
+        self.result.verdict == Verdict::TLE && self.run_until == RunUntil::Limit
+    }
 }
 
 impl CaseKey {
@@ -48,13 +59,22 @@ impl CaseKey {
         // With the name, identical cases are each run once, and so each reported as run.
         let files = Key::of(&engine.digests_of_files(case.case)?);
         let key = Key::of(&(&case.case.name, input, answer, case.case.options.as_deref(), files));
-        Ok(CaseKey { key, stamps, files })
+        Ok(CaseKey { key, stamps, content: (input, answer), files })
     }
 
     /// The same for cases that are links to the same files, and are judged alike.
     pub fn of_twins(&self, case: &OpenCase) -> Key {
         let options = case.case.options.as_deref().map(CaseOptions::without_validation);
-        Key::of(&(self.stamps, options.unwrap_or_default(), self.files))
+        let inodes = (self.stamps.0.inode, self.stamps.1.map(|answer| answer.inode));
+        Key::of(&(inodes, self.content, options.unwrap_or_default(), self.files))
+    }
+
+    /// Files that were edited during the run no longer match the key.
+    fn still_fits(&self, engine: &Engine, case: &OpenCase) -> Result<bool> {
+        let answer = self.stamps.1.zip(case.answer.as_ref());
+        Ok(self.stamps.0.describes(&case.input)
+            && answer.is_none_or(|(stamp, file)| stamp.describes(file))
+            && Key::of(&engine.digests_of_files(case.case)?) == self.files)
     }
 }
 
@@ -84,6 +104,7 @@ impl StoredResults {
     pub fn get(&self, key: &CaseKey) -> Option<Stored> {
         let mut stored: Stored = self.engine.settings.reuse.then(|| self.cache.get(key.key))??;
         stored.result.cached = true;
+        stored.result.is_close_call = stored.was_cut_short();
         Some(stored)
     }
 
@@ -92,20 +113,12 @@ impl StoredResults {
         let result = &stored.result;
         let share_of_memory = (result.memory_kib * KIB) as f64 / self.limits.memory as f64;
         let is_timeout = result.verdict == Verdict::TLE;
-        // Files edited during the run no longer match the key.
-        let is_sound = stamps(case)? == key.stamps
-            && Key::of(&self.engine.digests_of_files(case.case)?) == key.files
-            && result.verdict != Verdict::JE
-            && !result.was_killed
+        let is_sound = key.still_fits(&self.engine, case)?
+            && (!result.is_doubtful() || stored.was_cut_short())
             && (is_timeout || !(0.9..1.1).contains(&share_of_memory));
-        let rests_on_time = match is_timeout {
-            true => !stored.is_confirmed,
-            false => result.cpu_ms / 1000.0 > self.limits.cpu.as_secs_f64() / 2.0,
-        };
+        let rests_on_time =
+            !is_timeout && result.cpu_ms / 1000.0 > self.limits.cpu.as_secs_f64() / 2.0;
         self.cache.set(key.key, (is_sound && !rests_on_time).then_some(stored));
-        if self.is_slow && stored.is_confirmed {
-            self.held_back.lock().unwrap().retain(|(earlier, _)| *earlier != key.key);
-        }
         if self.is_slow && is_sound && rests_on_time {
             self.held_back.lock().unwrap().push((key.key, stored.clone()));
         }
@@ -121,7 +134,6 @@ impl StoredResults {
 }
 
 fn stamps(case: &OpenCase) -> Result<(Stamp, Option<Stamp>)> {
-    let stamp = |file: &std::fs::File| file.metadata().map(|metadata| Stamp::of(&metadata));
-    let answer = case.answer.as_ref().map(stamp).transpose().reading(&case.case.answer)?;
-    Ok((stamp(&case.input).reading(&case.case.input)?, answer))
+    let answer = case.answer.as_ref().map(Stamp::of).transpose().reading(&case.case.answer)?;
+    Ok((Stamp::of(&case.input).reading(&case.case.input)?, answer))
 }

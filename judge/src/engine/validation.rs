@@ -62,9 +62,7 @@ impl<'a> Validators<'a> {
         let accepted = ResultCache::open(&self.engine.cache, &("valid inputs", subject));
         let complaints = work.each("validating", &self.problem.cases, |case| {
             let input = case.open()?.input;
-            let stamp =
-                || input.metadata().map(|metadata| Stamp::of(&metadata)).reading(&case.input);
-            let before = stamp()?;
+            let before = Stamp::of(&input).reading(&case.input)?;
             let key = Key::of(&(
                 self.engine.digests.of(&input, before).reading(&case.input)?,
                 self.engine.digests_of_files(case)?,
@@ -77,7 +75,7 @@ impl<'a> Validators<'a> {
             }
             let complaint = self.validate(case, &input)?.err();
             if let Some(accepted) = &accepted {
-                accepted.set(key, (complaint.is_none() && stamp()? == before).then_some(&()));
+                accepted.set(key, (complaint.is_none() && before.describes(&input)).then_some(&()));
             }
             Ok(complaint)
         })?;

@@ -11,7 +11,7 @@ use super::{Plan, PreparedProblem, Submission, Work};
 use crate::cache::{Key, ResultCache};
 use crate::error::{Error, Result};
 use crate::language::Source;
-use crate::model::{CaseResult, SolutionResult, Verdict};
+use crate::model::{CaseResult, SolutionResult};
 
 impl Work {
     /// Like `judge`, for whole submissions to one problem, of which nothing is declared. `send` gets
@@ -87,12 +87,7 @@ fn cases_key(prepared: &PreparedProblem) -> Result<Key> {
     Ok(Key::of(&keys.collect::<Result<Vec<_>>>()?))
 }
 
-/// Not if the judge failed, something outside may have killed the program, or it was only idle for
-/// too long, as on a busy machine. A compile error has its own entry, or is not to be trusted.
+/// A compile error has its own entry, or is not to be trusted.
 fn will_repeat(result: &SolutionResult) -> bool {
-    let is_doubtful = |case: &CaseResult| {
-        let was_idle = case.verdict == Verdict::TLE && case.cpu_ms < result.time_limit_ms;
-        case.verdict == Verdict::JE || case.was_killed || was_idle
-    };
-    result.message.is_none() && !result.cases.iter().any(is_doubtful)
+    result.message.is_none() && !result.cases.iter().any(CaseResult::is_doubtful)
 }

@@ -1,12 +1,14 @@
 //! One caller's use of the engine: it hears of progress through events, and can be cancelled.
 
 use std::ops::Deref;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Engine;
-use crate::error::{Error, Result};
+use super::slots::Caller;
+use crate::error::{Error, Result, catching_panics};
 use crate::model::CaseResult;
+use crate::sandbox::Cancellation;
 
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
@@ -32,7 +34,8 @@ pub enum Event<'a> {
 pub struct Work {
     pub engine: Engine,
     listener: Box<dyn Fn(Event) + Send + Sync>,
-    cancelled: Arc<AtomicBool>,
+    cancellation: Cancellation,
+    caller: Caller,
 }
 
 /// Ends when it is dropped.
@@ -47,14 +50,15 @@ impl Deref for Work {
 }
 
 impl Work {
-    /// `listener` is called from any thread. Once `cancelled` is set no job starts, and the work
-    /// ends with `Error::Cancelled` when the running ones have.
+    /// `listener` is called from any thread. `cancellation` stops the running jobs, and the work
+    /// ends with `Error::Cancelled`.
     pub fn new(
         engine: &Engine,
         listener: impl Fn(Event) + Send + Sync + 'static,
-        cancelled: Arc<AtomicBool>,
+        cancellation: Cancellation,
     ) -> Self {
-        Self { engine: engine.clone(), listener: Box::new(listener), cancelled }
+        let caller = engine.slots.join(engine.settings.is_shared);
+        Self { engine: engine.clone(), listener: Box::new(listener), cancellation, caller }
     }
 
     pub fn tell(&self, event: Event) {
@@ -69,18 +73,20 @@ impl Work {
 
     /// Does one job, such as a compile or a case, when a slot is free.
     pub fn job<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
-        let _held = self.slots.take_one();
-        self.require_wanted().and_then(|()| job())
+        self.job_holding(1, job)
     }
 
-    /// Does one job with nothing else running, for any caller.
-    pub(super) fn job_alone<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
-        let _held = self.slots.take_all();
-        self.require_wanted().and_then(|()| job())
+    /// Runs a close call again: with nothing else running, unless that would hold other callers up.
+    pub fn second_run<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.job_holding(if self.settings.is_shared { 1 } else { self.settings.jobs }, job)
     }
 
-    fn require_wanted(&self) -> Result<()> {
-        if self.cancelled.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    fn job_holding<T>(&self, slots: usize, job: impl FnOnce() -> Result<T>) -> Result<T> {
+        let is_cancelled = || self.cancellation.is_cancelled();
+        let _held = self.slots.take(self.caller, slots, is_cancelled).ok_or(Error::Cancelled)?;
+        let done = self.cancellation.covering(|| catching_panics(job));
+        // A job that was stopped midway may have taken that for a failure.
+        if is_cancelled() { Err(Error::Cancelled) } else { done }
     }
 
     /// Does `job` on each item in parallel, starting them in order. The first error stops it.
@@ -106,15 +112,23 @@ impl Work {
         results.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 
-    /// Runs `worker` on a thread for each slot, this one among them, but on no more than `most`.
+    /// Runs `worker` on a thread for each slot that one caller may take, this thread among them, but
+    /// on no more than `most`.
     pub(super) fn on_threads(&self, most: usize, worker: impl Fn() + Sync) {
+        let slots = self.settings.jobs - usize::from(self.settings.is_shared);
         std::thread::scope(|scope| {
-            for _ in 1..self.settings.jobs.min(most) {
+            for _ in 1..slots.min(most) {
                 // Where no more threads can be had, the others do the work.
                 _ = std::thread::Builder::new().spawn_scoped(scope, &worker);
             }
             worker();
         });
+    }
+}
+
+impl Drop for Work {
+    fn drop(&mut self) {
+        self.slots.leave(self.caller);
     }
 }
 

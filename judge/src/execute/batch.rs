@@ -99,7 +99,7 @@ impl Batch {
             }
             None => Ok(stdout),
         };
-        Ok(Run { usage: executor.within_regular_time(trial, usage), output, _workspace: workspace })
+        Ok(Run { usage, output, _workspace: workspace })
     }
 
     fn why_no_output(&self, name: &str, workspace: &Workspace, stdout: &File) -> String {

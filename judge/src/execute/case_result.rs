@@ -20,12 +20,9 @@ impl Executor {
         outcome: Outcome,
         output: Option<&Result<File, String>>,
     ) -> CaseResult {
-        let decision = decide(
-            usage,
-            &self.limits(program),
-            &program.language.commands.heap_exhausted,
-            &outcome,
-        );
+        let (limits, commands) = (self.limits(program), &program.language.commands);
+        let regular = usage.in_regular_time(&limits, &commands.stack_exhausted);
+        let decision = decide(&regular, &limits, &commands.heap_exhausted, &outcome);
         let mut message = decision.message;
         if decision.verdict == Verdict::RE && !usage.too_many_tasks {
             message = program.source.reason(&usage.stderr).unwrap_or(message);
@@ -61,7 +58,7 @@ impl Executor {
             verdict: decision.verdict,
             cpu_ms: rounded(usage.cpu.as_secs_f64() * 1000.0, 3),
             wall_ms: rounded(usage.wall.as_secs_f64() * 1000.0, 3),
-            memory_kib: usage.memory / KIB,
+            memory_kib: regular.memory / KIB,
             cached: false,
             message: printable_lines(message),
             score: decision.share * 100.0,
@@ -75,6 +72,7 @@ impl Executor {
             stderr: self.problem.shows_stderr.then(|| program.words(&usage.stderr)),
             is_unwanted: false,
             was_killed: usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped,
+            is_close_call: decision.verdict == Verdict::TLE && usage.is_close_call(&limits),
             output: case.case.kept_output().map(|most| kept(program, usage, output, most)),
         }
     }

@@ -63,6 +63,9 @@ impl<'a> Dialogue<'a> {
         let ending = self.settle(&mut relay, rule)?;
         let culprit = relay.lines.iter().position(|line| self.has_failed(line));
         let mut usages = Vec::new();
+        let is_awake =
+            |line: &Line| line.process.usage.is_none() && !line.process.activity.is_asleep;
+        let was_starved = relay.lines.iter().any(is_awake);
         for line in &mut relay.lines {
             usages.push(line.process.stop()?.clone());
         }
@@ -71,7 +74,9 @@ impl<'a> Dialogue<'a> {
             Ending::Ruled(outcome) if is_rejection(&outcome) => (self.blameless(usage), outcome),
             Ending::Ruled(outcome) => (usage, outcome),
             Ending::SubmissionFailed => (usage, Outcome::wrong("")),
-            Ending::SubmissionIdle => (Usage { idle: true, ..usage }, Outcome::wrong("")),
+            Ending::SubmissionIdle => {
+                (Usage { idle: true, was_starved, ..usage }, Outcome::wrong(""))
+            }
             Ending::JuryIdle => {
                 let (_, role) = self.executor.problem.task.partner().expect("it is a dialogue");
                 let (time, words) =
@@ -81,6 +86,7 @@ impl<'a> Dialogue<'a> {
             }
         };
         let is_own_fault = usages.len() > 1
+            && usage.cpu <= self.own.cpu
             && !self.breaks_shared_limit(usage.cpu, usage.memory)
             && !self.ended_well(&usage);
         Ok(Talk { relay, usage, outcome, culprit: culprit.filter(|_| is_own_fault) })
@@ -102,7 +108,7 @@ impl<'a> Dialogue<'a> {
 
     /// Given what all the processes have used together.
     fn breaks_shared_limit(&self, cpu: Duration, memory: u64) -> bool {
-        cpu > self.own.cpu
+        cpu > self.own.cpu_to_stop_at(memory)
             || (self.executor.problem.task.shares_memory() && memory > self.own.memory)
     }
 
@@ -233,8 +239,7 @@ impl Talk<'_> {
         {
             self.outcome = self.outcome.with(Evidence::Dialogue(self.relay.transcript.shown()));
         }
-        let usage = executor.within_regular_time(trial, self.usage);
-        let mut result = executor.result(trial.program, case, &usage, self.outcome, None);
+        let mut result = executor.result(trial.program, case, &self.usage, self.outcome, None);
         if let Some(culprit) = self.culprit {
             result.message = format!("process {culprit}: {}", result.message);
         }

@@ -21,6 +21,7 @@ mod working_folder;
 use std::fs::File;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
 use tempfile::TempPath;
 
 pub use unchecked::{Input, Stream};
@@ -29,8 +30,9 @@ use crate::build::{Builder, Program};
 use crate::checker::{Checker, OpenCase};
 use crate::error::{Context, Result};
 use crate::formats::LoadedProblem;
-use crate::model::{Case, CaseResult, End, Limits, Outcome, Task, Usage, failure};
+use crate::model::{Case, CaseResult, Limits, Outcome, Overtime, Task, Usage, Verdict, failure};
 use crate::sandbox::{Command, Sandbox};
+use crate::units::rounded;
 use jury::JuryRunner;
 use passes::Pass;
 use shared_inputs::SharedInputs;
@@ -73,13 +75,22 @@ pub struct Executor {
 #[derive(Clone, Copy)]
 pub struct Trial<'a> {
     pub program: &'a Program,
-    /// Lets it run on past the time limit, to show by how much it is too slow.
-    pub overtime: bool,
+    pub run_until: RunUntil,
+}
+
+/// How far past the time limit a program that is still running is let go on.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
+pub enum RunUntil {
+    Limit,
+    /// Until its TLE is plain.
+    Plain,
+    /// Until it has also shown that it is too slow by the setter's margin.
+    Margin,
 }
 
 impl<'a> Trial<'a> {
     pub fn of(program: &'a Program) -> Self {
-        Self { program, overtime: false }
+        Self { program, run_until: RunUntil::Plain }
     }
 }
 
@@ -111,7 +122,17 @@ impl Executor {
         if case.case.reviews_source() {
             return self.review(trial.program, case);
         }
-        kind_of(&self.problem.task).judge(self, trial, case)
+        let task = kind_of(&self.problem.task);
+        let result = task.judge(self, trial, case)?;
+        // A dialogue's jury may have rejected words that were said only in overtime.
+        let is_rejected = matches!(result.verdict, Verdict::WA | Verdict::JE);
+        if is_rejected
+            && trial.run_until != RunUntil::Limit
+            && self.took(trial.program, &result, 1.0)
+        {
+            return task.judge(self, Trial { run_until: RunUntil::Limit, ..trial }, case);
+        }
+        Ok(result)
     }
 
     pub fn answer(&self, program: &Program, case: &OpenCase) -> Result<Answer> {
@@ -159,10 +180,14 @@ impl Executor {
         self.problem.limits_for(&program.language)
     }
 
-    /// Whether a run went on to the end of overtime, which a busy machine alone does not bring about.
-    pub fn used_all_overtime(&self, program: &Program, result: &CaseResult) -> bool {
-        let limit = self.limits(program).cpu.as_secs_f64();
-        result.cpu_ms / 1000.0 >= limit * self.problem.margin_rule.overtime()
+    /// Whether a run was too slow by the setter's whole margin.
+    pub fn shows_margin(&self, program: &Program, result: &CaseResult) -> bool {
+        self.took(program, result, self.problem.margin_rule.overtime())
+    }
+
+    /// Whether a run took at least `times` the time limit.
+    fn took(&self, program: &Program, result: &CaseResult, times: f64) -> bool {
+        result.cpu_ms >= rounded(self.limits(program).cpu.as_secs_f64() * 1000.0 * times, 3)
     }
 
     fn checker_runner(&self, time: std::time::Duration) -> JuryRunner<'_> {
@@ -188,21 +213,15 @@ impl Executor {
                 .environment
                 .push(("JUDGE_SEED".into(), (u32::from_ne_bytes(seed) >> 1).to_string()));
         }
-        if trial.overtime {
-            limits.cpu = limits.cpu.mul_f64(self.problem.margin_rule.overtime());
+        if trial.run_until != RunUntil::Limit {
+            let unwinding = trial.program.unwinding(&limits);
+            limits.overtime = Overtime { cpu: limits.usual_overtime(), unwinding };
+        }
+        if trial.run_until == RunUntil::Margin {
+            let margin = limits.cpu.mul_f64(self.problem.margin_rule.overtime() - 1.0);
+            limits.overtime.cpu = limits.overtime.cpu.max(margin);
         }
         Ok((command, limits))
-    }
-
-    /// What a program does in overtime must not change its verdict: it would have been stopped.
-    fn within_regular_time(&self, trial: Trial, mut usage: Usage) -> Usage {
-        let limits = self.limits(trial.program);
-        if trial.overtime && usage.cpu > limits.cpu {
-            usage.memory = usage.memory.min(limits.memory);
-            usage.too_much_output = false;
-            usage.end = End::Exited(0);
-        }
-        usage
     }
 
     fn ended_well(&self, program: &Program, usage: &Usage) -> bool {

@@ -35,7 +35,9 @@ impl SharedInputs {
     /// A sealed copy of a case's input, with a position of its own at the start.
     pub fn standard_input(&self, input: &File) -> Result<File> {
         let about = input.metadata().trying_to("measure an input")?;
-        let Some(copy) = self.slot(Stamp::of(&about)) else { return sealed_copy(rewound(input)?) };
+        let Some(copy) = Stamp::settled(&about).and_then(|stamp| self.slot(stamp)) else {
+            return sealed_copy(rewound(input)?);
+        };
         let copy =
             copy.get_or_init(|| sealed_copy(rewound(input)?)).as_ref().map_err(Clone::clone)?;
         File::open(format!("/proc/self/fd/{}", copy.as_raw_fd()))

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 
-use super::{Executor, Trial};
+use super::{Executor, RunUntil, Trial};
 use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::error::{Context, Result};
@@ -62,7 +62,8 @@ impl Executor {
             _ => (None, None),
         };
         let case = Case::new("input".into(), PathBuf::new(), None);
-        let (command, mut limits) = self.orders(Trial::of(program), &case)?;
+        let (command, mut limits) =
+            self.orders(Trial { program, run_until: RunUntil::Limit }, &case)?;
         let (whole, typed) = match input {
             Input::Whole(file) => (file, None),
             Input::Typed(pipe) if input_file.is_some() => (sealed_copy(pipe)?, None),
@@ -83,7 +84,7 @@ impl Executor {
         workspace.start_copying_errors(command, limits, streams.map(File::as_fd))?;
         // A sanitizer's report can be cut down to the user's own frames only when it is whole.
         let holds_errors = program.language.checks().is_some();
-        while !ends_soon(&workspace)? {
+        while !ends_soon(&workspace)? && workspace.measure()?.is_some() {
             output.pass_on(|bytes| pass(Stream::Output, bytes))?;
             if !holds_errors {
                 errors.pass_on(|bytes| pass(Stream::Errors, &with_own_names(program, bytes)))?;

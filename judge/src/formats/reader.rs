@@ -17,7 +17,9 @@ use crate::units::{MIB, parse_size_limit, parse_time_limit};
 
 /// The most tests that a package may list.
 pub const MAX_CASES: usize = 100_000;
-const MAX_TEXT_BYTES: u64 = 16 * MIB;
+/// Parsed, XML takes 20 times its size in memory, and JSON up to 85 times.
+const MAX_TEXT_BYTES: u64 = 4 * MIB;
+const MAX_JSON_BYTES: u64 = MIB;
 
 /// Every way in which a program that compiles can fail a case.
 pub const FAILURES: &[Verdict] =
@@ -102,7 +104,12 @@ impl Reader {
     }
 
     pub fn text(&self, named: impl AsRef<Path>) -> Result<String> {
-        read_text(&self.path(named)?, MAX_TEXT_BYTES, "file")
+        match self.path(named)? {
+            path if path.extension().is_some_and(|ending| ending == "json") => {
+                read_text(&path, MAX_JSON_BYTES, "package's JSON file")
+            }
+            path => read_text(&path, MAX_TEXT_BYTES, "package's file"),
+        }
     }
 
     /// The files directly in one of the package's folders, in natural order, but for hidden ones.

@@ -1,13 +1,11 @@
 //! Notices a change to the libraries of a language, so that its programs are judged again.
 
-use std::fs::{File, Metadata};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use crate::cache::{Key, Stamp};
-use crate::units::MIB;
 
 /// For each path. A row may open a whole installation, which is too much to look over on every run.
 const MOST_ENTRIES: usize = 20_000;
@@ -27,24 +25,18 @@ impl Libraries {
         let named = named.into_iter().map(|path| (path, usize::MAX));
         let roots: Vec<_> = named.chain(packages.into_iter().map(|path| (path, 1))).collect();
         // The stamps first, so that an edit made meanwhile is noticed next time.
-        let stamps = digest(&roots, |_, file| Some(Stamp::of(file)));
-        let content = digest(&roots, |path, file| match file.len() {
-            length if length <= 4 * MIB => Key::of_file(&File::open(path).ok()?, length).ok(),
-            length => Some(Key::of(&(length, file.modified().ok()?))),
-        });
+        let stamps = digest(&roots, Stamp::at);
+        let content = digest(&roots, Key::of_installed);
         Self { roots, stamps, content }
     }
 
     pub fn is_current(&self) -> bool {
-        self.stamps == digest(&self.roots, |_, file| Some(Stamp::of(file)))
+        self.stamps == digest(&self.roots, Stamp::at)
     }
 }
 
 /// Of every name below the roots, and of what `describe` says of each regular file.
-fn digest<T: Serialize>(
-    roots: &[(PathBuf, usize)],
-    describe: impl Fn(&PathBuf, &Metadata) -> Option<T>,
-) -> Key {
+fn digest<T: Serialize>(roots: &[(PathBuf, usize)], describe: impl Fn(&Path) -> Option<T>) -> Key {
     let is_code = |entry: &walkdir::DirEntry| {
         !matches!(entry.file_name().to_str(), Some(".git" | "__pycache__"))
     };
@@ -52,10 +44,7 @@ fn digest<T: Serialize>(
         let walk = WalkDir::new(root).max_depth(*depth).follow_links(true).sort_by_file_name();
         walk.into_iter().filter_entry(is_code).take(MOST_ENTRIES).flatten()
     });
-    let described = entries.map(|entry| {
-        let path = entry.into_path();
-        let file = path.metadata().ok().filter(Metadata::is_file);
-        (file.and_then(|file| describe(&path, &file)), path.into_os_string())
-    });
+    let described =
+        entries.map(|entry| (describe(entry.path()), entry.into_path().into_os_string()));
     Key::of(&described.collect::<Vec<_>>())
 }

@@ -77,6 +77,7 @@ pub struct Commands {
     pub runtime_memory: u64,
     pub stack_per_second: Option<u64>,
     pub heap_exhausted: Vec<String>,
+    pub stack_exhausted: Vec<String>,
 }
 
 #[derive(Clone, Debug)]

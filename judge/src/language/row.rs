@@ -93,6 +93,8 @@ pub struct Row {
     stack_per_second: Option<Size>,
     /// Words on standard error that make a crash MLE.
     heap_exhausted: Option<Vec<String>>,
+    /// Words on standard error that make a crash RE, even if unwinding took it past the time limit.
+    stack_exhausted: Option<Vec<String>>,
     /// A program that does nothing, with which the judge tries the toolchain.
     empty_program: Option<String>,
     /// How to get the toolchain.
@@ -147,7 +149,7 @@ impl Row {
             compile_time_limit compile_memory_limit run static_flags ending_flags debug include
             packages locate version environment readable processes headers precompiled_header linker
             warm_up support_files named_by_class runtime_memory stack_per_second heap_exhausted
-            warm_start empty_program install)
+            stack_exhausted warm_start empty_program install)
     }
 
     pub(super) fn complete(self, name: &str) -> Result<Language, String> {
@@ -216,6 +218,7 @@ impl Row {
             runtime_memory: self.runtime_memory.unwrap_or_default().0,
             stack_per_second: self.stack_per_second.map(|size| size.0),
             heap_exhausted: self.heap_exhausted.unwrap_or_default(),
+            stack_exhausted: self.stack_exhausted.unwrap_or_default(),
         };
         Ok(Language {
             name: name.to_owned(),

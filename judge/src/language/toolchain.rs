@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::libraries::Libraries;
 use super::{Language, Options};
 use crate::cache::{Cache, Key, Stamp};
-use crate::error::{Error, Result};
-use crate::sandbox::InheritedLimit;
+use crate::error::{Context, Error, Result};
+use crate::sandbox::{InheritedLimit, output_within};
+
+/// For a tool to say where it is, or its version. Kotlin's takes 10 s on a slow machine.
+const TIME_TO_ANSWER: Duration = Duration::from_secs(120);
 
 /// What tells shims such as rustup and pyenv which installation to start: variables, and files in
 /// the home folder.
@@ -38,7 +42,10 @@ pub struct Toolchain {
     pub version: String,
     /// The installation, and nothing else of the folders above it.
     pub readable: Vec<PathBuf>,
-    stamps: Vec<Option<Stamp>>,
+    /// Of its tools, and of the files that lead to them.
+    stamps: Vec<(PathBuf, Option<Stamp>)>,
+    /// Of its tools.
+    content: Vec<Option<Key>>,
     libraries: Libraries,
 }
 
@@ -64,9 +71,9 @@ impl Toolchain {
             InheritedLimit::all(),
             commands,
             named.iter().map(|path| path.as_os_str()).collect::<Vec<_>>(),
-            on_path.iter().map(|(_, path)| (path.as_os_str(), Stamp::at(path))).collect::<Vec<_>>(),
+            on_path.iter().map(|(_, path)| path.as_os_str()).collect::<Vec<_>>(),
             SHIM_VARIABLES.iter().map(std::env::var_os).collect::<Vec<_>>(),
-            SHIM_FILES.iter().map(|file| Stamp::at(&home.join(file))).collect::<Vec<_>>(),
+            home.as_os_str(),
         ));
         if let Some(known) = cache.load(key).filter(Self::is_current) {
             return Ok(known);
@@ -83,6 +90,10 @@ impl Toolchain {
         home: &Path,
     ) -> Result<Self> {
         let commands = &language.commands;
+        let stamped = |path: PathBuf| (path.clone(), Stamp::at(&path));
+        let shims = SHIM_FILES.iter().map(|file| home.join(file));
+        let leading = on_path.iter().map(|(_, path)| path.clone()).chain(shims);
+        let mut stamps: Vec<_> = leading.map(stamped).collect();
         let mut tools = BTreeMap::new();
         let mut readable = named.clone();
         for (name, path) in on_path {
@@ -92,7 +103,7 @@ impl Toolchain {
             let mut path = path.clone();
             if let Some(locate) = commands.locate.as_ref().filter(|locate| locate[0] == **name) {
                 let printed =
-                    output_of(&path, &locate[1..]).map_err(|why| missing(language, name, &why))?;
+                    output_of(&path, &locate[1..])?.map_err(|why| missing(language, name, &why))?;
                 let printed = PathBuf::from(first_line(&printed));
                 path = if printed.is_dir() { printed.join("bin").join(name) } else { printed };
             }
@@ -108,28 +119,30 @@ impl Toolchain {
         let by_default = on_path.first().map(|(name, _)| vec![(*name).clone(), "--version".into()]);
         let printed_by = |words: Option<Vec<String>>| {
             let printed =
-                words.and_then(|words| output_of(tools.get(&words[0])?, &words[1..]).ok());
-            printed.unwrap_or_default()
+                words.and_then(|words| Some(output_of(tools.get(&words[0])?, &words[1..])));
+            printed.transpose().map(|printed| printed.and_then(Result::ok).unwrap_or_default())
         };
-        let version = first_line(&printed_by(commands.version.clone().or(by_default))).to_owned();
-        let packages = printed_by(commands.packages.clone()).lines().map(PathBuf::from).collect();
+        stamps.extend(tools.values().cloned().map(stamped));
+        let content = tools.values().map(|tool| Key::of_installed(tool)).collect();
+        let version = first_line(&printed_by(commands.version.clone().or(by_default))?).to_owned();
+        let packages = printed_by(commands.packages.clone())?.lines().map(PathBuf::from).collect();
         let libraries = Libraries::read(named, packages);
-        Ok(Self { stamps: stamps(&tools), tools, version, readable, libraries })
+        Ok(Self { tools, version, readable, stamps, content, libraries })
     }
 
     /// Whether its programs and libraries are still the files that were found.
     pub fn is_current(&self) -> bool {
-        self.stamps == stamps(&self.tools) && self.libraries.is_current()
+        self.stamps.iter().all(|(path, stamp)| Stamp::still_holds(*stamp, path))
+            && self.libraries.is_current()
     }
 
     /// Changes whenever a compile might give another result.
     pub fn key(&self) -> Key {
         // No inode or change time, so that a fresh machine of the same image can reuse a cache.
-        let files: Vec<_> = self.stamps.iter().flatten().map(Stamp::portable).collect();
         Key::of(&(
             self.tools.values().map(|tool| tool.as_os_str()).collect::<Vec<_>>(),
             &self.version,
-            files,
+            &self.content,
             self.libraries.content,
         ))
     }
@@ -160,10 +173,6 @@ impl Language {
 fn missing(language: &Language, tool: &str, trouble: &str) -> Error {
     let plain = Language { options: Options::default(), ..language.clone() };
     plain.unusable(&format!("`{tool}` {trouble}"))
-}
-
-fn stamps(tools: &BTreeMap<String, PathBuf>) -> Vec<Option<Stamp>> {
-    tools.values().map(|tool| Stamp::at(tool)).collect()
 }
 
 /// Passes over ccache's stand-ins, which have nowhere to write in the sandbox.
@@ -219,14 +228,21 @@ fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or("")
 }
 
-/// What a tool prints, on standard error if need be. It runs in `/`, out of reach of a `rust-toolchain.toml` or a
-/// `.python-version` among the submissions.
-fn output_of(tool: &Path, args: &[String]) -> Result<String, String> {
-    let output = Command::new(tool).args(args).current_dir("/").stdin(Stdio::null()).output();
-    let output = output.map_err(|cause| format!("does not start: {cause}"))?;
+/// What a tool prints, on standard error if need be, or else how it failed. It runs in `/`, out of
+/// reach of a `rust-toolchain.toml` or a `.python-version` among the submissions.
+fn output_of(tool: &Path, args: &[String]) -> Result<Result<String, String>> {
+    let output = match output_within(Command::new(tool).args(args).current_dir("/"), TIME_TO_ANSWER)
+    {
+        Ok(output) => output,
+        // That may be the machine's fault, so nothing is to be stored.
+        Err(cause) if cause.kind() == std::io::ErrorKind::TimedOut => {
+            return Err(cause).trying_to(format_args!("run {}", tool.display()));
+        }
+        Err(cause) => return Ok(Err(format!("does not start: {cause}"))),
+    };
     let [printed, said] = [&output.stdout, &output.stderr].map(|it| String::from_utf8_lossy(it));
-    match output.status.success() {
+    Ok(match output.status.success() {
         true => Ok(if printed.is_empty() { said } else { printed }.into_owned()),
         false => Err(format!("failed: {}", first_line(&said))),
-    }
+    })
 }

@@ -147,6 +147,11 @@ impl Expectation {
         self.all_verdicts().any(|verdicts| verdicts.required.contains(&verdict))
     }
 
+    /// Whether anything is declared of its score, or of a group's points.
+    pub fn names_points(&self) -> bool {
+        self.score.is_some() || !self.points.is_empty() || self.is_partial
+    }
+
     /// What is declared overall and of each group, with the cases that it covers.
     fn by_scope<'a>(&'a self, groups: &'a [Group]) -> Vec<(&'a Verdicts, Scope<'a>)> {
         let of_group =

@@ -17,6 +17,7 @@ mod shard;
 mod task;
 #[cfg(test)]
 mod tests;
+mod timeout;
 mod usage;
 mod verdict;
 
@@ -33,5 +34,6 @@ pub use score::*;
 pub use score_tree::*;
 pub use shard::*;
 pub use task::*;
+pub use timeout::*;
 pub use usage::*;
 pub use verdict::*;

@@ -3,7 +3,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{End, Evidence, Expectation, Grades, Group, GroupResult, ScoreTree, Verdict, score};
+use super::{
+    End, Evidence, Expectation, Grades, Group, GroupResult, Outcome, ScoreTree, Verdict, score,
+};
 use crate::printable::printable;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,6 +82,9 @@ pub struct CaseResult {
     /// Something outside, such as the kernel when memory is short, may have ended it.
     #[serde(skip)]
     pub was_killed: bool,
+    /// A TLE that a busy machine may have caused.
+    #[serde(skip)]
+    pub is_close_call: bool,
     /// Where the case asks for it.
     #[serde(skip)]
     pub output: Option<Box<RunOutput>>,
@@ -103,6 +108,26 @@ pub struct Details {
     pub input_start: String,
     pub expected_start: Option<String>,
     pub output_start: Option<String>,
+}
+
+/// How a reference solution failed on an input.
+pub struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+    pub is_close_call: bool,
+}
+
+impl From<CaseResult> for Failure {
+    fn from(result: CaseResult) -> Self {
+        let CaseResult { verdict, is_close_call, .. } = result;
+        Self { verdict, message: result.with_stderr(), is_close_call }
+    }
+}
+
+impl From<Outcome> for Failure {
+    fn from(Outcome { ruling, message, .. }: Outcome) -> Self {
+        Self { verdict: Verdict::of(ruling), message, is_close_call: false }
+    }
 }
 
 /// A solution's verdict is that of its first failing case.
@@ -132,8 +157,14 @@ impl CaseResult {
             stderr: None,
             is_unwanted: false,
             was_killed: false,
+            is_close_call: false,
             output: None,
         }
+    }
+
+    /// Whether the verdict may say more of the machine, at that moment, than of the program.
+    pub fn is_doubtful(&self) -> bool {
+        self.verdict == Verdict::JE || self.was_killed || self.is_close_call
     }
 
     /// Its message, and what the program said.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Overtime;
 use crate::units::{GIB, MIB};
 
 /// Threads and processes together. Counted here because `RLIMIT_NPROC` does not bind root.
@@ -12,6 +13,7 @@ pub const MAX_TASKS: u64 = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
+    pub overtime: Overtime,
     pub wall: Duration,
     /// Peak resident bytes, and the size of the stack.
     pub memory: u64,
@@ -22,7 +24,8 @@ pub struct Limits {
 impl Limits {
     /// With the usual wall-clock backstop.
     pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
-        Self { cpu, wall: cpu * 3 + Duration::from_secs(1), memory, output }
+        let wall = cpu * 3 + Duration::from_secs(1);
+        Self { cpu, overtime: Overtime::default(), wall, memory, output }
     }
 
     /// For generators, validators and statistics.
@@ -53,6 +56,8 @@ pub struct Usage {
     pub stopped: bool,
     /// It met the wall-clock backstop.
     pub idle: bool,
+    /// It is `idle`, but was kept waiting for a processor or a disk, which may be why.
+    pub was_starved: bool,
     pub too_much_output: bool,
     pub too_many_tasks: bool,
     /// The start and the end of standard error.
@@ -81,6 +86,12 @@ impl std::fmt::Display for Tier {
 }
 
 impl Usage {
+    /// Whether it failed, with any of these words on standard error.
+    pub fn crashed_saying(&self, words: &[String]) -> bool {
+        let said = |words: &String| memchr::memmem::find(&self.stderr, words.as_bytes()).is_some();
+        self.end != End::Exited(0) && words.iter().any(said)
+    }
+
     /// Where no program is run.
     pub fn of_nothing() -> Self {
         Self {
@@ -90,6 +101,7 @@ impl Usage {
             memory: 0,
             stopped: false,
             idle: false,
+            was_starved: false,
             too_much_output: false,
             too_many_tasks: false,
             stderr: Vec::new(),

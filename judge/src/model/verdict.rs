@@ -84,11 +84,10 @@ pub fn failure(
     limits: &Limits,
     heap_exhausted: &[String],
 ) -> Option<(Verdict, String)> {
-    let said = |words: &String| memchr::memmem::find(&usage.stderr, words.as_bytes()).is_some();
     Some(if usage.memory > limits.memory {
         let (used, limit) = (usage.memory / KIB, limits.memory / KIB);
         (Verdict::MLE, format!("used {used} KiB of memory; the limit is {limit} KiB"))
-    } else if usage.end != End::Exited(0) && heap_exhausted.iter().any(said) {
+    } else if usage.crashed_saying(heap_exhausted) {
         (Verdict::MLE, format!("ran out of heap within the limit of {}", show_size(limits.memory)))
     } else if usage.too_much_output {
         (
@@ -157,12 +156,8 @@ mod tests {
             cpu: limits.cpu * 2,
             wall: limits.cpu * 2,
             memory: 1001,
-            stopped: false,
-            idle: false,
             too_much_output: true,
-            too_many_tasks: false,
-            stderr: Vec::new(),
-            handicap: None,
+            ..Usage::of_nothing()
         };
         let verdict = |usage: &Usage| decide(usage, &limits, &[], &Outcome::wrong("")).verdict;
         assert_eq!(verdict(&usage), Verdict::MLE);

@@ -88,6 +88,10 @@ pub const FILE: super::ReportFile = super::ReportFile {
     help: "Also write a web page that needs no network",
     shows_every_failure: true,
     write,
+    starts_one: |text| {
+        let has = |kind| text.contains(&format!("<p class=\"faint\">judge {kind} ("));
+        text.starts_with("<!doctype html>") && (has("report") || has("gradebook"))
+    },
 };
 
 fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {

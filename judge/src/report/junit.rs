@@ -15,6 +15,9 @@ pub const FILE: super::ReportFile = super::ReportFile {
     help: "Also write JUnit XML, with a test for each solution and case",
     shows_every_failure: true,
     write,
+    starts_one: |text| {
+        text.lines().nth(1).is_some_and(|root| root.starts_with("<testsuites name=\"judge\" "))
+    },
 };
 
 fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {

@@ -29,7 +29,14 @@ pub const FILE: super::ReportFile = super::ReportFile {
     help: "Also write a spreadsheet, with a row for each solution or person",
     shows_every_failure: false,
     write,
+    starts_one,
 };
+
+fn starts_one(text: &str) -> bool {
+    let heading = text.lines().next().unwrap_or_default();
+    let is_gradebook = heading.starts_with("person,") && heading.ends_with(",total,notes");
+    is_gradebook || heading.split(',').eq(COLUMNS)
+}
 
 pub(super) fn sheet(out: &mut dyn Write) -> io::Result<csv::Writer<&mut dyn Write>> {
     // Without the mark, Excel reads accents in a legacy encoding.

@@ -238,12 +238,8 @@ mod tests {
                 cpu: Duration::from_millis(cpu_ms),
                 wall: Duration::from_millis(cpu_ms),
                 memory: memory_mib * MIB,
-                stopped: false,
-                idle: false,
-                too_much_output: false,
-                too_many_tasks: false,
                 stderr: stderr.into(),
-                handicap: None,
+                ..Usage::of_nothing()
             };
             let (usage, limits) = (&usage, &limits);
             let run =

@@ -145,7 +145,8 @@ impl Launcher {
     }
 
     fn set_limits(&mut self, job: &Job) {
-        let (output, seconds) = (job.limits.output + 1, job.limits.cpu.as_secs() + 2);
+        let output = job.limits.output + 1;
+        let seconds = job.limits.cpu_to_stop_at(u64::MAX).as_secs() + 2;
         for (resource, soft, hard) in [
             // The hard limit stays: contestants raise their stack, and its pages count as memory.
             (Resource::Stack, job.limits.memory, libc::RLIM_INFINITY),

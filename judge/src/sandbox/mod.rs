@@ -6,6 +6,8 @@
 #![allow(unsafe_code)]
 
 mod affinity;
+mod cancellation;
+mod deadline;
 mod folder;
 mod inherited;
 mod landlock;
@@ -16,6 +18,7 @@ mod scratch;
 mod script;
 mod seccomp;
 mod spawner;
+mod standard_error;
 mod warden;
 mod warm;
 mod watch;
@@ -31,6 +34,8 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use affinity::Seat;
+pub use cancellation::Cancellation;
+pub use deadline::output_within;
 pub use inherited::InheritedLimit;
 pub use launch::FIRST_OPENED;
 pub use scratch::Scratch;

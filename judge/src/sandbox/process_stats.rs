@@ -64,10 +64,21 @@ pub fn tasks_of_user(user: u32) -> u64 {
 
 /// Whether any of its threads is working, or waiting for a processor or a disk.
 pub fn is_busy(pid: Pid) -> bool {
-    let tasks = fs::read_dir(folder(pid).join("task")).into_iter().flatten().flatten();
-    tasks.filter_map(|task| read(&task.path().join("stat"))).any(|stat| {
+    of_each_thread(pid, "stat").any(|stat| {
         stat.rsplit_once(") ").is_some_and(|(_, fields)| fields.starts_with(['R', 'D']))
     })
+}
+
+/// How long their threads have waited for a processor. `None` if the kernel does not count that.
+pub fn time_queued(processes: &[Pid]) -> Option<Duration> {
+    let stats = processes.iter().flat_map(|&pid| of_each_thread(pid, "schedstat"));
+    let waits = stats.filter_map(|stat| stat.split(' ').nth(1)?.parse().ok());
+    waits.map(Duration::from_nanos).reduce(|sum, wait| sum + wait)
+}
+
+fn of_each_thread(pid: Pid, file: &str) -> impl Iterator<Item = String> {
+    let tasks = fs::read_dir(folder(pid).join("task")).into_iter().flatten().flatten();
+    tasks.filter_map(move |task| read(&task.path().join(file)))
 }
 
 fn all_processes() -> impl Iterator<Item = Pid> {

@@ -1,12 +1,15 @@
 //! The temporary folder of one run of the judge. A janitor process removes it once the judge and
 //! its wardens are gone, however they went.
 
+use std::fs::File;
 use std::io::{self, PipeWriter};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ExitCode};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
+
+use tempfile::TempPath;
 
 use super::{folder, summon};
 use crate::error::{Context, Result};
@@ -53,11 +56,12 @@ impl Scratch {
     }
 
     /// Copies an output to a temporary file, so that the workspace it came from can be used again.
-    pub fn keep(&self, mut content: impl io::Read) -> Result<tempfile::TempPath> {
+    pub fn keep(&self, mut content: impl io::Read) -> Result<TempPath> {
         let path = self.fresh_path("kept");
-        std::fs::File::create_new(&path)
-            .and_then(|mut file| io::copy(&mut content, &mut file))
-            .and_then(|_| tempfile::TempPath::try_from_path(&path))
+        // From the start, so that half a file does not stay behind on a full disk.
+        let write = |kept| io::copy(&mut content, &mut File::create_new(&kept)?).map(|_| kept);
+        TempPath::try_from_path(&path)
+            .and_then(write)
             .trying_to(format_args!("write {}", path.display()))
     }
 

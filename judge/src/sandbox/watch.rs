@@ -1,7 +1,7 @@
 //! Watches one running command from the warden: ends it at a limit, and measures it.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read, Write};
+use std::io;
 use std::os::fd::{AsFd, OwnedFd};
 use std::time::{Duration, Instant};
 
@@ -15,6 +15,7 @@ use super::folder::WritableFolders;
 use super::inherited::{FinishedRun, InheritedLimit};
 use super::launch::{Child, Launcher};
 use super::process_stats::{self, ProcessStats};
+use super::standard_error::StandardError;
 use super::wire::{Ending, Job, Reply, Request, Setup, Wire};
 use crate::model::{End, MAX_TASKS, Tier, Usage};
 use crate::units::MIB;
@@ -32,7 +33,7 @@ struct Watch<'a> {
     job: &'a Job,
     setup: &'a Setup,
     folders: &'a WritableFolders,
-    stderr: HeadAndTail,
+    stderr: StandardError,
     latest: ProcessStats,
     peak_memory: u64,
     peak_stack: u64,
@@ -41,6 +42,7 @@ struct Watch<'a> {
     end: Option<End>,
     times_asleep: u32,
     idle: bool,
+    was_starved: bool,
     overfull: bool,
 }
 
@@ -62,10 +64,7 @@ pub fn watch(
         setup,
         folders: &launcher.folders,
         // The byte past the limit is what shows that it was cut.
-        stderr: HeadAndTail {
-            copy: stderr_copy.map(|file| (file, job.limits.output + 1)),
-            ..HeadAndTail::default()
-        },
+        stderr: StandardError::new(stderr_copy.map(|file| (file, job.limits.output + 1))),
         latest: ProcessStats::default(),
         peak_memory: 0,
         peak_stack: 0,
@@ -73,6 +72,7 @@ pub fn watch(
         end: None,
         times_asleep: 0,
         idle: false,
+        was_starved: false,
         overfull: false,
     };
     let waited = watch.wait_for_end(wire, &mut launcher.affinity);
@@ -93,7 +93,7 @@ impl Watch<'_> {
             let mut polled =
                 [self.child.pidfd.as_fd(), wire.socket.as_fd(), self.child.stderr.as_fd()]
                     .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
-            let count = if self.stderr.closed { 2 } else { 3 };
+            let count = if self.stderr.is_closed { 2 } else { 3 };
             let patience = Timespec::try_from(next_look.saturating_duration_since(Instant::now()));
             rustix::io::retry_on_intr(|| {
                 rustix::event::poll(&mut polled[..count], patience.as_ref().ok())
@@ -103,7 +103,7 @@ impl Watch<'_> {
                 return Ok(true);
             }
             if complained {
-                self.stderr.read_some(&self.child.stderr)?;
+                self.stderr.read_waiting(&self.child.stderr)?;
             }
             if addressed {
                 match wire.receive()?.0 {
@@ -118,7 +118,7 @@ impl Watch<'_> {
                     return Ok(false);
                 }
                 // Many threads spend what is left that many times as fast.
-                let left = self.job.limits.cpu - self.latest.cpu;
+                let left = self.job.limits.cpu_to_stop_at(self.peak_memory) - self.latest.cpu;
                 let pause = left / self.latest.tasks.max(1) as u32;
                 next_look = Instant::now() + pause.clamp(Duration::from_millis(1), self.tick());
             }
@@ -158,7 +158,7 @@ impl Watch<'_> {
         self.peak_stack = self.peak_stack.max(self.latest.stack);
         self.overfull = self.folders.survey(self.job, self.latest.unnamed_bytes).overfull;
         self.idle = self.is_idle(&processes);
-        Ok(self.latest.cpu > self.job.limits.cpu
+        Ok(self.latest.cpu > self.job.limits.cpu_to_stop_at(self.peak_memory)
             || self.peak_memory > self.job.limits.memory
             || self.latest.tasks > MAX_TASKS
             || self.overfull
@@ -169,9 +169,14 @@ impl Watch<'_> {
     /// Past the backstop, a program goes on only while it is kept waiting by the machine.
     fn is_idle(&mut self, processes: &[Pid]) -> bool {
         let (elapsed, backstop) = (self.child.started.elapsed(), self.job.limits.wall);
-        if elapsed > backstop && !processes.iter().copied().any(process_stats::is_busy) {
-            self.times_asleep += 1;
+        if elapsed <= backstop {
+            return false;
         }
+        // Its waits for a processor are given back, but only so far: its own threads can cause them.
+        let queued = process_stats::time_queued(processes).filter(|time| *time <= backstop / 2);
+        let is_busy = processes.iter().copied().any(process_stats::is_busy);
+        self.was_starved |= is_busy || queued.is_none();
+        self.times_asleep += u32::from(!is_busy && elapsed > backstop + queued.unwrap_or_default());
         // An idle limit may be far shorter than the time that a working program is due.
         let longest = backstop.max(self.job.limits.cpu * 3) * MOST_STRETCH;
         self.times_asleep >= TIMES_ASLEEP || elapsed > longest
@@ -224,9 +229,7 @@ impl Watch<'_> {
     }
 
     fn report(mut self, wall: Duration, stopped: bool) -> io::Result<Ending> {
-        while !self.stderr.closed {
-            self.stderr.read_some(&self.child.stderr)?;
-        }
+        self.stderr.read_waiting(&self.child.stderr)?;
         let end = self.end.ok_or_else(|| io::Error::other("it was lost"))?;
         let survey = self.folders.survey(self.job, 0);
         let printed = self.printed()?;
@@ -238,6 +241,7 @@ impl Watch<'_> {
             memory: self.peak_memory,
             stopped,
             idle: self.idle,
+            was_starved: self.idle && self.was_starved,
             too_much_output: self.overfull
                 || survey.overfull
                 || largest_file > self.job.limits.output,
@@ -275,45 +279,5 @@ impl Watch<'_> {
         let is_full =
             disk.f_bavail * disk.f_frsize < needed || (disk.f_files > 0 && disk.f_favail == 0);
         is_full.then(|| "the disk of the temporary folder (TMPDIR) is full".to_owned())
-    }
-}
-
-/// Keeps the start and the end of a stream of any length.
-#[derive(Default)]
-struct HeadAndTail {
-    head: Vec<u8>,
-    tail: Vec<u8>,
-    dropped: bool,
-    closed: bool,
-    /// A file that gets all of it as it comes, and how many more bytes that may take.
-    copy: Option<(File, u64)>,
-}
-
-impl HeadAndTail {
-    const HEAD: usize = 12 * 1024;
-    const TAIL: usize = 4 * 1024;
-
-    fn read_some(&mut self, mut pipe: &PipeReader) -> io::Result<()> {
-        // Most programs say nothing, and need no buffer.
-        let waiting = rustix::io::ioctl_fionread(pipe)? as usize;
-        let mut chunk = vec![0; waiting.clamp(1, 64 * 1024)];
-        let length = pipe.read(&mut chunk)?;
-        self.closed = length == 0;
-        if let Some((file, room)) = &mut self.copy {
-            let fits = (length as u64).min(*room);
-            *room -= fits;
-            file.write_all(&chunk[..fits as usize])?;
-        }
-        let (head, tail) = chunk[..length].split_at(length.min(Self::HEAD - self.head.len()));
-        self.head.extend(head);
-        self.dropped |= self.tail.len() + tail.len() > Self::TAIL;
-        self.tail.extend(&tail[tail.len().saturating_sub(Self::TAIL)..]);
-        self.tail.drain(..self.tail.len().saturating_sub(Self::TAIL));
-        Ok(())
-    }
-
-    fn joined(self) -> Vec<u8> {
-        let gap = if self.dropped { "\n…\n" } else { "" };
-        [&self.head, gap.as_bytes(), &self.tail].concat()
     }
 }

@@ -4,6 +4,7 @@ use std::io::{self, IoSlice, IoSliceMut};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustix::io::retry_on_intr;
 use rustix::net::{
@@ -46,7 +47,7 @@ impl Setup {
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Comes with standard input and output.
-    Run(Job),
+    Run(Box<Job>),
     /// Asks what a running command is doing.
     Measure,
     /// Ends a running command.
@@ -95,13 +96,13 @@ pub struct Ending {
 }
 
 pub struct Wire {
-    pub socket: OwnedFd,
+    pub socket: Arc<OwnedFd>,
     packet: Vec<u8>,
 }
 
 impl Wire {
     pub fn new(socket: OwnedFd) -> Self {
-        Self { socket, packet: vec![0; MAX_PACKET] }
+        Self { socket: Arc::new(socket), packet: vec![0; MAX_PACKET] }
     }
 
     pub fn send(&self, message: &impl Serialize, files: &[BorrowedFd]) -> io::Result<()> {

@@ -5,19 +5,27 @@ use std::io::{self, Read, Seek};
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::Child;
+use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags, SeekFrom};
+use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
 use super::affinity::{Affinity, Seat};
+use super::deadline::end_within;
 use super::inherited::explain_write;
 use super::wire::{Ending, Job, Placement, Reply, Request, Setup, Wire};
-use super::{Activity, Command, Policy, Sandbox, Scratch, folder, process_stats, summon, warden};
+use super::{
+    Activity, Cancellation, Command, Policy, Sandbox, Scratch, folder, process_stats, summon,
+    warden,
+};
 use crate::error::{Context, Error, Result};
 use crate::model::{Limits, Tier, Usage};
 
 const REACH: &str = "reach the sandbox's warden";
+/// After this long a silence, a warden is asked whether it lives; after as long again it is killed.
+const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Warden {
     process: Child,
@@ -49,12 +57,22 @@ impl Warden {
     fn spawn(scratch: &Scratch) -> io::Result<(Child, Wire)> {
         let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
         let (ours, theirs) = rustix::net::socketpair(family, kind, SocketFlags::CLOEXEC, None)?;
+        set_socket_timeout(&ours, Timeout::Recv, Some(PATIENCE))?;
         let process = summon(warden::NAME).stdin(theirs).stdout(scratch.lifeline()?).spawn()?;
         Ok((process, Wire::new(ours)))
     }
 
     fn reply(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
-        match self.wire.receive().trying_to(REACH)? {
+        let is_silence = |cause: &io::Error| cause.kind() == io::ErrorKind::WouldBlock;
+        let mut heard = self.wire.receive();
+        if heard.as_ref().is_err_and(is_silence) {
+            heard = self.wire.send(&Request::Measure, &[]).and_then(|()| self.wire.receive());
+        }
+        if heard.as_ref().is_err_and(is_silence) {
+            _ = self.process.kill();
+            return Err("it has stopped answering").trying_to(REACH);
+        }
+        match heard.trying_to(REACH)? {
             (Reply::Failed(cause), _) => Err(Error::Judge(cause)),
             reply => Ok(reply),
         }
@@ -73,6 +91,7 @@ impl Warden {
 impl Drop for Warden {
     fn drop(&mut self) {
         self.dismiss();
+        end_within(&mut self.process, PATIENCE);
         // A killed warden may leave processes in its session. Until it is reaped, no other session
         // can have that number.
         let pid = Pid::from_child(&self.process);
@@ -93,6 +112,7 @@ impl Drop for Warden {
 pub struct Workspace<'a> {
     sandbox: &'a Sandbox,
     warden: Option<Warden>,
+    cancellation: Cancellation,
     given: Vec<PathBuf>,
     given_bytes: u64,
     folder_used: bool,
@@ -107,11 +127,11 @@ pub struct Workspace<'a> {
 
 impl<'a> Workspace<'a> {
     pub(super) fn new(sandbox: &'a Sandbox, warden: Warden) -> Self {
-        let (warden, given) = (Some(warden), Vec::new());
         Self {
             sandbox,
-            warden,
-            given,
+            cancellation: Cancellation::enlist(&warden.wire.socket),
+            warden: Some(warden),
+            given: Vec::new(),
             given_bytes: 0,
             folder_used: false,
             left_temporary_files: false,
@@ -245,7 +265,7 @@ impl<'a> Workspace<'a> {
         let job =
             Job { command, limits, given, given_bytes, placement, can_run_again, copies_stderr };
         self.busy = true;
-        self.warden().wire.send(&Request::Run(job), streams).trying_to(REACH)
+        self.warden().wire.send(&Request::Run(Box::new(job)), streams).trying_to(REACH)
     }
 
     /// Becomes readable when the running command has ended.
@@ -295,7 +315,8 @@ impl Drop for Workspace<'_> {
         let warden = self.warden.take().expect("held until dropped");
         // With no sandbox, a program can remove the folder itself.
         let in_place = || warden.setup.tier != Tier::None || warden.setup.folder.is_dir();
-        if !self.busy
+        if self.cancellation.release(&warden.wire.socket)
+            && !self.busy
             && !self.left_temporary_files
             && in_place()
             && (!self.folder_used || folder::empty(&warden.folder).is_ok())

@@ -32,12 +32,17 @@ pub fn require_exportable(problem: &LoadedProblem, version: Version, zip: &Path)
     if real(zip).is_some_and(|zip| real(Path::new(&problem.id)) == Some(zip)) {
         refuse!("{} is the problem itself; name another file to write", zip.display());
     }
-    atomic_file::draft_beside(zip).map_err(|cause| unwritable(zip, cause))?;
     problem.require_complete()?;
     export::require_expressible(problem, version)
 }
 
-pub fn export(work: &Work, problem: LoadedProblem, version: Version, zip: &Path) -> Result<Export> {
+/// `zip` is the path as the user wrote it, and `place` is where that leads.
+pub fn export(
+    work: &Work,
+    problem: LoadedProblem,
+    version: Version,
+    (zip, place): (&Path, &Path),
+) -> Result<Export> {
     let prepared = work.prepare(problem)?;
     let problem = &prepared.problem;
     Validators::build(work, problem)?.require_valid_inputs(work, &problem.cases)?;
@@ -49,9 +54,8 @@ pub fn export(work: &Work, problem: LoadedProblem, version: Version, zip: &Path)
         }
     }
     let package = Package::plan(problem, version, &work.results(submissions, Plan::default())?)?;
-    let path = zip.canonicalize().or_else(|_| std::path::absolute(zip));
-    path.and_then(|path| atomic_file::replace(&path, |file| package.write(file)))
-        .map_err(|cause| unwritable(zip, cause))?;
+    atomic_file::replace(place, |file| package.write(file))
+        .map_err(|cause| Error::Usage(format!("cannot write {}: {cause}", zip.display())))?;
     Ok(Export {
         version: REPORT_VERSION,
         problem: problem.id.clone(),
@@ -60,8 +64,4 @@ pub fn export(work: &Work, problem: LoadedProblem, version: Version, zip: &Path)
         file_count: package.file_count(),
         warnings: [&problem.warnings[..], &package.warnings].concat(),
     })
-}
-
-fn unwritable(zip: &Path, cause: std::io::Error) -> Error {
-    Error::Usage(format!("cannot write {}: {cause}", zip.display()))
 }

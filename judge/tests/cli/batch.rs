@@ -164,3 +164,23 @@ fn it_answers_before_the_end_of_input_and_leaves_no_files_behind() {
     writeln!(input, "{{}}").unwrap();
     assert!(judge.wait().unwrap().success());
 }
+
+#[test]
+fn an_id_comes_back_as_it_was_sent_whatever_else_is_wrong() {
+    let dir = TestDir::new();
+    let right = sum_with(&json!({})).to_string();
+    for id in ["1180591620717411303425", "0.10", r#"{"b": 1e999, "a": "\ud800"}"#] {
+        let id_field = format!("\"id\": {id}");
+        let lines = [
+            right.replacen('{', &format!("{{{id_field}, "), 1).into_bytes(),
+            format!(r#"{{"source": "\ud800", "\udc00": 1, {id_field}}}"#).into(),
+            [b"{\"source\": \"\xff\", ", id_field.as_bytes(), b"}"].concat(),
+            format!("{{{id_field}, \"source\": \"cut off").into(),
+        ];
+        dir.write("requests", lines.join(&b'\n'));
+        let ran =
+            Ran::of(dir.command("batch").stdin(std::fs::File::open(dir.path("requests")).unwrap()));
+        let has_id = |line: &&str| line.starts_with(&format!("{{\"id\":{id},"));
+        assert_eq!(ran.stdout.lines().filter(has_id).count(), lines.len(), "{ran}");
+    }
+}

@@ -180,11 +180,34 @@ fn endless_recursion_overflows_in_time_however_large_the_memory_limit() {
         }
         let source = source.with_extension(ending);
         let line = format!("run cases {source:?} --time-limit 1s --memory-limit 2GiB --no-cache");
-        // The overflow takes half of the limit, and a busy machine can double that.
-        let mut tries = (0..5).map(|_| dir.result(&line)["cases"].clone());
-        let cases = tries.find(|cases| !column(cases, "verdict").contains(&"TLE".into()));
-        let cases = cases.unwrap_or_else(|| panic!("{ending} is always too slow"));
+        let cases = dir.result(&line)["cases"].take();
         assert_eq!(column(&cases, "verdict"), ["AC", "RE"], "{cases:#}");
         assert!(cases[1]["hint"].as_str().unwrap().contains("stack overflowed"), "{cases:#}");
     }
+}
+
+#[test]
+fn a_precompiled_header_that_runs_out_of_time_is_tried_again() {
+    let dir = TestDir::with_sums();
+    let (busy, log, tool) = (dir.path("busy"), dir.path("log"), dir.path("compiler"));
+    let script = format!(
+        "#!/bin/sh\ncase $1 in
+         *.hpp) echo tried >> {log:?}; while [ -e {busy:?} ]; do :; done; head -c 2000000 /dev/zero > main;;
+         -include) echo used >> {log:?};;\nesac"
+    );
+    dir.write("busy", "").write("compiler", script);
+    std::fs::set_permissions(&tool, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    dir.manifest(&format!(
+        "[languages.mock]\nextensions = ['mock']\ncompile = '{} {{source}}'\nrun = 'echo 42'
+         compile_time_limit = '300ms'\nprecompiled_header = ['iostream']",
+        tool.display()
+    ));
+    for name in 1..=4 {
+        dir.write(format!("{name}.mock"), format!("#include <iostream>\n{name}"));
+    }
+    dir.judge("run sum 1.mock 2.mock 3.mock --case 10 -j 1 --sandbox none").exits(0);
+    assert_eq!(dir.read("log"), "tried\n");
+    std::fs::remove_file(busy).unwrap();
+    dir.judge("run sum 4.mock --case 10 --sandbox none").exits(0);
+    assert_eq!(dir.read("log"), "tried\ntried\nused\n");
 }

@@ -132,12 +132,9 @@ fn a_toolchain_is_asked_once_and_a_new_one_compiles_again() {
 fn doubtful_results_are_never_reused() {
     let dir = TestDir::with_sums();
     let twice = |line: &str| (dir.judge(line), cached(&dir, line)).1;
-    dir.write_c("spin.c", "BURN(5000);");
-    assert_eq!(
-        twice("run cases spin.c --time-limit 30ms"),
-        ["true", "false", "false"],
-        "only the confirmed TLE"
-    );
+    dir.write_c("spin.c", "BURN(5000);").write_c("near.c", "BURN(35);");
+    assert_eq!(twice("run cases spin.c --time-limit 30ms"), REUSED, "a plain TLE");
+    assert_eq!(twice("run cases near.c --time-limit 30ms"), FRESH, "a close call");
     dir.write(
         "slow.c",
         format!("{}{}", crate::test_dir::PRELUDE, SUM_C.replace("printf", "BURN(70); printf")),

@@ -1,5 +1,5 @@
 //! What the engine gives a run of many solutions: results that come early and last, one
-//! submission's trouble kept to itself, TLEs confirmed by group, and a TMPDIR that stays small.
+//! submission's trouble kept to itself, and a TMPDIR that stays small.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
@@ -7,7 +7,7 @@ use std::process::Stdio;
 use crate::test_dir::{PRELUDE, SUM_C, TestDir, column, has, wait_until};
 
 /// Adds right, after `before`, which sees the input as `a` and `b`.
-fn adding_after(before: &str) -> String {
+pub fn adding_after(before: &str) -> String {
     format!("{PRELUDE}{}", SUM_C.replace("printf", &format!("{before}; printf")))
 }
 
@@ -67,23 +67,6 @@ fn no_submission_ends_the_run() {
 }
 
 #[test]
-fn a_timeout_is_confirmed_in_each_group() {
-    let dir = TestDir::with_sums();
-    dir.manifest(
-        "time_limit = '50ms'\ngroups.a = { points = 30, cases = ['1', '2'] }\ngroups.b = { points = 70, cases = '10' }",
-    );
-    // Group a is always too slow. Case 10 is only the first time, as on a busy machine.
-    let (log, seen) = (dir.path("log"), dir.path("seen"));
-    let slow = format!(
-        "dprintf(open({log:?}, O_WRONLY | O_APPEND | O_CREAT, 0600), \"%ld \", a);
-         if (a != 20 || !mkdir({seen:?}, 0700)) BURN(5000)"
-    );
-    let result = dir.write("a.c", adding_after(&slow)).result("run sum a.c -j 1 --sandbox none");
-    assert_eq!(column(&result["cases"], "verdict"), ["TLE", "TLE", "AC"]);
-    assert_eq!((result["score"].as_f64(), &*dir.read("log")), (Some(70.0), "1 5 20 1 20 "));
-}
-
-#[test]
 fn a_solution_declared_too_slow_shows_its_margin_once_and_is_not_run_again() {
     let dir = TestDir::with_sums();
     dir.write("slow.c", adding_after("BURN(5000)"));
@@ -94,7 +77,7 @@ fn a_solution_declared_too_slow_shows_its_margin_once_and_is_not_run_again() {
         assert_eq!(column(&report["results"][1]["cases"], "verdict"), ["TLE"; 3]);
     }
     assert_eq!(column(&again["results"][1]["cases"], "cached"), ["true"; 3]);
-    // As a contestant's, where every TLE costs points, only the confirmed one is taken on trust.
+    // As a contestant's, where every TLE costs points, none is taken on trust.
     assert_eq!(column(&dir.result("run sum slow.c")["cases"], "cached"), ["false"; 3]);
 }
 

@@ -84,6 +84,8 @@ fn the_interactor_rules_on_a_submission_that_ends_well() {
         ("hear2 crash/say2", "JE", "crashing"),
         ("crash/hear1", "JE", "crashing"),
         ("exit99/work9000", "JE", "exit code 99"),
+        // It is said only in overtime.
+        ("hear2/work250 say3", "TLE", "CPU time"),
     ]);
 }
 

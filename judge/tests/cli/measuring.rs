@@ -42,7 +42,7 @@ fn memory_is_the_programs_own_peak_however_large_the_judge_is() {
 }
 
 #[test]
-fn a_spinning_program_is_stopped_within_20_ms_of_cpu_time() {
+fn a_spinning_program_is_stopped_within_20_ms_of_the_end_of_overtime() {
     if !has("taskset") {
         return;
     }
@@ -57,7 +57,7 @@ fn a_spinning_program_is_stopped_within_20_ms_of_cpu_time() {
             // The median, as each thread may get one more time slice before the warden's turn.
             let mut used = numbers(&result["cases"], "cpu_ms");
             used.sort_by(f64::total_cmp);
-            assert!(100.0 < used[0] && used[1] <= 120.0, "{tier}: {used:?}");
+            assert!(200.0 < used[0] && used[1] <= 220.0, "{tier}: {used:?}");
         }
     }
 }

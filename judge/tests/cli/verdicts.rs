@@ -167,24 +167,6 @@ fn the_verdict_is_that_of_the_first_failing_case_in_natural_order() {
 }
 
 #[test]
-fn a_tle_that_does_not_happen_again_alone_is_overturned() {
-    let dir = TestDir::with_sums();
-    // Too slow the first time it meets each of the cases 1 and 2, and always on 10.
-    let body = format!(
-        "int a, b; scanf(\"%d %d\", &a, &b); char mark[999]; sprintf(mark, \"{}/%d\", a);
-         if (!mkdir(mark, 0700) || a == 20) BURN(5000); printf(\"%d\\n\", a + b);",
-        dir.path("marks").display()
-    );
-    dir.write_c("a.c", &body);
-    for flag in ["", "--fail-fast --no-cache"] {
-        _ = std::fs::remove_dir_all(dir.path("marks"));
-        dir.write("marks/.keep", "");
-        let result = dir.result(&format!("run cases a.c --time-limit 50ms --sandbox none {flag}"));
-        assert_eq!(column(&result["cases"], "verdict"), ["AC", "AC", "TLE"], "{flag}");
-    }
-}
-
-#[test]
 fn named_files_replace_the_standard_streams() {
     let dir = TestDir::with_sums();
     let reads = "int a, b; if (fscanf(fopen(\"s.in\", \"r\"), \"%d %d\", &a, &b) != 2) return 1;";

@@ -6,6 +6,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use crate::class::THREE_C;
+use crate::coarse_times::{padded_input, with_coarse_times};
 use crate::test_dir::{SUM_C, TestDir, column};
 
 struct Watch {
@@ -25,7 +26,7 @@ impl Watch {
     }
 
     fn of(dir: &TestDir, line: &str) -> Self {
-        let mut command = dir.command(&format!("{line} --watch --format json"));
+        let mut command = with_coarse_times(dir, &format!("{line} --watch --format json"));
         let mut judge = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         let (sender, lines) = channel();
         forward(judge.stdout.take().unwrap(), sender.clone());
@@ -133,4 +134,16 @@ fn a_mistyped_command_is_refused_at_once() {
     let dir = TestDir::with_sums();
     dir.judge("run cases missing.c --watch").exits(2).says("does not exist");
     dir.judge("run cases sum.c --watch --shard 1/2").exits(2).says("cannot go with --shard");
+}
+
+#[test]
+fn an_edit_that_keeps_a_cases_size_and_time_is_noticed() {
+    let dir = TestDir::with_sums();
+    dir.manifest("reference = 'sum.c'").write("cases/1.in", padded_input(2));
+    let watch = Watch::of(&dir, "check");
+    assert_eq!(watch.next(), "AC*");
+    for a in 3..7 {
+        dir.write("cases/1.in", padded_input(a));
+        assert_eq!(watch.next(), "WA*");
+    }
 }

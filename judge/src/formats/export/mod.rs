@@ -290,3 +290,15 @@ fn plain_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
         [name.to_owned()].into_iter().chain((2..).map(|count| format!("{name}-{count}")));
     names.find(|name| !is_taken(name)).expect("endless")
 }
+
+/// Whether `judge export` wrote this zip. Its problem.yaml then has a UUID of version 8, and no date,
+/// which it would get by being packed again.
+pub fn is_export(zip: &File) -> bool {
+    let is_own_uuid = |line: &str| line.starts_with("uuid:") && line.matches("-8").count() >= 2;
+    let settings = zip::ZipArchive::new(zip).ok().and_then(|mut zip| {
+        let entry = zip.by_name("problem.yaml").ok()?;
+        let has_no_date = entry.last_modified() == Some(zip::DateTime::default());
+        io::read_to_string(io::Read::take(entry, 1 << 16)).ok().filter(|_| has_no_date)
+    });
+    settings.is_some_and(|text| text.lines().any(is_own_uuid))
+}

@@ -1,13 +1,16 @@
 //! One person's feedback as a web page. It has no script, and is made from a `Feedback` alone.
 
+use std::fs::File;
 use std::io::{self, Write};
 
 use askama::Template;
+use askama::filters::{Html, escape};
 
 use super::figure;
 use crate::model::{CaseResult, Diff, DiffRow, Evidence, Side, Verdict};
 use crate::printable::{printable, printable_lines};
 use crate::report::html::LEGEND;
+use crate::report::start_as_text;
 use crate::tools::grade::Feedback;
 use crate::units::{KIB, rounded, show_ms, show_size};
 
@@ -40,6 +43,21 @@ pub fn file_name(person: &str) -> String {
     let start = name.char_indices().take_while(|(place, _)| *place < LONGEST_NAME);
     let start: String = start.map(|(_, letter)| letter).collect();
     format!("{start}-{}.html", &blake3::hash(person.as_bytes()).to_hex()[..8])
+}
+
+/// Whether the judge wrote this page, under this name. A copy under another name is the user's.
+pub fn is_page(file: &File, name: &str) -> bool {
+    let Some(stem) = name.strip_suffix(".html") else { return false };
+    let text = start_as_text(file);
+    let has_title = |person: &str, end: &str| {
+        let Ok(person) = escape(person, Html);
+        text.contains(&format!("<title>Feedback for {person}{end}"))
+    };
+    let is_digest = |word: &str| word.len() == 8 && u32::from_str_radix(word, 16).is_ok();
+    let is_shortened = |(start, end)| is_digest(end) && has_title(start, "");
+    text.starts_with("<!doctype html>")
+        && text.contains("<body class=\"feedback\">")
+        && (has_title(stem, "</title>") || stem.rsplit_once('-').is_some_and(is_shortened))
 }
 
 fn meaning(verdict: &Verdict) -> &'static str {

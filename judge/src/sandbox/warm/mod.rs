@@ -21,7 +21,7 @@ use rustix::fs::FileType;
 use super::Command;
 use super::launch::{Child, Launcher};
 use super::wire::{Ending, Job, Setup};
-use crate::model::{Limits, Usage};
+use crate::model::{Limits, Overtime, Usage};
 use template::Template;
 
 /// Past this, start-up is a small part of a run. It also bounds the work lost by giving one up.
@@ -108,7 +108,8 @@ impl WarmStarts {
 /// Where a warm run is given up.
 pub fn warm_limits(limits: Limits) -> Limits {
     let cpu = (limits.cpu / 2).min(LONGEST_WARM_RUN);
-    Limits { cpu, wall: limits.wall / 2, memory: limits.memory / 4 * 3, ..limits }
+    let (overtime, wall) = (Overtime::default(), limits.wall / 2);
+    Limits { cpu, overtime, wall, memory: limits.memory / 4 * 3, ..limits }
 }
 
 fn is_within(usage: &Usage, limits: Limits) -> bool {

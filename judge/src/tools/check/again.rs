@@ -1,15 +1,16 @@
 //! `judge check --watch`: tells when the problems have been edited, and judges again only the
 //! solutions whose results the edit can change.
 
-use std::collections::HashMap;
-use std::path::Path;
+use std::collections::{BTreeSet, HashMap};
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-use crate::cache::{Key, Stamp};
+use crate::cache::Key;
 use crate::engine::Work;
 use crate::error::Result;
 use crate::formats::LoadedProblem;
 use crate::language::{Author, Source};
-use crate::model::{Report, SolutionResult, Verdict};
+use crate::model::{CaseResult, Report, SolutionResult, Verdict};
 use crate::tools::Round;
 
 /// The results of the last round, by all that they depend on.
@@ -30,9 +31,8 @@ impl LastResults {
             let result = result.expect("each submission has a result");
             let mut carried = result.clone();
             carried.cases.iter_mut().for_each(|case| case.cached = true);
-            // What kept it from being judged may be over by the next round.
-            let verdicts = result.cases.iter().map(|case| case.verdict);
-            if verdicts.chain([result.verdict]).all(|verdict| verdict != Verdict::JE) {
+            // What kept it from being judged, or slowed it, may be over by the next round.
+            if result.verdict != Verdict::JE && !result.cases.iter().any(CaseResult::is_doubtful) {
                 kept.insert(key, carried);
             }
             report.add(result);
@@ -43,12 +43,12 @@ impl LastResults {
     }
 }
 
-/// Changes when anything that a check reads does. It reads the sources, but not the test data.
-pub fn state(problems: &[LoadedProblem]) -> Key {
-    Key::of(&problems.iter().map(state_of).collect::<Vec<_>>())
+/// Changes when anything that a check reads does.
+pub fn state(work: &Work, problems: &[LoadedProblem]) -> Key {
+    Key::of(&problems.iter().map(|problem| state_of(work, problem)).collect::<Vec<_>>())
 }
 
-fn state_of(problem: &LoadedProblem) -> Key {
+fn state_of(work: &Work, problem: &LoadedProblem) -> Key {
     let read = |path: &Path| Source::read(path, &problem.languages, None, Author::Setter).ok();
     let solutions = problem.setter.solutions.iter().map(|solution| {
         let source = read(&solution.source)?;
@@ -60,13 +60,14 @@ fn state_of(problem: &LoadedProblem) -> Key {
     let sources: Vec<Option<Key>> =
         solutions.chain(jury.map(|path| Some(read(path)?.key()))).collect();
     // Unpacked files are new at each load, so the zip that holds them stands for them.
-    let stamp = |path: &Path| {
-        let original = problem.shown(path);
-        Path::new(&original).ancestors().find_map(|path| Some(Stamp::of(&path.metadata().ok()?)))
+    let original = |path: &PathBuf| {
+        let shown = PathBuf::from(problem.shown(path));
+        shown.ancestors().find(|path| path.is_file()).map(Path::to_owned)
     };
-    let stamps: Vec<_> = (problem.cases.iter())
-        .map(|case| (stamp(&case.input), case.has_answer.then(|| stamp(&case.answer))))
-        .collect();
+    let paths = problem.cases.iter().flat_map(|case| [&case.input, &case.answer]);
+    let files: BTreeSet<PathBuf> = paths.filter_map(original).collect();
+    let digest = |path: &PathBuf| work.digest(&File::open(path).ok()?, path).ok();
+    let data: Vec<Option<Key>> = files.iter().map(digest).collect();
     let settings = problem.copies.shown(&format!("{:?}", (&problem.problem, &problem.languages)));
-    Key::of(&(settings, sources, stamps))
+    Key::of(&(settings, sources, data))
 }

@@ -5,11 +5,13 @@ mod manifest;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde::Serialize;
 
 use crate::atomic_file;
 use crate::error::{Context, Error, Result, refuse};
+use crate::file::lock_within;
 use crate::formats::Manifest;
 use crate::model::REPORT_VERSION;
 use crate::printable::printable;
@@ -44,7 +46,7 @@ pub fn add_problem(id: &str) -> Result<Addition> {
     let root = manifest.with_file_name("");
     // Two at once would each add to the old text, and one problem would be lost.
     let turn = File::open(root.join(".")).reading(&root)?;
-    _ = turn.lock();
+    lock_within(&turn, Duration::from_secs(10)).map_err(unwritable(&manifest))?;
     let text = manifest::with_problem(&manifest, id)?;
     for folder in ["solutions", "testdata"].map(|folder| root.join(folder).join(id)) {
         if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {

@@ -37,26 +37,33 @@ pub fn fates(
 ) -> Result<Vec<Fate>> {
     let tester = MutantTester { prepared, kills: Mutex::default() };
     let build = |fault: &Fault| prepared.build(&reference.with_text(fault.apply(reference.text())));
-    let fate = |fault, is_alone| match build(fault)? {
-        Ok(program) => tester.fate(program, fault.line, is_alone),
+    let fate = |fault, is_second_run| match build(fault)? {
+        Ok(program) => tester.fate(program, fault.line, is_second_run),
         Err(_) => Ok(Some(Fate::Uncompilable)),
     };
     let fates = work.each("trying mutants", faults, |fault| fate(fault, false))?;
     let stage =
         work.stage("confirming time limits", fates.iter().filter(|fate| fate.is_none()).count());
     let settle = |(sure, fault): (Option<Fate>, _)| {
-        let doubted = sure.is_none().then_some(Verdict::TLE);
-        let confirmed = work.confirmed(sure, doubted, || fate(fault, true))?;
-        stage.advance(doubted.iter().len());
-        Ok(confirmed.expect("alone, every verdict stands"))
+        let again = || {
+            let fate = work.second_run(|| fate(fault, true))?;
+            stage.advance(1);
+            Ok(fate.expect("in a second run, every verdict stands"))
+        };
+        sure.map_or_else(again, Ok)
     };
     fates.into_iter().zip(faults).map(settle).collect()
 }
 
 impl MutantTester<'_> {
     /// `None` after a TLE that a busy machine may have caused.
-    fn fate(&self, program: Arc<Program>, line: usize, is_alone: bool) -> Result<Option<Fate>> {
-        let trial = Trial { program: &program, overtime: !is_alone };
+    fn fate(
+        &self,
+        program: Arc<Program>,
+        line: usize,
+        is_second_run: bool,
+    ) -> Result<Option<Fate>> {
+        let trial = Trial::of(&program);
         let mut trouble = None;
         for index in self.order(line) {
             let result = self.prepared.judge(trial, &self.prepared.problem.cases[index].open()?)?;
@@ -67,11 +74,7 @@ impl MutantTester<'_> {
                         format!("case {}: {}", result.name, result.with_stderr())
                     });
                 }
-                Verdict::TLE
-                    if !is_alone && !self.prepared.used_all_overtime(&program, &result) =>
-                {
-                    return Ok(None);
-                }
+                _ if result.is_close_call && !is_second_run => return Ok(None),
                 verdict => {
                     self.kills.lock().unwrap().entry(index).or_default().push(line);
                     return Ok(Some(Fate::Killed(index, verdict)));

@@ -31,7 +31,7 @@ pub fn killer(
 ) -> Result<Option<String>> {
     for earlier in found.iter() {
         let result = prepared.judge(Trial::of(survivor), &earlier.find.case.case.open()?)?;
-        if !matches!(result.verdict, Verdict::AC | Verdict::JE) {
+        if result.verdict != Verdict::AC && !result.is_doubtful() {
             return Ok(Some(earlier.name.clone()));
         }
     }

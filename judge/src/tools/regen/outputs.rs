@@ -9,11 +9,11 @@ use crate::engine::{PreparedProblem, Work};
 use crate::error::{Context, Error, Result};
 use crate::file::past_mark;
 use crate::formats::LoadedProblem;
-use crate::model::{Case, Outcome, Ruling, Verdict};
+use crate::model::{Case, Failure, Ruling, Verdict};
 use crate::sandbox::sealed_copy;
 
 /// The change that a case needs, if any, or how the reference failed on it.
-type Attempt = Result<Option<Change>, (Verdict, String)>;
+type Attempt = Result<Option<Change>, Failure>;
 
 /// For each case, its new expected output unless the stored one is still right.
 pub(super) fn make(work: &Work, problem: &LoadedProblem) -> Result<Vec<Option<Change>>, Setback> {
@@ -27,10 +27,13 @@ pub(super) fn make(work: &Work, problem: &LoadedProblem) -> Result<Vec<Option<Ch
         attempt(&prepared, &reference, case)
     })?;
     let settle = |(attempted, case): (Attempt, &Case)| {
-        let verdict = attempted.as_ref().err().map(|(verdict, _)| *verdict);
-        let settled =
-            work.confirmed(attempted, verdict, || attempt(&prepared, &reference, case))?;
-        settled.map_err(|(verdict, message)| {
+        let settled = match attempted {
+            Err(Failure { is_close_call: true, .. }) => {
+                work.second_run(|| attempt(&prepared, &reference, case))?
+            }
+            sure => sure,
+        };
+        settled.map_err(|Failure { verdict, message, .. }| {
             let why = format!(
                 "the reference {} gets {verdict} on case {}: {message}",
                 reference.path.display(),
@@ -46,7 +49,7 @@ fn attempt(prepared: &PreparedProblem, reference: &Program, case: &Case) -> Resu
     let stored = case.open()?;
     let content = match prepared.answer(reference, &stored)? {
         Ok(content) => content,
-        Err(failed) => return Ok(Err((failed.verdict, failed.with_stderr()))),
+        Err(failed) => return Ok(Err(failed.into())),
     };
     let open = || File::open(&content).trying_to("read the reference's output");
     let made = open()?;
@@ -69,9 +72,9 @@ fn attempt(prepared: &PreparedProblem, reference: &Program, case: &Case) -> Resu
         return Ok(Ok(None));
     }
     if prepared.has_custom_checker() {
-        let Outcome { ruling, message, .. } = prepared.check(&renewed, &made)?;
-        if ruling != Ruling::Accepted {
-            return Ok(Err((Verdict::of(ruling), message)));
+        let outcome = prepared.check(&renewed, &made)?;
+        if outcome.ruling != Ruling::Accepted {
+            return Ok(Err(outcome.into()));
         }
     }
     Ok(Ok(Some(Change::new(&case.answer, case.has_answer, content)?)))

@@ -4,11 +4,13 @@ use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use tempfile::TempPath;
 
 use super::Change;
 use crate::error::{Context, Result};
+use crate::file::lock_within;
 use crate::interruption::uninterrupted;
 
 const DRAFT: &str = ".regen-";
@@ -19,10 +21,11 @@ const RANDOM_LETTERS: usize = 6;
 pub(super) fn all(cases_folder: &Path, changes: &[Change]) -> Result<()> {
     // While this is held, no other `regen` has drafts here.
     let turn = File::open(cases_folder).ok();
-    if turn.as_ref().is_some_and(|folder| folder.lock().is_ok()) {
+    let writing = |file: &Path| format!("write {}", file.display());
+    let locked = turn.as_ref().map(|folder| lock_within(folder, Duration::from_secs(60)));
+    if locked.transpose().trying_to(writing(cases_folder))? == Some(true) {
         remove_drafts(cases_folder);
     }
-    let writing = |file: &Path| format!("write {}", file.display());
     uninterrupted(|is_interrupted| {
         let mut ready = Vec::new();
         for change in changes {

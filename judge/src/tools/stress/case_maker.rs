@@ -11,7 +11,7 @@ use crate::build::Program;
 use crate::engine::{PreparedProblem, Validators};
 use crate::error::{Context, Result, refuse};
 use crate::execute::Trial;
-use crate::model::{Case, CaseResult, Outcome, Verdict};
+use crate::model::{Case, Failure, Verdict};
 
 pub struct CaseMaker<'a> {
     pub prepared: &'a PreparedProblem,
@@ -30,7 +30,7 @@ pub struct NewCase {
 pub enum Unfit {
     Invalid(String),
     /// How the reference fails on it.
-    Reference(Verdict, String),
+    Reference(Failure),
 }
 
 impl<'a> CaseMaker<'a> {
@@ -66,20 +66,20 @@ impl<'a> CaseMaker<'a> {
             let result = self.prepared.judge(Trial::of(&self.reference), &open)?;
             return Ok(match result.verdict {
                 Verdict::AC => Ok(NewCase { case, _input: input, answer: None }),
-                _ => Err(result.into()),
+                _ => Err(Unfit::Reference(result.into())),
             });
         }
         let answer = match self.prepared.answer(&self.reference, &open)? {
             Ok(answer) => answer,
-            Err(result) => return Ok(Err(result.into())),
+            Err(result) => return Ok(Err(Unfit::Reference(result.into()))),
         };
         (case.answer, case.has_answer) = (answer.to_path_buf(), true);
         self.prepared.renew_full_marks(&mut case)?;
         if self.prepared.has_custom_checker() {
             let output = File::open(&answer).trying_to("read the reference's output")?;
-            let Outcome { ruling, message, .. } = self.prepared.check(&case.open()?, &output)?;
-            if Verdict::of(ruling) != Verdict::AC {
-                return Ok(Err(Unfit::Reference(Verdict::of(ruling), message)));
+            let outcome = self.prepared.check(&case.open()?, &output)?;
+            if Verdict::of(outcome.ruling) != Verdict::AC {
+                return Ok(Err(Unfit::Reference(outcome.into())));
             }
         }
         Ok(Ok(NewCase { case, _input: input, answer: Some(answer) }))
@@ -89,11 +89,5 @@ impl<'a> CaseMaker<'a> {
 impl NewCase {
     pub fn answer(&self) -> Option<&Path> {
         self.answer.as_deref()
-    }
-}
-
-impl From<CaseResult> for Unfit {
-    fn from(result: CaseResult) -> Self {
-        Self::Reference(result.verdict, result.with_stderr())
     }
 }

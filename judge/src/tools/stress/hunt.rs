@@ -17,7 +17,7 @@ use crate::engine::{PreparedProblem, Work};
 use crate::error::{Context, Error, Result, refuse};
 use crate::execute::{Trial, jury};
 use crate::file::rewound;
-use crate::model::{CaseResult, Problem, Verdict};
+use crate::model::{CaseResult, Failure, Problem, Verdict};
 use crate::units::{MIB, show_size};
 
 const SEEDS_PER_JOB: u64 = 32;
@@ -63,7 +63,7 @@ pub struct Find {
 /// What ends a hunt, unless it is a TLE that does not happen again.
 enum Stop {
     Failure(Box<(NewCase, CaseResult)>),
-    Reference(Verdict, String),
+    Reference(Failure),
 }
 
 pub fn choose_generator(problem: &Problem, given: Option<&Path>) -> Result<PathBuf> {
@@ -147,7 +147,7 @@ impl<'a> Hunter<'a> {
         self.note_variety(seed, &input).trying_to("read a generated input")?;
         let new = match self.case_maker.admit(&format!("seed {seed}"), rewound(&input)?)? {
             Ok(new) => new,
-            Err(Unfit::Reference(verdict, why)) => return Ok(Some(Stop::Reference(verdict, why))),
+            Err(Unfit::Reference(failure)) => return Ok(Some(Stop::Reference(failure))),
             Err(Unfit::Invalid(why)) => refuse!(Problem:
                 "the generator {} made an invalid input for seed {seed}: {why}\nmend the generator, or the validator if it is wrong",
                 self.generator.path.display()
@@ -174,12 +174,14 @@ impl<'a> Hunter<'a> {
         seed: u64,
         stop: Stop,
     ) -> Result<Option<(NewCase, CaseResult)>> {
-        let verdict = match &stop {
-            Stop::Failure(failure) => failure.1.verdict,
-            Stop::Reference(verdict, _) => *verdict,
+        let is_close_call = match &stop {
+            Stop::Failure(failure) => failure.1.is_close_call,
+            Stop::Reference(failure) => failure.is_close_call,
         };
-        let stop =
-            self.work.confirmed(Some(stop), Some(verdict), || self.try_seed(program, seed))?;
+        let stop = match is_close_call {
+            true => self.work.second_run(|| self.try_seed(program, seed))?,
+            false => Some(stop),
+        };
         let unjudged = |path: &Path, why: String| {
             Err(Error::Judge(format!(
                 "{} could not be judged on seed {seed}: {why}",
@@ -193,9 +195,11 @@ impl<'a> Hunter<'a> {
                 unjudged(&program.path, failure.1.with_stderr())
             }
             Some(Stop::Failure(failure)) => Ok(Some(*failure)),
-            Some(Stop::Reference(Verdict::JE, why)) => unjudged(reference, why),
-            Some(Stop::Reference(verdict, why)) => refuse!(Problem:
-                "the reference {} gets {verdict} on seed {seed}: {why}\nmend the reference, or the generator if its input is not valid",
+            Some(Stop::Reference(Failure { verdict: Verdict::JE, message, .. })) => {
+                unjudged(reference, message)
+            }
+            Some(Stop::Reference(Failure { verdict, message, .. })) => refuse!(Problem:
+                "the reference {} gets {verdict} on seed {seed}: {message}\nmend the reference, or the generator if its input is not valid",
                 reference.display()
             ),
         }
@@ -240,19 +244,16 @@ impl<'a> Hunter<'a> {
     fn shrink(&self, program: &Program, find: &mut Find, time: Duration) -> Result<Option<String>> {
         let (prepared, verdict) = (self.case_maker.prepared, find.result.verdict);
         let name = &find.result.name;
-        let fails_alike = |input: &[u8], overtime: bool| -> Result<_> {
+        let fails_alike = |input: &[u8]| -> Result<_> {
             let Ok(new) = self.case_maker.admit(name, input)? else { return Ok(None) };
-            let result = prepared.judge(Trial { program, overtime }, &new.case.open()?)?;
+            let result = prepared.judge(Trial::of(program), &new.case.open()?)?;
             // Shrunk to the very limit, a slow run would fail only now and then.
-            let is_idle = result.cpu_ms / 1000.0 < prepared.limits(program).cpu.as_secs_f64();
-            let is_firm = !overtime || is_idle || prepared.used_all_overtime(program, &result);
-            Ok((result.verdict == verdict && is_firm).then_some((new, result)))
+            Ok((result.verdict == verdict && !result.is_close_call).then_some((new, result)))
         };
         let (deadline, mut is_late, mut smallest) = (Instant::now() + time, false, None);
         let input = shrink(find.input.clone(), (2 * self.work.settings.jobs).min(32), |inputs| {
             // A validator may well crash on a mangled input, which refuses it like any other way.
-            let attempt =
-                |input: &Vec<u8>| Ok(fails_alike(input, verdict == Verdict::TLE).unwrap_or(None));
+            let attempt = |input: &Vec<u8>| Ok(fails_alike(input).unwrap_or(None));
             let search = match Instant::now() < deadline {
                 true => first_find(self.work, inputs, deadline, attempt)?,
                 false => Search::OutOfTime(0),
@@ -269,12 +270,6 @@ impl<'a> Hunter<'a> {
                 }
             })
         })?;
-        if verdict == Verdict::TLE && smallest.is_some() {
-            smallest = self.work.confirmed(None, Some(verdict), || fails_alike(&input, false))?;
-            if smallest.is_none() {
-                return Ok(Some("not shrunk: the smaller input was in time when run alone".into()));
-            }
-        }
         if let Some((case, result)) = smallest {
             (find.input_bytes, find.input, find.case, find.result) =
                 (input.len(), input, case, result);

@@ -56,14 +56,3 @@ pub fn stress(
         saved: None,
     })
 }
-
-impl Stress {
-    /// Writes the failing input, if one was found.
-    pub fn save(&mut self, path: &Path) -> Result<()> {
-        let (Some(find), shown) = (&self.found, path.to_string_lossy()) else { return Ok(()) };
-        std::fs::write(path, &find.input)
-            .map_err(|cause| Error::Usage(format!("cannot write {shown}: {cause}")))?;
-        self.saved = Some(shown.into_owned());
-        Ok(())
-    }
-}

@@ -54,3 +54,14 @@ fn refuses(files: &Files, rows: &[(&str, &str, &str, &str)]) {
         dir.write(format!("p/{name}"), text);
     }
 }
+
+#[test]
+fn a_huge_descriptor_is_refused_by_its_size_before_it_is_parsed() {
+    for (name, part, limit) in
+        [("problem.json", "{\"\":0},", "1 MiB"), ("problem.xml", "<a/>", "4 MiB")]
+    {
+        let dir = TestDir::new();
+        dir.write(format!("p/{name}"), part.repeat(16_000_000 / part.len()));
+        dir.judge("check p").exits(2).says(name).says(&format!("may have at most {limit}"));
+    }
+}

@@ -38,16 +38,17 @@ fn commands_that_make_no_report_refuse_its_flags() {
 #[test]
 fn a_file_is_replaced_whole_and_keeps_its_link_and_permissions() {
     let dir = TestDir::with_sums();
-    let real = dir.write("real.csv", "old").path("real.csv");
+    let old = "person,sum,total,notes\n";
+    let real = dir.write("real.csv", old).path("real.csv");
     fs::set_permissions(&real, PermissionsExt::from_mode(0o640)).unwrap();
     std::os::unix::fs::symlink("real.csv", dir.path("link.csv")).unwrap();
     let reader = File::open(&real).unwrap();
     dir.judge("run cases missing.c --csv link.csv").exits(2);
-    assert_eq!(dir.read("real.csv"), "old");
+    assert_eq!(dir.read("real.csv"), old);
     dir.judge("run cases sum.c --csv link.csv").exits(0);
     assert!(dir.path("link.csv").is_symlink() && dir.read("real.csv").contains("sum.c,AC"));
     assert_eq!(real.metadata().unwrap().mode() & 0o777, 0o640);
-    assert_eq!(std::io::read_to_string(reader).unwrap(), "old");
+    assert_eq!(std::io::read_to_string(reader).unwrap(), old);
 }
 
 #[test]
