@@ -55,7 +55,7 @@ function caseRow(judged, isOpen) {
   const line = [
     badge(judged.verdict),
     element("span", "name", judged.name),
-    element("span", "faint", `${judged.cpu_ms.toFixed(1)} ms · ${size(judged.memory_kib)}`),
+    element("span", "faint", judged.hidden ? "secret" : `${judged.cpu_ms.toFixed(1)} ms · ${size(judged.memory_kib)}`),
   ];
   if (!parts.length) return element("div", "case line", ...line);
   const row = element("details", "case", element("summary", "line", ...line), ...parts);
@@ -91,6 +91,7 @@ async function run() {
   try {
     let submission = await call("v1/submissions?wait=true", request);
     while (submission.status !== "done") {
+      if (submission.status === "cancelled") throw new Error("The run was cancelled.");
       await new Promise((resolve) => setTimeout(resolve, 1000));
       submission = await call(`v1/submissions/${submission.token}?wait=true`);
     }

@@ -43,6 +43,15 @@ impl Caps {
         self.max_memory_mib * MIB
     }
 
+    pub fn max_request_bytes(&self) -> usize {
+        (self.max_request_mib * MIB) as usize
+    }
+
+    /// Enough for the most cases, and for any files and `id` beside them.
+    pub fn max_json_values(&self) -> usize {
+        self.max_cases.saturating_mul(8).saturating_add(20_000)
+    }
+
     /// What the highest time limit has by default.
     pub fn max_idle_limit(&self) -> Duration {
         self.max_time_limit * 3 + Duration::from_secs(1)

@@ -35,7 +35,7 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "URL", env = "JUDGE_DATABASE", hide_env_values = true)]
     pub database: Option<String>,
 
-    /// How many submissions to judge at once; 0 only takes requests [default: one for each core]
+    /// How many programs to run at once; 0 only takes requests [default: one for each core]
     #[arg(long, global = true, value_name = "N", value_parser = value_parser!(u32).range(..=1024))]
     pub workers: Option<u32>,
 
@@ -79,6 +79,10 @@ pub struct Timing {
     #[arg(long, global = true, value_name = "TIME", default_value = "10s")]
     #[arg(value_parser = humantime::parse_duration)]
     pub grace: Duration,
+
+    /// The most that a submission with its own cases may take on the clock, once a worker has it
+    #[arg(long, global = true, value_name = "TIME", default_value = "5min", value_parser = period)]
+    pub max_total_time: Duration,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

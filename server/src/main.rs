@@ -3,7 +3,10 @@
 //! `http/` and `judge0/` put requests into `store/`, the queue. `worker` takes them out, judges
 //! them through the `judge` library, and puts the results back. The two sides share nothing else,
 //! so they can be in one process or on many machines.
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
+
+#[cfg(panic = "abort")]
+compile_error!("a panic must unwind, so that it fails one submission and not the whole server");
 
 /// Writes a line on standard error, and goes on if that is closed.
 macro_rules! log {
@@ -17,14 +20,16 @@ mod caps;
 mod flags;
 mod http;
 mod judge0;
+mod memory;
 mod metrics;
+mod size;
 mod store;
 mod worker;
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -39,6 +44,7 @@ use caps::Caps;
 use flags::Flags;
 use http::Access;
 use judge0::AllowedHost;
+use memory::Memory;
 use metrics::Metrics;
 use store::{Location, Store};
 use worker::Worker;
@@ -55,6 +61,9 @@ pub struct App {
     caps: Caps,
     callback_hosts: Vec<AllowedHost>,
     metrics: Metrics,
+    memory: Memory,
+    /// Why the worker takes no submissions, while that is so.
+    worker_trouble: Mutex<Option<String>>,
     /// Cancelled once this process will finish nothing more, so that no client waits on.
     stopped: CancellationToken,
 }
@@ -62,7 +71,11 @@ pub struct App {
 fn main() -> ExitCode {
     judge::init();
     let flags = Flags::parse();
-    let runtime = tokio::runtime::Runtime::new().context("cannot start threads");
+    memory::return_large_blocks();
+    // Few, as each may be unpacking a request. Programs are judged on other threads.
+    let runtime =
+        tokio::runtime::Builder::new_multi_thread().worker_threads(4).enable_all().build();
+    let runtime = runtime.context("cannot start threads");
     let ended = runtime.and_then(|runtime| {
         let ended = runtime.block_on(run(flags));
         // A case of a submission that was handed back may still be running. It ends with the process.
@@ -104,6 +117,8 @@ async fn run(flags: Flags) -> Result<()> {
         caps: flags.caps,
         callback_hosts: flags.allow_callback.clone(),
         metrics: Metrics::default(),
+        memory: Memory::new(flags.caps.max_request_bytes()),
+        worker_trouble: Mutex::default(),
         stopped: CancellationToken::new(),
     });
     log!("database: {location}");
@@ -155,11 +170,8 @@ fn require_hidden(
     location: &Location,
     token_file: Option<&Path>,
 ) -> judge::Result<()> {
-    let database = match location {
-        Location::Sqlite(path) => Some(path.as_path()),
-        Location::Postgres(_) => None,
-    };
-    database
+    location
+        .file()
         .into_iter()
         .chain(token_file)
         .try_for_each(|path| engine.require_hidden(problems, path))

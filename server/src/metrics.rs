@@ -39,7 +39,7 @@ impl Default for Metrics {
             queued: add(to, "queued", "Submissions that wait for a worker", Gauge::default()),
             running: add(to, "running", "Submissions that a worker holds", Gauge::default()),
             oldest: add(to, "oldest_seconds", "Age of the oldest unfinished one", Gauge::default()),
-            slots: add(to, "worker_slots", "How many the live workers can hold", Gauge::default()),
+            slots: add(to, "worker_slots", "How many programs can run at once", Gauge::default()),
             responses: add(to, "responses", "HTTP responses, by status", Family::default()),
             results: add(to, "results", "Results stored, by verdict", Family::default()),
             retries: add(to, "retries", "Submissions taken after a failed try", Counter::default()),

@@ -30,6 +30,8 @@ fn main() {
         ("dialogue", dialogue::round_trips),
         ("batch", service::batch_request),
         ("server", service::server_throughput),
+        ("neighbours", service::beside_long_submissions),
+        ("looping", service::looping_programs),
         ("endurance", service::server_endurance),
         ("busy", steady::busy_machine),
         ("overshoot", steady::overshoot),

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::bench::{Bench, SUM, compare};
+use crate::steady::SPIN;
 
 const CASES: usize = 20;
 const CLIENTS: usize = 16;
@@ -29,12 +30,18 @@ fn assert_accepted(result: &Value) {
 
 /// A whole `judge batch`, from its start to its end.
 fn batch(bench: &Bench, requests: &[String]) {
+    results(bench, "", requests).iter().for_each(assert_accepted);
+}
+
+fn results(bench: &Bench, flags: &str, requests: &[String]) -> Vec<Value> {
     bench.write("requests", requests.join("\n"));
-    let mut command = bench.judge_command("batch --no-cache");
+    let mut command = bench.judge_command(&format!("batch --no-cache {flags}"));
     command.stdin(File::open(bench.path("requests")).unwrap()).stdout(Stdio::piped());
     let output = command.output().unwrap().stdout;
     let results = output.lines().map(|line| serde_json::from_str(&line.unwrap()).unwrap());
-    assert_eq!(results.inspect(assert_accepted).count(), requests.len());
+    let results: Vec<Value> = results.collect();
+    assert_eq!(results.len(), requests.len());
+    results
 }
 
 pub fn batch_request() {
@@ -80,6 +87,51 @@ pub fn server_throughput() {
         ],
     );
     println!("{}", percentiles(waits.into_inner().unwrap().split_off(SUBMISSIONS)));
+}
+
+/// The ideal runs each program once and stops it at the limit, with both slots always in use.
+pub fn looping_programs() {
+    const REQUESTS: usize = 100;
+    let bench = &Bench::new();
+    let looping =
+        json!({"language": "c", "source": SPIN, "cases": [{}], "time_limit": 1}).to_string();
+    let requests: Vec<String> =
+        (0..REQUESTS).map(|n| if n % 5 == 0 { looping.clone() } else { request(SUM, 1) }).collect();
+    let quick: Vec<String> = requests.iter().filter(|one| **one != looping).cloned().collect();
+    let ideal = || {
+        batch(bench, &quick);
+        std::thread::sleep(Duration::from_secs((REQUESTS - quick.len()) as u64) / 2);
+    };
+    let judged = || {
+        let timeouts =
+            results(bench, "-j 2", &requests).into_iter().filter(|one| one["verdict"] == "TLE");
+        assert_eq!(timeouts.count(), REQUESTS - quick.len());
+    };
+    compare(
+        3,
+        &[("the ideal", &ideal), ("judge batch -j 2, where 20 of 100 programs loop", &judged)],
+    );
+}
+
+/// How long a new C program of one case takes on a server with two workers.
+pub fn beside_long_submissions() {
+    const SLEEP: &str = "#include <unistd.h>\nint main(void) { pause(); }";
+    for (neighbours, count, source, cases, limit) in [
+        ("nothing", 0, SPIN, 1, 5),
+        ("one that spins on 10 cases under a limit of 5 s", 1, SPIN, 10, 5),
+        ("one that sleeps on 1,000 cases", 1, SLEEP, 1000, 2),
+        ("four that sleep for 4 s on each of 1,000 cases", 4, SLEEP, 1000, 1),
+    ] {
+        let bench = &Bench::new();
+        let server = Server::start(bench, "--workers 2");
+        let long = json!({"language": "c", "source": source, "cases": vec![json!({}); cases], "time_limit": limit});
+        (0..count).for_each(|_| _ = server.post("", &long.to_string()));
+        let wait = |number| {
+            std::thread::sleep(Duration::from_secs(1));
+            server.judge(&request(&format!("{SUM}// {number}\n"), 1))
+        };
+        println!("beside {neighbours}: {}", percentiles((0..15).map(wait).collect()));
+    }
 }
 
 pub fn server_endurance() {
@@ -144,14 +196,19 @@ impl Server {
     }
 
     fn judge(&self, request: &str) -> Duration {
-        let (started, length, mut answer) = (Instant::now(), request.len(), String::new());
-        let head = "POST /v1/submissions?wait=true HTTP/1.0\r\nHost: localhost\r\nContent-Length";
+        let started = Instant::now();
+        assert_accepted(&self.post("?wait=true", request)["result"]);
+        started.elapsed()
+    }
+
+    fn post(&self, query: &str, request: &str) -> Value {
+        let (length, mut answer) = (request.len(), String::new());
+        let head =
+            format!("POST /v1/submissions{query} HTTP/1.0\r\nHost: localhost\r\nContent-Length");
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.write_all(format!("{head}: {length}\r\n\r\n{request}").as_bytes()).unwrap();
         stream.read_to_string(&mut answer).unwrap();
-        let body: Value = serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap();
-        assert_accepted(&body["result"]);
-        started.elapsed()
+        serde_json::from_str(answer.split_once("\r\n\r\n").unwrap().1).unwrap()
     }
 }
 

@@ -7,7 +7,7 @@ use crate::bench::{Bench, median};
 
 const TIERS: [&str; 2] = ["namespaces", "landlock"];
 /// Ends by itself, should the benchmark be killed.
-const SPIN: &str = "#include <unistd.h>\nint main(void) { alarm(300); for (;;) {} }";
+pub const SPIN: &str = "#include <unistd.h>\nint main(void) { alarm(300); for (;;) {} }";
 
 struct Load(Vec<Child>);
 
@@ -55,12 +55,13 @@ pub fn overshoot() {
     bench.write_sums("cases", 100);
     bench.write("spin.c", SPIN);
     for tier in TIERS {
-        let result = &bench.report(&format!("run cases spin.c --time-limit 0.1 --sandbox {tier}"))
-            ["results"][0];
+        let result = &bench
+            .report(&format!("run cases spin.c --time-limit 0.1 --no-cache --sandbox {tier}"))["results"]
+            [0];
         let (usual, worst) =
-            (median(cpu_times(result)) - 100.0, cpu_times(result).fold(0.0, f64::max) - 100.0);
+            (median(cpu_times(result)) - 200.0, cpu_times(result).fold(0.0, f64::max) - 200.0);
         println!(
-            "{tier}: 100 spinning runs went past 100 ms by {usual:.1} ms (median), {worst:.1} ms at worst"
+            "{tier}: 100 spinning runs went past the end of overtime by {usual:.1} ms (median), {worst:.1} ms at worst"
         );
     }
 }

@@ -162,7 +162,7 @@ pub fn slow_once(dir: &TestDir, ms: u32) -> String {
 #[test]
 fn a_tle_that_does_not_happen_again_is_no_find() {
     let dir = problem("time_limit = '100ms'");
-    dir.write("zero.c", largest("0", &slow_once(&dir, 900)));
+    dir.write("zero.c", largest("0", &slow_once(&dir, 110)));
     assert_is_one_negative_number(&found(&dir, "zero.c --sandbox none"), "WA");
     assert!(dir.path("mark").exists());
 }

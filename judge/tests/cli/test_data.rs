@@ -306,6 +306,8 @@ fn programs_share_a_large_input_and_none_can_change_it_for_another() {
         fchmod(0, 0); write(0, \"y\", 1); lseek(0, 5, SEEK_SET); fcntl(0, F_SETFL, O_APPEND);";
     dir.write_c("count.c", count).write_c("spoil.c", spoil);
     dir.write_c("inode.c", "struct stat about; fstat(0, &about); printf(\"%lu\", about.st_ino);");
+    // A file is known by its times, and so shared, only once they can no longer repeat.
+    std::thread::sleep(std::time::Duration::from_secs(3));
     let report = dir.report("run cases count.c spoil.c count.c inode.c ./inode.c -j 1 --no-cache");
     assert_eq!(column(&report["results"], "verdict"), ["AC", "WA", "AC", "WA", "WA"]);
     let [one, other] =

@@ -5,13 +5,17 @@ use axum::extract::rejection::QueryRejection;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use judge::{Error, ErrorKind, Reply};
-use serde_json::{Value, json};
+use serde_json::json;
+use serde_json::value::RawValue;
+
+use crate::memory::{Busy, FREE_BYTES};
+use crate::store;
 
 pub struct Failure {
     status: StatusCode,
-    error: Error,
+    pub error: Error,
     /// That of the request, where it could be read.
-    id: Value,
+    id: Box<RawValue>,
 }
 
 /// The same as `{"error": "…"}`.
@@ -19,7 +23,16 @@ pub struct Judge0Failure(pub Failure);
 
 impl Failure {
     pub fn usage(status: StatusCode, message: impl Into<String>) -> Self {
-        Self { status, error: Error::new(ErrorKind::Usage, message), id: Value::Null }
+        Self::new(status, ErrorKind::Usage, message.into())
+    }
+
+    /// A refusal has no share of the server's memory, and may quote the request, so it is kept short.
+    fn new(status: StatusCode, kind: ErrorKind, message: String) -> Self {
+        Self { status, error: Error::new(kind, format!("{message:.2000}")), id: Box::default() }
+    }
+
+    pub fn bad_request(message: impl Into<String>) -> Self {
+        Self::usage(StatusCode::BAD_REQUEST, message)
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -31,26 +44,33 @@ impl Failure {
     }
 
     pub fn unavailable(message: impl Into<String>) -> Self {
-        let error = Error::new(ErrorKind::Judge, message);
-        Self { status: StatusCode::SERVICE_UNAVAILABLE, error, id: Value::Null }
+        Self::new(StatusCode::SERVICE_UNAVAILABLE, ErrorKind::Judge, message.into())
     }
 
-    pub fn with_id(self, id: Value) -> Self {
-        Self { id, ..self }
+    pub fn with_id(self, id: Box<RawValue>) -> Self {
+        if id.get().len() > FREE_BYTES { self } else { Self { id, ..self } }
     }
 }
 
 impl From<sqlx::Error> for Failure {
     fn from(cause: sqlx::Error) -> Self {
         log!("cannot answer a request: {cause}");
-        Self::unavailable("the database does not answer; try again")
+        Self::unavailable(store::explained(&cause))
+    }
+}
+
+impl From<Busy> for Failure {
+    fn from(_: Busy) -> Self {
+        Self::unavailable(
+            "other clients' requests and results fill this server's memory; try again",
+        )
     }
 }
 
 impl From<serde_json::Error> for Failure {
     fn from(cause: serde_json::Error) -> Self {
-        let error = Error::new(ErrorKind::Judge, format!("cannot read what is stored: {cause}"));
-        Self { status: StatusCode::INTERNAL_SERVER_ERROR, error, id: Value::Null }
+        let why = format!("cannot read what is stored: {cause}");
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, ErrorKind::Judge, why)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The HTTP side: one table of routes, from which both the router and /openapi.json are made.
 
 mod access;
+mod body;
+mod connection;
 mod failure;
 mod operations;
 mod route;
@@ -8,22 +10,21 @@ mod v1;
 
 use std::sync::Arc;
 
-use axum::extract::{DefaultBodyLimit, FromRequest, Request, State};
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::Router;
+use axum::extract::{Request, State};
+use axum::http::{HeaderValue, header};
 use axum::middleware::{self, Next};
-use axum::response::{IntoResponse, Response};
-use axum::serve::ListenerExt;
-use axum::{Router, body::Bytes};
-use tokio::net::TcpListener;
-use tokio_util::sync::CancellationToken;
+use axum::response::Response;
 use uuid::Uuid;
 
 pub use access::Access;
+pub use body::JsonBytes;
+pub use connection::serve;
 pub use failure::{Failure, Judge0Failure};
 pub use route::Route;
 
-use crate::caps::MIB;
-use crate::store::{Api, NewSubmission, Progress, Status};
+use crate::size::Size;
+use crate::store::{Api, NewSubmission, Progress};
 use crate::{App, judge0};
 
 pub type Shared = State<Arc<App>>;
@@ -54,18 +55,8 @@ pub fn router(app: Arc<App>, access: Access, takes_requests: bool) -> Router {
     }
     router
         .fallback(async || Failure::not_found("there is no such route; /openapi.json lists them"))
-        .layer(DefaultBodyLimit::max((app.caps.max_request_mib * MIB) as usize))
         .layer(middleware::from_fn_with_state(app.clone(), finish_response))
         .with_state(app)
-}
-
-pub async fn serve(listener: TcpListener, router: Router, stopping: CancellationToken) {
-    if let Ok(address) = listener.local_addr() {
-        log!("listening on http://{address}");
-    }
-    let listener = listener.tap_io(|stream| _ = stream.set_nodelay(true));
-    // It ends only by the signal, and never with an error.
-    _ = axum::serve(listener, router).with_graceful_shutdown(stopping.cancelled_owned()).await;
 }
 
 async fn finish_response(State(app): Shared, request: Request, next: Next) -> Response {
@@ -82,27 +73,11 @@ async fn finish_response(State(app): Shared, request: Request, next: Next) -> Re
 }
 
 impl App {
-    /// A request's body, whatever type it claims, as `curl -d` calls JSON a form.
-    pub async fn read_body(&self, request: Request) -> Result<Bytes, Failure> {
-        Bytes::from_request(request, &()).await.map_err(|refusal| {
-            let cause = refusal.body_text();
-            match refusal.into_response().status() {
-                status @ StatusCode::PAYLOAD_TOO_LARGE => {
-                    let cap = self.caps.max_request_mib;
-                    Failure::usage(
-                        status,
-                        format!("the request is over this server's cap of {cap} MiB"),
-                    )
-                }
-                status => Failure::usage(status, cause),
-            }
-        })
-    }
-
-    /// Whether a request is within the caps, and names a language and a problem that there are.
-    pub fn admit(&self, request: &judge::Request) -> Result<(), String> {
+    /// A request must be within the caps, and name a language and a problem that there are.
+    pub fn admit(&self, request: &judge::Request, body_bytes: usize) -> Result<Size, String> {
         self.caps.check(request)?;
-        self.problems.validate(request).map_err(|error| error.message)
+        self.problems.validate(request).map_err(|error| error.message)?;
+        Ok(Size::of(request, body_bytes, &self.problems))
     }
 
     pub async fn enqueue(&self, api: Api, new: &[NewSubmission]) -> Result<(), Failure> {
@@ -115,30 +90,26 @@ impl App {
         }
     }
 
-    pub async fn look_up(
-        &self,
-        api: Api,
-        token: &str,
-        with_request: bool,
-    ) -> Result<(Uuid, Progress), Failure> {
-        if let Ok(token) = token.parse()
-            && let Some(progress) =
-                self.store.progress_of_all(api, &[token], with_request).await?.remove(&token)
-        {
-            return Ok((token, progress));
+    pub async fn look_up(&self, api: Api, token: &str) -> Result<Progress, Failure> {
+        match token.parse() {
+            Ok(token) => self.store.progress(api, token).await?.ok_or_else(|| self.unknown_token()),
+            Err(_) => Err(self.unknown_token()),
         }
-        let keep = humantime::format_duration(self.caps.keep);
-        Err(Failure::not_found(format!("no submission has this token; results stay for {keep}")))
     }
 
-    /// Waits through a restart of the database too. `None` if this server stops first: the client
-    /// must still get its token then.
-    pub async fn wait_until_done(&self, api: Api, token: Uuid) -> Option<Progress> {
+    pub fn unknown_token(&self) -> Failure {
+        let keep = humantime::format_duration(self.caps.keep);
+        Failure::not_found(format!("no submission has this token; results stay for {keep}"))
+    }
+
+    /// Waits until it is done or cancelled, through a restart of the database too. `None` if this
+    /// server stops first: the client must still get its token then.
+    pub async fn wait_until_over(&self, api: Api, token: Uuid) -> Option<Progress> {
         let (mut listener, wanted) = (self.store.wakeups.listen_for_done(), token.to_string());
         loop {
             let is_last_look = self.stopped.is_cancelled();
             match self.store.progress(api, token).await {
-                Ok(Some(progress)) if progress.status == Status::Done => return Some(progress),
+                Ok(Some(progress)) if progress.status.is_final() => return Some(progress),
                 Ok(None) => return None,
                 _ if is_last_look => return None,
                 _ => {

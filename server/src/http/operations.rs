@@ -9,7 +9,8 @@ use super::{Failure, Route, Shared, all_routes, route};
 
 pub fn monitoring() -> Vec<Route> {
     vec![
-        Route::get("/healthz", "200 if the database answers, else 503", health).public(),
+        Route::get("/healthz", "200 if this process can do its work, else 503 and why", health)
+            .public(),
         Route::get("/metrics", "Figures for Prometheus", metrics),
     ]
 }
@@ -34,7 +35,8 @@ pub fn documents() -> Vec<Route> {
 
 async fn health(State(app): Shared) -> Result<&'static str, Failure> {
     app.store.ping().await?;
-    Ok("ok\n")
+    let trouble = app.store.trouble().or_else(|| app.worker_trouble.lock().unwrap().clone());
+    trouble.map_or(Ok("ok\n"), |why| Err(Failure::unavailable(why)))
 }
 
 async fn metrics(State(app): Shared) -> Result<impl IntoResponse, Failure> {

@@ -43,6 +43,14 @@ impl Route {
         Self::new("post", path, summary, routing::post(handler))
     }
 
+    pub fn delete<T: 'static>(
+        path: &'static str,
+        summary: &'static str,
+        handler: impl Handler<T, Arc<App>>,
+    ) -> Self {
+        Self::new("delete", path, summary, routing::delete(handler))
+    }
+
     fn new(
         method: &'static str,
         path: &'static str,

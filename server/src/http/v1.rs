@@ -9,9 +9,9 @@ use judge::{Language, Problem, Reply};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use uuid::Uuid;
 
-use super::{Failure, Route, Shared};
+use super::{Failure, JsonBytes, Route, Shared};
+use crate::App;
 use crate::store::{Api, NewSubmission, Progress, Status};
 
 pub fn routes() -> Vec<Route> {
@@ -23,6 +23,8 @@ pub fn routes() -> Vec<Route> {
         Route::get("/v1/submissions/{token}", "A submission's status and result", show)
             .query::<Options>()
             .gives::<Submission>(),
+        Route::delete("/v1/submissions/{token}", "Cancel a submission, unless it is done", cancel)
+            .gives::<Submission>(),
         Route::get("/v1/languages", "The languages that the live workers have", languages)
             .gives::<Vec<Language>>(),
         Route::get("/v1/problems", "The stored problems", problems).gives::<Vec<Problem>>(),
@@ -32,7 +34,7 @@ pub fn routes() -> Vec<Route> {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Options {
-    /// Answer only when the submission is done.
+    /// Answer only when the submission is done or cancelled.
     #[serde(default)]
     wait: bool,
 }
@@ -47,46 +49,61 @@ struct Submission {
     result: Option<Box<RawValue>>,
 }
 
-impl Submission {
-    fn new(token: Uuid, progress: Option<Progress>) -> Result<Json<Self>, Failure> {
-        let (status, result) =
-            progress.map_or((Status::Queued, None), |progress| (progress.status, progress.result));
-        let result = result.map(RawValue::from_string).transpose()?;
-        Ok(Json(Self { token: token.to_string(), status, result }))
-    }
-}
-
 async fn create(
     State(app): Shared,
     options: Result<Query<Options>, QueryRejection>,
     request: Request,
 ) -> Result<impl IntoResponse, Failure> {
-    let body = app.read_body(request).await?;
-    let wait = options?.wait;
-    let admitted = judge::Request::from_json(&body)
-        .map_err(|error| error.message)
-        .and_then(|request| app.admit(&request).map(|()| request.id));
-    let id = admitted.map_err(|why| Failure::invalid(why).with_id(judge::Request::id_in(&body)))?;
-    let new = [NewSubmission::new(String::from_utf8_lossy(&body).into(), None)];
-    app.enqueue(Api::V1, &new).await.map_err(|failure| failure.with_id(id))?;
-    // A client may wait for long, and its request may be large.
-    let token = new[0].token;
-    drop((body, new));
-    let progress = if wait { app.wait_until_done(Api::V1, token).await } else { None };
+    let mut body = app.read_body(request).await?;
+    let (wait, id) = (options?.wait, judge::Request::id_in(&body.bytes));
+    let stored = async {
+        let size = judge::Request::from_json(&body.bytes)
+            .map_err(|error| error.message)
+            .and_then(|request| app.admit(&request, body.bytes.len()))
+            .map_err(Failure::invalid)?;
+        let text = String::from_utf8(std::mem::take(&mut body.bytes)).expect("it was read as JSON");
+        let new = [NewSubmission::new(text, size, None)];
+        app.enqueue(Api::V1, &new).await.map(|()| new[0].token)
+    };
+    let token = stored.await.map_err(|failure| failure.with_id(id))?;
+    drop(body);
+    let progress = if wait { app.wait_until_over(Api::V1, token).await } else { None };
+    // It is stored, so whatever else goes wrong, the client must get its token.
+    let answer = match progress {
+        Some(progress) => shown(&app, &progress).await.ok().map(IntoResponse::into_response),
+        None => None,
+    };
+    let queued = Submission { token: token.to_string(), status: Status::Queued, result: None };
     let place = [(header::LOCATION, format!("/v1/submissions/{token}"))];
-    Ok((StatusCode::CREATED, place, Submission::new(token, progress)?))
+    Ok((StatusCode::CREATED, place, answer.unwrap_or_else(|| Json(queued).into_response())))
 }
 
 async fn show(
     State(app): Shared,
     Path(token): Path<String>,
     options: Result<Query<Options>, QueryRejection>,
-) -> Result<Json<Submission>, Failure> {
-    let (token, mut progress) = app.look_up(Api::V1, &token, false).await?;
-    if options?.wait && progress.status != Status::Done {
-        progress = app.wait_until_done(Api::V1, token).await.unwrap_or(progress);
+) -> Result<JsonBytes, Failure> {
+    let mut progress = app.look_up(Api::V1, &token).await?;
+    if options?.wait && !progress.status.is_final() {
+        progress = app.wait_until_over(Api::V1, progress.token).await.unwrap_or(progress);
     }
-    Submission::new(token, Some(progress))
+    shown(&app, &progress).await
+}
+
+async fn cancel(State(app): Shared, Path(token): Path<String>) -> Result<JsonBytes, Failure> {
+    app.store.cancel(app.look_up(Api::V1, &token).await?.token).await?;
+    shown(&app, &app.look_up(Api::V1, &token).await?).await
+}
+
+async fn shown(app: &App, progress: &Progress) -> Result<JsonBytes, Failure> {
+    let json = async {
+        let contents = app.store.contents(std::slice::from_ref(progress), false).await?;
+        let result = contents.into_values().next().ok_or_else(|| app.unknown_token())?.result;
+        let result = result.map(RawValue::from_string).transpose()?;
+        let (token, status) = (progress.token.to_string(), progress.status);
+        Ok(serde_json::to_vec(&Submission { token, status, result })?)
+    };
+    app.answer(progress.result_bytes, json).await
 }
 
 async fn languages(State(app): Shared) -> Result<Json<Vec<Language>>, Failure> {

@@ -94,9 +94,9 @@ async fn send(app: &App, agent: ureq::Agent, callback: &Callback) -> anyhow::Res
     let url = allowed_url(&callback.url, &app.callback_hosts).map_err(anyhow::Error::msg)?;
     let progress = app.store.progress(Api::Judge0, callback.token.parse()?).await?;
     let view = View::new("", true).expect("the default fields");
-    let shown = view.of(&callback.token, &progress.context("it has been deleted")?, None)?;
-    let body = shown.ok().expect("Base64 holds any bytes").to_string();
-    let put = move || agent.put(url.as_str()).content_type("application/json").send(body);
+    let shown = view.one(app, progress.context("it has been deleted")?).await;
+    let body = shown.map_err(|failure| failure.error)?;
+    let put = move || agent.put(url.as_str()).content_type("application/json").send(body.as_ref());
     let status = tokio::task::spawn_blocking(put).await??.status();
     ensure!(status.is_success(), "the answer was {status}, and a redirect is not followed");
     Ok(())

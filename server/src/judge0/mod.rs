@@ -11,6 +11,7 @@ use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, Request, State};
 use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -21,14 +22,14 @@ pub use outcome::Outcome;
 pub use submission::Submission;
 
 use crate::http::{Failure, Judge0Failure, Route, Shared};
-use crate::store::{Api, NewSubmission, Progress};
+use crate::store::{Api, NewSubmission};
 use crate::{App, to_json};
 use submission::Fault;
-use view::{NotText, View};
+use view::View;
 
 const MAX_BATCH: usize = 100;
 
-type Answer = Result<(StatusCode, Json<Value>), Judge0Failure>;
+type Answer = Result<Response, Judge0Failure>;
 
 pub fn routes() -> Vec<Route> {
     let submissions = [
@@ -65,36 +66,37 @@ struct Batch {
 
 impl Options {
     fn view(&self) -> Result<View, Failure> {
-        View::new(&self.fields, self.base64_encoded).map_err(bad_request)
+        View::new(&self.fields, self.base64_encoded).map_err(Failure::bad_request)
     }
 }
 
 async fn create(State(app): Shared, options: OptionsQuery, request: Request) -> Answer {
-    let fields = parse(&app.read_body(request).await?)?;
+    let body = app.read_body(request).await?;
+    let fields = parse(&body.bytes)?;
     let Query(options) = options?;
     let view = options.view()?;
     let new = match admit(&app, fields, &options) {
         Ok(new) => [new],
-        Err(fault) => return Ok((StatusCode::UNPROCESSABLE_ENTITY, Json(fault.to_json()))),
+        Err(fault) => return answer(StatusCode::UNPROCESSABLE_ENTITY, Json(fault.to_json())),
     };
     app.enqueue(Api::Judge0, &new).await?;
-    let [NewSubmission { token, request, .. }] = new;
-    let mut answer = json!({ "token": token.to_string() });
+    let token = new[0].token;
+    drop((body, new));
+    let mut brief = json!({ "token": token.to_string() });
     if options.wait
-        && let Some(progress) = app.wait_until_done(Api::Judge0, token).await
+        && let Some(progress) = app.wait_until_over(Api::Judge0, token).await
     {
-        let submission =
-            view.needs_request().then(|| serde_json::from_str(&request)).transpose()?;
-        match view.of(token, &progress, submission)? {
-            Ok(shown) => answer = shown,
-            Err(NotText) => answer["error"] = NotText::MESSAGE.into(),
+        match view.one(&app, progress).await {
+            Ok(shown) => return answer(StatusCode::CREATED, shown),
+            Err(failure) => brief["error"] = failure.error.message.into(),
         }
     }
-    Ok((StatusCode::CREATED, Json(answer)))
+    answer(StatusCode::CREATED, Json(brief))
 }
 
 async fn create_batch(State(app): Shared, options: OptionsQuery, request: Request) -> Answer {
-    let batch: Batch = parse(&app.read_body(request).await?)?;
+    let body = app.read_body(request).await?;
+    let batch: Batch = parse(&body.bytes)?;
     let Query(options) = options?;
     if options.wait {
         Err(Failure::invalid("a batch cannot be waited for; ask for its tokens instead"))?;
@@ -112,16 +114,15 @@ async fn create_batch(State(app): Shared, options: OptionsQuery, request: Reques
         });
     }
     if admitted.is_empty() {
-        return Ok((StatusCode::UNPROCESSABLE_ENTITY, Json(answers.into())));
+        return answer(StatusCode::UNPROCESSABLE_ENTITY, Json(answers));
     }
     app.enqueue(Api::Judge0, &admitted).await?;
-    Ok((StatusCode::CREATED, Json(answers.into())))
+    answer(StatusCode::CREATED, Json(answers))
 }
 
 async fn show(State(app): Shared, Path(token): Path<String>, options: OptionsQuery) -> Answer {
     let view = options?.view()?;
-    let (token, progress) = app.look_up(Api::Judge0, &token, view.needs_request()).await?;
-    Ok((StatusCode::OK, Json(shown(&view, token, &progress)?)))
+    answer(StatusCode::OK, view.one(&app, app.look_up(Api::Judge0, &token).await?).await?)
 }
 
 async fn show_batch(State(app): Shared, options: OptionsQuery) -> Answer {
@@ -131,20 +132,13 @@ async fn show_batch(State(app): Shared, options: OptionsQuery) -> Answer {
     require_batch_size(tokens.len())?;
     let tokens: Vec<Option<Uuid>> = tokens.iter().map(|token| token.parse().ok()).collect();
     let wanted: Vec<Uuid> = tokens.iter().flatten().copied().collect();
-    let found = app.store.progress_of_all(Api::Judge0, &wanted, view.needs_request()).await?;
-    let mut submissions = Vec::new();
-    for token in tokens {
-        submissions.push(match token.and_then(|token| found.get_key_value(&token)) {
-            Some((token, progress)) => shown(&view, *token, progress)?,
-            None => Value::Null,
-        });
-    }
-    Ok((StatusCode::OK, Json(json!({ "submissions": submissions }))))
+    let found = app.store.progress_of_all(Api::Judge0, &wanted).await?;
+    let listed: Vec<_> = tokens.iter().map(|token| found.get(token.as_ref()?).copied()).collect();
+    answer(StatusCode::OK, view.several(&app, &listed).await?)
 }
 
-fn shown(view: &View, token: Uuid, progress: &Progress) -> Result<Value, Failure> {
-    let submission = progress.request.as_deref().map(serde_json::from_str).transpose()?;
-    view.of(token, progress, submission)?.map_err(|NotText| bad_request(NotText::MESSAGE))
+fn answer(status: StatusCode, body: impl IntoResponse) -> Answer {
+    Ok((status, body).into_response())
 }
 
 fn admit(app: &App, fields: Value, options: &Options) -> Result<NewSubmission, Fault> {
@@ -153,8 +147,10 @@ fn admit(app: &App, fields: Value, options: &Options) -> Result<NewSubmission, F
         callback::allowed_url(url, &app.callback_hosts)
             .map_err(|why| Fault::new("callback_url", why))?;
     }
-    app.admit(&submission.request()?).map_err(|why| Fault::new("submission", why))?;
-    Ok(NewSubmission::new(to_json(&submission), submission.callback_url))
+    let stored = to_json(&submission);
+    let size = app.admit(&submission.request()?, stored.len());
+    let size = size.map_err(|why| Fault::new("submission", why))?;
+    Ok(NewSubmission::new(stored, size, submission.callback_url))
 }
 
 fn parse<T: serde::de::DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
@@ -165,10 +161,8 @@ fn parse<T: serde::de::DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
 fn require_batch_size(count: usize) -> Result<(), Failure> {
     match count {
         1..=MAX_BATCH => Ok(()),
-        _ => Err(bad_request(format!("a batch has 1 to {MAX_BATCH} submissions, not {count}"))),
+        _ => Err(Failure::bad_request(format!(
+            "a batch has 1 to {MAX_BATCH} submissions, not {count}"
+        ))),
     }
-}
-
-fn bad_request(message: impl Into<String>) -> Failure {
-    Failure::usage(StatusCode::BAD_REQUEST, message)
 }

@@ -193,7 +193,11 @@ impl Fields {
         self.only("enable_network", |on: bool| !on, "a program never has a network")?;
         self.only("redirect_stderr_to_stdout", |on: bool| !on, "the two are kept apart")?;
         self.only("number_of_runs", |runs: u64| runs == 1, "a program runs once")?;
-        self.only("cpu_extra_time", |time: f64| time == 0.0, "a program is stopped at its limit")?;
+        self.only(
+            "cpu_extra_time",
+            |time: f64| time == 0.0,
+            "the judge sets how far a program runs past its limit",
+        )?;
         let is_whole_memory = |stack: f64| stack >= memory_limit as f64;
         self.only("stack_limit", is_whole_memory, "the stack may take all of memory_limit")?;
         let why = format!("a program has one process, and up to {MAX_THREADS} threads");
@@ -228,7 +232,8 @@ impl Fields {
 
 impl Fault {
     pub fn new(field: &str, why: impl Into<String>) -> Self {
-        Self { field: field.into(), why: why.into() }
+        // Either may quote the request, and a refusal has no share of the server's memory.
+        Self { field: format!("{field:.100}"), why: format!("{:.300}", why.into()) }
     }
 
     pub fn to_json(&self) -> Value {

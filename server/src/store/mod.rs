@@ -15,7 +15,8 @@ macro_rules! execute {
     ($store:expr, $sql:expr $(, $value:expr)* $(,)?) => {{
         let sql = $store.spelt($sql);
         on_pool!($store, |pool| {
-            sqlx::query(&sql)$(.bind($value))*.execute(pool).await.map(|done| done.rows_affected())
+            let done = $store.watched(sqlx::query(&sql)$(.bind($value))*.execute(pool)).await;
+            done.map(|done| done.rows_affected())
         })
     }};
 }
@@ -25,23 +26,32 @@ macro_rules! execute {
 macro_rules! rows {
     ($store:expr, $sql:expr $(, $value:expr)* $(,)?) => {{
         let sql = $store.spelt($sql);
-        on_pool!($store, |pool| sqlx::query_as(&sql)$(.bind($value))*.fetch_all(pool).await)
+        on_pool!($store, |pool| {
+            $store.watched(sqlx::query_as(&sql)$(.bind($value))*.fetch_all(pool)).await
+        })
     }};
 }
 
 mod callbacks;
+mod health;
 mod leases;
 mod open;
+mod postgres;
+mod progress;
 mod submissions;
 mod wakeups;
 mod workers;
 
-use std::time::Duration;
+use std::path::PathBuf;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 pub use callbacks::Callback;
-pub use leases::Lease;
+pub use health::explained;
+pub use leases::{Lease, Wanted};
 pub use open::Location;
-pub use submissions::{Api, Backlog, NewSubmission, Progress, Status};
+pub use progress::{Contents, Progress, Status};
+pub use submissions::{Api, Backlog, NewSubmission};
 use wakeups::Wakeups;
 
 pub type Result<T> = sqlx::Result<T>;
@@ -49,6 +59,9 @@ pub type Result<T> = sqlx::Result<T>;
 pub struct Store {
     pool: Pool,
     pub wakeups: Wakeups,
+    sqlite_file: Option<PathBuf>,
+    /// When the database last refused a statement, and why.
+    last_refusal: Mutex<Option<(Instant, String)>>,
 }
 
 enum Pool {
@@ -67,10 +80,6 @@ impl Store {
             }
         };
         sql.replace("{now}", now).replace("{skip_locked}", skip_locked)
-    }
-
-    pub async fn ping(&self) -> Result<()> {
-        execute!(self, "SELECT 1 FROM submissions LIMIT 1").map(drop)
     }
 
     pub async fn close(&self) {

@@ -1,6 +1,6 @@
 //! Finds the database, connects, and brings its schema up to date.
 
-use std::fs::{DirBuilder, File};
+use std::fs::{DirBuilder, File, TryLockError};
 use std::os::unix::fs::{DirBuilderExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
@@ -8,24 +8,28 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use sqlx::migrate::{MigrateError, Migration, MigrationSource, MigrationType, Migrator};
-use sqlx::postgres::{PgConnectOptions, PgPoolOptions};
+use sqlx::postgres::PgConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqliteJournalMode, SqlitePoolOptions, SqliteSynchronous};
 use sqlx::{ConnectOptions, Connection};
+use tokio::time::{sleep, timeout};
 
-use super::{Pool, Store, Wakeups};
+use super::{Pool, Store, Wakeups, postgres};
 
-/// A request gets 503 after waiting this long for a connection.
-const CONNECTION_WAIT: Duration = Duration::from_secs(5);
-const POSTGRES_CONNECTIONS: u32 = 8;
+/// To connect and to migrate, which may wait for another process that is doing so.
+const LONGEST_START: Duration = Duration::from_secs(120);
 
 /// In order. One that has been released never changes, as the database keeps its checksum.
 #[derive(Debug)]
 struct Migrations(&'static [(&'static str, &'static str)]);
 
-const SQLITE: Migrations =
-    Migrations(&[("submissions", include_str!("../../migrations/sqlite/0001_submissions.sql"))]);
-const POSTGRES: Migrations =
-    Migrations(&[("submissions", include_str!("../../migrations/postgres/0001_submissions.sql"))]);
+const SQLITE: Migrations = Migrations(&[
+    ("submissions", include_str!("../../migrations/sqlite/0001_submissions.sql")),
+    ("sizes", include_str!("../../migrations/sqlite/0002_sizes.sql")),
+]);
+const POSTGRES: Migrations = Migrations(&[
+    ("submissions", include_str!("../../migrations/postgres/0001_submissions.sql")),
+    ("sizes", include_str!("../../migrations/postgres/0002_sizes.sql")),
+]);
 
 pub enum Location {
     Sqlite(PathBuf),
@@ -50,6 +54,10 @@ impl Location {
             _ => bail!("--database is sqlite:PATH or postgres://USER:PASSWORD@HOST/NAME"),
         })
     }
+
+    pub fn file(&self) -> Option<&Path> {
+        if let Self::Sqlite(path) = self { Some(path) } else { None }
+    }
 }
 
 impl std::fmt::Display for Location {
@@ -67,19 +75,35 @@ impl std::fmt::Display for Location {
 
 impl Store {
     pub async fn open(location: &Location) -> Result<Self> {
-        let pool = match location {
-            Location::Sqlite(path) => open_sqlite(path).await,
-            Location::Postgres(options) => open_postgres(options).await,
+        let opening = async {
+            match location {
+                Location::Sqlite(path) => open_sqlite(path).await,
+                Location::Postgres(options) => open_postgres(options).await,
+            }
         };
+        let late = |_| Err(anyhow!("it gave no answer in {} s", LONGEST_START.as_secs()));
+        let pool = timeout(LONGEST_START, opening).await.unwrap_or_else(late);
         // sqlx's errors already end with their causes.
         let pool = pool.map_err(|cause| anyhow!("cannot open the database {location}: {cause}"))?;
-        Ok(Self { pool, wakeups: Wakeups::default() })
+        let sqlite_file = location.file().map(Path::to_owned);
+        Ok(Self {
+            pool,
+            wakeups: Wakeups::default(),
+            sqlite_file,
+            last_refusal: Default::default(),
+        })
     }
 }
 
 async fn open_sqlite(path: &Path) -> Result<Pool> {
     // It holds people's sources, so only its owner may read it.
-    DirBuilder::new().recursive(true).mode(0o700).create(path.parent().unwrap_or(path))?;
+    let folder = path.parent().unwrap_or(path);
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
+    // SQLite's own locks cover neither the switch to WAL nor a whole migration.
+    let turn = File::open(folder)?;
+    while let Err(TryLockError::WouldBlock) = turn.try_lock() {
+        sleep(Duration::from_millis(20)).await;
+    }
     File::options().append(true).create(true).mode(0o600).open(path)?;
     let options = SqliteConnectOptions::new()
         .filename(path)
@@ -93,13 +117,15 @@ async fn open_sqlite(path: &Path) -> Result<Pool> {
 }
 
 async fn open_postgres(options: &PgConnectOptions) -> Result<Pool> {
+    // PgBouncer refuses this setting, and no float is read.
+    let options = options.clone().extra_float_digits(None);
     // Not through the pool, which would report a refused connection only as a timeout.
     let mut connection = options.connect().await?;
+    postgres::require_own_session(&mut connection, &options).await?;
+    postgres::require_unicode(&mut connection).await?;
     Migrator::new(POSTGRES).await?.run(&mut connection).await.map_err(explained)?;
     connection.close().await?;
-    let pool =
-        PgPoolOptions::new().max_connections(POSTGRES_CONNECTIONS).acquire_timeout(CONNECTION_WAIT);
-    Ok(Pool::Postgres(pool.connect_lazy_with(options.clone())))
+    Ok(Pool::Postgres(postgres::pool(options)))
 }
 
 fn explained(error: MigrateError) -> anyhow::Error {

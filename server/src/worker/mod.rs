@@ -1,24 +1,30 @@
-//! Takes submissions from the queue, holds their leases, and stores their results.
+//! Takes submissions from the queue while it has places for them and is fit to judge.
 
 mod attempt;
+mod held;
+mod kept_output;
+mod places;
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
 
-use judge::{Cancel, Engine};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use judge::Engine;
+use tokio::sync::watch;
 use tokio::task::spawn_blocking;
 use tokio::time::{sleep, timeout};
 use tokio_util::sync::CancellationToken;
 
 use crate::flags::Timing;
-use crate::store::{self, Lease};
+use crate::store::{self, Wanted};
 use crate::{App, CLOSING_TIME};
-use attempt::{Ending, Finished};
+use held::Held;
+use places::Places;
 
-const MAX_TRIES: i64 = 3;
 /// After the database or the judge has failed.
 const PAUSE: Duration = Duration::from_secs(1);
+/// How long a worker whose slots are all in use leaves a new submission to the other workers.
+const HEAD_START: Duration = Duration::from_millis(100);
 
 pub struct Worker {
     app: Arc<App>,
@@ -26,7 +32,9 @@ pub struct Worker {
     name: String,
     timing: Timing,
     slot_count: u32,
-    slots: Arc<Semaphore>,
+    places: watch::Sender<Places>,
+    /// The size of the request for which there was no room, while the worker is unfit.
+    room_needed: AtomicUsize,
     /// Cancelled when the grace after SIGTERM is over.
     out_of_time: CancellationToken,
 }
@@ -44,7 +52,8 @@ impl Worker {
             name: uuid::Uuid::new_v4().to_string(),
             timing,
             slot_count,
-            slots: Arc::new(Semaphore::new(slot_count as usize)),
+            places: watch::Sender::default(),
+            room_needed: AtomicUsize::new(0),
             out_of_time: CancellationToken::new(),
         });
         let languages = worker.show_alive().await?.join(", ");
@@ -57,140 +66,64 @@ impl Worker {
         let heartbeat = tokio::spawn(self.clone().keep_showing_alive());
         self.take_until(stopping).await;
         heartbeat.abort();
-        let all_slots = || self.slots.acquire_many(self.slot_count);
-        if timeout(self.timing.grace, all_slots()).await.is_err() {
+        let mut places = self.places.subscribe();
+        let is_empty = |places: &Places| places.taken() == 0;
+        if timeout(self.timing.grace, places.wait_for(is_empty)).await.is_err() {
             self.out_of_time.cancel();
             // What cannot be handed back, as the database is down, is freed by its lease's end.
-            _ = timeout(CLOSING_TIME, all_slots()).await;
+            _ = timeout(CLOSING_TIME, places.wait_for(is_empty)).await;
         }
         _ = timeout(CLOSING_TIME, self.app.store.remove_worker(&self.name)).await;
     }
 
     async fn take_until(self: &Arc<Self>, stopping: &CancellationToken) {
-        let store = &self.app.store;
-        while let Some(mut slots) = stopping.run_until_cancelled(self.free_slots(1)).await {
+        let (store, mut places) = (&self.app.store, self.places.subscribe());
+        while let Some(wanted) = stopping.run_until_cancelled(self.wanted(&mut places)).await {
             // Not cancelled midway, which could leave a submission taken by no one.
-            let lease = match store.take(self.timing.lease).await {
-                Ok(Some(lease)) => lease,
-                Ok(None) => {
-                    stopping.run_until_cancelled(store.wakeups.queued()).await;
-                    continue;
+            match store.take(&wanted, self.timing.lease).await {
+                Ok(Some((lease, request))) => {
+                    tokio::spawn(Held::new(self, lease, stopping).settle(request));
                 }
+                Ok(None) => tokio::select! {
+                    () = store.wakeups.queued() => {}
+                    _ = places.changed() => {}
+                    () = stopping.cancelled() => {}
+                },
                 Err(cause) => {
                     log!("cannot look for work: {cause}");
                     stopping.run_until_cancelled(sleep(PAUSE)).await;
-                    continue;
-                }
-            };
-            // A last try runs alone, so that a submission that brings workers down does not use up
-            // the tries of those beside it.
-            if lease.tries == MAX_TRIES {
-                let others = self.holding(&lease, self.free_slots(self.slot_count - 1));
-                match stopping.run_until_cancelled(others).await {
-                    Some(others) => slots.merge(others),
-                    None => return self.hand_back(&lease).await,
                 }
             }
-            let (worker, stopping) = (self.clone(), stopping.clone());
-            tokio::spawn(async move {
-                let lease = Arc::new(lease);
-                worker.holding(&lease, worker.settle(&lease, &stopping)).await;
-                drop(slots);
-            });
         }
     }
 
-    async fn free_slots(&self, count: u32) -> OwnedSemaphorePermit {
-        self.slots.clone().acquire_many_owned(count).await.expect("never closed")
-    }
-
-    /// Renews the lease while `work` goes on.
-    async fn holding<T>(&self, lease: &Lease, work: impl Future<Output = T>) -> T {
-        let renewing = async {
-            loop {
-                sleep(self.timing.lease / 4).await;
-                if let Err(cause) = self.app.store.renew(lease, self.timing.lease).await {
-                    log!("cannot renew the lease of {}: {cause}", lease.token);
-                }
-            }
-        };
-        tokio::select! {
-            done = work => done,
-            never = renewing => never,
-        }
-    }
-
-    async fn settle(self: &Arc<Self>, lease: &Arc<Lease>, stopping: &CancellationToken) {
-        let started = Instant::now();
-        if lease.tries > 1 {
-            self.app.metrics.retries.inc();
-        }
-        let ending = match lease.tries {
-            ..=MAX_TRIES => self.attempt(lease).await,
-            _ => Ending::Failed("its worker stopped answering".into()),
-        };
-        let finished = match ending {
-            Ending::Finished(finished) => finished,
-            // Ctrl-C reaches the sandbox's processes too, and that is no failure of the submission.
-            Ending::Failed(_) if stopping.is_cancelled() => return self.hand_back(lease).await,
-            Ending::Failed(cause) if lease.tries < MAX_TRIES => {
-                log!("submission {} failed on try {}: {cause:?}", lease.token, lease.tries);
-                // If this fails, the lease runs out.
-                _ = self.app.store.retry_after(lease, PAUSE).await;
-                return;
-            }
-            Ending::Failed(cause) => attempt::given_up(
-                lease,
-                &format!("it could not be judged in {MAX_TRIES} tries; in the last, {cause}"),
-            ),
-        };
-        self.store_result(lease, &finished, started.elapsed()).await;
-    }
-
-    async fn attempt(self: &Arc<Self>, lease: &Arc<Lease>) -> Ending {
-        let cancel = Cancel::default();
-        let (worker, lease, its_cancel) = (self.clone(), lease.clone(), cancel.clone());
-        let judging = spawn_blocking(move || {
-            attempt::judge(&worker.engine, &worker.app.problems, &lease, &its_cancel)
-        });
-        match self.out_of_time.run_until_cancelled(judging).await {
-            Some(ending) => ending.unwrap_or_else(|panic| Ending::Failed(panic.to_string())),
-            None => {
-                cancel.cancel();
-                Ending::Failed("its worker was stopped".into())
-            }
-        }
-    }
-
-    /// Goes on trying for a lease's length, to outlast a restart of the database. After that the
-    /// submission is judged again.
-    async fn store_result(&self, lease: &Lease, finished: &Finished, took: Duration) {
-        let (Lease { token, tries, waited, .. }, started) = (lease, Instant::now());
+    /// Waits until it could take something.
+    async fn wanted(self: &Arc<Self>, places: &mut watch::Receiver<Places>) -> Wanted {
         loop {
-            match self.app.store.finish(lease, &finished.result).await {
-                Ok(true) => break,
-                Ok(false) => return log!("submission {token} already has its result"),
-                Err(cause) => log!("cannot store the result of {token}: {cause}"),
+            _ = timeout(HEAD_START, places.wait_for(|now| now.taken() < self.slot_count)).await;
+            self.wait_until_fit().await;
+            if let Some(wanted) = places.borrow_and_update().wanted(self.slot_count) {
+                return wanted;
             }
-            if started.elapsed() > self.timing.lease {
-                return;
-            }
-            sleep(PAUSE).await;
         }
-        self.app.metrics.count_result(&finished.verdict, *waited, took);
-        log!(
-            "submission {token} verdict={} {} try={tries} waited_ms={} took_ms={}",
-            finished.verdict,
-            finished.subject,
-            waited.as_millis(),
-            took.as_millis()
-        );
     }
 
-    async fn hand_back(&self, lease: &Lease) {
-        match self.app.store.hand_back(lease).await {
-            Ok(()) => log!("submission {} handed back", lease.token),
-            Err(cause) => log!("cannot hand back {}: {cause}", lease.token),
+    fn become_unfit(&self, why: String, request_bytes: usize) {
+        self.room_needed.store(request_bytes, Ordering::Relaxed);
+        let why = format!("this worker takes no submissions for now: {why}");
+        if self.app.worker_trouble.lock().unwrap().replace(why.clone()).is_none() {
+            log!("{why}");
+        }
+    }
+
+    async fn wait_until_fit(self: &Arc<Self>) {
+        while self.app.worker_trouble.lock().unwrap().is_some() {
+            sleep(PAUSE).await;
+            let (engine, bytes) = (self.engine.clone(), self.room_needed.load(Ordering::Relaxed));
+            if let Ok(Ok(())) = spawn_blocking(move || engine.require_room(bytes as u64)).await {
+                *self.app.worker_trouble.lock().unwrap() = None;
+                log!("this worker takes submissions again");
+            }
         }
     }
 

@@ -100,12 +100,12 @@ fn a_stored_problem_shows_the_data_of_its_samples_only() {
         let (sample, secret) = (&result["cases"][0], &result["cases"][1]);
         assert_eq!(sample["details"]["input_start"], "20 22", "{result}");
         assert_eq!(sample["stdout"], "20");
-        assert_eq!((&secret["verdict"], &secret["message"]), (&json!(verdict), &json!("")));
-        let fields: Vec<&String> = secret.as_object().unwrap().keys().collect();
-        let harmless =
-            ["cached", "cpu_ms", "memory_kib", "message", "name", "score", "verdict", "wall_ms"];
-        assert_eq!(fields, harmless);
-        for hidden in ["71717171", "83838383", "testdata"] {
+        let harmless = json!({
+            "name": "#2", "verdict": verdict, "score": 0.0, "hidden": true, "message": "",
+            "cpu_ms": 0.0, "wall_ms": 0.0, "memory_kib": 0, "cached": false,
+        });
+        assert_eq!(secret, &harmless);
+        for hidden in ["71717171", "83838383", "testdata", "secret/1"] {
             assert!(!result.to_string().contains(hidden), "{result}");
         }
     }
@@ -163,5 +163,18 @@ fn bad_flags_are_refused_with_the_cause() {
     ] {
         let said = site.refusal(&format!("{flags} --listen 127.0.0.1:0"));
         assert!(said.contains(cause) && !said.contains("hunter2"), "{flags}: {said}");
+    }
+}
+
+#[test]
+fn an_id_comes_back_as_it_was_sent() {
+    let site = Site::new();
+    let server = site.start("");
+    for source in [json!(SUM).to_string(), r#""\ud800""#.into()] {
+        let request = format!(
+            r#"{{"language": "c", "source": {source}, "cases": [{{}}], "id": 1180591620717411303425}}"#
+        );
+        let answer = server.text("POST", "/v1/submissions?wait=true", &request).unwrap().1;
+        assert!(answer.contains(r#"{"id":1180591620717411303425,"#), "{answer}");
     }
 }

@@ -49,7 +49,10 @@ fn the_page_judges_shows_text_as_text_fits_a_phone_and_fetches_only_from_its_ser
     let shown = run(&mut browser, SUM);
     assert!(shown.contains("2 of 2 cases accepted, score 100"), "{shown}");
     let shown = run(&mut browser, &noisy);
-    assert!(shown.contains("20 22") && shown.contains("secret/1"), "{shown}");
+    assert!(
+        shown.contains("20 22") && shown.contains("#2") && !shown.contains("secret/1"),
+        "{shown}"
+    );
 
     let origins = "[...new Set(performance.getEntriesByType('resource').map(one => new URL(one.name).origin))]";
     assert_eq!(browser.evaluate(origins), json!([server.url]));

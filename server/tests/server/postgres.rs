@@ -17,6 +17,9 @@ pub struct Postgres {
     running: Option<Child>,
 }
 
+/// PgBouncer, with a database named after each of its modes.
+pub struct Pooler<'a>(&'a Postgres, Child);
+
 impl Postgres {
     pub fn create() -> Option<Self> {
         // Debian keeps the server's programs off the PATH.
@@ -80,6 +83,28 @@ impl Postgres {
         }
     }
 
+    pub fn pooler(&self) -> Option<Pooler<'_>> {
+        // An absolute path replaces that of PostgreSQL's programs.
+        let places = ["/usr/sbin/pgbouncer", "/usr/bin/pgbouncer"];
+        let Some(program) = places.into_iter().find(|path| std::fs::exists(path).unwrap()) else {
+            skip("PgBouncer is not installed");
+            return None;
+        };
+        let folder = self.folder.path().display();
+        let database =
+            |mode| format!("{mode} = host={folder} dbname=postgres user=judge pool_mode={mode}\n");
+        let databases = ["session", "transaction", "statement"].map(database).concat();
+        let settings = format!(
+            "[databases]\n{databases}[pgbouncer]\nauth_type = any\nunix_socket_dir = {folder}\n"
+        );
+        std::fs::write(self.folder.path().join("pooler.ini"), settings).unwrap();
+        let child = self.command(program, "pooler.ini").stderr(Stdio::null()).spawn().unwrap();
+        eventually("PgBouncer starts", || {
+            self.folder.path().join(".s.PGSQL.6432").exists().then_some(())
+        });
+        Some(Pooler(self, child))
+    }
+
     pub fn run(&self, sql: &str) {
         let ran = self.command("psql", "-X -d postgres -c").arg(sql).output().unwrap();
         assert!(ran.status.success(), "{ran:?}");
@@ -89,5 +114,18 @@ impl Postgres {
 impl Drop for Postgres {
     fn drop(&mut self) {
         self.end(Signal::QUIT);
+    }
+}
+
+impl Pooler<'_> {
+    pub fn url(&self, mode: &str) -> String {
+        format!("postgres:///{mode}?user=judge&port=6432&host={}", self.0.folder.path().display())
+    }
+}
+
+impl Drop for Pooler<'_> {
+    fn drop(&mut self) {
+        _ = self.1.kill();
+        _ = self.1.wait();
     }
 }

@@ -132,8 +132,12 @@ impl Site {
     }
 
     pub fn start(&self, flags: &str) -> Process {
+        self.spawn(self.command(&format!("{flags} --listen 127.0.0.1:0")))
+    }
+
+    /// `command` starts a server or a worker that listens.
+    pub fn spawn(&self, mut command: Command) -> Process {
         let log = self.path(format!("log-{}", self.logs.fetch_add(1, Ordering::Relaxed)));
-        let mut command = self.command(&format!("{flags} --listen 127.0.0.1:0"));
         let child = command.stderr(File::create(&log).unwrap()).spawn().unwrap();
         let mut process = Process { child, log, client: Client::default() };
         process.client.url = eventually("the server listens", || {
@@ -148,6 +152,16 @@ impl Site {
         let output = self.command(flags).output().unwrap();
         assert_eq!(output.status.code(), Some(2), "{output:?}");
         String::from_utf8(output.stderr).unwrap()
+    }
+
+    /// How many submitted programs are running.
+    pub fn programs_running(&self) -> usize {
+        let folder = self.path("tmp");
+        let is_ours = |process: &std::fs::DirEntry| {
+            let words = std::fs::read(process.path().join("cmdline")).unwrap_or_default();
+            words.starts_with(folder.as_os_str().as_encoded_bytes())
+        };
+        std::fs::read_dir("/proc").unwrap().flatten().filter(is_ours).count()
     }
 
     /// Those of all its processes, alive or not.
@@ -168,6 +182,12 @@ impl Process {
 
     pub fn signal(&self, signal: Signal) {
         kill_process(Pid::from_child(&self.child), signal).unwrap();
+    }
+
+    pub fn peak_mib(&self) -> u64 {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.id())).unwrap();
+        let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
+        peak.parse::<u64>().unwrap() / 1024
     }
 
     /// Sends SIGTERM, and gives its log once it has ended well.
@@ -205,6 +225,11 @@ impl Client {
 
     /// The status, and the body as JSON or else as a string. `None` if the server is gone.
     pub fn send(&self, method: &str, path: &str, body: &str) -> Option<(u16, Value)> {
+        let (status, text) = self.text(method, path, body)?;
+        Some((status, serde_json::from_str(&text).unwrap_or(text.into())))
+    }
+
+    pub fn text(&self, method: &str, path: &str, body: &str) -> Option<(u16, String)> {
         let mut request =
             ureq::http::Request::builder().method(method).uri(self.url.clone() + path);
         for (name, value) in &self.headers {
@@ -214,8 +239,8 @@ impl Client {
         let agent: ureq::Agent =
             config.timeout_global(Some(Duration::from_secs(180))).build().into();
         let mut response = agent.run(request.body(body).unwrap()).ok()?;
-        let text = response.body_mut().with_config().read_to_string().ok()?;
-        Some((response.status().as_u16(), serde_json::from_str(&text).unwrap_or(text.into())))
+        let text = response.body_mut().with_config().limit(1 << 30).read_to_string().ok()?;
+        Some((response.status().as_u16(), text))
     }
 
     pub fn get(&self, path: &str) -> (u16, Value) {
