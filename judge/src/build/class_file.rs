@@ -23,7 +23,7 @@ pub struct Class {
     pub main: Option<Main>,
 }
 
-struct Reader<'a>(&'a [u8]);
+struct ByteCursor<'a>(&'a [u8]);
 
 #[derive(Clone, Copy)]
 enum Constant<'a> {
@@ -34,7 +34,7 @@ enum Constant<'a> {
 
 impl Class {
     pub fn read(bytes: &[u8]) -> Option<Self> {
-        let mut reader = Reader(bytes.strip_prefix(b"\xca\xfe\xba\xbe")?);
+        let mut reader = ByteCursor(bytes.strip_prefix(b"\xca\xfe\xba\xbe")?);
         let [_minor, version] = reader.numbers()?;
         let constants = reader.constants()?;
         let text = |index: u16| match constants.get(usize::from(index))? {
@@ -63,7 +63,7 @@ impl Class {
     }
 }
 
-impl<'a> Reader<'a> {
+impl<'a> ByteCursor<'a> {
     fn take(&mut self, length: usize) -> Option<&'a [u8]> {
         self.0.split_off(..length)
     }

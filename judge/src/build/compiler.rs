@@ -118,7 +118,7 @@ impl Compiler<'_> {
             return Ok(Ok(workspace));
         }
         let killed = self.was_killed(&usage).then_some("something killed the compiler");
-        if let Some(cause) = usage.handicap.as_deref().or(killed) {
+        if let Some(cause) = usage.machine_fault.as_deref().or(killed) {
             return Err(Error::Judge(format!("cannot compile {}: {cause}", source.path.display())));
         }
         let said = |words: &&str| memchr::memmem::find(&usage.stderr, words.as_bytes()).is_some();

@@ -8,13 +8,13 @@ use crate::engine::Work;
 use crate::error::{Context, Result};
 use crate::model::Report;
 use crate::report::github;
-use crate::report::terminal::{Listing, SHOWN_FAILURES};
+use crate::report::terminal::{LiveReport, SHOWN_FAILURES};
 use crate::tools::Round;
 
 struct Delivery<'a> {
     common: &'a Common,
     /// Absent under `--format json`.
-    listing: Option<Listing>,
+    listing: Option<LiveReport>,
     /// A report file has taken standard output.
     lists_on_stderr: bool,
     listed: Result<()>,
@@ -23,7 +23,7 @@ struct Delivery<'a> {
 /// Returns the exit code.
 pub fn judge_and_deliver(common: &Common, work: &Work, round: Round) -> Result<u8> {
     let rows = round.submissions.iter().map(|one| (&*one.problem.problem.id, &*one.label));
-    let mut delivery = Delivery::new(common, Listing::of(rows));
+    let mut delivery = Delivery::new(common, LiveReport::of(rows));
     let keeps_all = common.format == Format::Json || common.reports.show_every_failure();
     let report = round.judge(work, |report| {
         let kept = if report.class && !github::is_here() { 0 } else { SHOWN_FAILURES };
@@ -38,11 +38,11 @@ pub fn judge_and_deliver(common: &Common, work: &Work, round: Round) -> Result<u
 /// Returns the exit code.
 pub fn deliver(common: &Common, report: &Report) -> Result<u8> {
     let rows = report.results.iter().map(|result| (&*result.problem, &*result.solution));
-    Delivery::new(common, Listing::of(rows)).finish(report)
+    Delivery::new(common, LiveReport::of(rows)).finish(report)
 }
 
 impl<'a> Delivery<'a> {
-    fn new(common: &'a Common, listing: Listing) -> Self {
+    fn new(common: &'a Common, listing: LiveReport) -> Self {
         let listing = (common.format == Format::Text).then_some(listing);
         Self {
             common,

@@ -71,7 +71,7 @@ impl LimitFlags {
         problem.memory_limit = self.memory_limit.unwrap_or(problem.memory_limit);
         problem.output_limit = self.output_limit.unwrap_or(problem.output_limit);
         let files = problem.task.set_files(self.input_file.as_deref(), self.output_file.as_deref());
-        if let Some((key, why)) = files.err().or(problem.misfit()) {
+        if let Some((key, why)) = files.err().or(problem.conflicting_key()) {
             refuse!("--{}: {why}", key.replace('_', "-"));
         }
         Ok(())

@@ -10,7 +10,7 @@ use super::watch::watch;
 use crate::engine::Plan;
 use crate::error::Result;
 use crate::formats::{self, LoadedProblem};
-use crate::tools::Reader;
+use crate::tools::SourceReader;
 use crate::tools::run::{self, Sources};
 
 /// Judge submissions on a problem, or on any folder of cases
@@ -56,7 +56,7 @@ pub struct Options {
 pub fn run(options: &Options, common: &Common) -> Result<u8> {
     let problem = options.problem()?;
     let find = |problem: &LoadedProblem| {
-        let reader = Reader { function: options.function, ..options.reading.reader() };
+        let reader = SourceReader { function: options.function, ..options.reading.reader() };
         run::find(problem, &options.sources, &options.programs, reader, |file| {
             common.reports.has(file)
         })

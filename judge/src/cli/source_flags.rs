@@ -1,6 +1,6 @@
 //! The flags of `run`, `exec` and `stress` that say how to take and build the contestant's source.
 
-use crate::tools::Reader;
+use crate::tools::SourceReader;
 
 #[derive(clap::Args)]
 pub struct SourceFlags {
@@ -26,14 +26,14 @@ impl Words {
 }
 
 impl SourceFlags {
-    pub fn reader(&self) -> Reader {
+    pub fn reader(&self) -> SourceReader {
         let flags = self.flags.iter().flat_map(|words| words.0.clone()).collect();
-        Reader { language: self.language.clone(), function: false, debug: self.debug, flags }
+        SourceReader { language: self.language.clone(), function: false, debug: self.debug, flags }
     }
 
     /// As a command must repeat them.
     pub fn given(&self) -> Vec<String> {
-        let Reader { language, debug, flags, .. } = self.reader();
+        let SourceReader { language, debug, flags, .. } = self.reader();
         let mut words = Vec::new();
         words.extend(language.into_iter().flat_map(|name| ["--language".into(), name]));
         words.extend(debug.then(|| "--debug".into()));

@@ -9,7 +9,7 @@ use std::os::fd::{AsFd, OwnedFd};
 
 use super::channel::{Channel, Inlet, Outlet};
 use super::dialogue::Dialogue;
-use super::jury::{finished, furnished, ruling_time};
+use super::jury::{finished, jury_workspace, ruling_time};
 use super::relay::{Line, RELAY, Relay};
 use super::{Answer, Executor, TaskKind, Trial};
 use crate::build::Program;
@@ -57,8 +57,12 @@ impl Communication {
         let input = sealed_copy(rewound(&case.input)?)?;
         let files = vec![(INPUT_FILE, Some(rewound(&case.input)?))];
         let invocation = Invocation { files, ..Invocation::default() };
-        let (mut jury_workspace, jurys) =
-            furnished(&executor.sandbox, manager, &invocation, ruling_time(&executor.problem))?;
+        let (mut jury_workspace, jurys) = jury_workspace(
+            &executor.sandbox,
+            manager,
+            &invocation,
+            ruling_time(&executor.problem),
+        )?;
         jury_workspace.put_folder(FIFO_FOLDER)?;
         let dialogue =
             Dialogue { executor, trial, own: executor.orders(trial, case.case)?.1, jurys };

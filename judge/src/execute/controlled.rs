@@ -12,7 +12,7 @@ use std::os::fd::{AsFd, BorrowedFd};
 use super::channel::{Channel, Inlet, Outlet};
 use super::communication::{FIFO_FOLDER, INPUT_FILE, fifo_names, fifos, on_pipes};
 use super::dialogue::Dialogue;
-use super::jury::{finished, furnished, ruling_time};
+use super::jury::{finished, jury_workspace, ruling_time};
 use super::relay::{Line, RELAY, Relay, Requests};
 use super::{Answer, Executor, TaskKind, Trial};
 use crate::build::Program;
@@ -33,8 +33,12 @@ impl TaskKind for Controlled {
         let (controller, fault) = (executor.partner(), Cell::new(None));
         let files = vec![(INPUT_FILE, Some(rewound(&case.input)?))];
         let invocation = Invocation { files, ..Invocation::default() };
-        let (mut workspace, jurys) =
-            furnished(&executor.sandbox, controller, &invocation, ruling_time(&executor.problem))?;
+        let (mut workspace, jurys) = jury_workspace(
+            &executor.sandbox,
+            controller,
+            &invocation,
+            ruling_time(&executor.problem),
+        )?;
         workspace.put_folder(FIFO_FOLDER)?;
         let (mut command, mut spare) = (controller.command(&jurys, &invocation.args), Vec::new());
         for index in 0..self.most_processes {

@@ -5,7 +5,7 @@ use std::os::fd::AsFd;
 
 use super::channel::{Channel, Inlet, Outlet};
 use super::dialogue::{Dialogue, Talk, is_rejection};
-use super::jury::{finished, furnished, ruling_time};
+use super::jury::{finished, jury_workspace, ruling_time};
 use super::passes::Pass;
 use super::relay::{Line, RELAY, Relay};
 use super::{Answer, Executor, TaskKind, Trial};
@@ -72,8 +72,12 @@ impl Interactive {
         let call = Call::new(&self.interactor, Role::Interactor, case);
         let invocation = call.invocation(None)?;
         let (command, own) = executor.orders(trial, case.case)?;
-        let (mut jury_workspace, jurys) =
-            furnished(&executor.sandbox, interactor, &invocation, ruling_time(&executor.problem))?;
+        let (mut jury_workspace, jurys) = jury_workspace(
+            &executor.sandbox,
+            interactor,
+            &invocation,
+            ruling_time(&executor.problem),
+        )?;
         pass.restore_feedback(&mut jury_workspace)?;
         let dialogue = Dialogue { executor, trial, own, jurys };
         let (own_backstop, jurys_backstop) = dialogue.backstops(1);

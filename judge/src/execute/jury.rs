@@ -31,7 +31,7 @@ pub(super) struct JuryRunner<'a> {
 impl Runner for JuryRunner<'_> {
     fn run(&self, invocation: &Invocation) -> Result<Finished<'_>> {
         let program = self.program.expect("only a checker with a source runs it");
-        let (mut workspace, limits) = furnished(self.sandbox, program, invocation, self.time)?;
+        let (mut workspace, limits) = jury_workspace(self.sandbox, program, invocation, self.time)?;
         let stdin = invocation.stdin.map_or_else(|| sealed_copy(empty()), sealed_copy)?;
         self.pass.map_or(Ok(()), |pass| pass.restore_feedback(&mut workspace))?;
         let (usage, stdout) =
@@ -43,7 +43,7 @@ impl Runner for JuryRunner<'_> {
 }
 
 /// A workspace with the files that a program is told of, and limits that let it read them.
-pub(super) fn furnished<'a>(
+pub(super) fn jury_workspace<'a>(
     sandbox: &'a Sandbox,
     program: &Program,
     invocation: &Invocation,
@@ -76,10 +76,10 @@ pub(super) fn finished<'a>(
     limits: &Limits,
     take: TakeFile<'a>,
 ) -> Finished<'a> {
-    let handicap = usage.handicap.as_ref().map(|cause| format!("failed: {cause}"));
+    let machine_fault = usage.machine_fault.as_ref().map(|cause| format!("failed: {cause}"));
     let end = match (breakdown(usage, limits), usage.end) {
         (None, End::Exited(code)) => Ok(code),
-        (why, _) => Err(handicap.or(why).unwrap_or_default()),
+        (why, _) => Err(machine_fault.or(why).unwrap_or_default()),
     };
     Finished { end, stdout: None, stderr: program.words(&usage.stderr), take }
 }

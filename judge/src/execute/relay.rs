@@ -186,14 +186,14 @@ impl<'a> Relay<'a> {
 
     /// Whether the jury's program has ended and whether it has asked, and what is new on each line.
     fn wait(&self, mut patience: Duration) -> io::Result<([bool; 2], Vec<Ready>)> {
-        fn doorbell<'b>(party: &'b Party) -> (Option<BorrowedFd<'b>>, PollFlags) {
-            (party.usage.is_none().then(|| party.workspace.doorbell()), PollFlags::IN)
+        fn exit_notice<'b>(party: &'b Party) -> (Option<BorrowedFd<'b>>, PollFlags) {
+            (party.usage.is_none().then(|| party.workspace.exit_notice()), PollFlags::IN)
         }
         let requests = self.requests.as_ref().and_then(|requests| requests.speaker());
-        let mut watched = vec![doorbell(&self.jury), (requests, PollFlags::IN)];
+        let mut watched = vec![exit_notice(&self.jury), (requests, PollFlags::IN)];
         for Line { process, says, hears } in &self.lines {
             watched.extend([
-                doorbell(process),
+                exit_notice(process),
                 (says.speaker(), PollFlags::IN),
                 (hears.speaker(), PollFlags::IN),
                 (says.listener(), PollFlags::OUT),

@@ -132,7 +132,7 @@ fn with_own_names(program: &Program, errors: &[u8]) -> Vec<u8> {
 }
 
 fn ends_soon(workspace: &Workspace) -> Result<bool> {
-    let mut end = [PollFd::from_borrowed_fd(workspace.doorbell(), PollFlags::IN)];
+    let mut end = [PollFd::from_borrowed_fd(workspace.exit_notice(), PollFlags::IN)];
     let ready = rustix::io::retry_on_intr(|| rustix::event::poll(&mut end, Some(&LOOK_EVERY)));
     Ok(ready.trying_to("wait for a program")? > 0)
 }

@@ -11,7 +11,7 @@ use crate::checker;
 use crate::checker::Checker;
 use crate::error::{Result, refuse};
 use crate::language::{Language, Languages};
-use crate::model::{Limits, Misfit, Problem, Protocol, Task};
+use crate::model::{ConflictingKey, Limits, Problem, Protocol, Task};
 
 #[derive(Clone, Debug)]
 pub struct LoadedProblem {
@@ -67,7 +67,7 @@ impl LoadedProblem {
         self.uses_answers() && !(is_custom && self.task.partner().is_some())
     }
 
-    pub fn misfit(&self) -> Option<Misfit> {
+    pub fn conflicting_key(&self) -> Option<ConflictingKey> {
         let (checker, (partner, _)) = self.checker().zip(self.task.partner())?;
         let is_managed = matches!(self.task, Task::Communication(_));
         let has_log = (is_managed || partner.protocol == Protocol::Testlib) && !checker.is_random();

@@ -49,20 +49,26 @@ pub struct Toolchain {
     libraries: Libraries,
 }
 
+impl Language {
+    /// Fails unless its compiler and its runtime are on the PATH. Neither is started.
+    pub fn require_on_path(&self) -> Result<()> {
+        tools_on_path(self).map(drop)
+    }
+}
+
+/// The first word of each of the language's commands, and where the PATH has that program.
+fn tools_on_path(language: &Language) -> Result<Vec<(&String, PathBuf)>> {
+    let commands = &language.commands;
+    let first_words = commands.compile.iter().chain([&commands.run]).map(|words| &words[0]);
+    let find = |name| on_path(name).ok_or_else(|| missing(language, name, "is not on the PATH"));
+    first_words.filter(|word| !word.contains('{')).map(|name| Ok((name, find(name)?))).collect()
+}
+
 impl Toolchain {
     /// Starts no process if the cache knows this toolchain and its files are unchanged.
     pub fn find(language: &Language, cache: &Cache) -> Result<Self> {
         let commands = &language.commands;
-        let first_words = commands.compile.iter().chain([&commands.run]).map(|words| &words[0]);
-        let on_path: Vec<(&String, PathBuf)> = first_words
-            .filter(|word| !word.contains('{'))
-            .map(|name| {
-                Ok((
-                    name,
-                    on_path(name).ok_or_else(|| missing(language, name, "is not on the PATH"))?,
-                ))
-            })
-            .collect::<Result<_>>()?;
+        let on_path = tools_on_path(language)?;
         let home = dirs::home_dir().unwrap_or_default();
         let named = commands.readable.iter().flat_map(|path| matching(path));
         let named: Vec<PathBuf> = named.chain(commands.include.iter().map(Into::into)).collect();

@@ -106,7 +106,7 @@ pub enum Protocol {
 }
 
 /// The key of a setting that cannot work with the rest, and why.
-pub type Misfit = (&'static str, &'static str);
+pub type ConflictingKey = (&'static str, &'static str);
 
 impl Task {
     const MOST_PASSES: u32 = 1000;
@@ -147,7 +147,7 @@ impl Task {
     }
 
     /// For a checker that the user names in place of the setter's.
-    pub fn replace_checker(&mut self, checker: CheckerSpec) -> Result<(), Misfit> {
+    pub fn replace_checker(&mut self, checker: CheckerSpec) -> Result<(), ConflictingKey> {
         match self {
             Self::Communication(_) => {
                 Err(("checker", "this problem's manager gives the score itself"))
@@ -175,7 +175,7 @@ impl Task {
     }
 
     /// Call it once the checker or interactor is set.
-    pub fn set_passes(&mut self, most: u32) -> Result<(), Misfit> {
+    pub fn set_passes(&mut self, most: u32) -> Result<(), ConflictingKey> {
         match self {
             _ if !(1..=Self::MOST_PASSES).contains(&most) => {
                 return Err(("passes", "`passes` is from 1 to 1000"));
@@ -200,7 +200,11 @@ impl Task {
     }
 
     /// Names the files that stand in for the standard streams. `None` changes nothing.
-    pub fn set_files(&mut self, input: Option<&str>, output: Option<&str>) -> Result<(), Misfit> {
+    pub fn set_files(
+        &mut self,
+        input: Option<&str>,
+        output: Option<&str>,
+    ) -> Result<(), ConflictingKey> {
         for (key, name) in [("input_file", input), ("output_file", output)] {
             let Some(name) = name else { continue };
             if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) || name.len() > 255 {

@@ -63,7 +63,7 @@ pub struct Usage {
     /// The start and the end of standard error.
     pub stderr: Vec<u8>,
     /// A fault of the machine, such as a full disk, that may be why the command failed.
-    pub handicap: Option<String>,
+    pub machine_fault: Option<String>,
 }
 
 /// The ways to contain a program, from the strongest down.
@@ -105,7 +105,7 @@ impl Usage {
             too_much_output: false,
             too_many_tasks: false,
             stderr: Vec::new(),
-            handicap: None,
+            machine_fault: None,
         }
     }
 }

@@ -69,7 +69,7 @@ pub fn decide(
         Some((verdict, message)) => (verdict, 0.0, message),
         None => (Verdict::of(outcome.ruling), outcome.ruling.share(), outcome.message.clone()),
     };
-    match &usage.handicap {
+    match &usage.machine_fault {
         Some(cause) if verdict != Verdict::AC => {
             Decision { verdict: Verdict::JE, share: 0.0, message: cause.clone() }
         }
@@ -169,7 +169,7 @@ mod tests {
         assert_eq!(verdict(&usage), Verdict::RE);
         usage.end = End::Exited(0);
         assert_eq!(verdict(&usage), Verdict::WA);
-        usage.handicap = Some("the disk is full".into());
+        usage.machine_fault = Some("the disk is full".into());
         assert_eq!(verdict(&usage), Verdict::JE);
         assert_eq!(decide(&usage, &limits, &[], &Outcome::accepted()).verdict, Verdict::AC);
     }

@@ -30,7 +30,7 @@ const COMPILER_LINES: usize = 40;
 
 /// Writes a report while its results come in. A table that ranks waits for all of its problem's.
 #[derive(Default)]
-pub struct Listing {
+pub struct LiveReport {
     /// Of the longest name, by problem.
     widths: HashMap<String, usize>,
     /// The place of the problem being written, and how many of its results are.
@@ -38,7 +38,7 @@ pub struct Listing {
     written: Option<usize>,
 }
 
-impl Listing {
+impl LiveReport {
     /// For these pairs of a problem and a solution.
     pub fn of<'a>(rows: impl Iterator<Item = (&'a str, &'a str)>) -> Self {
         let mut widths: HashMap<String, usize> = HashMap::new();

@@ -246,7 +246,7 @@ impl Watch<'_> {
                 || survey.overfull
                 || largest_file > self.job.limits.output,
             too_many_tasks: self.latest.tasks > MAX_TASKS,
-            handicap: self.full_disk(end, survey.used),
+            machine_fault: self.full_disk(end, survey.used),
             stderr: self.stderr.joined(),
         };
         let run = FinishedRun {
@@ -257,7 +257,7 @@ impl Watch<'_> {
             wrote_nothing: printed == Some(0) && survey.largest_file == 0,
         };
         let blamed = self.setup.inherited.iter().find(|limit| limit.may_have_failed(&run));
-        usage.handicap = usage.handicap.or(blamed.map(InheritedLimit::blame));
+        usage.machine_fault = usage.machine_fault.or(blamed.map(InheritedLimit::blame));
         Ok(Ending {
             usage,
             folder_used: survey.used,

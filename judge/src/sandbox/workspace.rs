@@ -269,7 +269,7 @@ impl<'a> Workspace<'a> {
     }
 
     /// Becomes readable when the running command has ended.
-    pub fn doorbell(&self) -> BorrowedFd<'_> {
+    pub fn exit_notice(&self) -> BorrowedFd<'_> {
         self.warden().wire.socket.as_fd()
     }
 

@@ -9,11 +9,11 @@ pub mod grade;
 pub mod init;
 pub mod merge;
 pub mod mutate;
-mod reader;
 pub mod regen;
 mod round;
 pub mod run;
+mod source_reader;
 pub mod stress;
 
-pub use reader::Reader;
 pub use round::Round;
+pub use source_reader::SourceReader;

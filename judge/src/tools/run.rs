@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 
 use super::check::require_cases_match;
 use super::round::require_toolchain;
-use super::{Reader, Round};
+use super::{Round, SourceReader};
 use crate::cache::Key;
 use crate::engine::{Plan, Submission, Work};
 use crate::error::{Error, Result, refuse};
@@ -19,7 +19,7 @@ use crate::model::Purpose;
 use crate::printable::printable;
 
 pub struct Sources {
-    reader: Arc<Reader>,
+    reader: Arc<SourceReader>,
     /// Each with its source if it was named. One found in a folder is read when its turn comes.
     files: Vec<(PathBuf, Option<Source>)>,
     /// Those found in a folder that are links out of it, perhaps to the reference.
@@ -32,7 +32,7 @@ pub fn find(
     problem: &LoadedProblem,
     paths: &[PathBuf],
     programs: &[PathBuf],
-    reader: Reader,
+    reader: SourceReader,
     is_left_out: impl Fn(&Path) -> bool,
 ) -> Result<Sources> {
     reader.named_language(problem)?;

@@ -34,9 +34,13 @@ impl Resolver<'_> {
         }
         self.require_args_that_testlib_takes(problem)?;
         let task = &mut problem.task;
-        let misfit = (task.set_files(table.input_file.as_deref(), table.output_file.as_deref()))
-            .and_then(|()| task.set_passes(table.passes.unwrap_or(1)));
-        misfit.err().or(problem.misfit()).map_or(Ok(()), |(key, why)| Err(self.fault(&[key], why)))
+        let conflicting_key = (task
+            .set_files(table.input_file.as_deref(), table.output_file.as_deref()))
+        .and_then(|()| task.set_passes(table.passes.unwrap_or(1)));
+        conflicting_key
+            .err()
+            .or(problem.conflicting_key())
+            .map_or(Ok(()), |(key, why)| Err(self.fault(&[key], why)))
     }
 
     fn dialogue(&self, table: &InteractorTable) -> Result<Task> {

@@ -1,11 +1,11 @@
 //! `judge grade`: finds each person's program for each problem, and judges them all.
 //!
-//! `listing` finds the files, `matching` says whose and what each is, `gradebook` keeps the results,
+//! `class_files` finds the files, `matching` says whose and what each is, `gradebook` keeps the results,
 //! and `feedback` is the part of them that a person may see.
 
+mod class_files;
 mod feedback;
 mod gradebook;
-mod listing;
 mod matching;
 mod source;
 
@@ -22,14 +22,14 @@ use crate::file::read_limited;
 use crate::formats::LoadedProblem;
 use crate::language::MAX_SOURCE_BYTES;
 use crate::model::{Problem, Purpose, Report};
-use listing::Listing;
+use class_files::ClassFiles;
 use matching::{Assignment, Class, Kind, Target};
 
 /// A class whose files are matched to people and problems.
 pub struct Grading {
     pub problems: Vec<LoadedProblem>,
     pub class: Class,
-    listing: Listing,
+    listing: ClassFiles,
 }
 
 impl Grading {
@@ -40,7 +40,7 @@ impl Grading {
         other_ids: Vec<String>,
         is_left_out: &dyn Fn(&Path) -> bool,
     ) -> Result<Self> {
-        let listing = listing::list(submissions, &problems, is_left_out)?;
+        let listing = class_files::list(submissions, &problems, is_left_out)?;
         if listing.files.is_empty() {
             refuse!("{} holds no files", submissions.display());
         }

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::listing::Listing;
+use super::class_files::ClassFiles;
 use super::matching::Program;
 use crate::engine::PreparedProblem;
 use crate::error::{Context, Error, Result, refuse};
@@ -18,7 +18,7 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(program: &Program, listing: &Listing) -> Self {
+    pub fn new(program: &Program, listing: &ClassFiles) -> Self {
         let paths = program.files.iter().map(|(index, name)| {
             (listing.paths[*index].clone().expect("a source is on disk"), name.into())
         });

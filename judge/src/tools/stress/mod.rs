@@ -12,7 +12,7 @@ use serde::Serialize;
 
 pub use hunt::{Budget, Find, Generator, Hunter, SEED, choose_generator};
 
-use super::Reader;
+use super::SourceReader;
 use crate::engine::Work;
 use crate::error::{Error, Result};
 use crate::formats::LoadedProblem;
@@ -33,7 +33,7 @@ pub struct Stress {
 pub fn stress(
     work: &Work,
     problem: LoadedProblem,
-    (reader, path): (&Reader, &Path),
+    (reader, path): (&SourceReader, &Path),
     generator: Generator,
     budget: Budget,
 ) -> Result<Stress> {

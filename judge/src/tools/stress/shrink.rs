@@ -126,17 +126,17 @@ fn without(
     let mut cuts = vec![vec![span]];
     if level != Level::Lines && counts.iter().any(|&(_, count)| count == length) {
         let alike = |&other: &usize| layout.length(level, other) == length;
-        let twins: Vec<usize> = (0..layout.lists(level)).filter(alike).collect();
-        let columns = |&twin: &usize| layout.span(level, twin, items.clone());
+        let lists: Vec<usize> = (0..layout.lists(level)).filter(alike).collect();
+        let columns = |&other: &usize| layout.span(level, other, items.clone());
         // The line of counts may happen to be as long, so the last lists are tried without it.
-        for twins in [&twins[..], &twins[1..]].into_iter().filter(|twins| twins.len() > 1) {
-            cuts.push(twins.iter().map(columns).collect());
-            if twins.len() == length {
-                let cut = |(row, twin)| match items.contains(&row) {
-                    true => layout.line_of(level, twins[row]),
-                    false => columns(twin),
+        for lists in [&lists[..], &lists[1..]].into_iter().filter(|lists| lists.len() > 1) {
+            cuts.push(lists.iter().map(columns).collect());
+            if lists.len() == length {
+                let cut = |(row, other)| match items.contains(&row) {
+                    true => layout.line_of(level, lists[row]),
+                    false => columns(other),
                 };
-                cuts.push(twins.iter().enumerate().map(cut).collect());
+                cuts.push(lists.iter().enumerate().map(cut).collect());
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::language::{Author, Language, Source};
 use crate::units::{show_size, show_time};
 
 #[derive(Default)]
-pub struct Reader {
+pub struct SourceReader {
     /// In place of the one that its ending tells.
     pub language: Option<String>,
     /// It is a bare function, for the problem's driver to call.
@@ -20,7 +20,7 @@ pub struct Reader {
     pub flags: Vec<String>,
 }
 
-impl Reader {
+impl SourceReader {
     pub fn read(&self, path: &Path, problem: &LoadedProblem) -> Result<Source> {
         if problem.takes_outputs() {
             return problem.outputs(path).map_err(|error| error.blaming(Error::Submission));

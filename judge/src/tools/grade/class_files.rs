@@ -29,7 +29,7 @@ const MADE_BY_TOOLS: [&str; 6] = [
 const OUTPUT_ENDINGS: [&str; 5] = ["out", "ans", "ok", "sol", "txt"];
 const LINK: &str = "it is a link, and links are not followed";
 
-pub struct Listing {
+pub struct ClassFiles {
     pub files: Vec<File>,
     /// Where each source, header and output is on disk.
     pub paths: Vec<Option<PathBuf>>,
@@ -62,7 +62,7 @@ pub fn list(
     submissions: &Path,
     problems: &[LoadedProblem],
     is_left_out: &dyn Fn(&Path) -> bool,
-) -> Result<Listing> {
+) -> Result<ClassFiles> {
     let mut lister = Lister {
         problems,
         submissions,
@@ -87,7 +87,7 @@ pub fn list(
     let Lister { mut found, copies, .. } = lister;
     found.sort_by(|(one, _), (other, _)| alphanumeric_sort::compare_str(&one.shown, &other.shown));
     let (files, paths) = found.into_iter().unzip();
-    Ok(Listing { files, paths, _copies: copies })
+    Ok(ClassFiles { files, paths, _copies: copies })
 }
 
 impl Lister<'_> {
