@@ -28,11 +28,32 @@ pub enum Error {
     Cancelled,
 }
 
+/// A command's exit code. Where several apply, the greatest wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Passed = 0,
+    /// A solution is not accepted or not as declared, or a file is stale.
+    Failed = 1,
+    BadInput = 2,
+    JudgeFailed = 3,
+}
+
+impl Exit {
+    pub fn of(has_judge_failed: bool, has_solution_failed: bool) -> Self {
+        match (has_judge_failed, has_solution_failed) {
+            (true, _) => Self::JudgeFailed,
+            (_, true) => Self::Failed,
+            _ => Self::Passed,
+        }
+    }
+}
+
 impl Error {
-    pub fn exit_code(&self) -> u8 {
-        match self {
-            Self::Usage(_) | Self::Problem(_) | Self::Submission(_) | Self::Toolchain(_) => 2,
-            Self::Judge(_) | Self::Cancelled => 3,
+    pub fn exit(&self) -> Exit {
+        if matches!(self, Self::Judge(_) | Self::Cancelled) {
+            Exit::JudgeFailed
+        } else {
+            Exit::BadInput
         }
     }
 
@@ -104,4 +125,14 @@ pub fn suggest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str> + C
         None if candidates.clone().into_iter().next().is_none() => "there are none".into(),
         None => format!("choose from: {}", candidates.into_iter().collect::<Vec<_>>().join(", ")),
     }
+}
+
+/// The first ten messages, so that a flood of them buries nothing. `rest` words the count left out.
+pub fn first_few(
+    mut messages: impl Iterator<Item = String>,
+    rest: impl Fn(usize) -> String,
+) -> Vec<String> {
+    let mut shown: Vec<String> = messages.by_ref().take(10).collect();
+    shown.extend(Some(messages.count()).filter(|more| *more > 0).map(rest));
+    shown
 }

@@ -51,6 +51,7 @@
 compile_error!("judge runs only on Linux; on Windows use WSL 2, and on macOS a virtual machine");
 
 mod api;
+mod archive;
 mod atomic_file;
 mod build;
 mod cache;
@@ -64,7 +65,9 @@ mod formats;
 mod interruption;
 mod language;
 mod model;
+mod parallel;
 mod printable;
+mod problem;
 mod report;
 mod sandbox;
 mod spelling;

@@ -12,8 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Error, ErrorKind, Judgement, Problems, Request, Result, inline};
 use crate::engine::{self, Plan, Submission, Work};
 use crate::error::{self, catching_panics, refuse};
-use crate::language::Source;
-use crate::model::{self, Tier, Verdict};
+use crate::model::{Case, CaseKind, Tier, Verdict};
 use crate::sandbox::Cancellation;
 use crate::units::MIB;
 
@@ -38,7 +37,7 @@ pub struct Settings {
 
 /// The sandbox, the cache and the cores. Make one and keep it; its clones share them.
 #[derive(Clone)]
-pub struct Engine(engine::Engine);
+pub struct Engine(Arc<engine::Engine>);
 
 /// Stops the work that it, or a clone of it, was given to.
 #[derive(Clone, Debug, Default)]
@@ -126,9 +125,9 @@ impl Engine {
         cancel: &Cancel,
         listener: impl Fn(Event) + Send + Sync + 'static,
     ) -> error::Result<Judgement> {
-        let (mut problem, source) = problems.resolve(request)?;
-        let _files = inline::write_cases(request, &mut problem, self.0.sandbox.scratch())?;
-        set_case_options(&mut problem, request, &source);
+        let (mut draft, source) = problems.resolve(request)?;
+        let _files = inline::write_cases(request, &mut draft.problem, self.0.sandbox.scratch())?;
+        set_kept_output(&mut draft.problem.cases, request);
         let relay = move |event: engine::Event| match event {
             engine::Event::Compiled { .. } => listener(Event::Compiled),
             engine::Event::Judged { case, .. } => {
@@ -137,14 +136,14 @@ impl Engine {
             _ => {}
         };
         let work = Work::new(&self.0, relay, cancel.0.clone());
-        let prepared = work.prepare(problem)?;
+        let prepared = work.prepare(draft)?;
         let submission = Submission::of(&prepared, source.path.display().to_string(), source);
         let plan = Plan { fail_fast: request.fail_fast, ..Plan::default() };
         let result = work.results(vec![submission], plan)?.pop().expect("one for each submission");
         match (result.verdict, &result.message) {
             (Verdict::JE, Some(why)) if result.judge_failed => refuse!(Judge: "{why}"),
             (Verdict::JE, Some(why)) => refuse!(Toolchain: "{why}"),
-            _ => Ok(Judgement::of(result, request.problem.is_some().then_some(&prepared.problem))),
+            _ => Ok(Judgement::of(result, &prepared.problem.cases)),
         }
     }
 
@@ -176,19 +175,11 @@ impl Engine {
     }
 }
 
-fn set_case_options(problem: &mut model::Problem, request: &Request, source: &Source) {
-    let is_inline = request.problem.is_none();
-    let is_unchecked = |case: &model::Case| is_inline && !case.has_answer;
-    let keeps_output = |case: &model::Case| request.keep_output || is_unchecked(case);
-    let keeping = problem.cases.iter().filter(|case| keeps_output(case)).count() as u64;
-    // A stored problem says itself what is in the working folder.
-    let submission_files =
-        Arc::new(if is_inline { source.data_files() } else { Default::default() });
-    for case in problem.cases.iter_mut().filter(|_| is_inline || request.keep_output) {
-        let (is_unchecked, keeps_output) = (is_unchecked(case), keeps_output(case));
-        let options = case.options_mut();
-        options.is_unchecked = is_unchecked;
-        options.kept_output = keeps_output.then(|| Request::MAX_KEPT_OUTPUT / keeping);
-        options.submission_files = submission_files.clone();
+fn set_kept_output(cases: &mut [Case], request: &Request) {
+    let keeps_output =
+        |case: &Case| request.keep_output || case.options.kind == CaseKind::Unchecked;
+    let count = cases.iter().filter(|case| keeps_output(case)).count() as u64;
+    for case in cases.iter_mut().filter(|case| keeps_output(case)) {
+        case.options_mut().kept_output = Some(Request::MAX_KEPT_OUTPUT / count);
     }
 }

@@ -11,21 +11,29 @@ use super::Request;
 use crate::checker;
 use crate::error::{Error, Result, refuse};
 use crate::formats::schema::{CheckerName, CheckerTable};
-use crate::model::{Case, CheckerSpec, Problem};
+use crate::language::Languages;
+use crate::model::{Case, CaseKind, CheckerSpec};
+use crate::problem::Problem;
 use crate::sandbox::Scratch;
 use crate::spelling::Terse;
 
 /// Its cases have no files until `write_cases`.
-pub fn problem(request: &Request) -> Result<Problem> {
+pub fn problem(request: &Request, languages: Languages) -> Result<Problem> {
     let (mut cases, mut names) = (Vec::new(), HashSet::new());
     for (place, case) in (1_usize..).zip(&request.cases) {
         let name = case.name.clone().unwrap_or_else(|| place.to_string());
         if !names.insert(name.clone()) {
             refuse!("two cases are named {name:?}");
         }
-        cases.push(Case::new(name, PathBuf::new(), case.expected.as_ref().map(|_| PathBuf::new())));
+        let answer = case.expected.as_ref().map(|_| PathBuf::new());
+        // The caller has given the case, so it is no secret.
+        let case =
+            cases.push_mut(Case { is_sample: true, ..Case::new(name, PathBuf::new(), answer) });
+        if !case.has_answer {
+            case.options_mut().kind = CaseKind::Unchecked;
+        }
     }
-    let mut problem = Problem::new("request", std::env::temp_dir(), cases);
+    let mut problem = Problem { cases, ..Problem::new("request", std::env::temp_dir(), languages) };
     if let Some(written) = &request.checker {
         let spec =
             built_in_checker(written).map_err(|why| Error::Usage(format!("checker: {why}")))?;

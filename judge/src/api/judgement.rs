@@ -1,15 +1,12 @@
 //! What a caller gets back. Its JSON has the fields of a result in the report, but for its paths.
 
-use std::collections::HashSet;
-
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::{Error, Result, Text};
-use crate::formats::LoadedProblem;
-use crate::model::{CaseResult, End, RunOutput, SolutionResult, Verdict};
+use crate::model::{Case, CaseResult, End, Reveal, RunOutput, SecretCase, SolutionResult, Verdict};
 
 /// What became of a request.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -76,7 +73,7 @@ pub struct CaseJudgement {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub hidden: bool,
     #[serde(skip)]
-    is_secret: bool,
+    secret: Option<SecretCase>,
 }
 
 /// What a program wrote, and how it ended.
@@ -142,22 +139,24 @@ impl Judgement {
     /// Makes it fit to show to a contestant: a stored case that is not among its problem's
     /// `samples` keeps only its verdict and score, and is named by its place, such as `#3`.
     pub fn hide_secret_cases(&mut self) {
-        for (place, case) in (1..).zip(&mut self.cases).filter(|(_, case)| case.is_secret) {
-            // A name may give the input away, and a program can spell it out in what it uses.
-            (case.name, case.message, case.hidden) = (format!("#{place}"), String::new(), true);
-            (case.cpu_ms, case.wall_ms, case.memory_kib, case.cached) = (0.0, 0.0, 0, false);
-            (case.hint, case.details, case.evidence, case.output) = (None, None, None, None);
+        for case in &mut self.cases {
+            if let Some(SecretCase { number, verdict, score }) = case.secret {
+                let told = CaseResult {
+                    score,
+                    ..CaseResult::unmeasured(&format!("#{number}"), verdict, "")
+                };
+                *case = CaseJudgement { hidden: true, ..CaseJudgement::of(told, None) };
+            }
         }
     }
 
-    pub(super) fn of(result: SolutionResult, stored: Option<&LoadedProblem>) -> Self {
-        let secret =
-            stored.iter().flat_map(|problem| &problem.cases).filter(|case| !case.is_sample);
-        let secret: HashSet<&String> = secret.map(|case| &case.name).collect();
+    pub(super) fn of(result: SolutionResult, cases: &[Case]) -> Self {
+        let secrets = Reveal::Samples.secrets(cases, &result.cases);
         let cases = result
             .cases
             .into_iter()
-            .map(|case| CaseJudgement::of(secret.contains(&case.name), case));
+            .zip(secrets)
+            .map(|(case, secret)| CaseJudgement::of(case, secret));
         Self {
             verdict: result.verdict,
             score: result.score,
@@ -174,7 +173,7 @@ impl Judgement {
 }
 
 impl CaseJudgement {
-    fn of(is_secret: bool, case: CaseResult) -> Self {
+    fn of(case: CaseResult, secret: Option<SecretCase>) -> Self {
         Self {
             name: case.name,
             verdict: case.verdict,
@@ -189,7 +188,7 @@ impl CaseJudgement {
             evidence: case.evidence.map(|evidence| json!(evidence)),
             output: case.output.map(|output| Output::of(*output)),
             hidden: false,
-            is_secret,
+            secret,
         }
     }
 }

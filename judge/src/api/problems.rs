@@ -9,9 +9,8 @@ use serde::Serialize;
 
 use super::{Request, inline};
 use crate::error::{Context, Error, Result, refuse, suggest};
-use crate::formats::{LoadedProblem, Manifest};
+use crate::formats::{Draft, Manifest};
 use crate::language::{Languages, Source};
-use crate::model::Task;
 use crate::units::{KIB, parse_size_limit, parse_time_limit};
 
 /// The problems of a problems.toml, and its languages. The default has no problems, and the
@@ -21,7 +20,7 @@ use crate::units::{KIB, parse_size_limit, parse_time_limit};
 pub struct Problems {
     manifest: Option<Manifest>,
     pub(super) languages: Languages,
-    loaded: Mutex<HashMap<String, Arc<LoadedProblem>>>,
+    loaded: Mutex<HashMap<String, Arc<Draft>>>,
 }
 
 /// What a contestant may know of a stored problem.
@@ -66,7 +65,7 @@ impl Problems {
     /// All of them, in the file's order, or what is wrong with the first that is faulty.
     pub fn list(&self) -> super::Result<Vec<Problem>> {
         let summary = |id| {
-            let problem = self.stored(id)?;
+            let problem = &self.stored(id)?.problem;
             Ok(Problem {
                 id: problem.id.clone(),
                 title: problem.title.clone(),
@@ -84,37 +83,44 @@ impl Problems {
     }
 
     /// The files of a request's own cases are yet to be written.
-    pub(super) fn resolve(&self, request: &Request) -> Result<(LoadedProblem, Source)> {
-        let mut problem = match &request.problem {
+    pub(super) fn resolve(&self, request: &Request) -> Result<(Draft, Source)> {
+        let mut draft = match &request.problem {
             None if !request.cases.is_empty() => {
-                LoadedProblem::new(inline::problem(request)?, self.languages.clone())
+                inline::problem(request, self.languages.clone())?.into()
             }
             Some(_) if request.checker.is_some() => {
                 refuse!("a stored problem has its own checker; leave `checker` out")
             }
-            Some(id) if request.cases.is_empty() => LoadedProblem::clone(&*self.stored(id)?),
+            Some(id) if request.cases.is_empty() => Draft::clone(&*self.stored(id)?),
             _ => refuse!("a request needs either `cases` or `problem`, and not both"),
         };
-        if matches!(problem.task, Task::OutputOnly(_)) {
-            refuse!("{} takes outputs, and a request is a program; use `judge run`", problem.id);
+        if draft.problem.takes_outputs() {
+            refuse!(
+                "{} takes outputs, and a request is a program; use `judge run`",
+                draft.problem.id
+            );
         }
-        set_limits(&mut problem, request)?;
+        set_limits(&mut draft, request)?;
         let files = request.files.iter().map(|(name, text)| (name.as_str(), &text.0[..]));
-        let language = problem.languages.named(&request.language)?;
-        let source = Source::given(language, &request.source.0, files)?;
-        Ok((problem, source))
+        let language = draft.problem.languages.named(&request.language)?;
+        let mut source = Source::given(language, &request.source.0, files)?;
+        // A stored problem says itself what is in the working folder.
+        if request.problem.is_none() {
+            source.data =
+                source.data_files().into_keys().map(|name| (name.clone(), name)).collect();
+        }
+        Ok((draft, source))
     }
 
     fn ids(&self) -> impl Iterator<Item = &str> + Clone {
         self.manifest.iter().flat_map(Manifest::ids)
     }
 
-    fn stored(&self, id: &str) -> Result<Arc<LoadedProblem>> {
+    fn stored(&self, id: &str) -> Result<Arc<Draft>> {
         if let Some(known) = self.loaded.lock().unwrap().get(id) {
             return Ok(known.clone());
         }
-        let Some(manifest) = self.manifest.as_ref().filter(|_| self.ids().any(|own| own == id))
-        else {
+        let Some(manifest) = self.manifest.as_ref().filter(|manifest| manifest.lists(id)) else {
             refuse!("there is no problem `{id}`; {}", suggest(id, self.ids()));
         };
         let problem = Arc::new(manifest.problem(id, false)?);
@@ -125,7 +131,7 @@ impl Problems {
 }
 
 /// A caller in Rust gives plain numbers, which are held to the same bounds as a flag's.
-fn set_limits(problem: &mut LoadedProblem, request: &Request) -> Result<()> {
+fn set_limits(draft: &mut Draft, request: &Request) -> Result<()> {
     let time = |key: &str, time: Option<std::time::Duration>| {
         let parsed = time.map(|time| parse_time_limit(&format!("{}s", time.as_secs_f64())));
         parsed.transpose().map_err(|why| Error::Usage(format!("{key}: {why}")))
@@ -135,8 +141,9 @@ fn set_limits(problem: &mut LoadedProblem, request: &Request) -> Result<()> {
         parsed.transpose().map_err(|why| Error::Usage(format!("{key}: {why}")))
     };
     if let Some(time_limit) = time("time_limit", request.time_limit)? {
-        (problem.time_limit, problem.time_limit_step) = (time_limit, None);
+        draft.set_time_limit(time_limit);
     }
+    let problem = &mut draft.problem;
     problem.idle_limit = time("idle_limit", request.idle_limit)?.or(problem.idle_limit);
     problem.memory_limit =
         size("memory_limit", request.memory_limit)?.unwrap_or(problem.memory_limit);

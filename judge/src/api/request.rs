@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use super::{Error, ErrorKind, Result, Text, request_id};
 use crate::file::without_mark;
-use crate::model;
+use crate::problem::Problem;
 use crate::spelling::{Size, Time};
 use crate::units::MIB;
 
@@ -76,9 +76,9 @@ pub struct Case {
 
 impl Request {
     /// That of a request with `cases` that gives none.
-    pub const DEFAULT_TIME_LIMIT: Duration = model::Problem::DEFAULT_TIME_LIMIT;
+    pub const DEFAULT_TIME_LIMIT: Duration = Problem::DEFAULT_TIME_LIMIT;
     /// Likewise, in bytes.
-    pub const DEFAULT_MEMORY_LIMIT: u64 = model::Problem::DEFAULT_MEMORY_LIMIT;
+    pub const DEFAULT_MEMORY_LIMIT: u64 = Problem::DEFAULT_MEMORY_LIMIT;
     /// The bytes of output that a judgement keeps, shared equally among the cases that keep any.
     pub const MAX_KEPT_OUTPUT: u64 = 16 * MIB;
 

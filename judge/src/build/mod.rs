@@ -20,10 +20,10 @@ pub use program::Program;
 
 use crate::cache::{Cache, Key};
 use crate::error::{Error, Result};
-use crate::formats::LoadedProblem;
-use crate::language::{Author, Language, Source, Toolchain};
+use crate::language::{Language, Source, Toolchain};
 use crate::model::{Limits, Usage, failure};
 use crate::printable::printable_lines;
+use crate::problem::Problem;
 use crate::sandbox::{Policy, Sandbox, sealed_copy};
 use crate::units::MIB;
 use aid::Aid;
@@ -123,15 +123,8 @@ impl Builder {
     }
 
     /// Builds a checker, validator or the like, which must compile. `role` names it in the error.
-    pub fn build_jury(
-        &self,
-        path: &Path,
-        problem: &LoadedProblem,
-        role: &str,
-    ) -> Result<Arc<Program>> {
-        let mut source = Source::read(path, &problem.languages, None, Author::Setter)?;
-        source.gather_from(&problem.include)?;
-        must_compile(self.build(&source)?, role, path)
+    pub fn build_jury(&self, path: &Path, problem: &Problem, role: &str) -> Result<Arc<Program>> {
+        must_compile(self.build(&problem.setters_source(path)?)?, role, path)
     }
 
     /// How many different sources could have used `aid`, counting this one, up to `most`. An aid

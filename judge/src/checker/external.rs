@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use super::{Checker, CheckerKind, Finished, Invocation, OpenCase, Runner};
 use crate::error::Result;
 use crate::file::{length, past_mark, rewound, start_of};
-use crate::model::{CheckerSpec, JuryProgram, Outcome, Protocol, Ruling, ScoreFile};
+use crate::model::{CheckerSpec, Checking, JuryProgram, Outcome, Protocol, Ruling, ScoreFile};
 use crate::printable::{printable_lines, shortened};
 
 const FEEDBACK: &str = "feedback/";
@@ -98,11 +98,8 @@ impl<'a> Call<'a> {
     pub const OUTPUT: &'static str = "output";
 
     pub fn new(program: &'a JuryProgram, role: Role, case: &'a OpenCase<'a>) -> Self {
-        let options = case.case.options.as_deref();
-        let max_points =
-            options.and_then(|options| options.max_points).unwrap_or(program.max_points);
-        let ignores_score = options.is_some_and(|options| options.ignores_score);
-        let score_file = options.map(|options| options.score_file).unwrap_or_default();
+        let Checking { max_points, ignores_score, score_file, .. } = case.case.options.checking;
+        let max_points = max_points.unwrap_or(program.max_points);
         Self { program, role, case, max_points, ignores_score, score_file }
     }
 
@@ -265,7 +262,7 @@ impl<'a> Call<'a> {
             let kind = if least == 0.0 { "number from 0" } else { "number" };
             return Err(format!("gave the score `{}`, which is no {kind}", brief(written.trim())));
         };
-        let most = self.case.case.options.as_ref().and_then(|options| options.max_points);
+        let most = self.case.case.options.checking.max_points;
         let outcome = match most.filter(|most| *most > 0.0 && points < most * (1.0 - 1e-9)) {
             Some(most) => Outcome::new(
                 Ruling::Partial(points.max(0.0) / most),

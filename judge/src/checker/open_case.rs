@@ -16,7 +16,7 @@ pub struct OpenCase<'a> {
 impl OpenCase<'_> {
     /// The arguments that this case adds to those of the checker or interactor.
     pub fn checker_args(&self) -> &[String] {
-        self.case.options.as_ref().map_or(&[], |options| &options.checker_args)
+        &self.case.options.checking.args
     }
 }
 

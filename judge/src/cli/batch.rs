@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 
 use super::{Common, output};
 use crate::api::{self, Engine, Error, ErrorKind, Problems, Reply, Request, Settings};
-use crate::error::{Context, Result};
+use crate::error::{Context, Exit, Result};
 use crate::report::github;
 use crate::units::{MIB, show_size};
 
@@ -22,7 +22,7 @@ have `id`, `files`, `time_limit`, `idle_limit`, `memory_limit`, `output_limit`, 
 `fail_fast` and `keep_output`. Results come as they are done, so match them by `id`."#)]
 pub struct Options {}
 
-pub fn batch(common: &Common) -> Result<u8> {
+pub fn batch(common: &Common) -> Result<Exit> {
     let crate::engine::Settings { jobs, tier, reuse, .. } = common.settings();
     let problems = Arc::new(Problems::find().map_err(Error::into_inner)?);
     let engine =
@@ -39,13 +39,13 @@ pub fn batch(common: &Common) -> Result<u8> {
     drop(sender);
     for ending in endings {
         if let Err(cause) = ending? {
-            return output::printed(Err(cause)).map(|()| 0);
+            return output::printed(Err(cause)).map(|()| Exit::Passed);
         }
     }
     for thread in threads {
         thread.join().map_err(|_| "the judge crashed").trying_to("answer a request")?;
     }
-    Ok(0)
+    Ok(Exit::Passed)
 }
 
 /// The inner error is one of writing.

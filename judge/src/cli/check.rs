@@ -7,10 +7,10 @@ use super::Common;
 use super::delivery::{deliver, judge_and_deliver};
 use super::watch::watch;
 use crate::engine::{Plan, Work};
-use crate::error::Result;
-use crate::formats::{self, Contest, LoadedProblem};
-use crate::tools::Round;
-use crate::tools::check::{self, LastResults, Part};
+use crate::error::{Exit, Result};
+use crate::formats::{self, Contest, Draft};
+use crate::tools::check::{self, LastResults};
+use crate::tools::{Part, Round};
 
 /// Check that the inputs are valid and that each solution gets its declared verdict
 #[derive(clap::Args)]
@@ -39,12 +39,12 @@ pub struct Options {
 }
 
 enum Chosen {
-    Problems(Vec<LoadedProblem>),
+    Problems(Vec<Draft>),
     Contest(Contest),
 }
 
 impl Chosen {
-    fn readable(&self) -> Vec<LoadedProblem> {
+    fn readable(&self) -> Vec<Draft> {
         match self {
             Self::Problems(problems) => problems.clone(),
             Self::Contest(all) => all.iter().flat_map(|(_, problem)| problem).cloned().collect(),
@@ -52,7 +52,7 @@ impl Chosen {
     }
 }
 
-pub fn check(options: &Options, common: &Common) -> Result<u8> {
+pub fn check(options: &Options, common: &Common) -> Result<Exit> {
     let part = Part { solutions: options.solutions.clone(), cases: options.cases.clone() };
     let load = || {
         if let Some(contest) = formats::contest(&options.ids)? {
@@ -76,20 +76,15 @@ pub fn check(options: &Options, common: &Common) -> Result<u8> {
 fn round(common: &Common, work: &Work, chosen: Chosen, part: &Part, plan: Plan) -> Result<Round> {
     let homes: HashMap<String, PathBuf> = chosen
         .readable()
-        .iter()
-        .map(|problem| (problem.id.clone(), problem.setter.home.clone()))
+        .into_iter()
+        .map(|Draft { problem, .. }| (problem.id, problem.setter.home))
         .collect();
     let mut round = match chosen {
         Chosen::Problems(problems) => check::round(work, problems, part, plan)?,
         Chosen::Contest(contest) => check::contest_round(work, contest, part, plan)?,
     };
     for summary in &mut round.report.problems {
-        let home: PathBuf = common
-            .folder
-            .iter()
-            .chain([&homes[&summary.id]])
-            .flat_map(|path| path.iter())
-            .collect();
+        let home: PathBuf = common.folder.iter().chain([&homes[&summary.id]]).flatten().collect();
         if !home.as_os_str().is_empty() {
             summary.flags = vec!["-C".into(), home.to_string_lossy().into_owned()];
         }

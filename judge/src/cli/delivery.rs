@@ -5,10 +5,11 @@ use std::io::{self, Write};
 use super::output::{fenced, print_json, printed, write_buffered};
 use super::{Common, Format, progress};
 use crate::engine::Work;
-use crate::error::{Context, Result};
+use crate::error::{Context, Exit, Result};
 use crate::model::Report;
+use crate::report::failures::SHOWN_FAILURES;
 use crate::report::github;
-use crate::report::terminal::{LiveReport, SHOWN_FAILURES};
+use crate::report::terminal::LiveReport;
 use crate::tools::Round;
 
 struct Delivery<'a> {
@@ -20,9 +21,8 @@ struct Delivery<'a> {
     listed: Result<()>,
 }
 
-/// Returns the exit code.
-pub fn judge_and_deliver(common: &Common, work: &Work, round: Round) -> Result<u8> {
-    let rows = round.submissions.iter().map(|one| (&*one.problem.problem.id, &*one.label));
+pub fn judge_and_deliver(common: &Common, work: &Work, round: Round) -> Result<Exit> {
+    let rows = round.submissions.iter().map(|one| (&*one.prepared.problem.id, &*one.label));
     let mut delivery = Delivery::new(common, LiveReport::of(rows));
     let keeps_all = common.format == Format::Json || common.reports.show_every_failure();
     let report = round.judge(work, |report| {
@@ -35,8 +35,7 @@ pub fn judge_and_deliver(common: &Common, work: &Work, round: Round) -> Result<u
     delivery.finish(&report)
 }
 
-/// Returns the exit code.
-pub fn deliver(common: &Common, report: &Report) -> Result<u8> {
+pub fn deliver(common: &Common, report: &Report) -> Result<Exit> {
     let rows = report.results.iter().map(|result| (&*result.problem, &*result.solution));
     Delivery::new(common, LiveReport::of(rows)).finish(report)
 }
@@ -71,7 +70,7 @@ impl<'a> Delivery<'a> {
         self.listed = self.listed.clone().and(written);
     }
 
-    fn finish(mut self, report: &Report) -> Result<u8> {
+    fn finish(mut self, report: &Report) -> Result<Exit> {
         self.list(report, true);
         if self.listing.is_none() {
             if github::is_here() {
@@ -83,6 +82,6 @@ impl<'a> Delivery<'a> {
         if let Err(cause) = github::append_summary(report) {
             _ = writeln!(io::stderr(), "warning: cannot write to GITHUB_STEP_SUMMARY: {cause}");
         }
-        self.listed.and(written).map(|()| report.exit_code())
+        self.listed.and(written).map(|()| report.exit())
     }
 }

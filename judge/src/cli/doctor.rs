@@ -2,7 +2,7 @@
 
 use super::Common;
 use super::output::print;
-use crate::error::Result;
+use crate::error::{Exit, Result};
 use crate::formats;
 use crate::report;
 use crate::tools::doctor::diagnose;
@@ -12,9 +12,9 @@ use crate::tools::doctor::diagnose;
 #[command(after_help = "Example:\n  judge doctor --sandbox landlock")]
 pub struct Options {}
 
-pub fn doctor(common: &Common) -> Result<u8> {
+pub fn doctor(common: &Common) -> Result<Exit> {
     let (languages, work) = (formats::languages()?, common.work());
     let diagnosis = diagnose(common.settings(), work.as_ref().ok(), &languages)?;
     print(common, &diagnosis, |out| report::doctor::write(out, &diagnosis))?;
-    work.map(|_| 0)
+    work.map(|_| Exit::Passed)
 }

@@ -9,10 +9,10 @@ use super::output::{fenced, print_json, printed};
 use super::problem_flags::LimitFlags;
 use super::source_flags::SourceFlags;
 use super::{Common, Format};
-use crate::error::{Context, Result};
+use crate::error::{Context, Exit, Result};
 use crate::formats;
 use crate::report::exec::{self as report, PrintableStream};
-use crate::report::terminal::FAINT;
+use crate::report::style::FAINT;
 use crate::tools::exec::{self, Execution, Input, Stream};
 
 /// Run one program on an input, and show its output, time and memory
@@ -36,17 +36,16 @@ pub struct Options {
     reading: SourceFlags,
 }
 
-pub fn exec(options: &Options, common: &Common) -> Result<u8> {
-    let mut problem = formats::blank(&options.source.to_string_lossy())?;
-    options.limits.apply(&mut problem)?;
-    let reader = options.reading.reader();
-    let source = reader.read_program(&options.source, &problem)?;
-    let note = reader.note(&source.language, &problem);
-    problem.warnings.extend(note);
+pub fn exec(options: &Options, common: &Common) -> Result<Exit> {
+    let mut draft = formats::blank(&options.source.to_string_lossy())?;
+    options.limits.apply(&mut draft)?;
+    let (reader, problem) = (options.reading.reader(), &mut draft.problem);
+    let source = reader.read_program(&options.source, problem)?;
+    problem.warnings.extend(reader.note(&source.language, problem));
     let file = options.input.as_deref().map(exec::input_from_file).transpose()?;
     let work = common.work()?;
     let run = |pass: &mut dyn FnMut(Stream, &[u8])| {
-        exec::exec(&work, problem, &source, || file.map_or_else(standard_input, Ok), pass)
+        exec::exec(&work, draft, &source, || file.map_or_else(standard_input, Ok), pass)
     };
     match common.format {
         Format::Json => as_json(run),
@@ -65,7 +64,7 @@ fn standard_input() -> Result<Input> {
     relay.trying_to("start a thread").map(|_| Input::Typed(typed))
 }
 
-fn as_json(run: impl FnOnce(&mut dyn FnMut(Stream, &[u8])) -> Result<Execution>) -> Result<u8> {
+fn as_json(run: impl FnOnce(&mut dyn FnMut(Stream, &[u8])) -> Result<Execution>) -> Result<Exit> {
     #[derive(Serialize)]
     struct WithStreams<'a> {
         #[serde(flatten)]
@@ -77,12 +76,12 @@ fn as_json(run: impl FnOnce(&mut dyn FnMut(Stream, &[u8])) -> Result<Execution>)
     let mut streams = [Vec::new(), Vec::new()];
     let execution = &run(&mut |stream, bytes| streams[stream as usize].extend(bytes))?;
     let [stdout, stderr] = &streams.each_ref().map(|bytes| String::from_utf8_lossy(bytes));
-    print_json(&WithStreams { execution, stdout, stderr }).map(|()| execution.code())
+    print_json(&WithStreams { execution, stdout, stderr }).map(|()| execution.exit())
 }
 
-fn as_text(run: impl FnOnce(&mut dyn FnMut(Stream, &[u8])) -> Result<Execution>) -> Result<u8> {
+fn as_text(run: impl FnOnce(&mut dyn FnMut(Stream, &[u8])) -> Result<Execution>) -> Result<Exit> {
     let (mut output, mut errors) = (Outlet::new(io::stdout()), Outlet::new(io::stderr()));
-    let (mut code, mut is_mid_line) = (Ok(3), false);
+    let (mut code, mut is_mid_line) = (Ok(Exit::JudgeFailed), false);
     _ = fenced(&mut anstream::stderr(), |out| {
         let execution = run(&mut |stream, bytes| {
             if stream == Stream::Errors || output.text.is_some() {
@@ -90,7 +89,7 @@ fn as_text(run: impl FnOnce(&mut dyn FnMut(Stream, &[u8])) -> Result<Execution>)
             }
             if stream == Stream::Output { output.pass(bytes) } else { errors.pass(bytes) }
         });
-        code = execution.as_ref().map(Execution::code).map_err(Clone::clone);
+        code = execution.as_ref().map(Execution::exit).map_err(Clone::clone);
         output.finish();
         errors.finish();
         out.write_all(if is_mid_line { b"\n" } else { b"" })?;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Common;
 use super::destination::Destination;
 use super::output::print;
-use crate::error::{Result, refuse};
+use crate::error::{Exit, Result, refuse};
 use crate::formats;
 use crate::formats::export::{Version, is_export};
 use crate::report;
@@ -31,7 +31,7 @@ pub struct Options {
     legacy: bool,
 }
 
-pub fn export(options: &Options, common: &Common) -> Result<u8> {
+pub fn export(options: &Options, common: &Common) -> Result<Exit> {
     let problem = formats::whole_target(&options.target)?;
     let version = if options.legacy { Version::Legacy } else { Version::Of2025 };
     export::require_exportable(&problem, version, &options.zip)?;
@@ -42,5 +42,5 @@ pub fn export(options: &Options, common: &Common) -> Result<u8> {
     };
     let done = export::export(&common.work()?, problem, version, (&options.zip, &place))?;
     print(common, &done, |out| report::export::write(out, &done))?;
-    Ok(0)
+    Ok(Exit::Passed)
 }

@@ -10,9 +10,10 @@ use super::destination::{Destination, NOT_OWN};
 use super::output::fenced;
 use crate::atomic_file::draft_beside;
 use crate::error::{Context, Error, Result};
+use crate::model::Reveal;
 use crate::printable::printable;
 use crate::report::grade::feedback::{self, file_name, is_page};
-use crate::tools::grade::{Gradebook, Person, Reveal};
+use crate::tools::grade::{Gradebook, Person};
 
 /// Makes the folder, and refuses now if a page would replace a file of the user's.
 pub fn prepare(folder: &Path, people: &[Person]) -> Result<()> {

@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use super::output::{fenced, print, print_json, write_buffered};
 use super::problem_flags::ProblemFlags;
 use super::{Common, Format, feedback_folder};
-use crate::error::{Context, Result, refuse};
-use crate::formats::{self, LoadedProblem};
+use crate::error::{Context, Exit, Result, refuse};
+use crate::formats::{self, Draft};
+use crate::model::Reveal;
 use crate::report::grade::{json, page, spreadsheet, terminal};
-use crate::tools::grade::{Gradebook, Grading, Reveal};
+use crate::tools::grade::Grading;
 
 /// Grade a class's work: a table of people by problems, and feedback for each person
 #[derive(clap::Args)]
@@ -33,20 +34,12 @@ pub struct Options {
     feedback: Option<PathBuf>,
     /// The cases of which feedback shows more than the verdict
     #[arg(long, value_enum, value_name = "CASES", default_value_t, requires = "feedback")]
-    reveal: Revealed,
+    reveal: Reveal,
     #[command(flatten)]
     changes: ProblemFlags,
 }
 
-#[derive(Clone, Copy, Default, clap::ValueEnum)]
-enum Revealed {
-    None,
-    #[default]
-    Samples,
-    All,
-}
-
-pub fn grade(options: &Options, common: &Common) -> Result<u8> {
+pub fn grade(options: &Options, common: &Common) -> Result<Exit> {
     if common.reports.flags().any(|flag| !["csv", "html"].contains(&flag)) {
         refuse!("`grade` writes --csv, --html and --feedback, and no other report");
     }
@@ -59,11 +52,11 @@ pub fn grade(options: &Options, common: &Common) -> Result<u8> {
             || folder.is_some_and(|own| path.canonicalize().is_ok_and(|real| real == *own))
     };
     let mut others = formats::listed_ids();
-    others.retain(|id| problems.iter().all(|problem| problem.id != *id));
+    others.retain(|id| problems.iter().all(|draft| draft.problem.id != *id));
     let grading = Grading::new(&options.submissions, problems, others, &is_left_out)?;
     if options.dry_run {
         print(common, &json::Matches(&grading), |out| terminal::write_matches(out, &grading))?;
-        return Ok(0);
+        return Ok(Exit::Passed);
     }
     if let Some(folder) = &options.feedback {
         feedback_folder::prepare(folder, &grading.class.people)?;
@@ -81,7 +74,9 @@ pub fn grade(options: &Options, common: &Common) -> Result<u8> {
         "csv" => spreadsheet::write(out, &book),
         _ => page::write(out, &book),
     });
-    shown.and(written).and(options.write_feedback(&book)).map(|()| book.exit_code())
+    let pages =
+        options.feedback.as_ref().map(|own| feedback_folder::write(own, &book, options.reveal));
+    shown.and(written).and(pages.transpose()).map(|_| book.exit)
 }
 
 /// Text goes to standard error where JSON or a report has taken standard output.
@@ -94,22 +89,12 @@ fn show(common: &Common, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -
 }
 
 impl Options {
-    fn problems(&self) -> Result<Vec<LoadedProblem>> {
+    fn problems(&self) -> Result<Vec<Draft>> {
         let mut problems = formats::targets(&self.targets)?;
         for problem in &mut problems {
             self.changes.apply(problem)?;
             problem.require_complete()?;
         }
         Ok(problems)
-    }
-
-    fn write_feedback(&self, book: &Gradebook) -> Result<()> {
-        let Some(folder) = &self.feedback else { return Ok(()) };
-        let reveal = match self.reveal {
-            Revealed::None => Reveal::None,
-            Revealed::Samples => Reveal::Samples,
-            Revealed::All => Reveal::All,
-        };
-        feedback_folder::write(folder, book, reveal)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Common;
 use super::output::print;
-use crate::error::Result;
+use crate::error::{Exit, Result};
 use crate::tools::init::add_problem;
 
 /// Add a small working problem, and problems.toml where there is none
@@ -13,12 +13,12 @@ pub struct Options {
     id: String,
 }
 
-pub fn init(Options { id }: &Options, common: &Common) -> Result<u8> {
+pub fn init(Options { id }: &Options, common: &Common) -> Result<Exit> {
     let addition = add_problem(id)?;
     print(common, &addition, |out| {
         writeln!(out, "added {id} to {}, with:", addition.manifest.display())?;
         addition.files.iter().try_for_each(|file| writeln!(out, "  {}", file.display()))?;
         writeln!(out, "next: judge check {id}")
     })?;
-    Ok(0)
+    Ok(Exit::Passed)
 }

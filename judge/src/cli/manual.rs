@@ -9,7 +9,7 @@ use clap_mangen::roff::{Roff, roman};
 
 use super::Cli;
 use super::output::print_bytes;
-use crate::error::Result;
+use crate::error::{Exit, Result};
 use crate::formats::schema::ProblemSet;
 
 /// Print completions for a shell
@@ -30,22 +30,22 @@ pub struct Page {}
 #[command(after_help = "Example:\n  judge schema > problems.schema.json")]
 pub struct Schema {}
 
-pub fn completions(options: &Completions) -> Result<u8> {
+pub fn completions(options: &Completions) -> Result<Exit> {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(options.shell, &mut Cli::command(), "judge", &mut script);
-    print_bytes(|out| out.write_all(&script)).map(|()| 0)
+    print_bytes(|out| out.write_all(&script)).map(|()| Exit::Passed)
 }
 
-pub fn schema() -> Result<u8> {
+pub fn schema() -> Result<Exit> {
     // Draft 7 is what the editors of TOML understand.
     let generator = schemars::generate::SchemaSettings::draft07().into_generator();
     let schema = generator.into_root_schema_for::<ProblemSet>();
-    print_bytes(|out| writeln!(out, "{:#}", schema.as_value())).map(|()| 0)
+    print_bytes(|out| writeln!(out, "{:#}", schema.as_value())).map(|()| Exit::Passed)
 }
 
 /// One page for all the commands, with the common options said once.
-pub fn page() -> Result<u8> {
+pub fn page() -> Result<Exit> {
     let judge = Cli::command().disable_help_subcommand(true);
     print_bytes(|out| {
         let page = Man::new(judge.clone());
@@ -57,7 +57,7 @@ pub fn page() -> Result<u8> {
         page.render_options_section(out)?;
         judge.get_subcommands().try_for_each(|command| write_command(out, command))
     })
-    .map(|()| 0)
+    .map(|()| Exit::Passed)
 }
 
 fn write_command(out: &mut dyn Write, command: &clap::Command) -> io::Result<()> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::Common;
 use super::delivery::deliver;
-use crate::error::Result;
+use crate::error::{Exit, Result};
 use crate::tools::merge;
 
 /// Join the JSON reports of shards, or turn one whole report into another format
@@ -20,6 +20,6 @@ pub struct Options {
     reports: Vec<PathBuf>,
 }
 
-pub fn merge(options: &Options, common: &Common) -> Result<u8> {
+pub fn merge(options: &Options, common: &Common) -> Result<Exit> {
     deliver(common, &merge::merge(&options.reports)?)
 }

@@ -29,7 +29,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Exit, Result, refuse};
 use crate::sandbox::InheritedLimit;
 use flags::{Cli, Command, Common, Format};
 
@@ -44,14 +44,15 @@ pub fn main() -> ExitCode {
     });
     let format = cli.common.format;
     output::choose_colour(cli.common.color);
-    ExitCode::from(dispatch(cli).unwrap_or_else(|error| {
+    let exit = dispatch(cli).unwrap_or_else(|error| {
         let error = InheritedLimit::mention_in(error);
         output::print_error(&error);
         if format == Format::Json {
             output::print_json_error(&error);
         }
-        error.exit_code()
-    }))
+        error.exit()
+    });
+    ExitCode::from(exit as u8)
 }
 
 /// For a command line that cannot be parsed.
@@ -61,7 +62,7 @@ fn asks_for_json() -> bool {
         || words.windows(2).any(|pair| pair == ["--format", "json"])
 }
 
-fn dispatch(Cli { command, common }: Cli) -> Result<u8> {
+fn dispatch(Cli { command, common }: Cli) -> Result<Exit> {
     if let Some(folder) = &common.folder {
         std::env::set_current_dir(folder).map_err(|cause| {
             Error::Usage(format!("cannot enter the folder {}: {cause}", folder.display()))

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Common;
 use super::output::print;
-use crate::error::Result;
+use crate::error::{Exit, Result};
 use crate::formats;
 use crate::model::Verdict;
 use crate::report;
@@ -37,7 +37,7 @@ pub struct Options {
     save: Option<PathBuf>,
 }
 
-pub fn mutate(options: &Options, common: &Common) -> Result<u8> {
+pub fn mutate(options: &Options, common: &Common) -> Result<Exit> {
     let problem = formats::target(&options.id)?;
     let hunt = options.hunt.then(|| Hunt {
         generator: options.generator.clone(),
@@ -47,5 +47,5 @@ pub fn mutate(options: &Options, common: &Common) -> Result<u8> {
     let (summary, hunted) = mutate::mutate(&common.work()?, problem, hunt.as_ref())?;
     print(common, &summary, |out| report::mutate::write(out, &summary))?;
     hunted?;
-    Ok(if summary.mutants.iter().any(|mutant| mutant.verdict == Verdict::JE) { 3 } else { 0 })
+    Ok(Exit::of(summary.mutants.iter().any(|mutant| mutant.verdict == Verdict::JE), false))
 }

@@ -11,7 +11,7 @@ use crate::error::{Context, Error, Result};
 use crate::model::REPORT_VERSION;
 use crate::printable::printable_lines;
 use crate::report::github;
-use crate::report::terminal::BAD;
+use crate::report::style::BAD;
 
 static HAS_PRINTED_JSON: AtomicBool = AtomicBool::new(false);
 

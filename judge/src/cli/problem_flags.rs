@@ -7,7 +7,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::checker;
 use crate::error::{Result, refuse};
-use crate::formats::LoadedProblem;
+use crate::formats::Draft;
 use crate::model::CheckerSpec;
 use crate::units::{parse_size_limit, parse_time_limit};
 
@@ -43,14 +43,17 @@ pub struct LimitFlags {
 }
 
 impl ProblemFlags {
-    pub fn apply(&self, problem: &mut LoadedProblem) -> Result<()> {
+    pub fn apply(&self, draft: &mut Draft) -> Result<()> {
         if let Some(checker) = &self.checker {
-            if let Err((_, why)) = problem.task.replace_checker(checker.clone()) {
+            if let Err((_, why)) = draft.problem.task.replace_checker(checker.clone()) {
                 refuse!("--checker: {why}");
             }
-            problem.cases.iter_mut().for_each(|case| case.forget_checker());
+            // What was meant for the setter's checker goes with it.
+            for case in &mut draft.problem.cases {
+                case.options_mut().checking = Default::default();
+            }
         }
-        self.limits.apply(problem)
+        self.limits.apply(draft)
     }
 
     /// Each flag, with its value if it was given.
@@ -58,34 +61,33 @@ impl ProblemFlags {
         let word = |checker: &CheckerSpec| {
             checker.source.as_ref().map_or(checker.kind.into(), |path| path.display().to_string())
         };
-        [self.limits.given(), vec![("--checker", self.checker.as_ref().map(word))]].concat()
+        let limits = &self.limits;
+        vec![
+            ("--time-limit", limits.time_limit.map(seconds)),
+            ("--idle-limit", limits.idle_limit.map(seconds)),
+            ("--memory-limit", limits.memory_limit.map(exact_size)),
+            ("--output-limit", limits.output_limit.map(exact_size)),
+            ("--checker", self.checker.as_ref().map(word)),
+            ("--input-file", limits.input_file.clone()),
+            ("--output-file", limits.output_file.clone()),
+        ]
     }
 }
 
 impl LimitFlags {
-    pub fn apply(&self, problem: &mut LoadedProblem) -> Result<()> {
+    pub fn apply(&self, draft: &mut Draft) -> Result<()> {
         if let Some(time_limit) = self.time_limit {
-            (problem.time_limit, problem.time_limit_step) = (time_limit, None);
+            draft.set_time_limit(time_limit);
         }
+        let problem = &mut draft.problem;
         problem.idle_limit = self.idle_limit.or(problem.idle_limit);
         problem.memory_limit = self.memory_limit.unwrap_or(problem.memory_limit);
         problem.output_limit = self.output_limit.unwrap_or(problem.output_limit);
-        let files = problem.task.set_files(self.input_file.as_deref(), self.output_file.as_deref());
-        if let Some((key, why)) = files.err().or(problem.conflicting_key()) {
+        let files = problem.set_files(self.input_file.as_deref(), self.output_file.as_deref());
+        if let Err((key, why)) = files {
             refuse!("--{}: {why}", key.replace('_', "-"));
         }
         Ok(())
-    }
-
-    fn given(&self) -> Vec<(&'static str, Option<String>)> {
-        vec![
-            ("--time-limit", self.time_limit.map(seconds)),
-            ("--idle-limit", self.idle_limit.map(seconds)),
-            ("--memory-limit", self.memory_limit.map(exact_size)),
-            ("--output-limit", self.output_limit.map(exact_size)),
-            ("--input-file", self.input_file.clone()),
-            ("--output-file", self.output_file.clone()),
-        ]
     }
 }
 

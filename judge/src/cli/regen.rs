@@ -2,7 +2,7 @@
 
 use super::Common;
 use super::output::print;
-use crate::error::Result;
+use crate::error::{Exit, Result};
 use crate::formats;
 use crate::report;
 use crate::tools::regen::{regenerate, require_regenerable};
@@ -19,10 +19,10 @@ pub struct Options {
     check: bool,
 }
 
-pub fn regen(options: &Options, common: &Common) -> Result<u8> {
+pub fn regen(options: &Options, common: &Common) -> Result<Exit> {
     let problems = formats::problems(&options.ids)?;
     require_regenerable(&problems)?;
     let regeneration = regenerate(&common.work()?, &problems, !options.check);
     print(common, &regeneration, |out| report::regen::write(out, &regeneration))?;
-    Ok(regeneration.exit_code)
+    Ok(regeneration.exit)
 }

@@ -1,6 +1,6 @@
 //! `judge run`: judges submissions on one problem.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::Common;
 use super::delivery::judge_and_deliver;
@@ -8,10 +8,10 @@ use super::problem_flags::ProblemFlags;
 use super::source_flags::SourceFlags;
 use super::watch::watch;
 use crate::engine::Plan;
-use crate::error::Result;
-use crate::formats::{self, LoadedProblem};
-use crate::tools::SourceReader;
+use crate::error::{Exit, Result};
+use crate::formats::{self, Draft};
 use crate::tools::run::{self, Sources};
+use crate::tools::{Part, SourceReader};
 
 /// Judge submissions on a problem, or on any folder of cases
 #[derive(clap::Args)]
@@ -53,62 +53,45 @@ pub struct Options {
     watch: bool,
 }
 
-pub fn run(options: &Options, common: &Common) -> Result<u8> {
-    let problem = options.problem()?;
-    let find = |problem: &LoadedProblem| {
+pub fn run(options: &Options, common: &Common) -> Result<Exit> {
+    let draft = options.problem()?;
+    let find = || {
         let reader = SourceReader { function: options.function, ..options.reading.reader() };
-        run::find(problem, &options.sources, &options.programs, reader, |file| {
-            common.reports.has(file)
-        })
+        let is_report = |file: &Path| common.reports.has(file);
+        run::find(&draft.problem, &options.sources, &options.programs, reader, is_report)
     };
-    let sources = find(&problem)?;
+    let sources = find()?;
     if !options.watch {
-        return judge(options, common, problem, sources);
+        return judge(options, common, draft, sources);
     }
-    watch(
-        common,
-        sources,
-        || find(&problem),
-        |sources| sources.content(&problem),
-        // The cases and the limits may have been edited too.
-        |sources| judge(options, common, options.problem()?, sources),
-    )
+    // The cases and the limits may have been edited too.
+    let again = |sources| judge(options, common, options.problem()?, sources);
+    watch(common, sources, find, |sources| sources.content(&draft.problem), again)
 }
 
-fn judge(
-    options: &Options,
-    common: &Common,
-    problem: LoadedProblem,
-    sources: Sources,
-) -> Result<u8> {
+fn judge(options: &Options, common: &Common, draft: Draft, sources: Sources) -> Result<Exit> {
     let work = common.work()?;
     let plan = Plan { fail_fast: options.fail_fast, shard: common.shard };
-    let mut round = run::round(&work, problem, &options.cases, sources, plan)?;
+    let part = Part { cases: options.cases.clone(), ..Part::default() };
+    let mut round = run::round(&work, draft, &part, sources, plan)?;
     round.report.problems[0].flags = options.flags(common);
     judge_and_deliver(common, &work, round)
 }
 
 impl Options {
     /// The target, as the flags change it.
-    fn problem(&self) -> Result<LoadedProblem> {
-        let mut problem = formats::target(&self.target)?;
-        self.changes.apply(&mut problem)?;
-        problem.shows_stderr = self.stderr;
-        problem.require_cases()?;
-        Ok(problem)
+    fn problem(&self) -> Result<Draft> {
+        let mut draft = formats::target(&self.target)?;
+        self.changes.apply(&mut draft)?;
+        draft.problem.shows_stderr = self.stderr;
+        draft.require_cases().map(|()| draft)
     }
 
     /// The flags that a command must repeat to judge in the same way.
     fn flags(&self, common: &Common) -> Vec<String> {
         let folder = common.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned());
-        let mut changes = self.changes.given();
-        // The order that reports have always had.
-        changes.sort_by_key(|(flag, _)| flag.ends_with("-file"));
-        let valued = [("-C", folder)]
-            .into_iter()
-            .chain(changes)
-            .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
-            .flatten();
+        let valued = [("-C", folder)].into_iter().chain(self.changes.given());
+        let valued = valued.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
         let switches = [(self.function, "--function"), (self.stderr, "--stderr")];
         let switches =
             switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.into());

@@ -10,8 +10,8 @@ use super::output::print;
 use super::problem_flags::ProblemFlags;
 use super::source_flags::{SourceFlags, Words};
 use crate::cache::{Cache, Key};
-use crate::error::{Error, Result, refuse};
-use crate::formats::{self, LoadedProblem};
+use crate::error::{Error, Exit, Result, refuse};
+use crate::formats::{self, Draft};
 use crate::model::Validator;
 use crate::report;
 use crate::tools::stress::{self, Budget, Generator, Stress};
@@ -65,21 +65,22 @@ pub struct Options {
     reading: SourceFlags,
 }
 
-pub fn stress(options: &Options, common: &Common) -> Result<u8> {
-    let problem = options.problem()?;
+pub fn stress(options: &Options, common: &Common) -> Result<Exit> {
+    let draft = options.problem()?;
     let generator = Generator {
-        path: stress::choose_generator(&problem, options.generator.as_deref())?,
+        path: stress::choose_generator(&draft.problem, options.generator.as_deref())?,
         args: options.generator_args.0.clone(),
     };
     let path = options.source.as_deref().unwrap_or(Path::new(&options.id));
     let budget = Budget { hunting: options.seconds, shrinking: options.shrink_seconds };
     let source = (&options.reading.reader(), path);
     let work = common.work()?;
-    let mut stress = stress::stress(&work, problem, source, generator, budget)?;
-    let saved = options.save.as_ref().map_or(Ok(()), |path| save(&work.cache, &mut stress, path));
+    let mut stress = stress::stress(&work, draft, source, generator, budget)?;
+    let saved =
+        options.save.as_ref().map_or(Ok(()), |path| save(&work.engine.cache, &mut stress, path));
     // What was found is shown even if it could not be saved.
     print(common, &stress, |out| report::stress::write(out, &stress))?;
-    saved.map(|()| stress.found.is_some().into())
+    saved.map(|()| Exit::of(false, stress.found.is_some()))
 }
 
 /// Writes the failing input, if one was found. An input can bear no mark of who wrote it, so the cache
@@ -103,22 +104,22 @@ fn save(cache: &Cache, stress: &mut Stress, path: &Path) -> Result<()> {
 
 impl Options {
     /// The problem that was named, or else a blank one, as the flags change it.
-    fn problem(&self) -> Result<LoadedProblem> {
-        let mut problem = match (&self.source, &self.reference, &self.generator) {
+    fn problem(&self) -> Result<Draft> {
+        let mut draft = match (&self.source, &self.reference, &self.generator) {
             (Some(_), ..) => formats::target(&self.id)?,
             (None, Some(_), Some(_)) => formats::blank(&self.id)?,
             (None, ..) => refuse!(
                 "give a problem and a source, as in `judge stress ID SOURCE`, or else `judge stress SOURCE --reference FILE --generator FILE`"
             ),
         };
-        problem.require_programs("stress")?;
-        self.changes.apply(&mut problem)?;
-        let setter = &mut problem.setter;
+        draft.problem.require_programs("stress")?;
+        self.changes.apply(&mut draft)?;
+        let setter = &mut draft.problem.setter;
         setter.reference = self.reference.clone().or(setter.reference.take());
         if !self.validators.is_empty() {
             setter.validators = self.validators.iter().cloned().map(Validator::plain).collect();
         }
-        problem.require_reference()?;
-        Ok(problem)
+        draft.problem.require_reference()?;
+        Ok(draft)
     }
 }

@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use super::Common;
 use super::output::print_error;
 use crate::cache::Key;
-use crate::error::{Result, refuse};
-use crate::report::terminal::FAINT;
+use crate::error::{Exit, Result, refuse};
+use crate::report::style::FAINT;
 
 const POLL_EVERY: Duration = Duration::from_millis(150);
 /// Where a poll is slow, as of thousands of cases, the pause is this many times as long as it.
@@ -22,8 +22,8 @@ pub fn watch<Sources>(
     first: Sources,
     read: impl Fn() -> Result<Sources>,
     content: impl Fn(&Sources) -> Key,
-    mut judge: impl FnMut(Sources) -> Result<u8>,
-) -> Result<u8> {
+    mut judge: impl FnMut(Sources) -> Result<Exit>,
+) -> Result<Exit> {
     if common.shard.is_some() {
         refuse!("--watch cannot go with --shard: a shard is judged once, to be merged");
     }

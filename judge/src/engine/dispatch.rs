@@ -4,157 +4,131 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex};
 
-use super::judging::{Judging, Start};
-use super::schedule::{Job, Schedule, Step};
-use super::work::Stage;
-use super::{Event, Plan, Submission, Work};
+use super::schedule::{Job, Known, Schedule, Step};
+use super::work::on_threads;
 use crate::error::{Error, Result, catching_panics};
-use crate::model::SolutionResult;
 
-struct Dispatcher<'a, F> {
-    work: &'a Work,
-    plan: Plan,
-    stage: Stage<'a>,
-    board: Mutex<Board>,
+/// Does the jobs that the dispatcher hands out.
+pub trait Runner: Sync {
+    type Submission: Send;
+    type Program: Send + Sync;
+    type Result: Send;
+
+    /// The inner error is the result of a submission that cannot be run.
+    fn compile(
+        &self,
+        submission: Self::Submission,
+    ) -> Result<Result<(Self::Program, Schedule), Self::Result>>;
+    fn run(&self, program: &Self::Program, job: Job) -> Result<Known>;
+    /// The result over the first `wanted` cases.
+    fn finish(&self, program: &Self::Program, wanted: usize) -> Result<Self::Result>;
+}
+
+struct Dispatcher<'a, R: Runner, F> {
+    runner: &'a R,
+    board: Mutex<Board<R>>,
     changed: Condvar,
-    outbox: Mutex<Outbox<F>>,
+    outbox: Mutex<Outbox<R::Result, F>>,
 }
 
 /// Submissions are known by their places in the list given.
-struct Board {
-    waiting: std::iter::Enumerate<std::vec::IntoIter<Submission>>,
-    /// The number, in the whole run, of the first case of the next one waiting.
-    first_job: usize,
+struct Board<R: Runner> {
+    waiting: std::iter::Enumerate<std::vec::IntoIter<R::Submission>>,
     compiling: usize,
-    open: BTreeMap<usize, (Arc<Judging>, Schedule)>,
-    sleepers: usize,
+    open: BTreeMap<usize, (Arc<R::Program>, Schedule)>,
+    most_open: usize,
     error: Option<Error>,
 }
 
 /// Holds a result until those before it are done.
-struct Outbox<F> {
-    ready: BTreeMap<usize, SolutionResult>,
+struct Outbox<T, F> {
+    ready: BTreeMap<usize, T>,
     sent: usize,
     send: F,
 }
 
-enum Next {
-    Compile(Box<Submission>, usize),
-    Judge(Arc<Judging>, Job),
+enum Next<R: Runner> {
+    Compile(R::Submission),
+    Run(Arc<R::Program>, Job),
     /// With how many of its cases count.
-    Finish(Arc<Judging>, usize),
+    Finish(Arc<R::Program>, usize),
 }
 
-impl Work {
-    /// Gives each submission's result to `send`, in order, as soon as it and those before it are done.
-    pub fn judge(
-        &self,
-        submissions: Vec<Submission>,
-        plan: Plan,
-        send: impl FnMut(SolutionResult) -> Result<()> + Send,
-    ) -> Result<()> {
-        let cases: usize = submissions.iter().map(Submission::case_count).sum();
-        for pair in
-            submissions.windows(2).filter(|pair| Arc::ptr_eq(&pair[0].problem, &pair[1].problem))
-        {
-            pair[0].problem.expect_several_programs();
-        }
-        let most_threads = cases.max(submissions.len());
-        let dispatcher = Dispatcher {
-            work: self,
-            plan,
-            stage: self.stage("judging", cases),
-            board: Mutex::new(Board {
-                waiting: submissions.into_iter().enumerate(),
-                first_job: 0,
-                compiling: 0,
-                open: BTreeMap::new(),
-                sleepers: 0,
-                error: None,
-            }),
-            changed: Condvar::new(),
-            outbox: Mutex::new(Outbox { ready: BTreeMap::new(), sent: 0, send }),
-        };
-        self.on_threads(most_threads, || dispatcher.serve());
-        dispatcher.board.into_inner().unwrap().error.map_or(Ok(()), Err)
-    }
-
-    /// For a few submissions, whose results are wanted together.
-    pub fn results(&self, submissions: Vec<Submission>, plan: Plan) -> Result<Vec<SolutionResult>> {
-        let mut results = Vec::new();
-        self.judge(submissions, plan, |result| {
-            results.push(result);
-            Ok(())
-        })?;
-        Ok(results)
-    }
+/// Gives each submission's result to `send`, in order, as soon as it and those before it are done.
+pub fn dispatch<R: Runner>(
+    runner: &R,
+    submissions: Vec<R::Submission>,
+    threads: usize,
+    send: impl FnMut(R::Result) -> Result<()> + Send,
+) -> Result<()> {
+    let (waiting, open) = (submissions.into_iter().enumerate(), BTreeMap::new());
+    let board = Mutex::new(Board {
+        waiting,
+        compiling: 0,
+        open,
+        most_open: 2 * threads.max(1),
+        error: None,
+    });
+    let outbox = Mutex::new(Outbox { ready: BTreeMap::new(), sent: 0, send });
+    let dispatcher = Dispatcher { runner, board, changed: Condvar::new(), outbox };
+    on_threads(threads, || dispatcher.serve());
+    dispatcher.board.into_inner().unwrap().error.map_or(Ok(()), Err)
 }
 
-impl<F: FnMut(SolutionResult) -> Result<()>> Dispatcher<'_, F> {
+impl<R: Runner, F: FnMut(R::Result) -> Result<()>> Dispatcher<'_, R, F> {
     fn serve(&self) {
         while let Some((number, next)) = self.next() {
-            // Else the other threads would wait for this one's job for ever.
+            // After a panic, the other threads would wait for this one's job for ever.
             if let Err(error) = catching_panics(|| self.carry_out(number, next)) {
                 self.change(|board| _ = board.error.get_or_insert(error));
             }
         }
     }
 
-    fn next(&self) -> Option<(usize, Next)> {
+    fn next(&self) -> Option<(usize, Next<R>)> {
         let mut board = self.board.lock().unwrap();
         while board.error.is_none() {
-            let next = board.next(2 * self.work.settings.jobs);
+            let next = board.next();
             if next.is_some() || (board.open.is_empty() && board.compiling == 0) {
                 // What it took may have been the last thing that the others wait for.
-                self.wake(&board);
+                self.changed.notify_all();
                 return next;
             }
-            board.sleepers += 1;
             board = self.changed.wait(board).unwrap();
-            board.sleepers -= 1;
         }
         None
     }
 
-    fn carry_out(&self, number: usize, next: Next) -> Result<()> {
-        match next {
-            Next::Compile(submission, first_job) => {
-                let cases = submission.case_count();
-                match self.work.job(|| Judging::start(*submission, first_job, self.plan))? {
-                    Start::Compiled(judging, schedule) => {
-                        self.work.tell(Event::Compiled { submission: &judging.submission.label });
-                        self.change(|board| {
-                            board.compiling -= 1;
-                            board.open.insert(number, (judging, schedule));
-                        });
-                        Ok(())
+    fn carry_out(&self, number: usize, next: Next<R>) -> Result<()> {
+        let result = match next {
+            Next::Compile(submission) => {
+                let mut result = None;
+                let compiled = self.runner.compile(submission)?;
+                self.change(|board| {
+                    board.compiling -= 1;
+                    match compiled {
+                        Ok((program, schedule)) => {
+                            _ = board.open.insert(number, (Arc::new(program), schedule))
+                        }
+                        Err(not_run) => result = Some(not_run),
                     }
-                    Start::NotRun(result) => {
-                        self.change(|board| board.compiling -= 1);
-                        self.send(number, *result, cases)
-                    }
-                }
+                });
+                result
             }
-            Next::Judge(judging, job) => {
-                let known = judging.judge(self.work, job)?;
-                self.stage.advance(usize::from(!job.is_second_run));
+            Next::Run(program, job) => {
+                let known = self.runner.run(&program, job)?;
                 self.change(|board| {
                     let (_, schedule) = board.open.get_mut(&number).expect("it has a running job");
                     schedule.record(job.place, known);
                 });
-                Ok(())
+                None
             }
-            Next::Finish(judging, wanted) => {
-                let result = self.work.job(|| judging.finish(wanted, self.plan))?;
-                let cases = judging.submission.case_count();
-                drop(judging);
-                self.send(number, result, cases)
-            }
-        }
+            Next::Finish(program, wanted) => Some(self.runner.finish(&program, wanted)?),
+        };
+        result.map_or(Ok(()), |result| self.send(number, result))
     }
 
-    fn send(&self, number: usize, result: SolutionResult, cases: usize) -> Result<()> {
-        self.stage.advance(cases - result.cases.len());
+    fn send(&self, number: usize, result: R::Result) -> Result<()> {
         let outbox = &mut *self.outbox.lock().unwrap();
         outbox.ready.insert(number, result);
         while let Some(result) = outbox.ready.remove(&outbox.sent) {
@@ -164,39 +138,30 @@ impl<F: FnMut(SolutionResult) -> Result<()>> Dispatcher<'_, F> {
         Ok(())
     }
 
-    fn change(&self, change: impl FnOnce(&mut Board)) {
-        let mut board = self.board.lock().unwrap();
-        change(&mut board);
-        self.wake(&board);
-    }
-
-    fn wake(&self, board: &Board) {
-        if board.sleepers > 0 {
-            self.changed.notify_all();
-        }
+    fn change(&self, change: impl FnOnce(&mut Board<R>)) {
+        change(&mut self.board.lock().unwrap());
+        self.changed.notify_all();
     }
 }
 
-impl Board {
-    fn next(&mut self, most_open: usize) -> Option<(usize, Next)> {
-        let mut steps = self
-            .open
-            .iter_mut()
-            .map(|(&number, (judging, schedule))| (number, schedule.next(), judging.clone()));
-        let found = steps.find(|(_, step, _)| *step != Step::Wait);
-        match found {
-            Some((number, Step::Run(job), judging)) => Some((number, Next::Judge(judging, job))),
-            Some((number, ..)) => {
-                let (judging, schedule) = self.open.remove(&number)?;
-                Some((number, Next::Finish(judging, schedule.wanted())))
-            }
-            None if self.open.len() + self.compiling >= most_open => None,
-            None => {
-                let ((number, submission), first_job) = (self.waiting.next()?, self.first_job);
-                self.first_job += submission.case_count();
-                self.compiling += 1;
-                Some((number, Next::Compile(Box::new(submission), first_job)))
+impl<R: Runner> Board<R> {
+    fn next(&mut self) -> Option<(usize, Next<R>)> {
+        for (&number, (program, schedule)) in &mut self.open {
+            match schedule.next() {
+                Step::Wait => {}
+                Step::Run(job) => return Some((number, Next::Run(program.clone(), job))),
+                Step::Done => {
+                    let (program, schedule) = self.open.remove(&number)?;
+                    return Some((number, Next::Finish(program, schedule.wanted())));
+                }
             }
         }
+        let has_room = self.open.len() + self.compiling < self.most_open;
+        let (number, submission) = has_room.then(|| self.waiting.next())??;
+        self.compiling += 1;
+        Some((number, Next::Compile(submission)))
     }
 }
+
+#[cfg(test)]
+mod tests;

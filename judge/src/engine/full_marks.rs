@@ -3,25 +3,21 @@
 
 use std::fs::File;
 
-use super::{PreparedProblem, Work};
+use super::{CaseKey, PreparedProblem, Work};
 use crate::cache::Key;
 use crate::error::{Context, Result};
-use crate::formats::LoadedProblem;
-use crate::formats::pending::Pending;
 use crate::model::{Case, Outcome, Ruling, ScoreFile};
+use crate::problem::Problem;
 
 impl Work {
-    pub(super) fn find_full_marks(
-        &self,
-        problem: &mut LoadedProblem,
-        pending: &Pending,
-    ) -> Result<()> {
-        let is_wanted = |case: &Case| case.has_answer && case.fallback_points().is_some();
+    pub(super) fn find_full_marks(&self, problem: &mut Problem) -> Result<()> {
+        let is_wanted =
+            |case: &Case| case.has_answer && case.options.checking.fallback_points.is_some();
         let cases: Vec<&Case> = problem.cases.iter().filter(|case| is_wanted(case)).collect();
-        if !pending.lacks_full_marks || cases.is_empty() {
+        if cases.is_empty() {
             return Ok(());
         }
-        let prepared = self.job(|| PreparedProblem::new(self, problem.clone()))?;
+        let prepared = self.job(|| PreparedProblem::new(&self.engine, problem.clone()))?;
         let found = self.each("", &cases, |case| self.points_of_answer(&prepared, case))?;
         let are_unlike = found.iter().any(|points| *points != found[0]);
         if are_unlike && problem.groups.iter().all(|group| group.points == 0.0) {
@@ -38,18 +34,19 @@ impl Work {
     }
 
     fn points_of_answer(&self, prepared: &PreparedProblem, case: &Case) -> Result<Option<f64>> {
-        let (open, answer) = (case.open()?, File::open(&case.answer).reading(&case.answer)?);
-        let jury = prepared.jury_keys();
-        let files = (self.digest(&open.input, &case.input)?, self.digest(&answer, &case.answer)?);
-        let key = Key::of(&("points of an answer", jury, &prepared.problem.task, files));
-        if let Some(Ok(points)) = self.made_before(key).map(|kept| postcard::from_bytes(&kept)) {
+        let files = CaseKey::of(&self.engine.digests, &case.open()?)?.content;
+        let key =
+            Key::of(&("points of an answer", prepared.jury_keys(), &prepared.problem.task, files));
+        if let Some(Ok(points)) =
+            self.engine.made_before(key).map(|kept| postcard::from_bytes(&kept))
+        {
             return Ok(points);
         }
         let outcome = prepared.check_answer(case)?;
         // A checker that failed may have done so for want of time.
         if outcome.ruling != Ruling::Failed {
             let kept = postcard::to_stdvec(&outcome.points).expect("a number can be written");
-            self.cache.store_bytes(key, &kept[..]);
+            self.engine.cache.store_bytes(key, &kept[..]);
         }
         Ok(outcome.points)
     }
@@ -58,7 +55,7 @@ impl Work {
 impl PreparedProblem {
     /// For a new case that took its options from another, whose answer may earn more or less.
     pub fn renew_full_marks(&self, case: &mut Case) -> Result<()> {
-        if case.fallback_points().is_some() {
+        if case.options.checking.fallback_points.is_some() {
             set_full_marks(case, self.check_answer(case)?.points);
         }
         Ok(())
@@ -67,17 +64,17 @@ impl PreparedProblem {
     /// Checks a case's own answer, with no bound on its points.
     fn check_answer(&self, case: &Case) -> Result<Outcome> {
         let mut case = case.clone();
-        let options = case.options_mut();
-        (options.score_file, options.max_points) = (ScoreFile::Free, None);
-        self.check(&case.open()?, &File::open(&case.answer).reading(&case.answer)?)
+        let checking = &mut case.options_mut().checking;
+        (checking.score_file, checking.max_points) = (ScoreFile::Free, None);
+        self.executor.check(&case.open()?, &File::open(&case.answer).reading(&case.answer)?)
     }
 }
 
 fn set_full_marks(case: &mut Case, points_of_answer: Option<f64>) {
-    let options = case.options_mut();
-    (options.score_file, options.max_points) = match points_of_answer {
+    let checking = &mut case.options_mut().checking;
+    (checking.score_file, checking.max_points) = match points_of_answer {
         // An output may be better than the answer, and then earns all.
         Some(_) => (ScoreFile::Free, points_of_answer),
-        None => (ScoreFile::Lenient, options.fallback_points),
+        None => (ScoreFile::Lenient, checking.fallback_points),
     };
 }

@@ -52,7 +52,7 @@ impl PreparedProblem {
         Ok(())
     }
 
-    /// The build of an interpreted submission checks only the author's file.
+    /// Checks an interpreted grader on its own, as the submission's build reads only the author's file.
     fn fault_in_syntax(&self, source: &Source, grader: &Grader) -> Result<Option<String>> {
         let Some(entry) = &grader.entry else { return Ok(None) };
         let alone = Source::from_text(entry, &source.language, &grader.files[entry]);
@@ -82,7 +82,8 @@ impl PreparedProblem {
         self.fault_with_stand_ins(source, grader, errors)
     }
 
-    /// It parses with no stand-in, and with one of them its first error is that of the submission.
+    /// Builds the setter's code with each of `STAND_INS` in place of the submission. The code is at
+    /// fault if every build has a syntax error, and in one the first error is the submission's own.
     fn fault_with_stand_ins(
         &self,
         source: &Source,

@@ -1,251 +1,280 @@
-//! One compiled submission on its way through the cases. `Schedule` says which to run.
+//! Takes submissions through their cases. `dispatch` says whose turn it is, and `Schedule` which of a
+//! submission's cases to run.
 
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
-use std::time::Duration;
 
+use super::dispatch::{Runner, dispatch};
+use super::keys::CaseKey;
 use super::schedule::{Job, Known, Schedule};
 use super::stakes::Stakes;
 use super::stored::{Stored, StoredResults};
 use super::submission::NotRun;
-use super::twins::Twins;
+use super::work::Stage;
 use super::{Event, Plan, Submission, Work};
 use crate::build::Program;
+use crate::cache::Key;
 use crate::checker::OpenCase;
 use crate::error::{Error, Result, catching_panics};
 use crate::execute::Trial;
-use crate::model::{CaseResult, SolutionResult, Task, Verdict};
-use crate::units::{KIB, MIB, show_time};
+use crate::model::{SolutionResult, Task, Verdict};
 
 /// Failures past this many keep only their message, so that a report's size stays in bounds.
 const DETAILED_FAILURES: usize = 200;
 
-pub struct Judging {
-    pub submission: Submission,
+impl Work {
+    /// Gives each submission's result to `send`, in order, as soon as it and those before it are done.
+    pub fn judge(
+        &self,
+        submissions: Vec<Submission>,
+        plan: Plan,
+        mut send: impl FnMut(SolutionResult) -> Result<()> + Send,
+    ) -> Result<()> {
+        for pair in submissions.windows(2).filter(|pair| pair[0].is_beside(&pair[1])) {
+            pair[0].prepared.executor.expect_several_programs();
+        }
+        let counts: Vec<usize> =
+            submissions.iter().map(|one| one.prepared.problem.cases.len()).collect();
+        let first_jobs =
+            counts.iter().scan(0, |jobs, count| Some(std::mem::replace(jobs, *jobs + count)));
+        let (total, mut counts) = (counts.iter().sum::<usize>(), counts.iter());
+        let threads = self.most_threads().min(total.max(submissions.len()));
+        let judge = Judge { work: self, plan, stage: self.stage("judging", total) };
+        dispatch(&judge, submissions.into_iter().zip(first_jobs).collect(), threads, |result| {
+            judge.stage.advance(counts.next().map_or(0, |count| count - result.cases.len()));
+            send(result)
+        })
+    }
+
+    /// For a few submissions, whose results are wanted together.
+    pub fn results(&self, submissions: Vec<Submission>, plan: Plan) -> Result<Vec<SolutionResult>> {
+        let mut results = Vec::new();
+        self.judge(submissions, plan, |result| {
+            results.push(result);
+            Ok(())
+        })?;
+        Ok(results)
+    }
+}
+
+/// Runs real programs, each in one of the engine's slots.
+struct Judge<'a> {
+    work: &'a Work,
+    plan: Plan,
+    stage: Stage<'a>,
+}
+
+/// One compiled submission.
+struct Judging {
+    submission: Submission,
     program: Arc<Program>,
     source_bytes: u64,
-    /// The cases to judge, as places in the problem's list. A job has a place in this one.
+    /// The cases to judge, as indexes into the problem's. A job's `place` is an index into this list.
     cases: Vec<usize>,
-    results: Mutex<Vec<Option<CaseResult>>>,
+    results: Mutex<Vec<Option<Stored>>>,
     failures: AtomicUsize,
     stored: Option<StoredResults>,
-    /// `None` where each case must be run for itself.
-    twins: Option<Mutex<Twins>>,
+    /// For each set of cases that are links to the same files, the place of one that has a result. A
+    /// package may link a case into every group that holds it, and one run then serves them all.
+    linked_cases: Mutex<HashMap<Key, usize>>,
     /// Why a case could not be run, which ends this submission and no other.
     trouble: OnceLock<Error>,
 }
 
-#[allow(clippy::large_enum_variant, reason = "there is one for each submission, and briefly")]
-pub enum Start {
-    Compiled(Arc<Judging>, Schedule),
-    NotRun(Box<SolutionResult>),
+impl Runner for Judge<'_> {
+    /// With the number of its first case among all the cases of the run, which shards go by.
+    type Submission = (Submission, usize);
+    type Program = Judging;
+    type Result = SolutionResult;
+
+    fn compile(
+        &self,
+        (submission, first_job): (Submission, usize),
+    ) -> Result<Result<(Judging, Schedule), SolutionResult>> {
+        let started = self.work.job(|| Judging::start(submission, first_job, self.plan))?;
+        if let Ok((judging, _)) = &started {
+            self.work.tell(Event::Compiled { submission: &judging.submission.label });
+        }
+        Ok(started)
+    }
+
+    fn run(&self, judging: &Judging, job: Job) -> Result<Known> {
+        let judge = || {
+            let judged = judging.judge(job)?;
+            self.work.tell(Event::Judged {
+                submission: &judging.submission.label,
+                case: &judged.result,
+            });
+            Ok(judged)
+        };
+        let judged =
+            if job.is_second_run { self.work.second_run(judge) } else { self.work.job(judge) };
+        self.stage.advance(usize::from(!job.is_second_run));
+        let judged = match judged {
+            Err(trouble @ (Error::Judge(_) | Error::Toolchain(_))) => {
+                _ = judging.trouble.set(trouble);
+                return Ok(Known { verdict: Verdict::JE, is_unsure: false, shows_margin: false });
+            }
+            judged => judged?,
+        };
+        let known = Known {
+            verdict: judged.result.verdict,
+            is_unsure: judged.result.is_close_call && !judged.is_second_run,
+            shows_margin: judging
+                .submission
+                .prepared
+                .executor
+                .shows_margin(&judging.program, &judged.result),
+        };
+        judging.results.lock().unwrap()[job.place] = Some(judged);
+        Ok(known)
+    }
+
+    fn finish(&self, judging: &Judging, wanted: usize) -> Result<SolutionResult> {
+        let Judging { submission, program, source_bytes, stored, trouble, .. } = judging;
+        let results = std::mem::take(&mut *judging.results.lock().unwrap());
+        let results =
+            Vec::from_iter(results.into_iter().take(wanted).flatten().map(|own| own.result));
+        if results.iter().any(|result| result.verdict == Verdict::TLE) {
+            stored.iter().for_each(StoredResults::keep_held_back);
+        }
+        self.work.job(|| {
+            let explained = || submission.prepared.with_faults_of_language(program, results);
+            let cases = trouble.get().cloned().map_or_else(explained, Err);
+            let cases = cases.map(Ok).or_else(|error| NotRun::of(error).map(Err))?;
+            Ok(submission.result(Some((&program.language, *source_bytes)), cases, self.plan))
+        })
+    }
 }
 
 impl Judging {
-    /// Reads and compiles a submission. `first_job` is its first case's number in the whole run.
-    pub fn start(submission: Submission, first_job: usize, plan: Plan) -> Result<Start> {
+    /// Reads and compiles a submission. The inner error is the result of one that cannot be run.
+    fn start(
+        submission: Submission,
+        first_job: usize,
+        plan: Plan,
+    ) -> Result<Result<(Self, Schedule), SolutionResult>> {
+        let (prepared, problem) = (&submission.prepared, &submission.prepared.problem);
         let source =
-            catching_panics(&submission.read).map_err(|error| error.blaming(Error::Submission));
+            catching_panics(&*submission.read).map_err(|error| error.blaming(Error::Submission));
         let written = source.as_ref().ok().map(|source| (&*source.language, source.bytes));
         let built = source
             .as_ref()
             .map_err(Error::clone)
-            .and_then(|source| catching_panics(|| submission.problem.build(source)));
-        let program = match built
-            .map(|built| built.map_err(NotRun::Rejected))
-            .or_else(|error| NotRun::of(error).map(Err))?
-        {
+            .and_then(|source| catching_panics(|| prepared.build(source)));
+        let built = built.map(|built| built.map_err(NotRun::Rejected));
+        let program = match built.or_else(|error| NotRun::of(error).map(Err))? {
             Ok(program) => program,
             Err(why) => {
                 let hint = match (&source, &why) {
                     (Ok(source), NotRun::Rejected(words)) => source.hint_at_compile_error(words),
                     _ => None,
                 };
-                let result = SolutionResult { hint, ..submission.result(written, Err(why), plan) };
-                return Ok(Start::NotRun(Box::new(result)));
+                return Ok(Err(SolutionResult {
+                    hint,
+                    ..submission.result(written, Err(why), plan)
+                }));
             }
         };
-        let prepared = &submission.problem;
         let in_shard = |case: &usize| plan.shard.is_none_or(|shard| shard.holds(first_job + case));
-        let cases: Vec<usize> = (0..prepared.problem.cases.len()).filter(in_shard).collect();
-        let names: Vec<&str> =
-            cases.iter().map(|&case| &*prepared.problem.cases[case].name).collect();
+        let cases: Vec<usize> = (0..problem.cases.len()).filter(in_shard).collect();
+        let names: Vec<&str> = cases.iter().map(|&case| &*problem.cases[case].name).collect();
         let margins = open_margins(&submission, &names);
         let stored = StoredResults::open(prepared, &program, !margins.is_empty());
-        // A stored result has no standard error to show.
-        let stored = stored.filter(|_| !prepared.problem.shows_stderr);
-        // An output-only submission has a file for each name.
-        let has_twins = !matches!(prepared.problem.task, Task::OutputOnly(_));
-        let twins = (has_twins && prepared.engine.settings.reuse).then(Mutex::default);
-        let stakes = Stakes::of(&prepared.problem, &names, submission.expectation.as_ref());
-        let schedule = Schedule::new(stakes, margins, plan.fail_fast).stopping_in(stopping_runs(
-            &submission,
-            &names,
-            plan,
-        ));
+        let stakes = Stakes::of(&prepared.summary, &names, submission.expectation.as_ref());
+        let stopping = stopping_groups(&submission, &names, plan);
+        let schedule = Schedule::new(stakes, margins, plan.fail_fast).stopping_in(stopping);
         let judging = Self {
             results: Mutex::new(vec![None; cases.len()]),
             failures: AtomicUsize::new(0),
             source_bytes: written.map_or(0, |(_, bytes)| bytes),
             stored,
-            twins,
+            linked_cases: Mutex::default(),
             trouble: OnceLock::new(),
             program,
             submission,
             cases,
         };
-        Ok(Start::Compiled(Arc::new(judging), schedule))
+        Ok(Ok((judging, schedule)))
     }
 
-    pub fn judge(&self, work: &Work, job: Job) -> Result<Known> {
-        let prepared = &self.submission.problem;
-        let case = &prepared.problem.cases[self.cases[job.place]];
-        let judge = || {
-            self.trouble.get().cloned().map_or(Ok(()), Err)?;
-            let mut judged = self.run_or_recall(&case.open()?, job)?;
-            if judged.result.verdict != Verdict::AC {
-                judged.result.input = Some(prepared.problem.shown(&case.input));
-                self.failures.fetch_add(1, Ordering::Relaxed);
-            }
-            work.tell(Event::Judged { submission: &self.submission.label, case: &judged.result });
-            Ok(judged)
-        };
-        let judged = if job.is_second_run { work.second_run(judge) } else { work.job(judge) };
-        let Stored { result, is_second_run, .. } = match judged {
-            Err(trouble @ (Error::Judge(_) | Error::Toolchain(_))) => {
-                _ = self.trouble.set(trouble);
-                return Ok(Known { verdict: Verdict::JE, is_unsure: false, shows_margin: false });
-            }
-            judged => judged?,
-        };
-        let known = Known {
-            verdict: result.verdict,
-            is_unsure: result.is_close_call && !is_second_run,
-            shows_margin: prepared.shows_margin(&self.program, &result),
-        };
-        self.results.lock().unwrap()[job.place] = Some(result);
-        Ok(known)
+    fn judge(&self, job: Job) -> Result<Stored> {
+        self.trouble.get().cloned().map_or(Ok(()), Err)?;
+        let problem = &self.submission.prepared.problem;
+        let case = &problem.cases[self.cases[job.place]];
+        let mut judged = self.run_or_recall(&case.open()?, job)?;
+        if judged.result.verdict != Verdict::AC {
+            judged.result.input = Some(problem.shown(&case.input));
+            self.failures.fetch_add(1, Ordering::Relaxed);
+        }
+        Ok(judged)
     }
 
     fn run_or_recall(&self, case: &OpenCase, job: Job) -> Result<Stored> {
         let wants_details =
             job.is_second_run || self.failures.load(Ordering::Relaxed) < DETAILED_FAILURES;
-        let stored = self.stored.as_ref().filter(|_| case.case.kept_output().is_none());
+        let stored = self.stored.as_ref().filter(|_| case.case.options.kept_output.is_none());
         let Some(stored) = stored else { return self.run(case, job, wants_details) };
-        let key = stored.key(case)?;
-        let serves = |Stored { result, run_until, .. }: &Stored| {
-            (result.verdict == Verdict::AC || result.details.is_some() || !wants_details)
-                && (result.verdict != Verdict::TLE || *run_until >= job.run_until)
-        };
-        let twins = self.twins.as_ref().map(|twins| (twins, key.of_twins(case)));
-        let of_twin = || {
-            let (twins, key) = twins?;
-            let results = self.results.lock().unwrap();
-            let recalled = twins.lock().unwrap().recall(key, &case.case.name, &results);
-            recalled.filter(|twin| serves(twin) && (twin.is_second_run || !job.is_second_run))
-        };
-        let recalled = (!job.is_second_run).then(|| stored.get(&key)).flatten().filter(serves);
-        let judged = match recalled {
+        let key = CaseKey::of(&self.submission.prepared.engine.digests, case)?;
+        let serves = |earlier: &Stored| earlier.serves(job, wants_details);
+        let judged = match stored.get(&key).filter(serves) {
             Some(recalled) => recalled,
             None => {
-                let new = of_twin().map_or_else(|| self.run(case, job, wants_details), Ok)?;
+                let linked = self.linked_result(&key, &case.case.name).filter(serves);
+                let new = linked.map_or_else(|| self.run(case, job, wants_details), Ok)?;
                 stored.set(&key, case, &new).map(|()| new)?
             }
         };
-        if let Some((twins, key)) = twins {
-            twins.lock().unwrap().note(key, job.place, &judged);
+        // The result of a second run is the better one to share.
+        let mut linked_cases = self.linked_cases.lock().unwrap();
+        let place = linked_cases.entry(key.linked()).or_insert(job.place);
+        if judged.is_second_run
+            || !self.results.lock().unwrap()[*place].as_ref().is_some_and(|own| own.is_second_run)
+        {
+            *place = job.place;
         }
         Ok(judged)
     }
 
+    /// The result of a case that is a link to the same files, as that of the case `name`.
+    fn linked_result(&self, key: &CaseKey, name: &str) -> Option<Stored> {
+        let (engine, problem) =
+            (&self.submission.prepared.engine, &self.submission.prepared.problem);
+        // An output-only submission has a file for each name.
+        let may_share = engine.settings.reuse && !matches!(problem.task, Task::OutputOnly(_));
+        let place = *self.linked_cases.lock().unwrap().get(&key.linked()).filter(|_| may_share)?;
+        self.results.lock().unwrap()[place].as_ref()?.for_linked_case(name)
+    }
+
     fn run(&self, case: &OpenCase, job: Job, wants_details: bool) -> Result<Stored> {
-        let prepared = &self.submission.problem;
         let Job { run_until, is_second_run, .. } = job;
-        let mut result = prepared.judge(Trial { program: &self.program, run_until }, case)?;
+        let trial = Trial { program: &self.program, run_until };
+        let mut result = self.submission.prepared.executor.judge(trial, case)?;
         if !wants_details && result.verdict != Verdict::AC {
             (result.details, result.evidence) = (None, None);
         }
         Ok(Stored { result, is_second_run, run_until })
     }
-
-    /// The result over the first `wanted` cases.
-    pub fn finish(&self, wanted: usize, plan: Plan) -> Result<SolutionResult> {
-        let results = std::mem::take(&mut *self.results.lock().unwrap());
-        let results: Vec<CaseResult> = results.into_iter().take(wanted).flatten().collect();
-        if results.iter().any(|result| result.verdict == Verdict::TLE) {
-            self.stored.iter().for_each(StoredResults::keep_held_back);
-        }
-        let cases = self.trouble.get().cloned().map_or_else(|| self.explained(results), Err);
-        let cases = cases.map(Ok).or_else(|error| NotRun::of(error).map(Err))?;
-        Ok(self.submission.result(Some((&self.program.language, self.source_bytes)), cases, plan))
-    }
-
-    /// Tells the language's own failures from the contestant's.
-    fn explained(&self, mut results: Vec<CaseResult>) -> Result<Vec<CaseResult>> {
-        // A runtime that cannot start must not pass for a contestant's crash.
-        if !results.is_empty()
-            && results.iter().all(|result| result.verdict == Verdict::RE)
-            && self.is_interpreted()
-        {
-            self.submission.problem.engine.builder.empty_usage(&self.program.language)?;
-        }
-        let over_a_limit =
-            |result: &&mut CaseResult| matches!(result.verdict, Verdict::TLE | Verdict::MLE);
-        if results.iter_mut().any(|result| over_a_limit(&result))
-            && let Some(advice) = self.hopeless_limits()?
-        {
-            results.iter_mut().filter(over_a_limit).for_each(|result| result.message += &advice);
-        }
-        Ok(results)
-    }
-
-    fn is_interpreted(&self) -> bool {
-        !self.program.language.commands.run[0].contains('{')
-    }
-
-    /// Says so if even an empty program in this language breaks the limits.
-    fn hopeless_limits(&self) -> Result<Option<String>> {
-        let (builder, language) = (&self.submission.problem.engine.builder, &self.program.language);
-        let limits = self.submission.problem.limits(&self.program);
-        if limits.cpu >= Duration::from_secs(1) && limits.memory >= 128 * MIB {
-            return Ok(None);
-        }
-        let Some(usage) = builder.empty_usage(language)? else { return Ok(None) };
-        let needs = [
-            (
-                usage.cpu > limits.cpu,
-                format!("{} of CPU time", show_time(usage.cpu)),
-                "`extra_time`",
-            ),
-            (usage.memory > limits.memory, format!("{} KiB", usage.memory / KIB), "`extra_memory`"),
-        ];
-        let (needs, keys): (Vec<_>, Vec<_>) =
-            needs.into_iter().filter(|need| need.0).map(|(_, need, key)| (need, key)).unzip();
-        let (name, needs, keys) = (&language.name, needs.join(" and "), keys.join(" and "));
-        let advice = format!(
-            "; even an empty {name} program takes {needs}: set {keys} under [languages.{name}] in problems.toml"
-        );
-        Ok((!keys.is_empty()).then_some(advice))
-    }
 }
 
 /// For each set of cases on which the submission is declared too slow, which of `names` are in it.
 fn open_margins(submission: &Submission, names: &[&str]) -> Vec<Vec<bool>> {
-    let groups = &submission.problem.problem.groups;
+    let groups = &submission.prepared.problem.groups;
     let declared = submission.expectation.iter().flat_map(|expected| expected.timed(groups));
     let slow = declared.filter(|(verdicts, _)| verdicts.required.contains(&Verdict::TLE));
     let sets = slow.map(|(_, scope)| names.iter().map(|name| scope.holds(name)).collect());
     sets.filter(|set: &Vec<bool>| set.contains(&true)).collect()
 }
 
-/// A declaration is held only to the cases that count, so a whole check need not run the others.
-fn stopping_runs(submission: &Submission, names: &[&str], plan: Plan) -> Vec<Vec<usize>> {
+/// The groups that stop at their first rejected case, as indexes into `names`. A declaration is held
+/// only to the cases that count, so a whole check need not run those after a rejection.
+fn stopping_groups(submission: &Submission, names: &[&str], plan: Plan) -> Vec<Vec<usize>> {
     let may_skip = submission.expectation.is_some() && plan.shard.is_none() && !plan.fail_fast;
-    let Some(tree) = submission.problem.problem.score_tree.as_ref().filter(|_| may_skip) else {
+    let Some(tree) = submission.prepared.problem.score_tree.as_ref().filter(|_| may_skip) else {
         return Vec::new();
     };
     let places: HashMap<&str, usize> = names.iter().copied().zip(0..).collect();
-    let of = |run: Vec<&str>| run.iter().filter_map(|name| places.get(name).copied()).collect();
-    tree.stopping_runs().into_iter().map(of).collect()
+    let of = |group: Vec<&str>| group.iter().filter_map(|name| places.get(name).copied()).collect();
+    tree.stopping_groups().into_iter().map(of).collect()
 }

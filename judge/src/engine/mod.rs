@@ -1,30 +1,31 @@
 //! Judges submissions for any number of callers at once: jobs, stored results, fail-fast,
 //! second runs and derived limits. It prints nothing; finished results and events come out.
 
-mod aggregation;
-mod case_files;
 mod dispatch;
 mod full_marks;
 mod grader_fault;
+mod input_maker;
 mod judging;
-mod plan_digest;
+mod keys;
+mod language_fault;
 mod prepared;
 mod schedule;
+mod scorer;
 mod slots;
 mod stakes;
 mod stored;
 mod submission;
 mod test_data;
 mod time_limit;
-mod twins;
 mod validation;
 mod whole_results;
 mod work;
 
-use std::ops::Deref;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use input_maker::InputMaker;
+pub use keys::{CaseKey, Reach, submission_keys};
 pub use prepared::PreparedProblem;
 pub use submission::{Plan, Submission};
 pub use validation::Validators;
@@ -48,11 +49,8 @@ pub struct Settings {
     pub is_shared: bool,
 }
 
-/// A handle on the sandbox, the cache and the job slots. Its clones share them.
-#[derive(Clone)]
-pub struct Engine(Arc<Shared>);
-
-pub struct Shared {
+/// The sandbox, the cache and the job slots, which all callers share.
+pub struct Engine {
     pub settings: Settings,
     pub builder: Builder,
     pub sandbox: Arc<Sandbox>,
@@ -61,16 +59,8 @@ pub struct Shared {
     slots: Slots,
 }
 
-impl Deref for Engine {
-    type Target = Shared;
-
-    fn deref(&self) -> &Shared {
-        &self.0
-    }
-}
-
 impl Engine {
-    pub fn open(settings: Settings) -> Result<Self> {
+    pub fn open(settings: Settings) -> Result<Arc<Self>> {
         // Each warden holds a few files open here, and many cores have many wardens.
         let files = rustix::process::getrlimit(rustix::process::Resource::Nofile);
         _ = rustix::process::setrlimit(
@@ -79,14 +69,14 @@ impl Engine {
         );
         let cache = Arc::new(Cache::open()?);
         let sandbox = Arc::new(Sandbox::open(settings.tier, settings.jobs, &Scratch::new()?)?);
-        let engine = Self(Arc::new(Shared {
+        let engine = Arc::new(Self {
             settings,
             builder: Builder::new(sandbox.clone(), cache.clone()),
             sandbox,
             cache,
             digests: Digests::default(),
             slots: Slots::new(settings.jobs),
-        }));
+        });
         engine.require_hidden(engine.cache.folder(), &[])?;
         engine.require_hidden(&std::env::temp_dir(), &[])?;
         Ok(engine)
@@ -95,6 +85,11 @@ impl Engine {
     /// The digest of a file of test data.
     pub fn digest(&self, file: &std::fs::File, path: &Path) -> Result<Key> {
         Stamp::of(file).and_then(|stamp| self.digests.of(file, stamp)).reading(path)
+    }
+
+    /// What an earlier run stored under this key, unless `--no-cache` was given.
+    fn made_before(&self, key: Key) -> Option<Vec<u8>> {
+        self.settings.reuse.then(|| self.cache.load_bytes(key)).flatten()
     }
 
     /// Refuses to go on if `folder` lies where the sandbox lets programs read.

@@ -11,7 +11,7 @@ use crate::model::Verdict;
 pub struct Job {
     pub place: usize,
     pub run_until: RunUntil,
-    /// Of a close call. Its verdict stands.
+    /// The case was a close call. The verdict of this run stands.
     pub is_second_run: bool,
 }
 
@@ -38,14 +38,14 @@ pub struct Schedule {
     /// The close calls that have had no second run.
     unsure: BTreeSet<usize>,
     is_declared_slow: bool,
-    /// The sets of cases, by place, on one of which the solution has yet to show by how much it is
-    /// too slow. One case that uses all its overtime settles a set.
+    /// The sets of cases on which the solution is declared too slow, and has yet to show by how much.
+    /// A set has a flag for each place. One case that uses all its overtime settles the set.
     open_margins: Vec<Vec<bool>>,
-    /// For each run of places in which nothing after a rejection need be run: where in it those are.
+    /// For each group that stops at its first rejected case: the positions in it of those rejected.
     rejections: Vec<BTreeSet<usize>>,
-    /// For each place, its run and where it is in that.
-    in_run: HashMap<usize, (usize, usize)>,
-    /// The places that were passed over for that reason.
+    /// Maps the place of a case in such a group to the group's number and the case's position in it.
+    in_group: HashMap<usize, (usize, usize)>,
+    /// The places that were passed over, as they follow a rejection in their group.
     skipped: BTreeSet<usize>,
     fail_fast: bool,
     first_failure: Option<usize>,
@@ -62,7 +62,7 @@ impl Schedule {
             is_declared_slow: !open_margins.is_empty(),
             open_margins,
             rejections: Vec::new(),
-            in_run: HashMap::new(),
+            in_group: HashMap::new(),
             skipped: BTreeSet::new(),
             fail_fast,
             first_failure: None,
@@ -71,19 +71,19 @@ impl Schedule {
         }
     }
 
-    /// In each of these runs of places, skips those after a rejection.
-    pub fn stopping_in(mut self, runs: Vec<Vec<usize>>) -> Self {
-        for (run, places) in runs.iter().enumerate() {
-            self.in_run.extend(places.iter().zip(0..).map(|(&place, at)| (place, (run, at))));
+    /// In each of these groups of places, skips the cases after a rejection.
+    pub fn stopping_in(mut self, groups: Vec<Vec<usize>>) -> Self {
+        for (group, places) in groups.iter().enumerate() {
+            self.in_group.extend(places.iter().zip(0..).map(|(&place, at)| (place, (group, at))));
             self.stakes.add(places.iter().copied(), SettledBy::NoPoints);
         }
-        Self { rejections: vec![BTreeSet::new(); runs.len()], ..self }
+        Self { rejections: vec![BTreeSet::new(); groups.len()], ..self }
     }
 
     fn follows_rejection(&self, place: usize) -> bool {
         let follows =
-            |&(run, at): &(usize, usize)| self.rejections[run].range(..at).next().is_some();
-        self.in_run.get(&place).is_some_and(follows)
+            |&(group, at): &(usize, usize)| self.rejections[group].range(..at).next().is_some();
+        self.in_group.get(&place).is_some_and(follows)
     }
 
     pub fn next(&mut self) -> Step {
@@ -98,7 +98,7 @@ impl Schedule {
         if self.running > 0 {
             return Step::Wait;
         }
-        // An overturned TLE lets its run go on.
+        // An overturned TLE lets its group go on.
         let is_due = |place: &&usize| !self.follows_rejection(**place);
         if let Some(&place) = self.skipped.range(..self.wanted()).find(is_due) {
             self.skipped.remove(&place);
@@ -131,10 +131,10 @@ impl Schedule {
             self.unsure.remove(&place);
             self.stakes.settle(place, known.verdict);
         }
-        if let Some(&(run, at)) = self.in_run.get(&place) {
+        if let Some(&(group, at)) = self.in_group.get(&place) {
             match known.verdict {
-                Verdict::AC | Verdict::PA => self.rejections[run].remove(&at),
-                _ => self.rejections[run].insert(at),
+                Verdict::AC | Verdict::PA => self.rejections[group].remove(&at),
+                _ => self.rejections[group].insert(at),
             };
         }
         if known.shows_margin {

@@ -145,7 +145,7 @@ impl Queue {
         ask
     }
 
-    /// Gives it its slots, if they are free and its turn has come.
+    /// Gives the caller its slots, if they are free and its turn has come.
     fn grant(&mut self, ask: Ask) -> bool {
         let first = self.waiting.iter().min_by_key(|other| self.accounts[&other.caller].clock);
         let is_granted = first == Some(&ask) && self.free >= ask.count;

@@ -5,7 +5,7 @@
 
 use std::collections::HashMap;
 
-use crate::model::{Expectation, Problem, Scoring, Verdict};
+use crate::model::{Expectation, ProblemSummary, Scoring, Verdict};
 
 /// Which sure verdict on an earlier case leaves a later TLE with nothing to decide.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ impl Stakes {
     }
 
     /// The verdict, the points, and whatever the setter has `declared` of the solution.
-    pub fn of(problem: &Problem, names: &[&str], declared: Option<&Expectation>) -> Self {
+    pub fn of(problem: &ProblemSummary, names: &[&str], declared: Option<&Expectation>) -> Self {
         let (mut stakes, all) = (Self::new(names.len()), 0..names.len());
         let places: HashMap<&str, usize> = match problem.groups.is_empty() {
             true => HashMap::new(),

@@ -1,26 +1,55 @@
-//! The results of one program that are kept between runs, and which of them may be trusted again.
+//! Which results may stand in for a run, and the store of one program's results on single cases.
 
 use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
+use super::keys::CaseKey;
+use super::schedule::Job;
 use super::{Engine, PreparedProblem};
 use crate::build::Program;
-use crate::cache::{Key, ResultCache, Stamp};
+use crate::cache::{Key, ResultCache};
 use crate::checker::OpenCase;
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::execute::RunUntil;
-use crate::model::{CaseOptions, CaseResult, Limits, Verdict};
+use crate::model::{CaseResult, SolutionResult, Verdict};
 use crate::units::KIB;
 
-pub struct StoredResults {
-    cache: ResultCache,
-    engine: Engine,
-    limits: Limits,
-    /// Whether the solution is declared too slow.
-    is_slow: bool,
-    /// Its results that are within the time limit, but near it. They are stored if it gets a TLE.
-    held_back: Mutex<Vec<(Key, Stored)>>,
+/// Where a case's result may be used again. Each level allows those before it too.
+#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+enum Trust {
+    /// A JE.
+    Nowhere,
+    /// The machine may have caused it. It serves only for links to the same files, in this run.
+    LinkedCases,
+    /// It was near the memory limit. It serves as part of a submission's whole result.
+    WholeResult,
+    /// It took over half the time limit. It is stored once its solution has proved too slow, as declared.
+    SlowSolution,
+    Anywhere,
+}
+
+impl Trust {
+    /// The pair is the share that the run took of the limit on CPU time, and of that on memory.
+    fn of(result: &CaseResult, (of_time, of_memory): (f64, f64)) -> Self {
+        match result.verdict {
+            Verdict::JE => Self::Nowhere,
+            _ if result.is_doubtful() => Self::LinkedCases,
+            Verdict::TLE => Self::Anywhere,
+            _ if (0.9..1.1).contains(&of_memory) => Self::WholeResult,
+            _ if of_time > 0.5 => Self::SlowSolution,
+            _ => Self::Anywhere,
+        }
+    }
+}
+
+impl SolutionResult {
+    /// Whether it may stand in for judging the same submission again. A CE or a JE may not: a compile
+    /// error has its own entry in the cache, or is not to be trusted.
+    pub fn will_repeat(&self) -> bool {
+        let is_trusted = |case| Trust::of(case, (0.0, 0.0)) >= Trust::WholeResult;
+        self.message.is_none() && self.cases.iter().all(is_trusted)
+    }
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -31,109 +60,79 @@ pub struct Stored {
     pub run_until: RunUntil,
 }
 
-/// A case's key, and the state of its files when that was worked out.
-pub struct CaseKey {
-    pub key: Key,
-    stamps: (Stamp, Option<Stamp>),
-    /// Of its input and its answer.
-    content: (Key, Option<Key>),
-    /// Of those that it puts in the working folder.
-    files: Key,
-}
-
 impl Stored {
-    /// A TLE that was stopped at the limit, as nothing rested on it. It stands in only for another
-    /// run of that kind.
+    /// Whether it tells all that the job is to find out.
+    pub fn serves(&self, job: Job, wants_details: bool) -> bool {
+        let Self { result, is_second_run, run_until } = self;
+        (result.verdict == Verdict::AC || result.details.is_some() || !wants_details)
+            && (result.verdict != Verdict::TLE || *run_until >= job.run_until)
+            && (*is_second_run || !job.is_second_run)
+    }
+
+    pub fn for_linked_case(&self, name: &str) -> Option<Self> {
+        let result = CaseResult { name: name.into(), cached: true, ..self.result.clone() };
+        (Trust::of(&result, (0.0, 0.0)) >= Trust::LinkedCases).then_some(Self { result, ..*self })
+    }
+
+    /// A TLE that was stopped at the limit, as nothing rested on it. It is stored though it is a close
+    /// call, as it `serves` only for another run of that kind.
     fn was_cut_short(&self) -> bool {
         self.result.verdict == Verdict::TLE && self.run_until == RunUntil::Limit
     }
 }
 
-impl CaseKey {
-    pub fn of(engine: &Engine, case: &OpenCase) -> Result<Self> {
-        let (digests, stamps) = (&engine.digests, stamps(case)?);
-        let input = digests.of(&case.input, stamps.0).reading(&case.case.input)?;
-        let answer =
-            case.answer.as_ref().zip(stamps.1).map(|(file, stamp)| digests.of(file, stamp));
-        let answer = answer.transpose().reading(&case.case.answer)?;
-        // With the name, identical cases are each run once, and so each reported as run.
-        let files = Key::of(&engine.digests_of_files(case.case)?);
-        let key = Key::of(&(&case.case.name, input, answer, case.case.options.as_deref(), files));
-        Ok(CaseKey { key, stamps, content: (input, answer), files })
-    }
-
-    /// The same for cases that are links to the same files, and are judged alike.
-    pub fn of_twins(&self, case: &OpenCase) -> Key {
-        let options = case.case.options.as_deref().map(CaseOptions::without_validation);
-        let inodes = (self.stamps.0.inode, self.stamps.1.map(|answer| answer.inode));
-        Key::of(&(inodes, self.content, options.unwrap_or_default(), self.files))
-    }
-
-    /// Files that were edited during the run no longer match the key.
-    fn still_fits(&self, engine: &Engine, case: &OpenCase) -> Result<bool> {
-        let answer = self.stamps.1.zip(case.answer.as_ref());
-        Ok(self.stamps.0.describes(&case.input)
-            && answer.is_none_or(|(stamp, file)| stamp.describes(file))
-            && Key::of(&engine.digests_of_files(case.case)?) == self.files)
-    }
-}
-
-/// What a result depends on besides the program and the case. `None` where a result is no guide to
-/// the next.
-pub fn conditions(prepared: &PreparedProblem, limits: Limits) -> Option<Key> {
-    let jury = prepared.jury_keys();
-    (!prepared.is_random()).then(|| Key::of(&(limits, &prepared.problem.task, jury)))
+pub struct StoredResults {
+    cache: ResultCache,
+    engine: Arc<Engine>,
+    time_limit_ms: f64,
+    memory_limit_kib: f64,
+    /// For a solution that is declared too slow: its results of `Trust::SlowSolution` so far.
+    held_back: Option<Mutex<Vec<(Key, Stored)>>>,
 }
 
 impl StoredResults {
-    /// `None` where a result is no guide to the next.
-    pub fn open(prepared: &Arc<PreparedProblem>, program: &Program, is_slow: bool) -> Option<Self> {
-        let (problem, limits) = (&prepared.problem, prepared.limits(program));
-        // The path is in what a program says as it fails.
-        let solution =
-            (program.key, program.path.as_os_str(), is_slow.then_some(problem.margin_rule));
-        let engine = prepared.engine.clone();
-        let cache = ResultCache::open(&engine.cache, &(solution, conditions(prepared, limits)?))?;
-        Some(Self { cache, engine, limits, is_slow, held_back: Mutex::default() })
-    }
-
-    pub fn key(&self, case: &OpenCase) -> Result<CaseKey> {
-        CaseKey::of(&self.engine, case)
+    /// `None` for a random problem, and under `--stderr`, which a stored result could not show.
+    pub fn open(prepared: &PreparedProblem, program: &Program, is_slow: bool) -> Option<Self> {
+        let (engine, limits) = (prepared.engine.clone(), prepared.executor.limits(program));
+        if prepared.executor.is_random() || prepared.problem.shows_stderr {
+            return None;
+        }
+        Some(Self {
+            cache: ResultCache::open(&engine.cache, &(prepared.key_of_runs(program), is_slow))?,
+            engine,
+            time_limit_ms: limits.cpu.as_secs_f64() * 1000.0,
+            memory_limit_kib: limits.memory as f64 / KIB as f64,
+            held_back: is_slow.then(Mutex::default),
+        })
     }
 
     pub fn get(&self, key: &CaseKey) -> Option<Stored> {
-        let mut stored: Stored = self.engine.settings.reuse.then(|| self.cache.get(key.key))??;
-        stored.result.cached = true;
-        stored.result.is_close_call = stored.was_cut_short();
+        let mut stored: Stored =
+            self.engine.settings.reuse.then(|| self.cache.get(key.named))??;
+        (stored.result.cached, stored.result.is_close_call) = (true, stored.was_cut_short());
         Some(stored)
     }
 
-    /// Stores a result if another run can be trusted to give the same verdict.
+    /// Stores a result that can be trusted, and else forgets the case's earlier one.
     pub fn set(&self, key: &CaseKey, case: &OpenCase, stored: &Stored) -> Result<()> {
-        let result = &stored.result;
-        let share_of_memory = (result.memory_kib * KIB) as f64 / self.limits.memory as f64;
-        let is_timeout = result.verdict == Verdict::TLE;
-        let is_sound = key.still_fits(&self.engine, case)?
-            && (!result.is_doubtful() || stored.was_cut_short())
-            && (is_timeout || !(0.9..1.1).contains(&share_of_memory));
-        let rests_on_time =
-            !is_timeout && result.cpu_ms / 1000.0 > self.limits.cpu.as_secs_f64() / 2.0;
-        self.cache.set(key.key, (is_sound && !rests_on_time).then_some(stored));
-        if self.is_slow && is_sound && rests_on_time {
-            self.held_back.lock().unwrap().push((key.key, stored.clone()));
+        let CaseResult { cpu_ms, memory_kib, .. } = stored.result;
+        let shares = (cpu_ms / self.time_limit_ms, memory_kib as f64 / self.memory_limit_kib);
+        let trust = match key.still_fits(&self.engine.digests, case)? {
+            false => Trust::Nowhere,
+            true if stored.was_cut_short() => Trust::Anywhere,
+            true => Trust::of(&stored.result, shares),
+        };
+        self.cache.set(key.named, (trust == Trust::Anywhere).then_some(stored));
+        if let Some(held_back) = self.held_back.as_ref().filter(|_| trust == Trust::SlowSolution) {
+            held_back.lock().unwrap().push((key.named, stored.clone()));
         }
         Ok(())
     }
 
     /// The solution has proved too slow, as declared, so its other times change nothing.
     pub fn keep_held_back(&self) {
-        for (key, stored) in self.held_back.lock().unwrap().drain(..) {
-            self.cache.set(key, Some(&stored));
-        }
+        let held_back =
+            self.held_back.iter().flat_map(|held| std::mem::take(&mut *held.lock().unwrap()));
+        held_back.for_each(|(key, stored)| self.cache.set(key, Some(&stored)));
     }
-}
-
-fn stamps(case: &OpenCase) -> Result<(Stamp, Option<Stamp>)> {
-    let answer = case.answer.as_ref().map(Stamp::of).transpose().reading(&case.case.answer)?;
-    Ok((Stamp::of(&case.input).reading(&case.case.input)?, answer))
 }

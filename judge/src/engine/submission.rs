@@ -9,15 +9,14 @@ use crate::model::{CaseResult, Expectation, Grades, Shard, SolutionResult, Verdi
 use crate::printable::printable_lines;
 use crate::units::KIB;
 
-type ReadSource = Box<dyn Fn() -> Result<Source> + Send + Sync>;
-
+#[derive(Clone)]
 pub struct Submission {
-    pub problem: Arc<PreparedProblem>,
+    pub prepared: Arc<PreparedProblem>,
     /// The path as given.
     pub label: String,
     /// Called when its turn comes, so that a class is never in memory at once. A source that
     /// cannot be read is CE.
-    pub read: ReadSource,
+    pub(super) read: Arc<dyn Fn() -> Result<Source> + Send + Sync>,
     pub expectation: Option<Expectation>,
 }
 
@@ -36,13 +35,34 @@ pub(super) enum NotRun {
 }
 
 impl Submission {
-    pub fn of(problem: &Arc<PreparedProblem>, label: String, source: Source) -> Self {
-        let read = Box::new(move || Ok(source.clone()));
-        Self { problem: problem.clone(), label, read, expectation: None }
+    pub fn of(prepared: &Arc<PreparedProblem>, label: String, source: Source) -> Self {
+        Self::read_later(prepared, label, move |_| Ok(source.clone()))
     }
 
-    pub fn case_count(&self) -> usize {
-        self.problem.problem.cases.len()
+    pub fn read_later(
+        prepared: &Arc<PreparedProblem>,
+        label: String,
+        read: impl Fn(&PreparedProblem) -> Result<Source> + Send + Sync + 'static,
+    ) -> Self {
+        let own = prepared.clone();
+        Self {
+            prepared: prepared.clone(),
+            label,
+            read: Arc::new(move || read(&own)),
+            expectation: None,
+        }
+    }
+
+    /// Whether the two are for the same problem.
+    pub(super) fn is_beside(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.prepared, &other.prepared)
+    }
+
+    /// An earlier result that has the same key, as this submission's.
+    pub fn recalled(&self, mut result: SolutionResult) -> SolutionResult {
+        result.cases.iter_mut().for_each(|case| case.cached = true);
+        SolutionResult { solution: self.label.clone(), ..result }
+            .scored(&self.prepared.summary, true)
     }
 
     /// `written` is the source's language and size, if it could be read.
@@ -52,13 +72,14 @@ impl Submission {
         cases: Result<Vec<CaseResult>, NotRun>,
         plan: Plan,
     ) -> SolutionResult {
-        let (problem, language) = (&self.problem.problem, written.map(|(language, _)| language));
+        let (problem, language) = (&self.prepared.problem, written.map(|(language, _)| language));
         let limits = language.map(|language| problem.limits_for(language));
-        let (grades, cases) = match cases.map(|cases| (self.problem.ruled_grades(&cases), cases)) {
-            Ok((Ok(grades), cases)) => (grades, Ok(cases)),
-            Ok((Err(trouble), _)) => (Grades::new(), Err(NotRun::Trouble(trouble))),
-            Err(why) => (Grades::new(), Err(why)),
-        };
+        let (grades, cases) =
+            match cases.map(|cases| (self.prepared.grades_by_scorer(&cases), cases)) {
+                Ok((Ok(grades), cases)) => (grades, Ok(cases)),
+                Ok((Err(trouble), _)) => (Grades::new(), Err(NotRun::Trouble(trouble))),
+                Err(why) => (Grades::new(), Err(why)),
+            };
         let (verdict, message) = match &cases {
             Ok(cases) => (verdict_of(cases), None),
             Err(NotRun::Rejected(words)) => (Verdict::CE, Some(printable_lines(words))),
@@ -85,12 +106,7 @@ impl Submission {
             groups: Vec::new(),
             cases: cases.unwrap_or_default(),
         };
-        result.scored(
-            problem.cases.len(),
-            &problem.groups,
-            problem.score_tree.as_ref(),
-            Shard::is_whole(plan.shard),
-        )
+        result.scored(&self.prepared.summary, Shard::is_whole(plan.shard))
     }
 }
 

@@ -1,194 +1,140 @@
-//! Makes the test data that a package leaves to its generators and its main solution. It is kept
-//! in the cache, and copied to a temporary folder for as long as the problem is in use.
+//! Completes a draft: makes the test data that a package leaves to its generators and its main
+//! solution. The data is kept in the cache, and copied to a temporary folder while it is in use.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use indexmap::{IndexMap, IndexSet};
-
-use super::{PreparedProblem, Work};
-use crate::build::Program;
+use super::{InputMaker, PreparedProblem, Work};
 use crate::cache::Key;
 use crate::error::{Context, Error, Result, refuse};
 use crate::execute::jury;
 use crate::file::{read_at_most, rewound};
-use crate::formats::LoadedProblem;
-use crate::formats::pending::{GeneratorCall, Origin, Pending};
-use crate::model::{Case, Problem, Task, Verdict};
+use crate::formats::Draft;
+use crate::model::{Case, Framing, Recipe, Task, Verdict};
+use crate::parallel::each_file;
+use crate::problem::Problem;
 use crate::units::{GIB, MIB};
 
 const MAX_LISTING_BYTES: u64 = 16 * MIB;
 
-/// An input that one run of a generator gives: the file that it writes, if it does not print it,
-/// and where the input goes.
-type Wanted<'a> = (Option<&'a str>, &'a Path);
-
 impl Work {
-    /// Gives the problem its cases, if it takes a program to list them.
-    pub fn list_cases(&self, problem: &mut LoadedProblem) -> Result<()> {
-        let Some(listing) = problem.pending.listing.take() else { return Ok(()) };
+    /// The problem with every file made and every limit known.
+    pub fn complete(&self, mut draft: Draft) -> Result<Problem> {
+        self.list_cases(&mut draft)?;
+        self.derive_time_limit(&mut draft)?;
+        let Draft { mut problem, pending } = draft;
+        let made = self.make_files(&mut problem, pending.answering);
+        let made = made.and_then(|()| self.find_full_marks(&mut problem));
+        made.map_err(|error| problem.copies.blamed(error)).map(|()| problem)
+    }
+
+    /// Gives the draft its cases, if it takes a program to list them.
+    pub fn list_cases(&self, draft: &mut Draft) -> Result<()> {
+        let Some(lister) = draft.pending.case_lister.take() else { return Ok(()) };
+        let (engine, problem) = (&self.engine, &draft.problem);
         let text = self.job(|| {
-            let program = self.generator(problem, &listing.program)?;
+            let program = engine.builder.build_jury(&lister.program, problem, "generator")?;
             let key = Key::of(&("listing", program.key));
-            if let Some(text) = self.made_before(key) {
+            if let Some(text) = engine.made_before(key) {
                 return Ok(text);
             }
-            let printed = jury::generate(&self.sandbox, &program, &[])?.map_err(Error::Problem)?;
-            let Some(text) = read_at_most(&printed, MAX_LISTING_BYTES)? else {
-                refuse!(Problem: "{} prints too long a list of tests", listing.program.display());
+            let printed = jury::run(&engine.sandbox, &program, &[], "")?.generated(None)?;
+            let Some(text) = read_at_most(&printed.map_err(Error::Problem)?, MAX_LISTING_BYTES)?
+            else {
+                refuse!(Problem: "{} prints too long a list of tests", lister.program.display());
             };
-            self.cache.store_bytes(key, &text[..]);
+            engine.cache.store_bytes(key, &text[..]);
             Ok(text)
         });
-        text.and_then(|text| (listing.add_cases)(&String::from_utf8_lossy(&text), problem))
-            .and_then(|()| problem.require_cases())
-            .map_err(|error| problem.copies.blamed(error))
+        let listed = text
+            .and_then(|text| (lister.add_cases)(&String::from_utf8_lossy(&text), problem.clone()));
+        draft.problem = listed.map_err(|error| problem.copies.blamed(error))?;
+        Ok(())
     }
 
-    /// Makes what the problem's cases still lack, and does nothing the second time.
-    pub fn make_test_data(&self, problem: &mut LoadedProblem) -> Result<()> {
-        self.list_cases(problem)?;
-        let pending = std::mem::take(&mut problem.pending);
-        self.make_files(problem, &pending)
-            .and_then(|()| self.find_full_marks(problem, &pending))
-            .map_err(|error| problem.copies.blamed(error))
-    }
-
-    fn make_files(&self, problem: &mut LoadedProblem, pending: &Pending) -> Result<()> {
-        let makes_answers = pending.answering.is_some() && problem.uses_answers();
-        let lacks = |case: &Case| !case.has_input || (makes_answers && !case.has_answer);
-        if (pending.inputs.is_empty() && !makes_answers) || !problem.cases.iter().any(lacks) {
+    fn make_files(&self, problem: &mut Problem, answering: Option<Task>) -> Result<()> {
+        let lacks_answers =
+            problem.uses_answers() && problem.cases.iter().any(|case| !case.has_answer);
+        let answering = answering.filter(|_| lacks_answers);
+        // The inputs of a problem that `regen` can write are left to that command.
+        let lacks_inputs = problem.setter.fixed_answers.is_some()
+            && problem.cases.iter().any(|case| !case.has_input);
+        if !lacks_inputs && answering.is_none() {
             return Ok(());
         }
         let package = problem.package.clone().unwrap_or_default();
         let folder = StandIn { copy: problem.copies.fresh_root(&package)?, package };
-        self.make_inputs(problem, pending, &folder)?;
-        let task = pending.answering.clone().filter(|_| makes_answers);
-        task.map_or(Ok(()), |task| self.make_answers(problem, task, &folder))
-    }
-
-    fn make_inputs(
-        &self,
-        problem: &mut LoadedProblem,
-        pending: &Pending,
-        folder: &StandIn,
-    ) -> Result<()> {
-        for case in problem.cases.iter_mut().filter(|case| pending.inputs.contains_key(&case.name))
-        {
+        for case in problem.cases.iter_mut().filter(|case| case.recipe.is_some()) {
             (case.input, case.has_input) = (folder.place_of(&case.input)?, true);
         }
-        let (mut copied, mut calls) = (Vec::new(), IndexMap::<&GeneratorCall, Vec<Wanted>>::new());
-        for case in &problem.cases {
-            match pending.inputs.get(&case.name) {
-                Some(Origin::File(original)) => copied.push((original, &case.input)),
-                Some(Origin::Generated(call, file)) => {
-                    calls.entry(call).or_default().push((file.as_deref(), &case.input))
+        self.make_inputs(problem)?;
+        answering.map_or(Ok(()), |task| self.make_answers(problem, task, &folder))
+    }
+
+    fn make_inputs(&self, problem: &Problem) -> Result<()> {
+        let (maker, framing) = (InputMaker::new(self, problem)?, &problem.setter.input_framing);
+        let lacking = each_file(&problem.cases, |case| {
+            match case.recipe.as_deref() {
+                Some(Recipe::Copied(file)) => {
+                    write_input(framing, File::open(file).reading(file)?, case)?
+                }
+                Some(Recipe::Generated(..)) => {
+                    match self.engine.made_before(maker.recipe(case).1) {
+                        Some(made) => write_input(framing, &made[..], case)?,
+                        None => return Ok(Some(case)),
+                    }
                 }
                 None => {}
             }
-        }
-        self.each("", &copied, |(original, input)| {
-            write_input(pending, File::open(original).reading(original)?, input)
+            Ok(None)
         })?;
-        let sources: IndexSet<&Path> = calls.keys().map(|call| &*call.generator).collect();
-        let sources = Vec::from_iter(sources);
-        let programs =
-            self.each("compiling generators", &sources, |path| self.generator(problem, path))?;
-        let programs: HashMap<&Path, _> = sources.iter().copied().zip(programs).collect();
-        self.each("generating tests", &Vec::from_iter(calls), |(call, wanted)| {
-            self.generate(pending, &programs[&*call.generator], &call.args, wanted)
+        let lacking = Vec::from_iter(lacking.into_iter().flatten());
+        maker.each("generating tests", &lacking, |case, made| {
+            let made = made.map_err(Error::Problem)?;
+            self.engine.cache.store_bytes(maker.recipe(case).1, &made);
+            write_input(framing, rewound(&made)?, case)
         })?;
         Ok(())
     }
 
-    fn generator(&self, problem: &LoadedProblem, path: &Path) -> Result<std::sync::Arc<Program>> {
-        self.builder.build_jury(path, problem, "generator")
-    }
-
-    /// Runs the generator once, unless the cache has all that is wanted of it.
-    fn generate(
-        &self,
-        pending: &Pending,
-        program: &Program,
-        args: &[String],
-        wanted: &[Wanted],
-    ) -> Result<()> {
-        let key = |file: Option<&str>| Key::of(&("generated input", program.key, args, file));
-        let mut lacking = Vec::new();
-        for &(file, input) in wanted {
-            match self.made_before(key(file)) {
-                Some(made) => write_input(pending, &made[..], input)?,
-                None => lacking.push((file, input)),
-            }
-        }
-        if lacking.is_empty() {
-            return Ok(());
-        }
-        let ran = jury::run_generator(&self.sandbox, program, args)?;
-        let (workspace, printed) = ran.map_err(Error::Problem)?;
-        for (file, input) in lacking {
-            let written = file.map(|name| workspace.take(name)).transpose()?;
-            let Some(made) = written.as_ref().map_or(Some(&printed), Option::as_ref) else {
-                let why = format!("wrote no file `{}`", file.unwrap_or_default());
-                return Err(Error::Problem(jury::generator_fault(program, args, &why)));
-            };
-            if file.is_none() {
-                jury::require_printed(program, args, made)?.map_err(Error::Problem)?;
-            }
-            self.cache.store_bytes(key(file), rewound(made)?);
-            write_input(pending, rewound(made)?, input)?;
-        }
-        Ok(())
-    }
-
-    fn make_answers(
-        &self,
-        problem: &mut LoadedProblem,
-        task: Task,
-        folder: &StandIn,
-    ) -> Result<()> {
-        let cases: Vec<&Case> = problem.cases.iter().filter(|case| !case.has_answer).collect();
-        if cases.is_empty() {
-            return Ok(());
-        }
+    fn make_answers(&self, problem: &mut Problem, task: Task, folder: &StandIn) -> Result<()> {
         // An answer must not depend on this machine's speed, nor on a limit given as a flag.
-        let mut lenient = problem.clone();
-        lenient.time_limit = Problem::LONGEST_DERIVED.max(problem.time_limit * 2);
-        lenient.memory_limit = problem.memory_limit.max(2 * GIB);
-        (lenient.output_limit, lenient.task) = (GIB, task);
-        let prepared = self.job(|| PreparedProblem::new(self, lenient))?;
+        let lenient = Problem {
+            time_limit: Problem::LONGEST_DERIVED.max(problem.time_limit * 2),
+            memory_limit: problem.memory_limit.max(2 * GIB),
+            output_limit: GIB,
+            task,
+            ..problem.clone()
+        };
+        let (engine, prepared) =
+            (&self.engine, self.job(|| PreparedProblem::new(&self.engine, lenient))?);
         let reference = self.job(|| prepared.build_reference())?;
-        let jury = prepared.jury_keys();
-        let maker = Key::of(&("made answer", reference.key, jury, &prepared.problem.task));
+        let maker =
+            Key::of(&("made answer", reference.key, prepared.jury_keys(), &prepared.problem.task));
+        let cases: Vec<&Case> = problem.cases.iter().filter(|case| !case.has_answer).collect();
         self.each("making answers", &cases, |case| {
             let (open, answer) = (case.open()?, folder.place_of(&case.answer)?);
-            let key = Key::of(&(maker, self.digest(&open.input, &case.input)?));
+            let key = Key::of(&(maker, engine.digest(&open.input, &case.input)?));
             let writing = format_args!("write {}", answer.display());
-            if let Some(made) = self.made_before(key) {
+            if let Some(made) = engine.made_before(key) {
                 return std::fs::write(&answer, made).trying_to(writing);
             }
-            let made = prepared.answer(&reference, &open)?.map_err(|failed| {
+            let made = prepared.executor.answer(&reference, &open)?.map_err(|failed| {
                 let (path, verdict) = (reference.path.display(), failed.verdict);
+                let (name, why) = (&case.name, failed.with_stderr());
                 let why = format!(
-                    "{path}, which is to make the answers, gets {verdict} on case {}: {}",
-                    case.name,
-                    failed.with_stderr()
+                    "{path}, which is to make the answers, gets {verdict} on case {name}: {why}"
                 );
                 if verdict == Verdict::JE { Error::Judge(why) } else { Error::Problem(why) }
             })?;
-            self.cache.store_bytes(key, File::open(&made).trying_to("read an answer")?);
+            engine.cache.store_bytes(key, File::open(&made).trying_to("read an answer")?);
             made.persist(&answer).trying_to(writing)
         })?;
         for case in problem.cases.iter_mut().filter(|case| !case.has_answer) {
             (case.answer, case.has_answer) = (folder.place_of(&case.answer)?, true);
         }
         Ok(())
-    }
-
-    pub(super) fn made_before(&self, key: Key) -> Option<Vec<u8>> {
-        self.settings.reuse.then(|| self.cache.load_bytes(key)).flatten()
     }
 }
 
@@ -211,11 +157,11 @@ impl StandIn {
     }
 }
 
-fn write_input(pending: &Pending, content: impl Read, input: &Path) -> Result<()> {
+fn write_input(framing: &Framing, content: impl Read, Case { input, .. }: &Case) -> Result<()> {
     let write = || {
-        let mut from = BufReader::new(pending.header.chain(content).chain(&pending.footer[..]));
+        let mut from = BufReader::new(framing.header.chain(content).chain(&framing.footer[..]));
         let mut to = BufWriter::new(File::create_new(input)?);
-        match pending.has_unix_lines {
+        match framing.has_unix_lines {
             true => copy_with_unix_lines(&mut from, &mut to)?,
             false => _ = std::io::copy(&mut from, &mut to)?,
         }

@@ -4,23 +4,24 @@ use std::time::Duration;
 
 use super::{Plan, Submission, Work};
 use crate::error::{Result, refuse};
-use crate::formats::LoadedProblem;
-use crate::language::{Author, Source};
-use crate::model::{Problem, SolutionResult, Verdict};
+use crate::formats::Draft;
+use crate::model::{SolutionResult, Verdict};
+use crate::problem::Problem;
 use crate::units::{show_ms, show_time};
 
 impl Work {
-    /// Does nothing to a problem whose limit is given, and nothing the second time.
-    pub fn derive_time_limit(&self, problem: &mut LoadedProblem) -> Result<()> {
-        problem.time_limit_step.take().map_or(Ok(()), |step| derive(self, problem, step))
+    /// Does nothing to a draft whose limit is given, and nothing the second time.
+    pub fn derive_time_limit(&self, draft: &mut Draft) -> Result<()> {
+        let Some(step) = draft.pending.time_limit_step.take() else { return Ok(()) };
+        let results = time(self, draft)?;
+        derive(&mut draft.problem, &results, step)
     }
 }
 
-fn derive(work: &Work, problem: &mut LoadedProblem, step: Duration) -> Result<()> {
+fn derive(problem: &mut Problem, results: &[SolutionResult], step: Duration) -> Result<()> {
     let (id, margin) = (problem.id.clone(), problem.margin_rule.accepted);
     let cure = "give one with --time-limit to `judge run`, or as seconds in a file .timelimit in the package";
-    let results = time(work, problem)?;
-    if let Some(result) = results.iter().find(|result| has(result, Verdict::TLE)) {
+    if let Some(result) = results.iter().find(|result| result.has(Verdict::TLE)) {
         let (solution, longest) = (&result.solution, show_time(Problem::LONGEST_DERIVED));
         refuse!(Problem:
             "{id} gives no time limit, and {solution}, which is to set it, runs for over {longest}; mend it, or {cure}"
@@ -44,13 +45,10 @@ fn derive(work: &Work, problem: &mut LoadedProblem, step: Duration) -> Result<()
         );
     };
     problem.time_limit = rounded_up(ms * margin, step);
-    let note = format!(
-        "{id}: the time limit of {} is derived on this machine: {} times the {} of {slowest}, rounded up",
-        show_time(problem.time_limit),
-        margin,
-        show_ms(ms)
-    );
-    problem.warnings.push(note);
+    let (limit, taken) = (show_time(problem.time_limit), show_ms(ms));
+    problem.warnings.push(format!(
+        "{id}: the time limit of {limit} is derived on this machine: {margin} times the {taken} of {slowest}, rounded up"
+    ));
     for failure in failures.into_iter().flatten() {
         let line = failure.lines().next().unwrap_or_default().trim_end_matches(':');
         problem.warnings.push(format!("{id}: {line}, so it has no part in the time limit"));
@@ -77,24 +75,24 @@ fn failure(problem: &Problem, result: &SolutionResult) -> Option<String> {
     Some(format!("{name} gets {} on case {}:\n{}", case.verdict, case.name, case.with_stderr()))
 }
 
-fn has(result: &SolutionResult, verdict: Verdict) -> bool {
-    result.cases.iter().any(|case| case.verdict == verdict)
-}
-
 /// Judges each solution on the cases on which it must be fast.
-fn time(work: &Work, problem: &LoadedProblem) -> Result<Vec<SolutionResult>> {
-    // One that is meant to fail some case in good time must be timed on the later ones too.
+fn time(work: &Work, draft: &Draft) -> Result<Vec<SolutionResult>> {
+    let problem = &draft.problem;
+    // A solution that is meant to get WA or RE on some case must be timed on the later cases too.
     let (mut stopping, mut going_on) = (Vec::new(), Vec::new());
     for solution in &problem.setter.solutions {
         let mut declared = solution.expectation.timed(&problem.groups);
         declared.retain(|(verdicts, _)| verdicts.is_accepted());
-        let mut narrowed = problem.clone();
-        narrowed.cases.retain(|case| declared.iter().any(|(_, scope)| scope.holds(&case.name)));
-        narrowed.score_tree = None;
-        if narrowed.cases.is_empty() {
+        let mut narrowed = draft.clone();
+        narrowed
+            .problem
+            .cases
+            .retain(|case| declared.iter().any(|(_, scope)| scope.holds(&case.name)));
+        narrowed.problem.score_tree = None;
+        if narrowed.problem.cases.is_empty() {
             continue;
         }
-        let mut source = Source::read(&solution.source, &problem.languages, None, Author::Setter)?;
+        let mut source = problem.solution(&solution.source)?;
         if !source.path.is_dir() {
             // Stored results go by the path, and that of an unpacked file is new each time.
             source.path = solution.label.clone().into();

@@ -3,44 +3,38 @@
 use std::fs::File;
 use std::sync::Arc;
 
-use super::{Engine, Work};
+use super::{CaseKey, Engine, Work};
 use crate::build::Program;
-use crate::cache::{Key, ResultCache, Stamp};
-use crate::error::{Context, Result, refuse};
+use crate::cache::{Key, ResultCache};
+use crate::checker::OpenCase;
+use crate::error::{Result, first_few, refuse};
 use crate::execute::jury;
-use crate::formats::LoadedProblem;
 use crate::model::{Case, Validator};
+use crate::problem::Problem;
 
 pub struct Validators<'a> {
     engine: &'a Engine,
-    problem: &'a LoadedProblem,
-    programs: Vec<Arc<Program>>,
+    problem: &'a Problem,
+    programs: Vec<(&'a Validator, Arc<Program>)>,
 }
 
 impl<'a> Validators<'a> {
-    pub fn build(engine: &'a Engine, problem: &'a LoadedProblem) -> Result<Self> {
-        let build = |validator: &Validator| {
-            engine.builder.build_jury(&validator.source, problem, "validator")
+    pub fn build(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
+        let build = |own: &'a Validator| {
+            Ok((own, engine.builder.build_jury(&own.source, problem, "validator")?))
         };
-        Ok(Self {
-            engine,
-            problem,
-            programs: problem.setter.validators.iter().map(build).collect::<Result<_>>()?,
-        })
+        let programs = problem.setter.validators.iter().map(build).collect::<Result<_>>()?;
+        Ok(Self { engine, problem, programs })
     }
 
     /// The inner error says why the case's input is not valid.
     pub fn validate(&self, case: &Case, input: &File) -> Result<Result<(), String>> {
-        for (validator, program) in self.problem.setter.validators.iter().zip(&self.programs) {
+        let sandbox = &self.engine.sandbox;
+        for (validator, program) in &self.programs {
             for (group, args) in case.runs_of(validator) {
-                if let Err(why) = jury::validate(
-                    &self.engine.sandbox,
-                    program,
-                    &args,
-                    validator.valid,
-                    case,
-                    input,
-                )? {
+                if let Err(why) =
+                    jury::validate(sandbox, program, args, validator.valid, case, input)?
+                {
                     let group = group.map(|group| format!("for group {group}, "));
                     return Ok(Err(group.unwrap_or_default() + &why));
                 }
@@ -55,42 +49,34 @@ impl<'a> Validators<'a> {
         if self.programs.is_empty() {
             return Ok(());
         }
-        let validators = &self.problem.setter.validators;
-        let subject: Vec<_> = (validators.iter().zip(&self.programs))
-            .map(|(validator, program)| (program.key, validator.valid))
-            .collect();
-        let accepted = ResultCache::open(&self.engine.cache, &("valid inputs", subject));
+        let (engine, programs) = (self.engine, self.programs.iter());
+        let subject =
+            Vec::from_iter(programs.clone().map(|(own, program)| (program.key, own.valid)));
+        let accepted = ResultCache::open(&engine.cache, &("valid inputs", subject));
         let complaints = work.each("validating", &self.problem.cases, |case| {
-            let input = case.open()?.input;
-            let before = Stamp::of(&input).reading(&case.input)?;
-            let key = Key::of(&(
-                self.engine.digests.of(&input, before).reading(&case.input)?,
-                self.engine.digests_of_files(case)?,
-                validators.iter().map(|validator| case.runs_of(validator)).collect::<Vec<_>>(),
-            ));
-            if self.engine.settings.reuse
-                && accepted.as_ref().is_some_and(|accepted| accepted.get::<()>(key).is_some())
+            let open = OpenCase { answer: None, ..case.open()? };
+            let content = CaseKey::of(&engine.digests, &open)?;
+            let runs =
+                Vec::from_iter(programs.clone().map(|(validator, _)| case.runs_of(validator)));
+            let key = Key::of(&(content.given, runs));
+            if engine.settings.reuse
+                && accepted.as_ref().is_some_and(|own| own.get::<()>(key).is_some())
             {
                 return Ok(None);
             }
-            let complaint = self.validate(case, &input)?.err();
-            if let Some(accepted) = &accepted {
-                accepted.set(key, (complaint.is_none() && before.describes(&input)).then_some(&()));
-            }
+            let complaint = self.validate(case, &open.input)?.err();
+            let is_valid = complaint.is_none() && content.still_fits(&engine.digests, &open)?;
+            accepted.iter().for_each(|accepted| accepted.set(key, is_valid.then_some(&())));
             Ok(complaint)
         })?;
         let named = |(why, case): (Option<String>, &Case)| {
             Some(format!("{} is not a valid input: {}", self.problem.shown(&case.input), why?))
         };
-        let mut complaints = complaints.into_iter().zip(known_as).filter_map(named);
-        let shown: Vec<String> = complaints.by_ref().take(10).collect();
-        if shown.is_empty() {
-            return Ok(());
+        let complaints = complaints.into_iter().zip(known_as).filter_map(named);
+        let shown = first_few(complaints, |more| format!("… and {more} more")).join("\n");
+        if !shown.is_empty() {
+            refuse!(Problem: "{shown}\nmend the input, or the validator if it is wrong");
         }
-        let more = match complaints.count() {
-            0 => String::new(),
-            count => format!("\n… and {count} more"),
-        };
-        refuse!(Problem: "{}{more}\nmend the input, or the validator if it is wrong", shown.join("\n"))
+        Ok(())
     }
 }

@@ -1,8 +1,7 @@
 //! One caller's use of the engine: it hears of progress through events, and can be cancelled.
 
-use std::ops::Deref;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::Engine;
 use super::slots::Caller;
@@ -32,7 +31,7 @@ pub enum Event<'a> {
 }
 
 pub struct Work {
-    pub engine: Engine,
+    pub engine: Arc<Engine>,
     listener: Box<dyn Fn(Event) + Send + Sync>,
     cancellation: Cancellation,
     caller: Caller,
@@ -41,19 +40,11 @@ pub struct Work {
 /// Ends when it is dropped.
 pub struct Stage<'a>(Option<&'a Work>);
 
-impl Deref for Work {
-    type Target = Engine;
-
-    fn deref(&self) -> &Engine {
-        &self.engine
-    }
-}
-
 impl Work {
     /// `listener` is called from any thread. `cancellation` stops the running jobs, and the work
     /// ends with `Error::Cancelled`.
     pub fn new(
-        engine: &Engine,
+        engine: &Arc<Engine>,
         listener: impl Fn(Event) + Send + Sync + 'static,
         cancellation: Cancellation,
     ) -> Self {
@@ -65,7 +56,7 @@ impl Work {
         (self.listener)(event);
     }
 
-    /// A stage with no name is not told of.
+    /// The listener does not hear of a stage whose name is empty.
     pub fn stage(&self, stage: &str, total: usize) -> Stage<'_> {
         let told = Some(self).filter(|_| !stage.is_empty());
         Stage(told.inspect(|work| work.tell(Event::Began { stage, total })))
@@ -78,12 +69,14 @@ impl Work {
 
     /// Runs a close call again: with nothing else running, unless that would hold other callers up.
     pub fn second_run<T>(&self, job: impl FnOnce() -> Result<T>) -> Result<T> {
-        self.job_holding(if self.settings.is_shared { 1 } else { self.settings.jobs }, job)
+        let settings = self.engine.settings;
+        self.job_holding(if settings.is_shared { 1 } else { settings.jobs }, job)
     }
 
     fn job_holding<T>(&self, slots: usize, job: impl FnOnce() -> Result<T>) -> Result<T> {
         let is_cancelled = || self.cancellation.is_cancelled();
-        let _held = self.slots.take(self.caller, slots, is_cancelled).ok_or(Error::Cancelled)?;
+        let _held =
+            self.engine.slots.take(self.caller, slots, is_cancelled).ok_or(Error::Cancelled)?;
         let done = self.cancellation.covering(|| catching_panics(job));
         // A job that was stopped midway may have taken that for a failure.
         if is_cancelled() { Err(Error::Cancelled) } else { done }
@@ -99,7 +92,7 @@ impl Work {
         let stage = self.stage(stage, items.len());
         let results: Vec<OnceLock<Result<R>>> = items.iter().map(|_| OnceLock::new()).collect();
         let next = AtomicUsize::new(0);
-        self.on_threads(items.len(), || {
+        on_threads(self.most_threads().min(items.len()), || {
             let mut index = next.fetch_add(1, Ordering::Relaxed);
             while let Some(item) = items.get(index) {
                 if results[index].get_or_init(|| self.job(|| job(item))).is_err() {
@@ -112,23 +105,46 @@ impl Work {
         results.into_iter().filter_map(OnceLock::into_inner).collect()
     }
 
-    /// Runs `worker` on a thread for each slot that one caller may take, this thread among them, but
-    /// on no more than `most`.
-    pub(super) fn on_threads(&self, most: usize, worker: impl Fn() + Sync) {
-        let slots = self.settings.jobs - usize::from(self.settings.is_shared);
-        std::thread::scope(|scope| {
-            for _ in 1..slots.min(most) {
-                // Where no more threads can be had, the others do the work.
-                _ = std::thread::Builder::new().spawn_scoped(scope, &worker);
-            }
-            worker();
-        });
+    /// Like `each`, but does `job` once more on every item whose first result `is_close_call`. The
+    /// job is told whether it is a second run.
+    pub fn each_with_second_runs<T: Sync, R: Send + Sync>(
+        &self,
+        stage: &str,
+        items: &[T],
+        job: impl Fn(&T, bool) -> Result<R> + Sync,
+        is_close_call: impl Fn(&R) -> bool,
+    ) -> Result<Vec<R>> {
+        let mut results = self.each(stage, items, |item| job(item, false))?;
+        let unsure =
+            Vec::from_iter(results.iter_mut().zip(items).filter(|(own, _)| is_close_call(own)));
+        let stage = self.stage("confirming time limits", unsure.len());
+        for (result, item) in unsure {
+            *result = self.second_run(|| job(item, true))?;
+            stage.advance(1);
+        }
+        Ok(results)
     }
+
+    /// How many slots one caller may take.
+    pub(super) fn most_threads(&self) -> usize {
+        self.engine.settings.jobs - usize::from(self.engine.settings.is_shared)
+    }
+}
+
+/// Runs `worker` on `count` threads, this one among them.
+pub(super) fn on_threads(count: usize, worker: impl Fn() + Sync) {
+    std::thread::scope(|scope| {
+        for _ in 1..count {
+            // Where no more threads can be had, the others do the work.
+            _ = std::thread::Builder::new().spawn_scoped(scope, &worker);
+        }
+        worker();
+    });
 }
 
 impl Drop for Work {
     fn drop(&mut self) {
-        self.slots.leave(self.caller);
+        self.engine.slots.leave(self.caller);
     }
 }
 

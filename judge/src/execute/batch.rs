@@ -8,13 +8,13 @@ use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::error::Result;
 use crate::file::{length, rewound};
-use crate::model::{Batch, CaseResult, Outcome, Usage};
+use crate::model::{Batch, CaseKind, CaseResult, Outcome, Usage};
 use crate::sandbox::{Workspace, sealed_copy};
 
 /// A finished run, not yet checked.
 pub(super) struct Run<'a> {
     pub usage: Usage,
-    /// Or why there is none.
+    /// Its output, or why there is none.
     pub output: Result<File, String>,
     /// An output file takes up the workspace's room for as long as it is open.
     _workspace: Workspace<'a>,
@@ -28,7 +28,7 @@ impl TaskKind for Batch {
         Pass::each(self.passes, case, |pass, case| {
             let run = self.run(executor, trial, case)?;
             let outcome = match run.output_to_check(executor, trial.program) {
-                Ok(_) if case.case.is_unchecked() => Outcome::accepted(),
+                Ok(_) if case.case.options.kind == CaseKind::Unchecked => Outcome::accepted(),
                 Ok(output) => {
                     pass.reviewed(executor.check_in(Some(pass), case, output)?, "checker")
                 }
@@ -51,7 +51,7 @@ impl TaskKind for Batch {
 }
 
 impl Run<'_> {
-    /// Or else the outcome of a run that left nothing worth checking.
+    /// The output for the checker, or else the outcome of a run that left none worth checking.
     #[allow(clippy::result_large_err, reason = "either side becomes an `Outcome` at once")]
     pub fn output_to_check(
         &self,
@@ -83,23 +83,40 @@ impl Batch {
         trial: Trial,
         case: &OpenCase,
     ) -> Result<Run<'a>> {
-        let (command, limits) = executor.orders(trial, case.case)?;
-        let given = if self.input_file.is_some() { length(&case.input)? } else { 0 };
-        let mut workspace = executor.workspace(trial.program, case.case, limits.output + given)?;
-        let stdin = match &self.input_file {
-            Some(name) => workspace
-                .put(name, rewound(&case.input)?)
-                .and_then(|()| sealed_copy(std::io::empty()))?,
-            None => executor.inputs.standard_input(&case.input)?,
-        };
+        let (command, limits) = executor.command(trial, case.case)?;
+        let mut workspace = self.workspace(executor, trial.program, case)?;
+        let stdin = self.standard_input(executor, case)?;
         let (usage, stdout) = workspace.run(command, limits, &stdin)?;
-        let output = match &self.output_file {
-            Some(name) => {
-                workspace.take(name)?.ok_or_else(|| self.why_no_output(name, &workspace, &stdout))
-            }
-            None => Ok(stdout),
-        };
-        Ok(Run { usage, output, _workspace: workspace })
+        Ok(Run { usage, output: self.output(&workspace, stdout)?, _workspace: workspace })
+    }
+
+    /// With the input in it, if the task reads that from a file.
+    pub(super) fn workspace<'a>(
+        &self,
+        executor: &'a Executor,
+        program: &Program,
+        case: &OpenCase,
+    ) -> Result<Workspace<'a>> {
+        let Some(name) = &self.input_file else { return executor.workspace(program, case.case, 0) };
+        let mut workspace = executor.workspace(program, case.case, length(&case.input)?)?;
+        workspace.put(name, rewound(&case.input)?).map(|()| workspace)
+    }
+
+    pub(super) fn standard_input(&self, executor: &Executor, case: &OpenCase) -> Result<File> {
+        match self.input_file {
+            Some(_) => sealed_copy(std::io::empty()),
+            None => executor.inputs.standard_input(&case.input),
+        }
+    }
+
+    /// The output of a program that has ended, or why there is none.
+    pub(super) fn output(
+        &self,
+        workspace: &Workspace,
+        stdout: File,
+    ) -> Result<Result<File, String>> {
+        let Some(name) = &self.output_file else { return Ok(Ok(stdout)) };
+        Ok(workspace.take(name)?.ok_or_else(|| self.why_no_output(name, workspace, &stdout)))
     }
 
     fn why_no_output(&self, name: &str, workspace: &Workspace, stdout: &File) -> String {

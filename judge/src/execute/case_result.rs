@@ -54,26 +54,21 @@ impl Executor {
             })
         });
         CaseResult {
-            name: case.case.name.clone(),
-            verdict: decision.verdict,
             cpu_ms: rounded(usage.cpu.as_secs_f64() * 1000.0, 3),
             wall_ms: rounded(usage.wall.as_secs_f64() * 1000.0, 3),
             memory_kib: regular.memory / KIB,
-            cached: false,
-            message: printable_lines(message),
             score: decision.share * 100.0,
             hint,
             points: outcome
                 .points
                 .filter(|_| matches!(decision.verdict, Verdict::AC | Verdict::PA)),
-            input: None,
             evidence: outcome.evidence.map(Box::new),
             details,
             stderr: self.problem.shows_stderr.then(|| program.words(&usage.stderr)),
-            is_unwanted: false,
             was_killed: usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped,
             is_close_call: decision.verdict == Verdict::TLE && usage.is_close_call(&limits),
-            output: case.case.kept_output().map(|most| kept(program, usage, output, most)),
+            output: case.case.options.kept_output.map(|most| kept(program, usage, output, most)),
+            ..CaseResult::unmeasured(&case.case.name, decision.verdict, &printable_lines(message))
         }
     }
 
@@ -93,7 +88,7 @@ impl Executor {
         // Any other checker has its own idea of what the answer file means.
         let compares = self.checker.as_ref().is_some_and(|it| !it.is_custom() && !it.is_random());
         let pair = case.answer.as_ref().zip(output).filter(|_| compares && verdict == Verdict::WA);
-        // Finding it reads both files again, which for large ones costs more than the check.
+        // Finding the difference reads both files again, which for large ones costs more than the check.
         let is_small = |file: &File| length(file).is_ok_and(|bytes| bytes <= MIB);
         let pair = pair.filter(|(answer, output)| is_small(answer) && is_small(output));
         let difference = pair.and_then(|(answer, output)| {

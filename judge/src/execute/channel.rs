@@ -10,6 +10,9 @@ use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
+use crate::error::{Context, Result};
+use crate::sandbox::Workspace;
+
 /// A speaker is made to wait once this much of its talk is unread.
 const MOST_UNREAD: usize = 1 << 20;
 
@@ -24,16 +27,28 @@ pub struct Outlet {
     _stand_in_reader: Option<File>,
 }
 
-impl Inlet {
-    /// With the program's standard output.
-    pub fn pipe() -> io::Result<(Self, OwnedFd)> {
-        let (ours, theirs) = io::pipe()?;
-        ioctl_fionbio(&ours, true)?;
-        Ok((Self(OwnedFd::from(ours).into()), theirs.into()))
-    }
+/// The judge's ends of two new pipes, and the standard input and output for a program.
+pub fn pipes() -> Result<((Inlet, Outlet), [OwnedFd; 2])> {
+    let make = || -> io::Result<_> {
+        let ((stdin, to), (from, stdout)) = (io::pipe()?, io::pipe()?);
+        ioctl_fionbio(&to, true).and_then(|()| ioctl_fionbio(&from, true))?;
+        let outlet =
+            Outlet { file: OwnedFd::from(to).into(), is_fifo: false, _stand_in_reader: None };
+        Ok(((Inlet(OwnedFd::from(from).into()), outlet), [stdin.into(), stdout.into()]))
+    };
+    make().trying_to("make a pipe")
+}
 
+/// Makes the FIFO that a program writes, and the one that it reads.
+pub fn fifos(workspace: &Workspace, written: &str, read: &str) -> Result<(Inlet, Outlet)> {
+    let folder = workspace.folder();
+    let inlet = Inlet::fifo(&folder.join(written)).trying_to("make a FIFO")?;
+    Ok((inlet, Outlet::fifo(&folder.join(read)).trying_to("make a FIFO")?))
+}
+
+impl Inlet {
     /// `poll` reports the end of a FIFO only once a writer has come and gone.
-    pub fn fifo(path: &Path) -> io::Result<Self> {
+    fn fifo(path: &Path) -> io::Result<Self> {
         rustix::fs::mkfifoat(rustix::fs::CWD, path, Mode::RUSR | Mode::WUSR)?;
         open(path, OFlags::RDONLY).map(Self)
     }
@@ -56,15 +71,12 @@ impl AsFd for Inlet {
 }
 
 impl Outlet {
-    /// With the program's standard input.
-    pub fn pipe() -> io::Result<(Self, OwnedFd)> {
-        let (theirs, ours) = io::pipe()?;
-        ioctl_fionbio(&ours, true)?;
-        let file = OwnedFd::from(ours).into();
-        Ok((Self { file, is_fifo: false, _stand_in_reader: None }, theirs.into()))
+    /// For a few words, which a pipe takes whole.
+    pub fn tell(&mut self, words: &str) -> io::Result<()> {
+        self.file.write_all(words.as_bytes())
     }
 
-    pub fn fifo(path: &Path) -> io::Result<Self> {
+    fn fifo(path: &Path) -> io::Result<Self> {
         let _stand_in_reader = Some(Inlet::fifo(path)?.0);
         Ok(Self { file: open(path, OFlags::WRONLY)?, is_fifo: true, _stand_in_reader })
     }
@@ -93,7 +105,7 @@ pub struct Channel {
     said: u64,
     /// What is said past this many bytes is not passed on.
     limit: u64,
-    /// Keeps the end of the stream from the listener.
+    /// While set, the listener does not learn that the speaker has closed its output.
     pub holds_end: bool,
 }
 

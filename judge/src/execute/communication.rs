@@ -4,13 +4,11 @@
 //! the words from one to the other, so no file is shared and no order of opening them can block.
 
 use std::fs::File;
-use std::io::{self, empty};
-use std::os::fd::{AsFd, OwnedFd};
+use std::io::empty;
+use std::os::fd::AsFd;
 
-use super::channel::{Channel, Inlet, Outlet};
-use super::dialogue::Dialogue;
-use super::jury::{finished, jury_workspace, ruling_time};
-use super::relay::{Line, RELAY, Relay};
+use super::channel::{fifos, pipes};
+use super::dialogue::{Dialogue, Ends};
 use super::{Answer, Executor, TaskKind, Trial};
 use crate::build::Program;
 use crate::checker::external::{Call, Role};
@@ -18,11 +16,11 @@ use crate::checker::{Finished, Invocation, OpenCase};
 use crate::error::{Context, Result, refuse};
 use crate::file::rewound;
 use crate::model::{CaseResult, Communication, Outcome, Streams, Verdict};
-use crate::sandbox::{Seat, Workspace, memory_file, sealed_copy};
+use crate::sandbox::{Command, Seat, Workspace, memory_file, sealed_copy};
 
 /// Older managers read this file, and not standard input.
-pub const INPUT_FILE: &str = "input.txt";
-pub const FIFO_FOLDER: &str = ".fifo";
+const INPUT_FILE: &str = "input.txt";
+const FIFO_FOLDER: &str = ".fifo";
 
 impl TaskKind for Communication {
     fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
@@ -53,80 +51,69 @@ impl Communication {
         score: &File,
         check: &dyn Fn(&File) -> Result<Outcome>,
     ) -> Result<CaseResult> {
-        let manager = executor.partner();
-        let input = sealed_copy(rewound(&case.input)?)?;
-        let files = vec![(INPUT_FILE, Some(rewound(&case.input)?))];
-        let invocation = Invocation { files, ..Invocation::default() };
-        let (mut jury_workspace, jurys) = jury_workspace(
-            &executor.sandbox,
-            manager,
-            &invocation,
-            ruling_time(&executor.problem),
-        )?;
-        jury_workspace.put_folder(FIFO_FOLDER)?;
-        let dialogue =
-            Dialogue { executor, trial, own: executor.orders(trial, case.case)?.1, jurys };
-        let (own_backstop, jurys_backstop) = dialogue.backstops(self.processes);
-
-        let (mut lines, mut starts, mut args) = (Vec::new(), Vec::new(), Vec::new());
-        for index in 0..self.processes {
-            let (mut command, own) = executor.orders(trial, case.case)?;
-            let mut workspace = executor.workspace(trial.program, case.case, own.output)?;
-            let [from_process, to_process] = fifo_names(index);
-            let (inlet, outlet, streams) = match self.streams {
-                Streams::Stdio => on_pipes().trying_to(RELAY)?,
-                Streams::Fifo => {
-                    workspace.put_folder(FIFO_FOLDER)?;
-                    command.words.extend([&to_process, &from_process].map(Into::into));
-                    let (inlet, outlet) = fifos(&workspace, &from_process, &to_process)?;
-                    (inlet, outlet, [sealed_copy(empty())?.into(), memory_file()?.into()])
-                }
+        let (dialogue, workspace) = managed(executor, trial, case, self.processes)?;
+        let names: Vec<[String; 2]> = (0..self.processes).map(fifo_names).collect();
+        let jurys_ends = names.iter().map(|[from, to]| fifos(&workspace, to, from));
+        let jurys_ends = jurys_ends.collect::<Result<Vec<_>>>()?;
+        let args = [&names.concat(), &self.manager.args, case.checker_args()].concat();
+        let (input, mut seat) = (sealed_copy(rewound(&case.input)?)?, Seat::take());
+        let streams = [input.as_fd(), score.as_fd()];
+        let mut relay =
+            dialogue.start_jury(workspace, dialogue.jurys_command(&args), streams, &seat)?;
+        for (index, ends) in (0..).zip(jurys_ends) {
+            let connect = |workspace: &mut Workspace, command: &mut Command| {
+                self.connect(index, workspace, command)
             };
-            command.words.extend((self.processes > 1).then(|| index.to_string().into()));
-            let (jury_inlet, jury_outlet) = fifos(&jury_workspace, &to_process, &from_process)?;
-            let says = Channel::new(inlet, jury_outlet, own.output);
-            lines.push(Line::new(workspace, says, Channel::new(jury_inlet, outlet, jurys.output)));
-            starts.push((command, streams));
-            args.extend([from_process, to_process]);
-        }
-        args.extend(self.manager.args.iter().chain(case.checker_args()).cloned());
-
-        let seat = Seat::take();
-        let command = manager.command(&jurys, &args);
-        jury_workspace.start(command, jurys_backstop, [input.as_fd(), score.as_fd()], &seat)?;
-        for (line, (command, [stdin, stdout])) in lines.iter_mut().zip(starts) {
-            let streams = [stdin.as_fd(), stdout.as_fd()];
-            line.process.workspace.start(command, own_backstop, streams, &seat)?;
+            relay.lines.push(dialogue.start_process(ends, &mut seat, connect)?);
         }
         let call = Call::new(&self.manager, Role::Interactor, case);
-        let talk =
-            dialogue.hold(Relay::new(jury_workspace, "manager", lines), |party, usage| {
-                let stdout = Some(score.try_clone().trying_to("read the manager's score")?);
-                let take = Box::new(|name: &str| party.workspace.take(name));
-                let finished = Finished { stdout, ..finished(manager, usage, &jurys, take) };
-                match self.checker.is_some() && finished.end == Ok(0) {
-                    true => check(rewound(score)?),
-                    false => call.outcome(finished),
-                }
-            })?;
+        let talk = dialogue.hold(relay, |_, finished| {
+            if self.checker.is_some() && finished.end == Ok(0) {
+                return check(rewound(score)?);
+            }
+            let stdout = Some(score.try_clone().trying_to("read the manager's score")?);
+            call.outcome(Finished { stdout, ..finished })
+        })?;
         Ok(talk.result(executor, trial, case))
+    }
+
+    /// Makes the streams of one process, and adds their names and its number to its arguments.
+    fn connect(
+        &self,
+        index: u32,
+        workspace: &mut Workspace,
+        command: &mut Command,
+    ) -> Result<Ends> {
+        let ends = match self.streams {
+            Streams::Stdio => pipes()?,
+            Streams::Fifo => {
+                let [from, to] = fifo_names(index);
+                workspace.put_folder(FIFO_FOLDER)?;
+                command.words.extend([&to, &from].map(Into::into));
+                (
+                    fifos(workspace, &from, &to)?,
+                    [sealed_copy(empty())?.into(), memory_file()?.into()],
+                )
+            }
+        };
+        command.words.extend((self.processes > 1).then(|| index.to_string().into()));
+        Ok(ends)
     }
 }
 
-/// From the process to the manager, and back.
+/// A dialogue whose jury has the input in a file, and a folder for FIFOs.
+pub fn managed<'a>(
+    executor: &'a Executor,
+    trial: Trial<'a>,
+    case: &OpenCase<'a>,
+    most_processes: u32,
+) -> Result<(Dialogue<'a>, Workspace<'a>)> {
+    let files = vec![(INPUT_FILE, Some(rewound(&case.input)?))];
+    let invocation = Invocation { files, folder: Some(FIFO_FOLDER), ..Invocation::default() };
+    Dialogue::new(executor, (trial, case.case), &invocation, most_processes)
+}
+
+/// The FIFO from a process to the manager, and the one back.
 pub fn fifo_names(index: u32) -> [String; 2] {
     ["from", "to"].map(|way| format!("{FIFO_FOLDER}/{way}_process_{index}"))
-}
-
-/// Makes the FIFO that a program writes, and the one that it reads.
-pub fn fifos(workspace: &Workspace, written: &str, read: &str) -> Result<(Inlet, Outlet)> {
-    let folder = workspace.folder();
-    let inlet = Inlet::fifo(&folder.join(written)).trying_to("make a FIFO")?;
-    Ok((inlet, Outlet::fifo(&folder.join(read)).trying_to("make a FIFO")?))
-}
-
-/// With the standard input and output of the process.
-pub fn on_pipes() -> io::Result<(Inlet, Outlet, [OwnedFd; 2])> {
-    let ((inlet, stdout), (outlet, stdin)) = (Inlet::pipe()?, Outlet::pipe()?);
-    Ok((inlet, outlet, [stdin, stdout]))
 }

@@ -5,22 +5,18 @@
 //! process that it may ask for.
 
 use std::cell::Cell;
-use std::fs::File;
-use std::io::{self, Write};
 use std::os::fd::{AsFd, BorrowedFd};
 
-use super::channel::{Channel, Inlet, Outlet};
-use super::communication::{FIFO_FOLDER, INPUT_FILE, fifo_names, fifos, on_pipes};
+use super::channel::{Inlet, Outlet, fifos, pipes};
+use super::communication::{fifo_names, managed};
 use super::dialogue::Dialogue;
-use super::jury::{finished, jury_workspace, ruling_time};
-use super::relay::{Line, RELAY, Relay, Requests};
+use super::relay::{Line, RELAY, Requests};
 use super::{Answer, Executor, TaskKind, Trial};
 use crate::build::Program;
+use crate::checker::OpenCase;
 use crate::checker::external::{Call, Role};
-use crate::checker::{Invocation, OpenCase};
 use crate::error::{Context, Result, refuse};
-use crate::file::rewound;
-use crate::model::{Case, CaseResult, Controlled, Outcome};
+use crate::model::{CaseResult, Controlled, Outcome};
 use crate::printable::{printable, shortened};
 use crate::sandbox::{Access, FIRST_OPENED, Seat};
 
@@ -30,49 +26,32 @@ const LONGEST_REQUEST: usize = 100;
 
 impl TaskKind for Controlled {
     fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
-        let (controller, fault) = (executor.partner(), Cell::new(None));
-        let files = vec![(INPUT_FILE, Some(rewound(&case.input)?))];
-        let invocation = Invocation { files, ..Invocation::default() };
-        let (mut workspace, jurys) = jury_workspace(
-            &executor.sandbox,
-            controller,
-            &invocation,
-            ruling_time(&executor.problem),
-        )?;
-        workspace.put_folder(FIFO_FOLDER)?;
-        let (mut command, mut spare) = (controller.command(&jurys, &invocation.args), Vec::new());
+        let (dialogue, workspace) = managed(executor, trial, case, self.most_processes)?;
+        let (mut command, mut spare) = (dialogue.jurys_command(&[""; 0]), Vec::new());
         for index in 0..self.most_processes {
             let [from_process, to_process] = fifo_names(index);
             spare.push(fifos(&workspace, &to_process, &from_process)?);
             command.opened.extend([(to_process, Access::Write), (from_process, Access::Read)]);
         }
-        let dialogue =
-            Dialogue { executor, trial, own: executor.orders(trial, case.case)?.1, jurys };
-        let (requests, stdout) = Inlet::pipe().trying_to(RELAY)?;
-        let (stdin, replies) = io::pipe().trying_to(RELAY)?;
-        let (backstop, seat) = (dialogue.backstops(self.most_processes).1, Seat::take());
-        workspace.start(command, backstop, [stdin.as_fd(), stdout.as_fd()], &seat)?;
-        drop((stdin, stdout));
-
-        let mut relay = Relay::new(workspace, "controller", Vec::new());
+        let (((requests, replies), streams), seat, fault) =
+            (pipes()?, Seat::take(), Cell::new(None));
+        let mut relay =
+            dialogue.start_jury(workspace, command, streams.each_ref().map(AsFd::as_fd), &seat)?;
+        drop(streams);
         relay.requests = Some(Box::new(Starter {
             dialogue: &dialogue,
-            case: case.case,
             seat,
             requests: Some(requests),
             unanswered: Vec::new(),
-            replies: std::os::fd::OwnedFd::from(replies).into(),
+            replies,
             spare: spare.into_iter(),
             most: self.most_processes,
             fault: &fault,
         }));
         let call = Call::new(&self.controller, Role::Controller, case);
-        let talk = dialogue.hold(relay, |party, usage| {
-            if let Some(why) = fault.take() {
-                return Ok(Outcome::failed(format!("the controller {why}")));
-            }
-            let take = Box::new(|name: &str| party.workspace.take(name));
-            call.outcome(finished(controller, usage, &jurys, take))
+        let talk = dialogue.hold(relay, |_, finished| match fault.take() {
+            Some(why) => Ok(Outcome::failed(format!("the controller {why}"))),
+            None => call.outcome(finished),
         })?;
         Ok(talk.result(executor, trial, case))
     }
@@ -85,16 +64,16 @@ impl TaskKind for Controlled {
 /// Starts the processes that the controller asks for.
 struct Starter<'a> {
     dialogue: &'a Dialogue<'a>,
-    case: &'a Case,
     seat: Seat,
-    /// Its standard output, until that ends.
+    /// The controller's standard output, until that ends.
     requests: Option<Inlet>,
-    /// The start of a line.
+    /// The start of a request whose line has not ended yet.
     unanswered: Vec<u8>,
-    replies: File,
+    replies: Outlet,
     /// The judge's ends of the FIFOs that no process has yet.
     spare: std::vec::IntoIter<(Inlet, Outlet)>,
     most: u32,
+    /// How the controller broke the protocol, if it did.
     fault: &'a Cell<Option<String>>,
 }
 
@@ -123,27 +102,15 @@ impl<'a> Requests<'a> for Starter<'a> {
                 return self.refuse(format!("asked for more processes than its {}", self.most));
             };
             let to_process = FIRST_OPENED + 2 * lines.len() as u64;
-            lines.push(self.start(ends)?);
+            lines.push(self.dialogue.start_process(ends, &mut self.seat, |_, _| pipes())?);
             // It fails only if the controller has ended or listens no more, which its ruling shows.
-            _ = self.replies.write_all(format!("{to_process} {}\n", to_process + 1).as_bytes());
+            _ = self.replies.tell(&format!("{to_process} {}\n", to_process + 1));
         }
         Ok(true)
     }
 }
 
-impl<'a> Starter<'a> {
-    fn start(&mut self, (jury_inlet, jury_outlet): (Inlet, Outlet)) -> Result<Line<'a>> {
-        let Dialogue { executor, trial, own, jurys } = *self.dialogue;
-        let mut workspace =
-            self.seat.aside(|| executor.workspace(trial.program, self.case, own.output))?;
-        let (inlet, outlet, [stdin, stdout]) = on_pipes().trying_to(RELAY)?;
-        let (command, backstop) =
-            (executor.orders(trial, self.case)?.0, self.dialogue.backstops(self.most).0);
-        workspace.start(command, backstop, [stdin.as_fd(), stdout.as_fd()], &self.seat)?;
-        let says = Channel::new(inlet, jury_outlet, own.output);
-        Ok(Line::new(workspace, says, Channel::new(jury_inlet, outlet, jurys.output)))
-    }
-
+impl Starter<'_> {
     fn refuse(&mut self, why: String) -> Result<bool> {
         self.fault.set(Some(why));
         self.requests = None;

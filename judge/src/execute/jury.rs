@@ -8,13 +8,14 @@ use super::passes::Pass;
 use super::working_folder::{data_of, with_files};
 use crate::build::Program;
 use crate::checker::{Finished, Invocation, Runner, TakeFile};
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::file::{length, rewound, start_of};
-use crate::model::{Case, End, Limits, Problem, Usage, breakdown, failure};
+use crate::model::{Case, End, Limits, Usage, breakdown, failure};
 use crate::printable::last_lines;
+use crate::problem::Problem;
 use crate::sandbox::{Sandbox, Workspace, sealed_copy};
 
-/// For a checker or an interactor, which may solve the problem itself, in a slower language.
+/// The CPU time of a checker or an interactor, which may solve the problem itself, in a slower language.
 pub(super) fn ruling_time(problem: &Problem) -> Duration {
     problem.jury_time.unwrap_or(Duration::from_secs(5) + problem.time_limit * 10)
 }
@@ -24,7 +25,7 @@ pub(super) struct JuryRunner<'a> {
     pub sandbox: &'a Sandbox,
     pub program: Option<&'a Program>,
     pub time: Duration,
-    /// Where the program may ask for another pass.
+    /// The current pass, in a task where the checker may ask for another.
     pub pass: Option<&'a Pass>,
 }
 
@@ -94,8 +95,7 @@ pub fn validate(
     input: &File,
 ) -> Result<Result<(), String>> {
     let limits = Limits::for_jury(Limits::JURY_TIME, length(input)?);
-    let mut workspace =
-        with_files(sandbox, &program.policy, limits.output, data_of(program).collect(), case)?;
+    let mut workspace = with_files(sandbox, program, case, limits.output)?;
     let (usage, stdout) =
         workspace.run(program.command(&limits, args), limits, &sealed_copy(rewound(input)?)?)?;
     match (usage.end, breakdown(&usage, &limits)) {
@@ -116,42 +116,48 @@ pub fn validate(
     }
 }
 
-/// Runs a generator. The inner error says how it failed.
-pub fn generate(
-    sandbox: &Sandbox,
-    program: &Program,
-    args: &[String],
-) -> Result<Result<File, String>> {
-    run_generator(sandbox, program, args)?.map_or_else(
-        |why| Ok(Err(why)),
-        |(_, printed)| Ok(require_printed(program, args, &printed)?.map(|()| printed)),
-    )
+/// A finished run of a generator or a scorer, which must exit with 0.
+pub struct Ran<'a> {
+    program: &'a Program,
+    args: &'a [String],
+    workspace: Workspace<'a>,
+    pub printed: File,
+    /// The limit that it broke, or how it crashed.
+    pub failure: Option<String>,
+    /// The end of its standard error, to follow a message.
+    pub said: String,
 }
 
-/// A generator that writes files, as testlib's `multigen` does, must not pass for one of an empty input.
-pub fn require_printed(
-    program: &Program,
-    args: &[String],
-    printed: &File,
-) -> Result<Result<(), String>> {
-    let why = "printed nothing; it must print the input on standard output";
-    Ok(if length(printed)? > 0 { Ok(()) } else { Err(generator_fault(program, args, why)) })
-}
-
-pub fn generator_fault(program: &Program, args: &[String], why: &str) -> String {
-    format!("the generator {}, given `{}`, {why}", program.path.display(), shell_words::join(args))
-}
-
-/// The same, with the workspace that holds the files which it wrote.
-pub fn run_generator<'a>(
+pub fn run<'a>(
     sandbox: &'a Sandbox,
-    program: &Program,
-    args: &[String],
-) -> Result<Result<(Workspace<'a>, File), String>> {
-    let limits = Limits::for_jury(Limits::JURY_TIME, 0);
+    program: &'a Program,
+    args: &'a [String],
+    stdin: &str,
+) -> Result<Ran<'a>> {
+    let (limits, stdin) = (Limits::for_jury(Limits::JURY_TIME, 0), sealed_copy(stdin.as_bytes())?);
     let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
-    let (usage, input) =
-        workspace.run(program.command(&limits, args), limits, &sealed_copy(empty())?)?;
-    let Some((_, why)) = failure(&usage, &limits, &[]) else { return Ok(Ok((workspace, input))) };
-    Ok(Err(generator_fault(program, args, &(why + &program.said(&usage)))))
+    let (usage, printed) = workspace.run(program.command(&limits, args), limits, &stdin)?;
+    let failure = failure(&usage, &limits, &[]).map(|(_, why)| why);
+    Ok(Ran { program, args, workspace, printed, failure, said: program.said(&usage) })
+}
+
+impl Ran<'_> {
+    /// The input that a generator printed, or wrote as `file`. The inner error says why there is none.
+    pub fn generated(&self, file: Option<&str>) -> Result<Result<File, String>> {
+        let made = match (&self.failure, file) {
+            (Some(why), _) => Err(format!("{why}{}", self.said)),
+            (None, Some(name)) => {
+                self.workspace.take(name)?.ok_or(format!("wrote no file `{name}`"))
+            }
+            // One that writes files, as testlib's `multigen` does, must not give an empty input.
+            (None, None) if length(&self.printed)? == 0 => {
+                Err("printed nothing; it must print the input on standard output".into())
+            }
+            (None, None) => {
+                Ok(rewound(&self.printed)?.try_clone().trying_to("read a generated input")?)
+            }
+        };
+        let (path, args) = (self.program.path.display(), shell_words::join(self.args));
+        Ok(made.map_err(|why| format!("the generator {path}, given `{args}`, {why}")))
+    }
 }

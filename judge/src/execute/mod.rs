@@ -10,6 +10,7 @@ mod interactive;
 pub mod jury;
 mod output_only;
 mod passes;
+mod referee;
 mod relay;
 mod review;
 mod sampling;
@@ -29,8 +30,8 @@ pub use unchecked::{Input, Stream};
 use crate::build::{Builder, Program};
 use crate::checker::{Checker, OpenCase};
 use crate::error::{Context, Result};
-use crate::formats::LoadedProblem;
 use crate::model::{Case, CaseResult, Limits, Outcome, Overtime, Task, Usage, Verdict, failure};
+use crate::problem::Problem;
 use crate::sandbox::{Command, Sandbox};
 use crate::units::rounded;
 use jury::JuryRunner;
@@ -45,7 +46,7 @@ pub type Answer = Result<TempPath, CaseResult>;
 trait TaskKind {
     fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult>;
 
-    /// What the checker would be given of this program.
+    /// Runs the reference, and gives what the checker would read: its output, or the jury's log.
     fn answer(&self, executor: &Executor, program: &Program, case: &OpenCase) -> Result<Answer>;
 }
 
@@ -61,7 +62,7 @@ fn kind_of(task: &Task) -> &dyn TaskKind {
 
 /// A problem with its checker and interactor built.
 pub struct Executor {
-    pub problem: LoadedProblem,
+    pub problem: Arc<Problem>,
     pub checker: Option<Box<dyn Checker>>,
     checker_program: Option<Arc<Program>>,
     /// What runs beside the submission, such as an interactor.
@@ -78,13 +79,14 @@ pub struct Trial<'a> {
     pub run_until: RunUntil,
 }
 
-/// How far past the time limit a program that is still running is let go on.
+/// How long a program may keep running once it is past the time limit.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
 pub enum RunUntil {
+    /// It is stopped at the limit.
     Limit,
-    /// Until its TLE is plain.
+    /// Until its TLE is plain, as `model/timeout.rs` defines that.
     Plain,
-    /// Until it has also shown that it is too slow by the setter's margin.
+    /// Until it is also too slow by the setter's margin.
     Margin,
 }
 
@@ -95,7 +97,7 @@ impl<'a> Trial<'a> {
 }
 
 impl Executor {
-    pub fn new(builder: &Builder, problem: LoadedProblem) -> Result<Self> {
+    pub fn new(builder: &Builder, problem: Arc<Problem>) -> Result<Self> {
         let build = |path, role| builder.build_jury(path, &problem, role);
         let checker = problem.checker();
         let is_sampled = checker.as_ref().is_some_and(|checker| checker.sampling().is_some());
@@ -107,15 +109,8 @@ impl Executor {
         let source_checker =
             source_checker.map(|own| build(&own.source, "static validator")).transpose()?;
         let (partner, sandbox) = (partner.transpose()?, builder.sandbox.clone());
-        Ok(Self {
-            problem,
-            checker,
-            checker_program,
-            partner,
-            source_checker,
-            sandbox,
-            inputs: SharedInputs::default(),
-        })
+        let inputs = SharedInputs::default();
+        Ok(Self { problem, checker, checker_program, partner, source_checker, sandbox, inputs })
     }
 
     pub fn judge(&self, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
@@ -200,10 +195,9 @@ impl Executor {
     }
 
     /// The command that starts a submission, and the limits at which to stop it.
-    fn orders(&self, trial: Trial, case: &Case) -> Result<(Command, Limits)> {
+    fn command(&self, trial: Trial, case: &Case) -> Result<(Command, Limits)> {
         let mut limits = self.limits(trial.program);
-        let args = case.options.as_ref().map_or(&[][..], |options| &options.args);
-        let mut command = trial.program.command(&limits, args);
+        let mut command = trial.program.command(&limits, &case.options.args);
         if self.is_random() {
             let mut seed = [0; 4];
             rustix::rand::getrandom(&mut seed, rustix::rand::GetRandomFlags::empty())

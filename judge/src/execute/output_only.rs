@@ -45,7 +45,7 @@ impl OutputOnly {
     }
 }
 
-/// The output for this case, or why there is none to check. Its size is all that it uses.
+/// The output for this case, or why there is none to check. Only the output limit applies to it.
 fn handed_in(
     executor: &Executor,
     outputs: &Outputs,

@@ -21,6 +21,7 @@ pub struct Pass {
     /// From 1.
     number: u32,
     most: u32,
+    /// What the jury's program left in the passes before.
     earlier: Feedback,
     /// The input of the next pass and the feedback for it, once the jury has asked for one.
     request: RefCell<Option<(File, Feedback)>>,

@@ -8,15 +8,14 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec};
 
 use super::channel::Channel;
+use super::referee::LULL;
 use super::transcript::Transcript;
 use crate::error::{Context, Result};
 use crate::model::Usage;
 use crate::sandbox::{Activity, Workspace};
 
 pub const RELAY: &str = "relay a dialogue";
-/// A lull is this long with nothing said and next to no CPU time used.
-pub const LULL: Duration = Duration::from_millis(100);
-/// More than the timers of a waiting Java runtime use in a lull.
+/// A program that uses less CPU time than this in a lull is waiting. Java's timers use a little.
 const STIR: Duration = Duration::from_millis(1);
 /// How often to look whether a program has opened its FIFO, of which `poll` gives no notice.
 const FIFO_TICK: Duration = Duration::from_millis(2);
@@ -26,7 +25,7 @@ pub struct Party<'a> {
     pub workspace: Workspace<'a>,
     /// Once it has ended.
     pub usage: Option<Usage>,
-    /// When it was last measured, which a lull ends with.
+    /// As last measured. Each lull ends with a measurement.
     pub activity: Activity,
 }
 
@@ -59,7 +58,7 @@ pub struct Relay<'a> {
 #[derive(Clone, Copy, Default)]
 struct Ready {
     has_ended: bool,
-    /// The process, and the jury.
+    /// Whether the process has, and whether the jury has.
     has_spoken: [bool; 2],
 }
 
@@ -90,7 +89,7 @@ impl<'a> Party<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// The jury does not see the end of what it says until that is allowed.
+    /// The jury does not see the end of the process's output until the referee allows it.
     pub fn new(workspace: Workspace<'a>, mut says: Channel, hears: Channel) -> Self {
         says.holds_end = true;
         Self { process: Party::new(workspace), says, hears }
@@ -99,20 +98,18 @@ impl<'a> Line<'a> {
 
 impl<'a> Relay<'a> {
     /// `role` names the jury's program.
-    pub fn new(jury: Workspace<'a>, role: &'static str, lines: Vec<Line<'a>>) -> Self {
-        let transcript = Transcript::new(role, lines.len());
+    pub fn new(jury: Workspace<'a>, role: &'static str) -> Self {
         Self {
             jury: Party::new(jury),
-            lines,
+            lines: Vec::new(),
             requests: None,
-            transcript,
+            transcript: Transcript::new(role),
             buffer: vec![0; 64 * 1024],
             next_to_measure: 0,
         }
     }
 
-    /// Relays for the length of a lull, and says whether it was one. Returns early if a program
-    /// ends, having heard all that it said.
+    /// As `Runner::carry`.
     pub fn carry(&mut self) -> Result<bool> {
         let (before, until) = (self.progress(), Instant::now() + LULL);
         self.relay(&[])?;
@@ -123,11 +120,10 @@ impl<'a> Relay<'a> {
             if has_jury_ended {
                 self.jury.usage = Some(self.jury.workspace.wait()?);
             }
-            if let Some(requests) = self.requests.as_mut().filter(|_| has_jury_asked) {
-                if !requests.serve(&mut self.lines)? {
-                    self.jury.stop()?;
-                }
-                self.transcript.processes = self.lines.len();
+            if let Some(requests) = self.requests.as_mut().filter(|_| has_jury_asked)
+                && !requests.serve(&mut self.lines)?
+            {
+                self.jury.stop()?;
             }
             self.relay(&ready)?;
         }

@@ -16,14 +16,14 @@ use crate::units::{GIB, MIB};
 const SMALLEST: u64 = MIB;
 /// Each copy is an open file.
 const MOST_COPIES: usize = 256;
-/// Of all problems together. Past this, an input is copied for each run. None is dropped to make
+/// For the copies of all problems together. Past this, an input is copied for each run. None is dropped to make
 /// room, as each solution meets the inputs in the same order.
 const MOST_BYTES: u64 = GIB;
 static BYTES_HELD: AtomicU64 = AtomicU64::new(0);
 
 type SharedCopy = Arc<OnceLock<Result<File>>>;
 
-/// One problem's.
+/// The copies of one problem's inputs.
 #[derive(Default)]
 pub struct SharedInputs {
     /// Several programs are to be judged, so a copy is worth keeping.

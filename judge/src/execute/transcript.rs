@@ -6,9 +6,8 @@ use crate::printable::printable;
 type Side = (usize, bool);
 
 pub struct Transcript {
-    /// Of the jury's program.
+    /// What to call the jury's program, such as "interactor".
     role: &'static str,
-    pub processes: usize,
     lines: Vec<(Side, Vec<u8>)>,
     is_cut: bool,
 }
@@ -17,12 +16,12 @@ impl Transcript {
     const MOST_LINES: usize = 20;
     const MOST_BYTES: usize = 100;
 
-    pub fn new(role: &'static str, processes: usize) -> Self {
-        Self { role, processes, lines: Vec::new(), is_cut: false }
+    pub fn new(role: &'static str) -> Self {
+        Self { role, lines: Vec::new(), is_cut: false }
     }
 
-    fn speaker(&self, (process, is_jury): Side) -> String {
-        match (self.processes, is_jury) {
+    fn speaker(&self, (process, is_jury): Side, processes: usize) -> String {
+        match (processes, is_jury) {
             (1, false) => "submission".into(),
             (1, true) => self.role.into(),
             (_, false) => format!("process {process}"),
@@ -51,9 +50,10 @@ impl Transcript {
         }
     }
 
-    pub fn shown(&self) -> String {
+    /// `processes` is how many the submission had.
+    pub fn shown(&self, processes: usize) -> String {
         let line = |(side, line): &(Side, Vec<u8>)| {
-            let (speaker, line) = (self.speaker(*side), line.trim_ascii_end());
+            let (speaker, line) = (self.speaker(*side, processes), line.trim_ascii_end());
             let rest = if line.len() > Self::MOST_BYTES { "…" } else { "" };
             format!("{speaker}: {}{rest}", printable(&line[..line.len().min(Self::MOST_BYTES)]))
         };

@@ -13,7 +13,7 @@ use super::{Executor, RunUntil, Trial};
 use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::error::{Context, Result};
-use crate::file::{length, rewound};
+use crate::file::length;
 use crate::model::{Case, CaseResult, End, Outcome, Task};
 use crate::sandbox::{Workspace, memory_file, sealed_copy};
 
@@ -57,30 +57,26 @@ impl Executor {
         input: Input,
         pass: &mut dyn FnMut(Stream, &[u8]),
     ) -> Result<Unchecked> {
-        let (input_file, output_file) = match &self.problem.task {
-            Task::Batch(batch) => (batch.input_file.as_ref(), batch.output_file.as_ref()),
-            _ => (None, None),
+        let Task::Batch(task) = &self.problem.task else {
+            unreachable!("`exec` has a blank problem")
         };
-        let case = Case::new("input".into(), PathBuf::new(), None);
-        let (command, mut limits) =
-            self.orders(Trial { program, run_until: RunUntil::Limit }, &case)?;
-        let (whole, typed) = match input {
+        let (input, typed) = match input {
             Input::Whole(file) => (file, None),
-            Input::Typed(pipe) if input_file.is_some() => (sealed_copy(pipe)?, None),
-            Input::Typed(pipe) => {
-                limits.wall = self.problem.idle_limit.map_or(TYPING_TIME, |_| limits.wall);
-                (sealed_copy(empty())?, Some(File::from(OwnedFd::from(pipe))))
-            }
+            Input::Typed(pipe) if task.input_file.is_some() => (sealed_copy(pipe)?, None),
+            Input::Typed(pipe) => (sealed_copy(empty())?, Some(File::from(OwnedFd::from(pipe)))),
         };
-        let given = if input_file.is_some() { length(&whole)? } else { 0 };
-        let mut workspace = self.workspace(program, &case, limits.output + given)?;
-        let stdin = match input_file {
-            Some(name) => Some(workspace.put(name, &whole).and_then(|()| sealed_copy(empty()))?),
-            None => typed,
-        };
+        let case = &Case::new("input".into(), PathBuf::new(), None);
+        let (command, mut limits) =
+            self.command(Trial { program, run_until: RunUntil::Limit }, case)?;
+        if typed.is_some() && self.problem.idle_limit.is_none() {
+            limits.wall = TYPING_TIME;
+        }
+        let case = OpenCase { case, input, answer: None };
+        let mut workspace = task.workspace(self, program, &case)?;
+        let stdin = typed.map_or_else(|| task.standard_input(self, &case), Ok)?;
         let growing = |file| Growing { file, passed: 0, most: limits.output };
         let (mut output, mut errors) = (growing(memory_file()?), growing(memory_file()?));
-        let streams = [stdin.as_ref().unwrap_or(&whole), &output.file, &errors.file];
+        let streams = [&stdin, &output.file, &errors.file];
         workspace.start_copying_errors(command, limits, streams.map(File::as_fd))?;
         // A sanitizer's report can be cut down to the user's own frames only when it is whole.
         let holds_errors = program.language.checks().is_some();
@@ -92,14 +88,13 @@ impl Executor {
         }
         let usage = workspace.wait()?;
         output.pass_on(|bytes| pass(Stream::Output, bytes))?;
-        let written = output_file.map(|name| workspace.take(name)).transpose()?;
-        let outcome = match (output_file, written) {
-            (_, Some(Some(file))) => {
-                growing(file).pass_on(|bytes| pass(Stream::Output, bytes))?;
+        let outcome = match task.output(&workspace, output.file)? {
+            Ok(written) if task.output_file.is_some() => {
+                growing(written).pass_on(|bytes| pass(Stream::Output, bytes))?;
                 Outcome::accepted()
             }
-            (Some(name), _) => Outcome::wrong(format!("wrote no file {name}")),
-            (None, _) => Outcome::accepted(),
+            Ok(_) => Outcome::accepted(),
+            Err(why) => Outcome::wrong(why),
         };
         errors.pass_on(|bytes| {
             let brief = program.source.without_library_frames(bytes);
@@ -108,8 +103,6 @@ impl Executor {
                 &with_own_names(program, if holds_errors { &brief } else { bytes }),
             )
         })?;
-        rewound(&whole)?;
-        let case = OpenCase { case: &case, input: whole, answer: None };
         Ok(Unchecked {
             result: self.result(program, &case, &usage, outcome, None),
             end: usage.end,

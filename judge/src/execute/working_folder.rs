@@ -8,25 +8,18 @@ use super::Executor;
 use crate::build::Program;
 use crate::error::{Context, Error, Result};
 use crate::model::Case;
-use crate::sandbox::{Policy, Sandbox, Workspace};
+use crate::sandbox::{Sandbox, Workspace};
 
 impl Executor {
-    /// With the submission's own data, then the problem's, then the case's, and `room` for more.
+    /// A submission's workspace, with its own data files and the case's. Besides room for the output,
+    /// it has room for `more_bytes` that the caller puts there.
     pub(super) fn workspace(
         &self,
         program: &Program,
         case: &Case,
-        room: u64,
+        more_bytes: u64,
     ) -> Result<Workspace<'_>> {
-        let own = case.options.iter().flat_map(|options| &*options.submission_files);
-        let files = own.map(|(name, content)| (&**name, &content[..]));
-        with_files(
-            &self.sandbox,
-            &program.policy,
-            room,
-            files.chain(data_of(program)).collect(),
-            case,
-        )
+        with_files(&self.sandbox, program, case, self.problem.output_limit + more_bytes)
     }
 }
 
@@ -36,14 +29,14 @@ pub(super) fn data_of(program: &Program) -> impl Iterator<Item = (&Path, &[u8])>
     source.data.iter().map(|(name, own)| (&**name, &source.files[own][..]))
 }
 
-/// A workspace with these `files` and those of the case, which replace any of the same name.
+/// A workspace with the program's data files and the case's, which replace any of the same name.
 pub(super) fn with_files<'a>(
     sandbox: &'a Sandbox,
-    policy: &Policy,
-    room: u64,
-    mut files: BTreeMap<&Path, &[u8]>,
+    program: &Program,
     case: &Case,
+    room: u64,
 ) -> Result<Workspace<'a>> {
+    let mut files: BTreeMap<&Path, &[u8]> = data_of(program).collect();
     let of_case = case_files(case)?;
     let mut sizes = Vec::new();
     for (name, path) in &of_case {
@@ -52,7 +45,7 @@ pub(super) fn with_files<'a>(
     }
     sizes.extend(files.values().map(|content| content.len() as u64));
     let bytes: u64 = sizes.iter().map(|size| size.next_multiple_of(4096)).sum();
-    let mut workspace = sandbox.workspace(policy, room + bytes)?;
+    let mut workspace = sandbox.workspace(&program.policy, room + bytes)?;
     files.into_iter().try_for_each(|(name, content)| workspace.put(name, content))?;
     for (name, path) in of_case {
         workspace.put(name, File::open(&path).reading(&path).map_err(blaming_problem)?)?;
@@ -62,8 +55,7 @@ pub(super) fn with_files<'a>(
 
 /// Each of a case's own files: its name in the working folder, and where it is.
 pub fn case_files(case: &Case) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let Some(folder) = case.options.as_ref().and_then(|options| options.files_folder.as_ref())
-    else {
+    let Some(folder) = &case.options.files_folder else {
         return Ok(Vec::new());
     };
     let named = |path: PathBuf| match path.is_file() {

@@ -2,21 +2,22 @@
 
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Archive};
+use super::manifest::{Manifest, languages_of};
 use super::package::FORMATS;
-use super::{Copies, LoadedProblem, Manifest, folder, languages_of};
+use super::{Draft, folder};
+use crate::archive::{self, Archive};
 use crate::error::{Error, Result};
-use crate::model::Problem;
+use crate::problem::{Copies, Problem};
 
-/// A zip with a package's marker anywhere is not, as its checker and limits would be passed over.
+/// False for a zip with a package's marker anywhere, as its checker and limits would be passed over.
 pub fn is_zip_of_cases(path: &Path) -> bool {
     let markers = || FORMATS.iter().map(|format| format.marker).chain([Manifest::FILE_NAME]);
     let is_marker = |name: &PathBuf| markers().any(|marker| name.ends_with(marker));
     archive::is_zip(path) && Archive::open(path).is_ok_and(|zip| !zip.names().iter().any(is_marker))
 }
 
-/// Of the manifest it takes only the languages, and says so.
-pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<LoadedProblem> {
+/// Takes nothing from the manifest but its languages, and warns if that changes any.
+pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<Draft> {
     let (mut copies, mut root) = (Copies::default(), PathBuf::from(target));
     let mut find = || {
         if !root.is_dir() {
@@ -42,18 +43,19 @@ pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<LoadedProblem> 
             "{target} is judged as a bare folder of cases, without the checkers and limits in its problems.toml; for those, write `-C {target}` and a problem's ID"
         ));
     }
-    let problem = Problem { warnings, ..Problem::new(target, root, cases) };
-    Ok(LoadedProblem { copies, ..LoadedProblem::new(problem, languages_of(manifest)?) })
+    Ok(Problem { cases, warnings, copies, ..Problem::new(target, root, languages_of(manifest)?) }
+        .into())
 }
 
 /// A manifest may be there only for its languages. One that cannot be read may have problems.
 fn has_problems_of_its_own(folder: &Path) -> bool {
     let path = folder.join(Manifest::FILE_NAME);
-    path.is_file() && !Manifest::read(path, |_| true).is_ok_and(|own| own.ids().next().is_none())
+    path.is_file() && !Manifest::read(path, |_| true).is_ok_and(|own| !own.has_problems())
 }
 
 /// An ID wins over a folder of the same name, which may not be what the user meant.
-pub fn warn_of_namesake(mut problem: LoadedProblem) -> LoadedProblem {
+pub fn warn_of_namesake(mut draft: Draft) -> Draft {
+    let problem = &mut draft.problem;
     let (id, real) = (problem.id.clone(), |path: &Path| path.canonicalize().ok());
     let namesake = Path::new(&id);
     let is_apart = real(namesake)
@@ -66,5 +68,5 @@ pub fn warn_of_namesake(mut problem: LoadedProblem) -> LoadedProblem {
             "`{id}` is the problem of that ID in problems.toml; for the cases in the folder, write ./{id}"
         ));
     }
-    problem
+    draft
 }

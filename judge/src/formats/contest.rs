@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::package::{self, Errand};
-use super::{LoadedProblem, Manifest, languages_of, package_around};
+use super::find::{self, package_around};
+use super::manifest::{Manifest, languages_of};
+use super::{Draft, package};
 use crate::error::{Context, Result, refuse};
+use crate::model::Purpose;
 
 /// Files and folders outside packages. More means that this is no contest's folder.
 const MAX_ENTRIES: usize = 100_000;
 
 /// Each problem under its ID, or why it cannot be read.
-pub type Contest = Vec<(String, Result<LoadedProblem>)>;
+pub type Contest = Vec<(String, Result<Draft>)>;
 
 /// `None` unless one of `ids` is a folder with packages below it. No IDs mean the current folder, if
 /// it belongs to no package and no problems.toml.
@@ -34,13 +36,13 @@ pub fn contest(ids: &[String]) -> Result<Option<Contest>> {
     let (mut problems, languages) = (indexmap::IndexMap::new(), languages_of(&manifest)?);
     for (id, packages) in named.into_iter().zip(below) {
         if packages.is_empty() {
-            let alone = super::problems(&[id.to_owned()]);
+            let alone = find::problems(&[id.to_owned()]);
             problems.insert(id.to_owned(), alone.map(|mut problems| problems.remove(0)));
         }
         for path in &packages {
             let path = path.strip_prefix(".").unwrap_or(path);
             let id = path.to_string_lossy().into_owned();
-            let loaded = package::load(&id, path, languages.clone(), Errand::Check);
+            let loaded = package::load(&id, path, languages.clone(), Purpose::Check);
             problems.insert(id, loaded);
         }
     }

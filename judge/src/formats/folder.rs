@@ -7,10 +7,13 @@ use std::path::{Path, PathBuf};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
 use super::pairing::{self, Pair, Pairing};
+use crate::cache::Key;
 use crate::error::{Context, Result, refuse};
-use crate::file::files_below;
+use crate::file::{files_below, length};
 use crate::language::Languages;
-use crate::model::{Case, Problem};
+use crate::model::Case;
+use crate::parallel::each_file;
+use crate::problem::Problem;
 
 const ANSWER_ENDINGS: [&str; 4] = ["out", "ans", "ok", "a"];
 const MOST_NAMED: usize = 5;
@@ -45,7 +48,7 @@ pub fn find(folder: &Path) -> Result<(Vec<Case>, Vec<String>)> {
             others = found.others(&files).into_iter().filter(is_data).collect();
         }
     }
-    found.require_no_doubt()?;
+    found.require_rivals_alike()?;
     found.take_lone_inputs(folder, &mut others);
     others.retain(|path| is_by_words || looks_like_data(&name_in(folder, path)));
     sort(&mut found.cases);
@@ -114,24 +117,21 @@ impl Found<'_> {
         files.iter().map(PathBuf::as_path).filter(|path| !used.contains(path.as_os_str())).collect()
     }
 
-    fn require_no_doubt(&self) -> Result<()> {
+    fn require_rivals_alike(&self) -> Result<()> {
         let digest = |path: &Path| {
-            blake3::Hasher::new()
-                .update_reader(std::fs::File::open(path)?)
-                .map(|hasher| hasher.finalize())
+            let file = std::fs::File::open(path).reading(path)?;
+            Key::of_file(&file, length(&file)?).reading(path)
         };
-        for &(one, other) in &self.rivals {
-            if digest(one).reading(one)? != digest(other).reading(other)? {
-                let is_input = self.cases.iter().any(|case| case.input == one);
-                refuse!(
-                    "{} and {} differ, and either could be the {}; remove one",
-                    one.display(),
-                    other.display(),
-                    if is_input { "input" } else { "expected output" }
-                );
+        let require_same = |&(one, other): &(&Path, &Path)| {
+            if digest(one)? == digest(other)? {
+                return Ok(());
             }
-        }
-        Ok(())
+            let is_input = self.cases.iter().any(|case| case.input == one);
+            let role = if is_input { "input" } else { "expected output" };
+            let (one, other) = (one.display(), other.display());
+            refuse!("{one} and {other} differ, and either could be the {role}; remove one")
+        };
+        each_file(&self.rivals, require_same).map(drop)
     }
 
     /// A file that is named like the inputs, or like Polygon's `01`, is a case that lacks its
@@ -172,7 +172,7 @@ impl Found<'_> {
     }
 }
 
-/// A compiler's a.out, a library's .a and a source such as sol.cpp do not.
+/// False for a compiler's a.out, a library's .a, and a source such as sol.cpp.
 fn looks_like_data(name: &str) -> bool {
     let path = Path::new(name);
     let is_plain = |ending: &str| {
@@ -255,10 +255,9 @@ impl Selection {
     pub fn narrow(&self, problem: &mut Problem) {
         problem.cases.retain(|case| self.holds(case));
         let kept: HashSet<&String> = problem.cases.iter().map(|case| &case.name).collect();
-        problem
-            .score_tree
-            .iter_mut()
-            .for_each(|tree| tree.root.narrow(&|name| kept.contains(name)));
+        if let Some(tree) = &mut problem.score_tree {
+            tree.root.narrow(&|name| kept.contains(name));
+        }
         problem.groups.retain_mut(|group| {
             group.cases.retain(|name| kept.contains(name));
             !group.cases.is_empty()

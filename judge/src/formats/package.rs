@@ -2,45 +2,28 @@
 
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Archive};
-use super::{Copies, LoadedProblem, cms, kattis, polygon, shell, tps};
+use super::reader::PackageReader;
+use super::{Draft, cms, kattis, polygon, tps};
+use crate::archive::{self, Archive};
 use crate::error::{Result, refuse};
 use crate::language::Languages;
+use crate::model::Purpose;
+use crate::problem::{Copies, Problem};
 
 pub struct Format {
     /// The file at a package's top that tells its format.
     pub marker: &'static str,
-    load: fn(Opened) -> Result<LoadedProblem>,
+    read: fn(PackageReader) -> Result<Draft>,
 }
 
 /// Where a folder has several markers, the first wins.
 pub const FORMATS: &[Format] = &[
-    Format { marker: kattis::METADATA, load: kattis::load },
-    Format { marker: polygon::DESCRIPTOR, load: polygon::load },
-    Format { marker: cms::SETTINGS, load: cms::load },
-    Format { marker: cms::ORIGINAL_SETTINGS, load: cms::load },
-    Format { marker: tps::SETTINGS, load: tps::load },
+    Format { marker: kattis::METADATA, read: kattis::read },
+    Format { marker: polygon::DESCRIPTOR, read: polygon::read },
+    Format { marker: cms::SETTINGS, read: cms::read },
+    Format { marker: cms::ORIGINAL_SETTINGS, read: cms::read },
+    Format { marker: tps::SETTINGS, read: tps::read },
 ];
-
-/// Someone who only judges a submission need not hear of the setter's own programs.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Errand {
-    Run,
-    Check,
-}
-
-/// A package as its reader gets it: a folder, unpacked if need be.
-pub struct Opened {
-    pub id: String,
-    pub root: PathBuf,
-    /// The folder or the zip, as the user would name it.
-    pub shown: PathBuf,
-    pub is_zipped: bool,
-    pub errand: Errand,
-    pub languages: Languages,
-    /// Keeps an unpacked zip on disk, so the problem must take it over.
-    pub copies: Copies,
-}
 
 pub fn is_package(path: &Path) -> bool {
     format_of(path).is_some() || is_archive(path)
@@ -55,7 +38,7 @@ fn is_archive(path: &Path) -> bool {
     archive::is_zip(path) || (is_kpp && path.is_file())
 }
 
-/// Whether it is a sound zip of something else.
+/// Whether it is a zip that can be read, and holds no package.
 pub fn is_other_zip(path: &Path) -> bool {
     let has_none = |zip: Archive| FORMATS.iter().all(|own| zip.folders_with(own.marker).is_empty());
     is_archive(path) && Archive::open(path).is_ok_and(has_none)
@@ -66,29 +49,21 @@ pub fn markers() -> String {
     FORMATS.iter().map(|format| format.marker).collect::<Vec<_>>().join(" or ")
 }
 
-pub fn load(
-    id: &str,
-    path: &Path,
-    mut languages: Languages,
-    errand: Errand,
-) -> Result<LoadedProblem> {
-    shell::add_bash(&mut languages);
+pub fn load(id: &str, path: &Path, languages: Languages, purpose: Purpose) -> Result<Draft> {
     let mut copies = Copies::default();
-    let is_zipped = is_archive(path);
-    let root = if is_zipped { copies.fresh_root(path)? } else { path.to_owned() };
-    let loaded = (|| {
-        if is_zipped {
+    let root = if is_archive(path) { copies.fresh_root(path)? } else { path.to_owned() };
+    let read = || {
+        if is_archive(path) {
             unpack(path, &root)?;
         }
         let Some(format) = format_of(&root) else {
             refuse!("{} is no package: it has no {}", path.display(), markers());
         };
-        let (id, shown, copies) = (id.to_owned(), path.to_owned(), copies.clone());
-        let package = Some(root.clone());
-        let opened = Opened { id, root, shown, is_zipped, errand, languages, copies };
-        Ok(LoadedProblem { package, ..(format.load)(opened)? })
-    })();
-    loaded.map_err(|error| copies.blamed(error))
+        let problem =
+            Problem { copies: copies.clone(), ..Problem::new(id, root.clone(), languages) };
+        (format.read)(PackageReader::new(problem, root, purpose)?)
+    };
+    read().map_err(|error| copies.blamed(error))
 }
 
 /// Unpacks the folder of `zip` that holds a marker as `root`.

@@ -1,18 +1,24 @@
-//! What the readers of Polygon, CMS and TPS share: paths that stay in the package, programs that
-//! this machine can run, and the notes on what is skipped.
+//! The tools with which every package format is read: paths that stay in the package, the programs
+//! that this machine can run, and the notes on what is skipped.
 
+use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
-use super::package::{Errand, Opened};
-use super::pending::Pending;
-use super::{LoadedProblem, folder};
-use crate::cache::Cache;
+use indexmap::IndexSet;
+use serde_json::{Value, json};
+
+use super::draft::{Draft, Pending};
+use super::folder;
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{read_limited, read_text};
-use crate::language::{Declared, Toolchain};
-use crate::model::{Expectation, Problem, Solution, Verdict, Verdicts};
+use crate::language::{Declared, Languages};
+use crate::model::{
+    Case, Expectation, GeneratorCall, OutputOnly, Purpose, Recipe, Solution, Task, Verdict,
+    Verdicts,
+};
+use crate::problem::Problem;
 use crate::units::{MIB, parse_size_limit, parse_time_limit};
 
 /// The most tests that a package may list.
@@ -30,53 +36,86 @@ pub fn somewhere(required: &[Verdict]) -> Verdicts {
     Verdicts { required: required.iter().copied().collect(), ..Verdicts::declared(FAILURES) }
 }
 
-/// A package being read into its problem.
-pub struct Reader {
-    pub problem: LoadedProblem,
-    pub root: PathBuf,
-    real_root: PathBuf,
-    errand: Errand,
-    cache: Cache,
+/// Adds a row to a language table, or changes one.
+pub fn change_language(languages: &mut Languages, name: &str, row: Value) {
+    let row = serde_json::from_value(row).expect("the row is well formed");
+    languages.change(name, &row).expect("the row is whole");
 }
 
-impl Reader {
-    pub fn new(opened: Opened) -> Result<Self> {
-        let Opened { id, root, errand, languages, copies, .. } = opened;
-        let mut problem =
-            LoadedProblem::new(Problem::new(&id, root.clone(), Vec::new()), languages);
-        problem.copies = copies;
+/// A package being read into its draft.
+pub struct PackageReader {
+    pub problem: Problem,
+    pub pending: Pending,
+    /// The package's folder, unpacked if need be.
+    pub root: PathBuf,
+    real_root: PathBuf,
+    /// Someone who only judges a submission need not hear of the setter's own programs.
+    pub purpose: Purpose,
+    pub notes: IndexSet<String>,
+    /// For each program that was looked at: what to build, or why it cannot be run.
+    programs: HashMap<PathBuf, Result<PathBuf, String>>,
+}
+
+impl PackageReader {
+    pub fn new(mut problem: Problem, root: PathBuf, purpose: Purpose) -> Result<Self> {
+        // Packages of every format use shell scripts, though no contestant's language table has them.
+        let languages = &mut problem.languages;
+        if languages.of_file(Path::new("a.sh")).is_none() && languages.named("bash").is_err() {
+            let row =
+                json!({ "extensions": ["sh", "bash"], "run": "bash {source}", "processes": true });
+            change_language(languages, "bash", row);
+        }
+        problem.package = Some(root.clone());
         problem.setter.no_reference = Some("it names no main solution that can be run here");
         problem.setter.fixed_answers = Some(
             "the tests of this format are made in the cache, and the package is left as it is",
         );
-        Self::resume(problem, root, errand)
-    }
-
-    /// Goes on with a problem that was read in part.
-    pub fn resume(problem: LoadedProblem, root: PathBuf, errand: Errand) -> Result<Self> {
         let real_root = root.join(".").canonicalize().reading(&root)?;
-        Ok(Self { problem, root, real_root, errand, cache: Cache::open()? })
+        let (pending, notes, programs) = Default::default();
+        Ok(Self { problem, pending, root, real_root, purpose, notes, programs })
     }
 
-    pub fn errand(&self) -> Errand {
-        self.errand
-    }
-
-    pub fn pending(&mut self) -> &mut Pending {
-        &mut self.problem.pending
-    }
-
-    pub fn finish(mut self) -> Result<LoadedProblem> {
-        let problem = &mut self.problem.problem;
+    pub fn finish(self) -> Result<Draft> {
+        let Self { mut problem, pending, notes, .. } = self;
         folder::sort(&mut problem.cases);
         for group in &mut problem.groups {
             alphanumeric_sort::sort_str_slice(&mut group.cases);
             group.cases.dedup();
         }
-        if problem.cases.is_empty() && self.problem.pending.listing.is_none() {
-            refuse!("{} has no tests", self.problem.id);
+        if problem.cases.is_empty() && pending.case_lister.is_none() {
+            refuse!("{} has no tests", problem.id);
         }
-        Ok(self.problem)
+        let notes =
+            notes.iter().map(|note| format!("{}: {}", problem.id, problem.copies.shown(note)));
+        problem.warnings.extend(notes);
+        Ok(Draft { problem, pending })
+    }
+
+    /// Adds a case. With a `recipe`, `input` is only where its format would put the input.
+    pub fn add_case(
+        &mut self,
+        name: String,
+        [input, answer]: [PathBuf; 2],
+        recipe: Option<Recipe>,
+    ) -> &mut Case {
+        let case = Case {
+            has_answer: answer.is_file(),
+            has_input: recipe.is_none(),
+            recipe: recipe.map(Into::into),
+            ..Case::new(name, input, Some(answer))
+        };
+        self.problem.cases.push_mut(case)
+    }
+
+    /// The recipe of an input that `generator` prints, or writes as `file`.
+    pub fn generated(
+        &mut self,
+        generator: &Path,
+        args: Vec<String>,
+        file: Option<&str>,
+    ) -> Result<Recipe> {
+        let call = GeneratorCall { generator: self.required(generator, "generator")?, args };
+        Ok(Recipe::Generated(call, file.map(str::to_owned)))
     }
 
     /// A path that the package names. The file need not exist.
@@ -94,7 +133,7 @@ impl Reader {
         Ok(path)
     }
 
-    /// The same, for a file that must be there. `role` says what it is.
+    /// A file that the package names, and that must be there. `role` says what the file is for.
     pub fn file(&self, named: impl AsRef<Path>, role: impl Display) -> Result<PathBuf> {
         let path = self.path(named)?;
         if !path.is_file() {
@@ -149,30 +188,44 @@ impl Reader {
         source.or(found.first()).map(|path| self.own(path)).transpose()
     }
 
-    /// Why this machine cannot run the program, if it cannot.
-    pub fn hindrance(&self, program: &Path) -> Result<Option<String>> {
-        let languages = &self.problem.languages;
-        if languages.of_file(program).is_none() {
-            return Ok(Some(match program.extension() {
-                Some(ending) => format!("the judge has no language for `.{}`", ending.display()),
-                None => "its name has no ending that tells its language".into(),
-            }));
+    /// What to build of a program, or why this machine cannot run it.
+    fn runnable(&mut self, program: &Path) -> Result<Result<PathBuf, String>> {
+        if let Some(known) = self.programs.get(program) {
+            return Ok(known.clone());
         }
-        let language = languages.of_source(program, &read_limited(program, MIB, "source")?)?;
-        Ok(Toolchain::find(language, &self.cache).err().map(|missing| missing.to_string()))
+        let languages = &self.problem.languages;
+        let found = match (languages.of_file(program), program.extension()) {
+            (None, Some(ending)) => {
+                Err(format!("the judge has no language for `.{}`", ending.display()))
+            }
+            (None, None) => Err("its name has no ending that tells its language".into()),
+            _ => match languages
+                .of_source(program, &read_limited(program, MIB, "source")?)?
+                .require_on_path()
+            {
+                Ok(()) => Ok(self.with_modules(program)?),
+                Err(missing) => Err(missing.to_string()),
+            },
+        };
+        Ok(self.programs.entry(program.to_owned()).or_insert(found).clone())
+    }
+
+    /// Notes that a program cannot be run, for a reason that its file does not show.
+    pub fn rule_out(&mut self, program: &Path, why: &str) {
+        self.programs.insert(program.to_owned(), Err(why.to_owned()));
     }
 
     /// Has a program run in this language, and not in that of its ending, if it is installed.
     pub fn prefer_language(&mut self, program: &Path, name: &str) -> Result<()> {
         let language = self.problem.languages.named(name)?.clone();
-        match Toolchain::find(&language, &self.cache) {
-            Ok(_) => {
+        match language.require_on_path() {
+            Ok(()) => {
                 let declared = Declared { language, entry_point: None, brings_its_files: false };
                 self.problem.languages.declare(program, declared);
             }
             Err(why) => self.note_for_setter(format_args!(
                 "{} is meant for {name}, and may be too slow without it: {why}",
-                self.problem.shown(program)
+                program.display()
             )),
         }
         Ok(())
@@ -180,21 +233,12 @@ impl Reader {
 
     /// A program that judging cannot do without.
     pub fn required(&mut self, program: &Path, role: &str) -> Result<PathBuf> {
-        match self.hindrance(program)? {
-            Some(why) => refuse!("the {role} {} cannot be run: {why}", program.display()),
-            None => self.with_modules(program),
-        }
+        self.runnable(program)?.map_err(|why| cannot_be_run(role, program, &why))
     }
 
     /// A program of the setter's that is skipped, with a note, if it cannot be run.
     pub fn optional(&mut self, program: &Path) -> Result<Option<PathBuf>> {
-        match self.hindrance(program)? {
-            Some(why) => {
-                self.note_skipped(program, &why);
-                Ok(None)
-            }
-            None => self.with_modules(program).map(Some),
-        }
+        Ok(self.runnable(program)?.map_err(|why| self.note_skipped(program, &why)).ok())
     }
 
     /// A Python program that imports files from its folder becomes a folder that holds them all.
@@ -237,8 +281,7 @@ impl Reader {
         is_main: bool,
         expectation: Expectation,
     ) -> Result<()> {
-        if let Some(why) = self.hindrance(file)? {
-            self.note_skipped(file, &why);
+        if self.optional(file)?.is_none() {
             return Ok(());
         }
         let label = self.problem.shown(file);
@@ -258,13 +301,13 @@ impl Reader {
         let problem = &self.problem;
         let unanswered = problem.cases.iter().find(|case| !case.has_answer);
         if problem.setter.reference.is_some() {
-            self.problem.pending.answering = Some(problem.task.clone());
+            self.pending.answering = Some(problem.task.clone());
         } else if let Some(case) = unanswered.filter(|_| problem.needs_answers()) {
-            let answer = case.answer.display();
+            let answer = case.answer.display().to_string();
             let Some(main) = main else {
                 refuse!("{answer} is missing, and there is no main solution to make it");
             };
-            let (why, main) = (self.hindrance(main)?.unwrap_or_default(), main.display());
+            let (why, main) = (self.runnable(main)?.err().unwrap_or_default(), main.display());
             refuse!("{answer} is missing, and {main}, which is to make it, cannot be run: {why}");
         }
         Ok(())
@@ -299,6 +342,13 @@ impl Reader {
         Ok(())
     }
 
+    /// Makes the task output-only, if it has a checker. Call it once the answers are seen to.
+    pub fn take_outputs(&mut self) {
+        if let Some(checker) = self.problem.task.checker().cloned() {
+            self.problem.task = Task::OutputOnly(OutputOnly { checker });
+        }
+    }
+
     /// CMS tells a program that it is being judged by defining `EVAL`.
     pub fn define_eval(&mut self) {
         for (language, flag) in [("c", "-DEVAL"), ("cpp", "-DEVAL"), ("pascal", "-dEVAL")] {
@@ -307,12 +357,11 @@ impl Reader {
     }
 
     pub fn note(&mut self, note: impl Display) {
-        let note = format!("{}: {}", self.problem.id, self.problem.copies.shown(&note.to_string()));
-        self.problem.warnings.push(note);
+        self.notes.insert(note.to_string());
     }
 
     pub fn note_for_setter(&mut self, note: impl Display) {
-        if self.errand == Errand::Check {
+        if self.purpose == Purpose::Check {
             self.note(note);
         }
     }
@@ -321,6 +370,10 @@ impl Reader {
         let name = program.strip_prefix(&self.root).unwrap_or(program).display().to_string();
         self.note_for_setter(format_args!("{name} is not run: {why}"));
     }
+}
+
+pub fn cannot_be_run(role: &str, program: &Path, why: &str) -> Error {
+    Error::Usage(format!("the {role} {} cannot be run: {why}", program.display()))
 }
 
 /// A time limit of so many `unit`s, such as `ms`. `place` is where it is written.

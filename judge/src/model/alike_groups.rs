@@ -4,7 +4,7 @@
 use super::{ProblemSummary, SolutionResult};
 use crate::printable::printable;
 
-/// One warning for each run of such groups. A group with no points, such as the samples, is passed over.
+/// One warning for each row of such neighbours. A group with no points, such as the samples, is passed over.
 pub(super) fn warnings(problem: &ProblemSummary, results: &[SolutionResult]) -> Vec<String> {
     let judged = || results.iter().filter(|result| !result.cases.is_empty());
     if judged().next().is_none() {

@@ -1,8 +1,7 @@
-//! One test case: where its files are, and how it is judged unlike the rest.
+//! One test case: where its files are, how they are made, and how it is run and validated.
 
-use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use serde::Serialize;
 
@@ -19,166 +18,138 @@ pub struct Case {
     /// Whether a contestant may see it.
     pub is_sample: bool,
     pub recipe: Option<Arc<Recipe>>,
-    pub options: Option<Arc<CaseOptions>>,
+    /// If absent, each validator runs once on the input, with the validator's own arguments.
+    pub validator_runs: Option<Vec<ValidatorRun>>,
+    pub options: Arc<CaseOptions>,
 }
 
-/// How `regen` makes an input.
+/// How a case's input is made.
 #[derive(Debug)]
-pub struct Recipe {
+pub enum Recipe {
+    /// From a file that a package holds, but not in the form that programs must get.
+    Copied(PathBuf),
+    /// What the generator prints, or the file of this name that it writes.
+    Generated(GeneratorCall, Option<String>),
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct GeneratorCall {
     pub generator: PathBuf,
     pub args: Vec<String>,
 }
 
-/// Where one case is judged unlike the rest of its problem.
-#[derive(Clone, Debug, Default, Serialize)]
-pub struct CaseOptions {
-    /// After those of the checker or interactor.
-    pub checker_args: Vec<String>,
-    /// In place of the checker's own.
-    pub max_points: Option<f64>,
-    /// If set, `max_points` is what the checker gives the answer, or this if it gives no figure.
-    #[serde(skip)]
-    pub fallback_points: Option<f64>,
-    /// An output that the checker accepts earns all, whatever score it gives.
-    pub ignores_score: bool,
-    pub score_file: ScoreFile,
-    /// The submission is not run: `SubmissionRules::source_checker` reads its files.
-    pub reviews_source: bool,
-    /// After those of each validator.
-    pub validator_args: Vec<String>,
-    /// In place of those, by a validator's file name, with or without its ending.
-    pub args_by_validator: BTreeMap<String, Vec<String>>,
-    /// From a group's name to more arguments. Each validator runs once for each different set.
-    pub validator_args_by_group: BTreeMap<String, Vec<String>>,
-    /// In place of all those: each run that the case is to get. A validator with none is not run.
-    pub validator_runs: Option<Vec<ValidatorRun>>,
-    /// The submission's arguments.
-    pub args: Vec<String>,
-    /// A folder whose files are copied to where the submission runs. Cache keys hold their content
-    /// instead.
-    #[serde(skip)]
-    pub files_folder: Option<PathBuf>,
-    /// Any output is right, if the program ends well.
-    #[serde(skip)]
-    pub is_unchecked: bool,
-    /// The result has a `RunOutput`, with up to so many bytes of output. It is never a stored one.
-    #[serde(skip)]
-    pub kept_output: Option<u64>,
-    /// Data files of the submission's own, for its working folder. Its key covers them.
-    #[serde(skip)]
-    pub submission_files: Arc<BTreeMap<PathBuf, Vec<u8>>>,
-}
-
 #[derive(Clone, Debug, Serialize)]
 pub struct ValidatorRun {
-    /// The validator's file name.
-    pub validator: String,
+    /// A validator's file name, with or without its ending. If absent, the run is for every
+    /// validator that no other run of the case names.
+    pub validator: Option<String>,
     /// The group that asks for the run.
     pub group: Option<String>,
     pub args: Vec<String>,
 }
 
-/// What the score means that a checker leaves in a file.
+/// How a submission is run on one case. All of it goes into the key of a stored result.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct CaseOptions {
+    pub kind: CaseKind,
+    /// The submission's arguments.
+    pub args: Vec<String>,
+    /// A folder whose files are copied to where the submission runs. A key holds their content.
+    #[serde(skip)]
+    pub files_folder: Option<PathBuf>,
+    pub checking: Checking,
+    /// The result is to hold up to this many bytes of the output. Such a result is never stored.
+    pub kept_output: Option<u64>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub enum CaseKind {
+    #[default]
+    Checked,
+    /// Any output is right, if the program ends well.
+    Unchecked,
+    /// The submission is not run: `SubmissionRules::source_checker` reads its files.
+    SourceReview,
+}
+
+/// What the setter's checker or interactor is told on one case, and how its score is read.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Checking {
+    /// They follow the program's own arguments.
+    pub args: Vec<String>,
+    /// The score that means full marks, in place of the program's own `max_points`.
+    pub max_points: Option<f64>,
+    /// For a test worth 0 points, whose full marks are what the checker gives the jury's answer: the
+    /// full marks to assume if it gives that answer no score.
+    pub fallback_points: Option<f64>,
+    /// An accepted output earns all of the case's points, whatever score the program gives.
+    pub ignores_score: bool,
+    pub score_file: ScoreFile,
+}
+
+/// The meaning of the score that a checker leaves in a file. Except under `Lenient` and `Free`, a
+/// checker that rejects an output and also scores it has failed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub enum ScoreFile {
-    /// Points out of the case's most. On a rejection it is ignored.
+    /// Points out of `max_points`.
     #[default]
     Lenient,
-    /// The same, but on a rejection it is the checker's fault, as it is for the next three.
+    /// Points out of `max_points`.
     Bounded,
-    /// A share of the case's points.
+    /// A share of the case's points, from 0 to 1.
     Share,
-    /// Any number from 0, which must be there.
+    /// Any number from 0. An accepted output must get one.
     Unbounded,
-    /// There must be none.
+    /// The checker must give no score.
     Forbidden,
-    /// Any number. This one holds for a testlib checker's points too.
+    /// Any number. This also applies to the points that a testlib checker prints.
     Free,
 }
 
-impl CaseOptions {
-    /// All that bears on a submission's result.
-    pub fn without_validation(&self) -> Self {
-        Self {
-            validator_args: Vec::new(),
-            args_by_validator: BTreeMap::new(),
-            validator_args_by_group: BTreeMap::new(),
-            validator_runs: None,
-            ..self.clone()
-        }
-    }
-}
-
 impl Case {
-    /// With `answer` absent, the case has none yet.
+    /// With `answer` absent, the case has no expected output yet.
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
-        let has_answer = answer.is_some();
-        let answer = answer.unwrap_or_else(|| input.with_extension("out"));
+        static USUAL_OPTIONS: LazyLock<Arc<CaseOptions>> = LazyLock::new(Arc::default);
         Self {
             name,
-            input,
-            answer,
             has_input: true,
-            has_answer,
+            has_answer: answer.is_some(),
+            answer: answer.unwrap_or_else(|| input.with_extension("out")),
+            input,
             is_sample: false,
             recipe: None,
-            options: None,
-        }
-    }
-
-    /// Drops what is meant for the setter's checker, when another takes its place.
-    pub fn forget_checker(&mut self) {
-        if let Some(options) = self.options.as_mut().map(Arc::make_mut) {
-            (options.checker_args, options.max_points, options.ignores_score) = Default::default();
-            (options.score_file, options.fallback_points) = Default::default();
+            validator_runs: None,
+            options: USUAL_OPTIONS.clone(),
         }
     }
 
     pub fn reviews_source(&self) -> bool {
-        self.options.as_ref().is_some_and(|options| options.reviews_source)
+        self.options.kind == CaseKind::SourceReview
     }
 
-    /// Its options, to change.
+    /// Whether the submission gets arguments or files on this case, besides the input.
+    pub fn gives_more_than_input(&self) -> bool {
+        !self.options.args.is_empty() || self.options.files_folder.is_some()
+    }
+
     pub fn options_mut(&mut self) -> &mut CaseOptions {
-        Arc::make_mut(self.options.get_or_insert_default())
+        Arc::make_mut(&mut self.options)
     }
 
-    /// The arguments of each run of a validator on this case, with the group that asks for the run.
-    pub fn runs_of(&self, validator: &Validator) -> Vec<(Option<&str>, Vec<String>)> {
-        if let Some(listed) = self.options.as_ref().and_then(|own| own.validator_runs.as_ref()) {
-            let own = listed.iter().filter(|run| validator.source.ends_with(&run.validator));
-            return own.map(|run| (run.group.as_deref(), run.args.clone())).collect();
-        }
-        if self.reviews_source() {
-            return Vec::new();
-        }
-        let (common, mut runs) = (self.args_of(validator), Vec::new());
-        for (group, more) in self.options.iter().flat_map(|own| &own.validator_args_by_group) {
-            let args = [&common[..], more].concat();
-            if runs.iter().all(|(_, earlier)| *earlier != args) {
-                runs.push((Some(group.as_str()).filter(|_| !more.is_empty()), args));
+    /// The arguments of each different run of a validator on this case, each with the group that a
+    /// complaint should name.
+    pub fn runs_of<'a>(&'a self, validator: &'a Validator) -> Vec<(Option<&'a str>, &'a [String])> {
+        let Some(all) = &self.validator_runs else { return vec![(None, &validator.args)] };
+        let (source, mut runs) = (&validator.source, Vec::new());
+        let names = [source.file_name(), source.file_stem()].map(|name| name?.to_str());
+        let is_named = |name: &&str| all.iter().any(|run| run.validator.as_deref() == Some(name));
+        let own_name = names.into_iter().flatten().find(is_named);
+        for run in all.iter().filter(|run| run.validator.as_deref() == own_name) {
+            let is_particular = run.validator.is_some() || !run.args.is_empty();
+            if runs.iter().all(|(_, earlier)| *earlier != run.args) {
+                runs.push((run.group.as_deref().filter(|_| is_particular), &run.args[..]));
             }
         }
-        if runs.is_empty() { vec![(None, common)] } else { runs }
-    }
-
-    pub fn is_unchecked(&self) -> bool {
-        self.options.as_ref().is_some_and(|options| options.is_unchecked)
-    }
-
-    pub fn fallback_points(&self) -> Option<f64> {
-        self.options.as_ref()?.fallback_points
-    }
-
-    pub fn kept_output(&self) -> Option<u64> {
-        self.options.as_ref()?.kept_output
-    }
-
-    /// The arguments of a validator on this case, before those of any group.
-    pub fn args_of(&self, validator: &Validator) -> Vec<String> {
-        let Some(options) = &self.options else { return validator.args.clone() };
-        let names = [validator.source.file_name(), validator.source.file_stem()];
-        let own = names.iter().find_map(|name| options.args_by_validator.get((*name)?.to_str()?));
-        [&validator.args[..], own.unwrap_or(&options.validator_args)].concat()
+        runs
     }
 }

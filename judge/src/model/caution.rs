@@ -7,7 +7,7 @@ use super::{CaseResult, Evidence, SolutionResult};
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Caution {
-    /// A number took this share of the tolerance, which is more than rounding would.
+    /// A number was off by this share of the tolerance, which is more than rounding explains.
     ToleranceUsed(f64),
     /// The interactor wrote a log, and no checker reads it.
     UnreadLog,

@@ -12,7 +12,7 @@ pub enum Evidence {
     Grids(Grids),
     /// The start of an interactive dialogue, a line for each line said.
     Dialogue(String),
-    /// Of an accepted case.
+    /// A sign, on an accepted case, of a fault in the problem itself.
     Caution(super::Caution),
 }
 

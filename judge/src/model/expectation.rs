@@ -4,20 +4,20 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Group, ScoreTree, SolutionResult, Verdict};
+use super::{CaseResult, Group, ProblemSummary, ScoreTree, SolutionResult, Verdict};
 
 /// Scores are declared with two decimals at most, such as 33.33.
 const SCORE_TOLERANCE: f64 = 0.01;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Expectation {
-    /// Over all cases.
+    /// The verdicts declared for all cases together.
     pub verdicts: Option<Verdicts>,
-    /// Over the cases of each group named.
+    /// The verdicts declared for a group's cases, by the group's name.
     pub groups: BTreeMap<String, Verdicts>,
-    /// The lowest and the highest.
+    /// The lowest and the highest score.
     pub score: Option<(f64, f64)>,
-    /// The same, for the points of each group named.
+    /// The lowest and the highest points of a group, by its name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub points: BTreeMap<String, (f64, f64)>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -25,7 +25,7 @@ pub struct Expectation {
     /// The root of the problem's `ScoreTree` accepts it, but not with the best points.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_partial: bool,
-    /// Where the verdicts do not tell on which cases its time counts.
+    /// If absent, the declared verdicts tell on which cases the solution must be fast or slow.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pace: Option<Pace>,
 }
@@ -54,7 +54,7 @@ impl<'a> Scope<'a> {
 }
 
 /// A further declaration, over any set of cases.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Demand {
     /// How the setter named the cases.
     pub scope: String,
@@ -160,7 +160,7 @@ impl Expectation {
         overall.chain(groups.iter().filter_map(of_group)).collect()
     }
 
-    /// The same, and each demand's verdicts.
+    /// Every declaration of verdicts, demands included, with the cases that it covers.
     pub fn declarations<'a>(&'a self, groups: &'a [Group]) -> Vec<(&'a Verdicts, Scope<'a>)> {
         let mut declared = self.by_scope(groups);
         declared.extend(self.demands.iter().filter_map(|demand| {
@@ -179,7 +179,7 @@ impl Expectation {
         }
     }
 
-    /// The declarations that the time limit must bear out with a margin.
+    /// The declarations that should hold with a margin, not just barely, under the time limit.
     pub fn timed<'a>(&'a self, groups: &'a [Group]) -> Vec<(Verdicts, Scope<'a>)> {
         let only = |verdict| Verdicts::declared(&[verdict]);
         if let Some(Pace { fast, slow }) = &self.pace {
@@ -200,10 +200,10 @@ impl Expectation {
         &self,
         result: &SolutionResult,
         all: &[&CaseResult],
-        groups: &[Group],
-        tree: Option<&ScoreTree>,
+        problem: &ProblemSummary,
         complete: bool,
     ) -> Option<String> {
+        let (groups, tree) = (&problem.groups, problem.score_tree.as_ref());
         if result.verdict == Verdict::CE {
             return (!self.requires(Verdict::CE)).then(|| "it does not compile".to_owned());
         }
@@ -240,7 +240,7 @@ impl Expectation {
                     .map(|best| format!("declared a score below the best, but it earns {best}")),
             }
         };
-        // A program that grades groups may reject what every case accepts.
+        // The setter's scorer may reject what every case accepts.
         let is_overruled = complete
             && !matches!(result.verdict, Verdict::AC | Verdict::PA)
             && all.iter().all(|case| case.verdict == Verdict::AC);

@@ -42,7 +42,7 @@ pub struct Margins {
     pub suggested_limit_ms: Option<f64>,
 }
 
-/// A solution on the slowest of the cases that something is declared of.
+/// A solution's time on its slowest case, among the cases that one declaration covers.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Timing {
     pub solution: String,

@@ -50,6 +50,11 @@ impl Outcome {
         Self::new(Ruling::Failed, message)
     }
 
+    /// Whether it earns nothing, by the submission's fault or the checker's.
+    pub fn is_rejection(&self) -> bool {
+        matches!(self.ruling, Ruling::Wrong | Ruling::Failed)
+    }
+
     pub fn with(self, evidence: Evidence) -> Self {
         Self { evidence: Some(evidence), ..self }
     }

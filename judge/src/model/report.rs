@@ -5,13 +5,14 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use indexmap::IndexSet;
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Group, MarginRule, Margins, PlanSummary, Problem, Ranking, ScoreTree, Shard, SolutionResult,
-    Tier, Verdict, alike_groups,
+    Group, MarginRule, Margins, PlanSummary, ScoreTree, Shard, SolutionResult, Tier, Verdict,
+    alike_groups,
 };
-use crate::units::{KIB, counted, show_ms, show_size};
+use crate::error::Exit;
 
 pub const REPORT_VERSION: u32 = 1;
 
@@ -28,7 +29,7 @@ pub struct Report {
     pub margins: Vec<Margins>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
-    /// Only a shard has one.
+    /// Present only in a shard's report.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub plan: Option<PlanSummary>,
     /// Whether the submissions are a class's, which a terminal shows as a table.
@@ -40,7 +41,7 @@ pub struct Report {
     /// The packages of a contest that could not be checked. A warning says why.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unchecked: Vec<String>,
-    /// Where each problem's results are.
+    /// From a problem's ID to the range of `results` that are its own.
     #[serde(skip)]
     spans: HashMap<String, Range<usize>>,
 }
@@ -48,13 +49,23 @@ pub struct Report {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Purpose {
-    /// Passes if all are accepted.
+    /// Judges contestants' submissions, and passes if all are accepted.
     Run,
-    /// Passes if all are as declared.
+    /// Judges the setter's solutions, and passes if all are as declared.
     Check,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Ranking {
+    /// The highest score is best.
+    #[default]
+    Score,
+    /// The shortest accepted source is best.
+    Bytes,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ProblemSummary {
     pub id: String,
     pub title: String,
@@ -66,7 +77,7 @@ pub struct ProblemSummary {
     pub groups: Vec<Group>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score_tree: Option<ScoreTree>,
-    /// What follows `judge run` and a source to judge it in the same way.
+    /// The flags that `judge run` needs to judge a source in the same way again.
     pub flags: Vec<String>,
     #[serde(default, skip_serializing_if = "MarginRule::is_usual")]
     pub margin_rule: MarginRule,
@@ -92,19 +103,14 @@ impl LeftOut {
 
 impl Report {
     /// With no results yet.
-    pub fn new(
-        command: Purpose,
-        sandbox: Tier,
-        problems: &[&Problem],
-        shard: Option<Shard>,
-    ) -> Self {
+    pub fn new(command: Purpose, sandbox: Tier, shard: Option<Shard>) -> Self {
         Self {
             version: REPORT_VERSION,
             sandbox,
             command,
-            problems: problems.iter().copied().map(ProblemSummary::of).collect(),
+            problems: Vec::new(),
             results: Vec::new(),
-            warnings: problems.iter().flat_map(|problem| problem.warnings.clone()).collect(),
+            warnings: Vec::new(),
             margins: Vec::new(),
             shard,
             plan: None,
@@ -123,19 +129,14 @@ impl Report {
             && let Some(problem) = self.problems.iter().find(|own| own.id == result.problem)
             && (problem.left_out.cases > 0 || result.cases.len() < problem.case_count)
         {
-            result = result.scored(
-                problem.case_count,
-                &problem.groups,
-                problem.score_tree.as_ref(),
-                false,
-            );
+            result = result.scored(problem, false);
         }
         let place = self.results.len();
         self.spans.entry(result.problem.clone()).or_insert(place..place).end = place + 1;
         self.results.push(result);
     }
 
-    /// Adds what takes every result to know: the time margins, some warnings, and golf's order.
+    /// Once all results are in, adds the time margins and their warnings, and puts golf in order.
     pub fn finish(&mut self) {
         self.margins =
             self.problems.iter().filter_map(|problem| self.margins_of(problem)).collect();
@@ -207,67 +208,8 @@ impl Report {
         standings
     }
 
-    /// "2 of 3 solutions accepted".
-    pub fn headline(&self) -> String {
-        let passed = self.results.iter().filter(|result| result.passed()).count();
-        let goal = if self.command == Purpose::Check { "as declared" } else { "accepted" };
-        let part = if self.partial { ", in a partial check" } else { "" };
-        let unchecked = match self.unchecked.len() {
-            0 => String::new(),
-            count => format!("; {} not checked", counted(count, "package")),
-        };
-        format!("{passed} of {} {goal}{part}{unchecked}", counted(self.results.len(), "solution"))
-    }
-
-    /// "shard 1/4, sandbox: landlock".
-    pub fn circumstances(&self) -> String {
-        let shard = self.shard.map(|shard| format!("shard {shard}, ")).unwrap_or_default();
-        format!("{shard}sandbox: {}", self.sandbox)
-    }
-
-    pub fn exit_code(&self) -> u8 {
-        let any = |test: fn(&SolutionResult) -> bool| self.results.iter().any(test);
-        if any(|result| {
-            result.judge_failed || result.cases.iter().any(|case| case.verdict == Verdict::JE)
-        }) {
-            3
-        } else if any(|result| result.verdict == Verdict::JE) || !self.unchecked.is_empty() {
-            2
-        } else {
-            any(|result| !result.passed()).into()
-        }
-    }
-}
-
-impl ProblemSummary {
-    /// "41 cases, 100 ms, 6 MiB".
-    pub fn terms(&self) -> String {
-        let (time, memory) = (show_ms(self.time_limit_ms), show_size(self.memory_limit_kib * KIB));
-        let left_out = [(self.left_out.cases, "case"), (self.left_out.solutions, "solution")];
-        let left_out = left_out.into_iter().filter(|(count, _)| *count > 0);
-        let left_out: Vec<String> = left_out.map(|(count, noun)| counted(count, noun)).collect();
-        let terms = format!("{}, {time}, {memory}", counted(self.case_count, "case"));
-        if left_out.is_empty() {
-            terms
-        } else {
-            format!("{terms}; {} left out", left_out.join(" and "))
-        }
-    }
-
-    pub fn of(problem: &Problem) -> Self {
-        Self {
-            id: problem.id.clone(),
-            title: problem.title.clone(),
-            time_limit_ms: problem.time_limit.as_secs_f64() * 1000.0,
-            memory_limit_kib: problem.memory_limit / KIB,
-            case_count: problem.cases.len(),
-            ranking: problem.ranking,
-            groups: problem.groups.clone(),
-            score_tree: problem.score_tree.clone(),
-            flags: Vec::new(),
-            margin_rule: problem.margin_rule,
-            programs: Vec::new(),
-            left_out: LeftOut::default(),
-        }
+    pub fn exit(&self) -> Exit {
+        let least = if self.unchecked.is_empty() { Exit::Passed } else { Exit::BadInput };
+        self.results.iter().map(SolutionResult::exit).fold(least, Exit::max)
     }
 }

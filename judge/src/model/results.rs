@@ -3,9 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    End, Evidence, Expectation, Grades, Group, GroupResult, Outcome, ScoreTree, Verdict, score,
-};
+use super::{End, Evidence, Expectation, Grades, GroupResult, Outcome, Verdict};
+use crate::error::Exit;
 use crate::printable::printable;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -18,14 +17,14 @@ pub struct SolutionResult {
     /// The score in the problem's own terms, if its `ScoreTree` accepts the solution.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub points: Option<f64>,
-    /// Of each group of that tree.
+    /// The grade of each group of the `ScoreTree`.
     #[serde(default, skip_serializing_if = "Grades::is_empty")]
     pub grades: Grades,
     pub source_bytes: u64,
     pub language: Option<String>,
     /// With the language's allowance.
     pub time_limit_ms: f64,
-    /// The part of that which does not grow with the problem's limit.
+    /// The part of `time_limit_ms` that is the language's fixed allowance.
     #[serde(default)]
     pub extra_time_ms: f64,
     pub memory_limit_kib: u64,
@@ -35,7 +34,7 @@ pub struct SolutionResult {
     /// The usual cause of such a CE.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
-    /// That JE is the judge's own failure, such as a compiler that was killed.
+    /// The JE in `message` is the judge's own failure, such as a compiler that was killed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub judge_failed: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -73,7 +72,7 @@ pub struct CaseResult {
     pub evidence: Option<Box<Evidence>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub details: Option<Box<Details>>,
-    /// Under `--stderr`: its start and its end, printable.
+    /// Under `--stderr`: the start and the end of standard error, printable.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
     /// Its verdict counts against the solution: a declared failure does not.
@@ -85,7 +84,7 @@ pub struct CaseResult {
     /// A TLE that a busy machine may have caused.
     #[serde(skip)]
     pub is_close_call: bool,
-    /// Where the case asks for it.
+    /// Present if the case has `kept_output`.
     #[serde(skip)]
     pub output: Option<Box<RunOutput>>,
 }
@@ -94,7 +93,7 @@ pub struct CaseResult {
 #[derive(Clone, Debug)]
 pub struct RunOutput {
     pub stdout: Vec<u8>,
-    /// There was more than the case keeps.
+    /// The output was longer than the case's `kept_output`.
     pub is_truncated: bool,
     pub stderr: Vec<u8>,
     pub end: End,
@@ -103,7 +102,7 @@ pub struct RunOutput {
 /// Short, printable excerpts of a failing run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Details {
-    /// Its end.
+    /// The last lines of standard error.
     pub stderr: String,
     pub input_start: String,
     pub expected_start: Option<String>,
@@ -137,8 +136,7 @@ pub fn verdict_of(cases: &[CaseResult]) -> Verdict {
 }
 
 impl CaseResult {
-    /// With nothing measured.
-    #[cfg(test)]
+    /// With no time, no memory and no excerpts.
     pub fn unmeasured(name: &str, verdict: Verdict, message: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -167,7 +165,7 @@ impl CaseResult {
         self.verdict == Verdict::JE || self.was_killed || self.is_close_call
     }
 
-    /// Its message, and what the program said.
+    /// The message, followed by the end of the program's standard error.
     pub fn with_stderr(&self) -> String {
         let stderr = self.details.as_ref().map_or("", |details| &details.stderr);
         format!("{}\n{stderr}", self.message).trim_end().to_owned()
@@ -175,34 +173,15 @@ impl CaseResult {
 }
 
 impl SolutionResult {
-    /// Works out from the cases the score, and how they bear out what was declared. A shard has
-    /// only some of them, and is not `complete`.
-    pub fn scored(
-        mut self,
-        case_count: usize,
-        groups: &[Group],
-        tree: Option<&ScoreTree>,
-        complete: bool,
-    ) -> Self {
-        (self.score, self.groups) = score(&self.cases, case_count, groups);
-        let counted = tree.map(|tree| self.score_by(tree, complete));
-        let counts = |case: &CaseResult| {
-            case.verdict == Verdict::JE
-                || counted.as_ref().is_none_or(|own| own.contains(&*case.name))
-        };
-        let declared = self.expected.as_ref().map(|expected| expected.permission(groups));
-        for case in &mut self.cases {
-            case.is_unwanted = (counts(case)
-                || self.expected.is_none() && self.verdict != Verdict::AC)
-                && declared.as_ref().map_or(case.verdict != Verdict::AC, |permits| !permits(case));
-        }
-        drop(declared);
-        let cases: Vec<&CaseResult> = self.cases.iter().filter(|case| counts(case)).collect();
-        self.mismatch = self
-            .expected
-            .as_ref()
-            .and_then(|expected| expected.mismatch(&self, &cases, groups, tree, complete));
-        self
+    pub fn exit(&self) -> Exit {
+        let exit = Exit::of(self.judge_failed || self.has(Verdict::JE), !self.passed());
+        // A JE that is not the judge's fault comes of a compiler that is missing or broken.
+        if self.verdict == Verdict::JE { exit.max(Exit::BadInput) } else { exit }
+    }
+
+    /// Whether any case has this verdict.
+    pub fn has(&self, verdict: Verdict) -> bool {
+        self.cases.iter().any(|case| case.verdict == verdict)
     }
 
     /// Frees the excerpts of all but the first `kept` cases that count against it.

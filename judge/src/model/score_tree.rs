@@ -1,5 +1,5 @@
-//! Scoring by groups within groups, for what a flat list of subtasks cannot express. Each group
-//! turns the grades of its parts into its own, and the root's grade is the solution's.
+//! The one way to count points: a tree of groups, whose leaves are cases. Each group turns the grades
+//! of its parts into its own, and the root's grade is the solution's.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
@@ -9,14 +9,18 @@ use serde::{Deserialize, Serialize};
 use super::{CaseResult, Verdict};
 use crate::units::rounded;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ScoreTree {
     pub root: GroupNode,
     /// Fewer points are better.
     pub minimizes: bool,
-    /// The setter's program, for the groups with `Aggregate::Program`.
+    /// The setter's program that grades the groups with `Aggregate::Program`.
     #[serde(skip)]
-    pub program: Option<PathBuf>,
+    pub scorer: Option<PathBuf>,
+    /// It was made from a list of `Group`s. A case then earns its share of its points, whatever figure
+    /// its checker gave, and must be AC, not PA, for its group to be passed.
+    #[serde(skip)]
+    pub is_flat: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -29,9 +33,9 @@ pub struct GroupNode {
     pub stops_at_rejection: bool,
     /// Earlier groups or cases. Unless every case of theirs is accepted, this one earns nothing.
     pub depends_on: Vec<String>,
-    /// What it earns when it is rejected, and what a rejected case of its own does.
+    /// The points of the group if it is rejected, and of each rejected case in it.
     pub rejected_points: f64,
-    /// Points outside these are the setter's fault.
+    /// If the group earns less than `lowest` or more than `highest`, the setter is at fault.
     pub lowest: Option<f64>,
     pub highest: Option<f64>,
 }
@@ -46,7 +50,7 @@ pub enum Part {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct CaseLeaf {
     pub name: String,
-    /// What it earns in full, unless its checker gives points.
+    /// What the case earns if accepted, unless its checker gives points.
     pub points: f64,
     /// The most that it can earn, if that is known.
     pub most: Option<f64>,
@@ -65,7 +69,7 @@ pub enum Aggregate {
     All(f64),
     /// Only the last part that is reached counts, for the verdict too.
     Last,
-    /// The setter's program, with these arguments, gives both the verdict and the points.
+    /// The setter's scorer, with these arguments, gives both the verdict and the points.
     Program(Vec<String>),
 }
 
@@ -73,7 +77,7 @@ pub enum Aggregate {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Acceptance {
     pub needs: Needs,
-    /// The first rejection, and not the worst.
+    /// A rejected group takes the verdict of its first rejected part, and not the worst.
     pub takes_first: bool,
 }
 
@@ -102,13 +106,13 @@ pub type Grades = BTreeMap<String, Grade>;
 pub type AskProgram<'a> = dyn FnMut(&str, &[String], &[Grade]) -> Option<Grade> + 'a;
 
 /// What a tree makes of one solution's cases.
-#[derive(Default)]
 pub struct Graded<'a> {
-    /// Of the groups that were reached.
+    pub tree: &'a ScoreTree,
+    /// The grades of the groups that were reached.
     pub grades: Grades,
     /// The cases that bear on the root's grade.
     pub counted: HashSet<&'a str>,
-    /// From a group to the one that it depends on in vain.
+    /// Maps each blocked group to the dependency that failed.
     pub blocked: HashMap<&'a str, &'a str>,
     /// A case that counts has no result, and so earned nothing.
     pub lacks_a_case: bool,
@@ -127,7 +131,16 @@ impl Grade {
 impl ScoreTree {
     pub fn grade(&self, cases: &[CaseResult], ask: &mut AskProgram) -> Graded<'_> {
         let by_name = cases.iter().map(|case| (case.name.as_str(), case)).collect();
-        let mut graded = Graded::default();
+        let (grades, counted, blocked, clean) = Default::default();
+        let mut graded = Graded {
+            tree: self,
+            grades,
+            counted,
+            blocked,
+            clean,
+            lacks_a_case: false,
+            fault: None,
+        };
         graded.group(&self.root, &by_name, ask, true);
         graded
     }
@@ -153,8 +166,8 @@ impl ScoreTree {
         (!is_measured).then(|| points.map_or(i128::MAX, |points| (points * sign).round() as i128))
     }
 
-    /// The runs of cases in which the first rejection makes the rest count for nothing.
-    pub fn stopping_runs(&self) -> Vec<Vec<&str>> {
+    /// The cases of each group that stops at its first rejected case.
+    pub fn stopping_groups(&self) -> Vec<Vec<&str>> {
         let stopping = self.root.groups().into_iter().filter(|group| group.stops_at_rejection);
         stopping.map(|group| group.leaves().map(|case| case.name.as_str()).collect()).collect()
     }
@@ -250,7 +263,7 @@ impl GroupNode {
 }
 
 impl Aggregate {
-    /// With every part accepted. What a program may give has no bound.
+    /// The group's points, if its parts earn these and all are accepted. A scorer's have no bound.
     fn of(&self, points: &[f64]) -> f64 {
         let each = points.iter().copied();
         let aggregate = match self {
@@ -283,6 +296,11 @@ impl Acceptance {
 type ByName<'a> = HashMap<&'a str, &'a CaseResult>;
 
 impl<'a> Graded<'a> {
+    /// The root's grade.
+    pub fn whole(&self) -> Grade {
+        self.grades[&self.tree.root.name]
+    }
+
     fn group(
         &mut self,
         group: &'a GroupNode,
@@ -338,8 +356,10 @@ impl<'a> Graded<'a> {
         self.lacks_a_case |= counts && result.is_none();
         match result {
             Some(result) if matches!(result.verdict, Verdict::AC | Verdict::PA) => {
-                self.clean.insert(&case.name);
-                let points = result.points.unwrap_or(case.points * result.score / 100.0);
+                let is_passed = !self.tree.is_flat || result.verdict == Verdict::AC;
+                self.clean.extend(is_passed.then_some(case.name.as_str()));
+                let given = result.points.filter(|_| !self.tree.is_flat);
+                let points = given.unwrap_or(case.points * (result.score / 100.0));
                 Grade { verdict: Verdict::AC, points }
             }
             _ => {

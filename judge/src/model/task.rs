@@ -23,7 +23,7 @@ pub struct Batch {
     /// In place of standard output.
     pub output_file: Option<String>,
     pub checker: CheckerSpec,
-    /// The most runs on one case. A Kattis checker asks for the next by writing `nextpass.in`.
+    /// The most runs on one case. The checker asks for the next by writing `nextpass.in`.
     pub passes: u32,
 }
 
@@ -33,17 +33,17 @@ pub struct Interactive {
     pub interactor: JuryProgram,
     /// Reads the interactor's log. Without one, the interactor has the last word.
     pub checker: Option<CheckerSpec>,
-    /// The most dialogues on one case. A Kattis interactor asks for the next by writing `nextpass.in`.
+    /// The most dialogues on one case. The interactor asks for the next by writing `nextpass.in`.
     pub passes: u32,
 }
 
-/// One or several processes of the submission talk with a CMS manager, and not with each other.
+/// One or several processes of the submission talk with a manager, and not with each other.
 #[derive(Clone, Debug, Serialize)]
 pub struct Communication {
     pub manager: JuryProgram,
     pub processes: u32,
     pub streams: Streams,
-    /// Reads what the manager prints, as in TPS. Without one, the manager prints the score.
+    /// Reads what the manager prints. Without one, the manager prints the score.
     pub checker: Option<CheckerSpec>,
 }
 
@@ -58,7 +58,7 @@ pub enum Streams {
     Stdio,
 }
 
-/// A controller of task-maker starts processes of the submission as it needs them, and talks with each.
+/// A controller starts processes of the submission as it needs them, and talks with each.
 #[derive(Clone, Debug, Serialize)]
 pub struct Controlled {
     pub controller: JuryProgram,
@@ -105,12 +105,10 @@ pub enum Protocol {
     Cms,
 }
 
-/// The key of a setting that cannot work with the rest, and why.
+/// The key, as problems.toml spells it, of a setting that cannot work with the others; and why.
 pub type ConflictingKey = (&'static str, &'static str);
 
 impl Task {
-    const MOST_PASSES: u32 = 1000;
-
     pub fn checker(&self) -> Option<&CheckerSpec> {
         match self {
             Self::Batch(batch) => Some(&batch.checker),
@@ -136,7 +134,7 @@ impl Task {
         matches!(self, Self::Controlled(task) if task.shares_memory)
     }
 
-    /// A communication task keeps what it has, as that decides what its manager must print.
+    /// Leaves a communication task alone: whether it has a checker decides what its manager prints.
     pub fn set_checker(&mut self, checker: CheckerSpec) {
         match self {
             Self::Batch(batch) => batch.checker = checker,
@@ -172,26 +170,6 @@ impl Task {
             }
             Self::Communication(_) | Self::Controlled(_) | Self::OutputOnly(_) => 1,
         }
-    }
-
-    /// Call it once the checker or interactor is set.
-    pub fn set_passes(&mut self, most: u32) -> Result<(), ConflictingKey> {
-        match self {
-            _ if !(1..=Self::MOST_PASSES).contains(&most) => {
-                return Err(("passes", "`passes` is from 1 to 1000"));
-            }
-            Self::Batch(task) if task.checker.kind == "kattis" => task.passes = most,
-            Self::Interactive(task) if task.interactor.protocol == Protocol::Kattis => {
-                task.passes = most
-            }
-            _ if most == 1 => {}
-            _ => {
-                let why =
-                    "only a kattis checker or interactor of a program can ask for another pass";
-                return Err(("passes", why));
-            }
-        }
-        Ok(())
     }
 
     /// Whether a file stands in for either standard stream.
@@ -254,8 +232,15 @@ impl Communication {
 }
 
 impl Controlled {
-    /// What task-maker allows by default. A controller mostly runs few at a time.
+    /// In all, on one case. A controller mostly runs few at a time.
     pub const MOST_PROCESSES: u32 = 200;
+}
+
+impl JuryProgram {
+    /// With no arguments, and scores out of 1.
+    pub fn new(protocol: Protocol, source: PathBuf) -> Self {
+        Self { protocol, source, args: Vec::new(), max_points: 1.0 }
+    }
 }
 
 impl CheckerSpec {

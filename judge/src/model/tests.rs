@@ -34,13 +34,24 @@ fn halves() -> [Group; 2] {
     [group("a", 1.0, Scoring::All, "01", ""), group("b", 3.0, Scoring::All, "23", "")]
 }
 
-fn judged(letters: &str, expected: &Expectation, complete: bool) -> SolutionResult {
+fn scored(
+    letters: &str,
+    groups: &[Group],
+    expected: Option<&Expectation>,
+    complete: bool,
+) -> SolutionResult {
     let result = serde_json::json!({
         "problem": "p", "solution": "s", "verdict": verdict_of(&cases(letters)), "score": 0,
         "source_bytes": 0, "time_limit_ms": 1, "memory_limit_kib": 1,
         "expected": expected, "cases": cases(letters),
     });
-    serde_json::from_value::<SolutionResult>(result).unwrap().scored(4, &halves(), None, complete)
+    let (case_count, groups) = (letters.len(), groups.to_vec());
+    let problem = ProblemSummary { case_count, groups, ..ProblemSummary::default() };
+    serde_json::from_value::<SolutionResult>(result).unwrap().scored(&problem, complete)
+}
+
+fn judged(letters: &str, expected: &Expectation, complete: bool) -> SolutionResult {
+    scored(letters, &halves(), Some(expected), complete)
 }
 
 fn declared(verdicts: &[Verdict]) -> Expectation {
@@ -50,7 +61,7 @@ fn declared(verdicts: &[Verdict]) -> Expectation {
 #[test]
 fn with_no_groups_each_case_earns_an_equal_share() {
     for (letters, expected) in [("....", 100.0), (".w5t", 37.5), (".---", 25.0), ("----", 0.0)] {
-        assert_eq!(score(&cases(letters), 4, &[]).0, expected, "{letters}");
+        assert_eq!(scored(letters, &[], None, true).score, expected, "{letters}");
     }
 }
 
@@ -63,7 +74,7 @@ fn a_group_earns_by_its_kind_of_scoring() {
         (".-", [0.0, 20.0, 0.0]),
     ] {
         let points = [Scoring::All, Scoring::Sum, Scoring::Min].map(|scoring| {
-            score(&cases(letters), 2, &[group("a", 40.0, scoring, "01", "")]).1[0].points
+            scored(letters, &[group("0", 40.0, scoring, "01", "")], None, true).groups[0].points
         });
         assert_eq!(points, expected, "{letters}");
     }
@@ -73,9 +84,11 @@ fn a_group_earns_by_its_kind_of_scoring() {
 fn a_failed_group_blocks_all_that_depend_on_it_however_far() {
     let groups = [("a", "0", ""), ("b", "1", "a"), ("c", "2", "b"), ("d", "3", "")]
         .map(|(name, cases, needs)| group(name, 5.0, Scoring::All, cases, needs));
-    let (score, results) = score(&cases("w..."), 4, &groups);
-    let blocked: Vec<_> = results.iter().map(|group| group.blocked_by.as_deref()).collect();
-    assert_eq!((score, blocked), (25.0, vec![None, Some("a"), Some("b"), None]));
+    for letters in ["w...", "5..."] {
+        let SolutionResult { score, groups, .. } = scored(letters, &groups, None, true);
+        let blocked: Vec<_> = groups.iter().map(|group| group.blocked_by.as_deref()).collect();
+        assert_eq!((score, blocked), (25.0, vec![None, Some("a"), Some("b"), None]));
+    }
 }
 
 #[test]

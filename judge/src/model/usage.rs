@@ -22,7 +22,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// With the usual wall-clock backstop.
+    /// With the usual limit on the clock: three times the CPU time, and a second.
     pub fn new(cpu: Duration, memory: u64, output: u64) -> Self {
         let wall = cpu * 3 + Duration::from_secs(1);
         Self { cpu, overtime: Overtime::default(), wall, memory, output }
@@ -31,8 +31,8 @@ impl Limits {
     /// For generators, validators and statistics.
     pub const JURY_TIME: Duration = Duration::from_secs(60);
 
-    /// For a program of the setter's, with a second more for each MiB to read. One that sleeps is
-    /// stuck, so its backstop is close.
+    /// For a program of the setter's, with a second more for each MiB to read. Such a program has no
+    /// reason to sleep, so its limit on the clock is close to that on CPU time.
     pub fn for_jury(time: Duration, bytes: u64) -> Self {
         let cpu = time + Duration::from_secs(bytes / MIB);
         Self { wall: cpu + Duration::from_secs(1), ..Self::new(cpu, 2 * GIB, GIB) }
@@ -54,7 +54,7 @@ pub struct Usage {
     pub memory: u64,
     /// The warden ended it: at a limit, or when asked to.
     pub stopped: bool,
-    /// It met the wall-clock backstop.
+    /// It was stopped at the limit on the clock.
     pub idle: bool,
     /// It is `idle`, but was kept waiting for a processor or a disk, which may be why.
     pub was_starved: bool,
@@ -92,7 +92,7 @@ impl Usage {
         self.end != End::Exited(0) && words.iter().any(said)
     }
 
-    /// Where no program is run.
+    /// For a case on which no program is run.
     pub fn of_nothing() -> Self {
         Self {
             end: End::Exited(0),

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::terminal::{again, padded};
+use super::style::{BAD, FAINT, GOOD, padded};
+use super::words::{again, worst_usage};
 use crate::model::{ProblemSummary, Ranking, SolutionResult};
 use crate::printable::{printable, shortened};
-use crate::report::terminal::{BAD, FAINT, GOOD};
-use crate::units::{KIB, rounded, show_ms, show_size};
+use crate::units::rounded;
 
 const WIDEST_NAME: usize = 40;
 const LONGEST_REASON: usize = 70;
@@ -29,15 +29,10 @@ pub fn write(
     let heading = figures("score", "cases", "time", "memory", "bytes", "submission");
     writeln!(out, "{FAINT}  rank  verdict {heading}  first failure{FAINT:#}")?;
     for (rank, result) in standings {
-        let measured = |figure: String| if result.cases.is_empty() { "-".into() } else { figure };
-        let row = figures(
-            &rounded(result.score, 2).to_string(),
-            &measured(format!("{}/{}", result.accepted_cases(), result.cases.len())),
-            &measured(show_ms(result.worst_cpu_ms())),
-            &measured(show_size(result.worst_memory_kib() * KIB)),
-            &result.source_bytes.to_string(),
-            &printable(&result.solution),
-        );
+        let [cases, time, memory] = worst_usage(result).unwrap_or(["-"; 3].map(String::from));
+        let (score, bytes) =
+            (rounded(result.score, 2).to_string(), result.source_bytes.to_string());
+        let row = figures(&score, &cases, &time, &memory, &bytes, &printable(&result.solution));
         let row = format!("{row}  {}", shortened(&result.reason(), LONGEST_REASON));
         let style = if result.passed() { GOOD } else { BAD };
         writeln!(out, "  {rank:>4}  {style}{:7}{style:#} {}", result.verdict, row.trim_end())?;

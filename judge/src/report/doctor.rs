@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::report::terminal::{BAD, GOOD, STRONG, write_indented};
+use super::style::{BAD, GOOD, STRONG, write_indented};
 use crate::tools::doctor::{Diagnosis, Finding};
 
 pub fn write(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result<()> {

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::terminal::{BAD, FAINT, write_hint, write_indented, write_warnings};
+use super::style::{BAD, FAINT, write_hint, write_indented, write_warnings};
 use crate::model::Verdict;
 use crate::printable::printable;
 use crate::tools::exec::Execution;

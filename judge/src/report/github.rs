@@ -6,11 +6,13 @@ use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::terminal::{self, plain, write_details};
+use super::failures::{self, write_details};
+use super::style::plain;
+use super::words::worst_usage;
 use crate::error::Error;
 use crate::model::{ProblemSummary, Report, SolutionResult};
 use crate::printable::{printable, printable_lines, shortened};
-use crate::units::{KIB, rounded, show_ms, show_size};
+use crate::units::rounded;
 
 /// GitHub shows no more of each kind for one step.
 const MOST_ANNOTATIONS: usize = 10;
@@ -49,7 +51,7 @@ pub fn annotate(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         let title = format!("{} on {}: {}", result.verdict, problem.id, result.solution);
         let (file, title) = (property(&in_repository(&result.solution)), property(&title));
         let details = plain(|out| write_details(out, problem, result))?;
-        let lines = details.lines().map(|line| line.strip_prefix(terminal::INDENT).unwrap_or(line));
+        let lines = details.lines().map(|line| line.strip_prefix(failures::INDENT).unwrap_or(line));
         let details = message(&lines.collect::<Vec<_>>().join("\n"));
         writeln!(out, "::error file={file},title={title}::{details}")?;
     }
@@ -101,15 +103,15 @@ pub fn append_summary(report: &Report) -> io::Result<()> {
 }
 
 fn row(problem: &ProblemSummary, result: &SolutionResult) -> String {
-    let measured = |figure| if result.cases.is_empty() { String::new() } else { figure };
+    let [_, time, memory] = worst_usage(result).unwrap_or_default();
     let cells = [
         if result.passed() { "✅ passed" } else { "❌ failed" }.to_owned(),
         code(&problem.id),
         code(&result.solution),
         result.verdict.to_string(),
         rounded(result.score, 2).to_string(),
-        measured(show_ms(result.worst_cpu_ms())),
-        measured(show_size(result.worst_memory_kib() * KIB)),
+        time,
+        memory,
         code(&result.reason()),
     ];
     format!("| {} |\n", cells.join(" | "))

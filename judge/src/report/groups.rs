@@ -4,8 +4,8 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::names::shared_folder;
-use super::terminal::{FAINT, padded};
+use super::style::{FAINT, padded};
+use super::words::shared_folder;
 use crate::model::{GroupResult, ProblemSummary, SolutionResult, Verdict};
 use crate::printable::printable;
 use crate::units::rounded;

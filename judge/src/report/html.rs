@@ -6,26 +6,13 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::names::shared_folder;
-use super::terminal::again;
+use super::words::{LEGEND, again, margins, shared_folder};
 use crate::model::{
     CaseResult, GroupResult, ProblemSummary, Purpose, Ranking, Report, SolutionResult, Verdict,
 };
 use crate::printable::{printable, printable_lines, shortened};
 use crate::units::{KIB, rounded, show_ms, show_size};
 pub(super) use details::DetailWriter;
-
-pub(super) const LEGEND: [(Verdict, &str); 9] = [
-    (Verdict::AC, "Accepted"),
-    (Verdict::WA, "Wrong answer"),
-    (Verdict::PA, "Partial score"),
-    (Verdict::TLE, "Time limit exceeded"),
-    (Verdict::MLE, "Memory limit exceeded"),
-    (Verdict::OLE, "Output limit exceeded"),
-    (Verdict::RE, "Run-time error"),
-    (Verdict::CE, "Compile error"),
-    (Verdict::JE, "Judge error"),
-];
 
 #[derive(Template)]
 #[template(path = "report.html", whitespace = "minimize")]
@@ -159,7 +146,7 @@ impl<'a> Section<'a> {
             is_ranked,
             is_golf: is_ranked && problem.ranking == Ranking::Bytes,
             folder,
-            margins: super::terminal::margins(report, problem),
+            margins: margins(report, problem),
             groups: problem.groups.iter().map(|group| printable(&group.name)).collect(),
             counts_failures: !is_shard && rows.len() > 1 && !cases.is_empty(),
             cases,

@@ -5,10 +5,11 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
 
-use super::terminal::{again, plain};
+use super::failures::write_case;
+use super::style::plain;
+use super::words::again;
 use crate::model::{CaseResult, ProblemSummary, Report, SolutionResult, Verdict};
 use crate::printable::{printable, printable_lines};
-use crate::report::terminal::write_case;
 
 pub const FILE: super::ReportFile = super::ReportFile {
     flag: "junit",

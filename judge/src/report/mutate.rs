@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::stress::write_find;
+use super::style::{BAD, GOOD, NOTED, STRONG, write_indented, write_warnings};
 use crate::printable::printable;
-use crate::report::terminal::{BAD, GOOD, NOTED, STRONG, write_indented};
 use crate::tools::mutate::{HuntedCase, Mutant, Summary};
 use crate::units::counted;
 
@@ -27,9 +27,7 @@ pub fn write(out: &mut dyn Write, summary: &Summary) -> io::Result<()> {
         writeln!(out, "{NOTED}new case {name}{NOTED:#}{}", saved.unwrap_or_default())?;
         write_find(out, find, "  ")?;
     }
-    for warning in &summary.warnings {
-        writeln!(out, "{NOTED}warning:{NOTED:#} {}", printable(warning))?;
-    }
+    write_warnings(out, &summary.warnings)?;
     let killed = summary.mutants.iter().filter(|mutant| mutant.killed_by.is_some()).count();
     let (id, all) = (printable(&summary.problem), summary.mutants.len());
     let style = if killed == all { GOOD } else { NOTED };

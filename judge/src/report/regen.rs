@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
+use super::style::{BAD, GOOD, NOTED, write_indented};
 use crate::printable::printable;
-use crate::report::terminal::{BAD, GOOD, NOTED, write_indented};
 use crate::tools::regen::{Fault, Regenerated, Regeneration};
 use crate::units::counted;
 

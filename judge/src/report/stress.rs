@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
+use super::failures::write_case;
+use super::style::{BAD, GOOD, write_indented, write_warnings};
 use crate::printable::{printable, printable_lines};
-use crate::report::terminal::{BAD, GOOD, write_case, write_indented, write_warnings};
 use crate::tools::stress::{Find, Stress};
 use crate::units::counted;
 

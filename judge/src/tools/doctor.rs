@@ -51,12 +51,10 @@ pub fn diagnose(
         cache: None,
     };
     if let Some(work) = work {
-        diagnosis.sandbox = Some(work.sandbox.tier());
-        diagnosis.cache = Some(format!(
-            "{}, up to {}",
-            work.cache.folder().display(),
-            show_size(work.cache.cap())
-        ));
+        diagnosis.sandbox = Some(work.engine.sandbox.tier());
+        let cache = &work.engine.cache;
+        diagnosis.cache =
+            Some(format!("{}, up to {}", cache.folder().display(), show_size(cache.cap())));
         let try_one = |language: &Arc<Language>| {
             Ok(Finding::new(language.name.clone(), try_language(work, language)))
         };
@@ -87,8 +85,8 @@ fn probe(settings: Settings) -> Result<String> {
 }
 
 fn try_language(work: &Work, language: &Arc<Language>) -> Result<String> {
-    let version = &work.builder.toolchain(language)?.version;
-    Ok(match work.builder.empty_usage(language)? {
+    let version = &work.engine.builder.toolchain(language)?.version;
+    Ok(match work.engine.builder.empty_usage(language)? {
         Some(usage) => format!(
             "{version}; an empty program takes {} and {}",
             show_time(usage.cpu),

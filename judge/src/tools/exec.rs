@@ -8,10 +8,10 @@ use serde::Serialize;
 
 use super::round::require_toolchain;
 use crate::engine::Work;
-use crate::error::{Context, Result, refuse};
+use crate::error::{Context, Exit, Result, refuse};
 pub use crate::execute::{Input, Stream};
 use crate::file::length;
-use crate::formats::LoadedProblem;
+use crate::formats::Draft;
 use crate::language::Source;
 use crate::model::{End, REPORT_VERSION, Verdict};
 use crate::sandbox::sealed_copy;
@@ -59,14 +59,14 @@ pub fn whole_input(input: impl Read, size: u64) -> Result<Input> {
 /// `input` is called once the program has compiled, and `pass` with what it prints, as it runs.
 pub fn exec(
     work: &Work,
-    problem: LoadedProblem,
+    draft: Draft,
     source: &Source,
     input: impl FnOnce() -> Result<Input>,
     pass: &mut dyn FnMut(Stream, &[u8]),
 ) -> Result<Execution> {
     let solution = source.path.to_string_lossy().into_owned();
     require_toolchain(work, &solution, source)?;
-    let prepared = work.prepare(problem)?;
+    let prepared = work.prepare(draft)?;
     let mut execution = Execution {
         version: REPORT_VERSION,
         solution,
@@ -87,7 +87,7 @@ pub fn exec(
             return Ok(Execution { message, hint, ..execution });
         }
     };
-    let run = prepared.run_unchecked(&program, input()?, pass)?;
+    let run = prepared.executor.run_unchecked(&program, input()?, pass)?;
     match run.end {
         End::Exited(code) => execution.exit_code = Some(code),
         End::Signaled(signal) => execution.signal = Some(signal),
@@ -109,12 +109,7 @@ pub fn exec(
 }
 
 impl Execution {
-    /// The judge's own.
-    pub fn code(&self) -> u8 {
-        match self.verdict {
-            Verdict::AC => 0,
-            Verdict::JE => 3,
-            _ => 1,
-        }
+    pub fn exit(&self) -> Exit {
+        Exit::of(self.verdict == Verdict::JE, self.verdict != Verdict::AC)
     }
 }

@@ -7,9 +7,8 @@ use serde::Serialize;
 use crate::atomic_file;
 use crate::engine::{Plan, Submission, Validators, Work};
 use crate::error::{Error, Result, refuse};
-use crate::formats::LoadedProblem;
+use crate::formats::Draft;
 use crate::formats::export::{self, Package, Version};
-use crate::language::{Author, Source};
 use crate::model::REPORT_VERSION;
 
 #[derive(Serialize)]
@@ -23,33 +22,33 @@ pub struct Export {
 }
 
 /// Refuses, before anything is started, what cannot be exported.
-pub fn require_exportable(problem: &LoadedProblem, version: Version, zip: &Path) -> Result<()> {
+pub fn require_exportable(draft: &Draft, version: Version, zip: &Path) -> Result<()> {
     let ending = zip.extension().unwrap_or_default().to_ascii_lowercase();
     if ending != "zip" && ending != "kpp" {
         refuse!("{} is to be a zip; give it the ending .zip", zip.display());
     }
     let real = |path: &Path| path.canonicalize().ok();
-    if real(zip).is_some_and(|zip| real(Path::new(&problem.id)) == Some(zip)) {
+    if real(zip).is_some_and(|zip| real(Path::new(&draft.problem.id)) == Some(zip)) {
         refuse!("{} is the problem itself; name another file to write", zip.display());
     }
-    problem.require_complete()?;
-    export::require_expressible(problem, version)
+    draft.require_complete()?;
+    export::require_expressible(&draft.problem, version)
 }
 
 /// `zip` is the path as the user wrote it, and `place` is where that leads.
 pub fn export(
     work: &Work,
-    problem: LoadedProblem,
+    draft: Draft,
     version: Version,
     (zip, place): (&Path, &Path),
 ) -> Result<Export> {
-    let prepared = work.prepare(problem)?;
+    let prepared = work.prepare(draft)?;
     let problem = &prepared.problem;
-    Validators::build(work, problem)?.require_valid_inputs(work, &problem.cases)?;
+    Validators::build(&work.engine, problem)?.require_valid_inputs(work, &problem.cases)?;
     let mut submissions = Vec::new();
     for solution in &problem.setter.solutions {
         if version == Version::Legacy && !export::is_accepted(&solution.expectation) {
-            let source = Source::read(&solution.source, &problem.languages, None, Author::Setter)?;
+            let source = problem.solution(&solution.source)?;
             submissions.push(Submission::of(&prepared, solution.label.clone(), source));
         }
     }

@@ -85,12 +85,7 @@ fn join(mut parts: Vec<Part>) -> Result<Report> {
             result.verdict = verdict_of(&result.cases);
         }
         let problem = &problems[places[&result.problem]];
-        whole.add(result.scored(
-            problem.case_count,
-            &problem.groups,
-            problem.score_tree.as_ref(),
-            Shard::is_whole(whole.shard),
-        ));
+        whole.add(result.scored(problem, Shard::is_whole(whole.shard)));
     }
     whole.finish();
     Ok(whole)
@@ -176,11 +171,7 @@ fn difference(one: &Report, other: &Report) -> Option<&'static str> {
         (report.problems.iter().map(|problem| problem.case_count).collect(), report.results.len())
     };
     let limits = |report: &Report| -> Vec<_> {
-        report
-            .results
-            .iter()
-            .map(|result| (result.time_limit_ms, result.memory_limit_kib))
-            .collect()
+        report.results.iter().map(|own| (own.time_limit_ms, own.memory_limit_kib)).collect()
     };
     let differences = [
         (one.command != other.command, "the command"),

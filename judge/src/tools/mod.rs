@@ -9,11 +9,13 @@ pub mod grade;
 pub mod init;
 pub mod merge;
 pub mod mutate;
+mod part;
 pub mod regen;
 mod round;
 pub mod run;
 mod source_reader;
 pub mod stress;
 
+pub use part::Part;
 pub use round::Round;
 pub use source_reader::SourceReader;

@@ -6,17 +6,17 @@ use std::sync::Arc;
 
 use indexmap::IndexSet;
 
-use super::check::require_cases_match;
 use super::round::require_toolchain;
-use super::{Round, SourceReader};
+use super::{Part, Round, SourceReader};
 use crate::cache::Key;
 use crate::engine::{Plan, Submission, Work};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::file::{all_below, leaves};
-use crate::formats::{LoadedProblem, Selection};
+use crate::formats::Draft;
 use crate::language::Source;
 use crate::model::Purpose;
 use crate::printable::printable;
+use crate::problem::Problem;
 
 pub struct Sources {
     reader: Arc<SourceReader>,
@@ -29,7 +29,7 @@ pub struct Sources {
 /// A file that was named must be a source. One found in a folder gets its own row if it is not.
 /// Each of `programs` is a folder that is one source.
 pub fn find(
-    problem: &LoadedProblem,
+    problem: &Problem,
     paths: &[PathBuf],
     programs: &[PathBuf],
     reader: SourceReader,
@@ -62,40 +62,44 @@ pub fn find(
     Ok(Sources { reader: Arc::new(reader), files, outward_links })
 }
 
-/// `cases` are globs, and none means all.
 pub fn round(
     work: &Work,
-    problem: LoadedProblem,
-    cases: &[String],
+    mut draft: Draft,
+    part: &Part,
     sources: Sources,
     plan: Plan,
 ) -> Result<Round> {
-    let mut problem = narrowed(work, problem, cases)?;
-    let notes = sources.notes(&problem);
-    problem.warnings.extend(notes);
+    work.list_cases(&mut draft)?;
+    part.require_matches(std::slice::from_ref(&draft))?;
+    let mut narrowed = draft.clone();
+    part.narrow(&mut narrowed.problem).and_then(|_| narrowed.require_complete())?;
+    // A time limit that is derived comes of all the cases.
+    work.derive_time_limit(&mut draft)?;
+    let problem = &mut draft.problem;
+    part.narrow(problem)?;
+    problem.warnings.extend(sources.notes(problem));
     let programs = sources.files.iter().filter(|(path, named)| {
         named.as_ref().is_some_and(|source| source.outputs.is_none()) && path.is_dir()
     });
     let programs = programs.map(|(path, _)| label(path)).collect();
     // The table of a class has no room for what each case said.
     let is_class = !problem.shows_stderr && sources.files.iter().any(|(_, named)| named.is_none());
-    let prepared = work.prepare(problem)?;
+    let prepared = work.prepare(draft)?;
     let mut submissions = Vec::new();
     for (path, named) in sources.files {
-        let (label, reader, problem) = (label(&path), sources.reader.clone(), prepared.clone());
+        let (label, reader) = (label(&path), sources.reader.clone());
+        let is_outward = sources.outward_links.contains(&path);
         submissions.push(match named {
             Some(source) => {
                 require_toolchain(work, &label, &source)?;
                 Submission::of(&prepared, label, source)
             }
-            None => {
-                let is_outward = sources.outward_links.contains(&path);
-                let read = Box::new(move || match is_outward {
-                    true => refuse!(Submission: "it is a link that leaves the folder, and is not followed"),
-                    false => reader.read(&path, &problem.problem),
-                });
-                Submission { problem: prepared.clone(), label, read, expectation: None }
-            }
+            None => Submission::read_later(&prepared, label, move |prepared| match is_outward {
+                true => {
+                    refuse!(Submission: "it is a link that leaves the folder, and is not followed")
+                }
+                false => reader.read(&path, &prepared.problem),
+            }),
         });
     }
     let mut round = Round::new(work, Purpose::Run, &[prepared], submissions, plan)?;
@@ -108,28 +112,6 @@ pub fn round(
     Ok(round)
 }
 
-/// With only the cases that match one of the globs, if any is given. A time limit that is derived
-/// still comes of all cases.
-pub(super) fn narrowed(
-    work: &Work,
-    mut problem: LoadedProblem,
-    globs: &[String],
-) -> Result<LoadedProblem> {
-    work.list_cases(&mut problem)?;
-    let mut whole = problem.time_limit_step.is_some().then(|| problem.clone());
-    if !globs.is_empty() {
-        require_cases_match(globs, &[&problem])?;
-        Selection::new(globs).map_err(Error::Usage)?.narrow(&mut problem);
-    }
-    problem.require_complete()?;
-    if let Some(whole) = &mut whole {
-        work.derive_time_limit(whole)?;
-        (problem.time_limit, problem.time_limit_step) = (whole.time_limit, None);
-        problem.warnings = std::mem::take(&mut whole.warnings);
-    }
-    Ok(problem)
-}
-
 /// Escapes keep apart two names that differ only in bytes that are not UTF-8.
 fn label(path: &Path) -> String {
     path.to_str().map_or_else(|| printable(path.as_os_str().as_encoded_bytes()), str::to_owned)
@@ -137,7 +119,7 @@ fn label(path: &Path) -> String {
 
 impl Sources {
     /// What `--debug` does to each of their languages.
-    fn notes(&self, problem: &LoadedProblem) -> IndexSet<String> {
+    fn notes(&self, problem: &Problem) -> IndexSet<String> {
         let chosen = self.reader.named_language(problem).ok().flatten();
         let languages = self.files.iter().filter_map(|(path, named)| match named {
             Some(source) => Some(&source.language),
@@ -147,7 +129,7 @@ impl Sources {
     }
 
     /// Changes whenever one of them does.
-    pub fn content(&self, problem: &LoadedProblem) -> Key {
+    pub fn content(&self, problem: &Problem) -> Key {
         let of = |(path, named): &(PathBuf, Option<Source>)| {
             let read = || self.reader.read(path, problem).ok().as_ref().map(Source::key);
             (label(path), named.as_ref().map(Source::key).or_else(read))

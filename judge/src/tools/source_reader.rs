@@ -4,8 +4,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::formats::LoadedProblem;
 use crate::language::{Author, Language, Source};
+use crate::problem::Problem;
 use crate::units::{show_size, show_time};
 
 #[derive(Default)]
@@ -21,7 +21,7 @@ pub struct SourceReader {
 }
 
 impl SourceReader {
-    pub fn read(&self, path: &Path, problem: &LoadedProblem) -> Result<Source> {
+    pub fn read(&self, path: &Path, problem: &Problem) -> Result<Source> {
         if problem.takes_outputs() {
             return problem.outputs(path).map_err(|error| error.blaming(Error::Submission));
         }
@@ -32,7 +32,7 @@ impl SourceReader {
     }
 
     /// A file, or a folder that is one program and so must have one main file.
-    pub fn read_program(&self, path: &Path, problem: &LoadedProblem) -> Result<Source> {
+    pub fn read_program(&self, path: &Path, problem: &Problem) -> Result<Source> {
         let rules = &problem.submission_rules;
         let may_add_main = !rules.graders.is_empty() || !rules.included.is_empty();
         if !path.is_dir() || problem.takes_outputs() || may_add_main {
@@ -44,7 +44,7 @@ impl SourceReader {
 
     pub(super) fn named_language<'a>(
         &self,
-        problem: &'a LoadedProblem,
+        problem: &'a Problem,
     ) -> Result<Option<&'a Arc<Language>>> {
         self.language.as_ref().map(|name| problem.languages.named(name)).transpose()
     }
@@ -54,7 +54,7 @@ impl SourceReader {
     }
 
     /// What `--debug` does to a language and its limits, for the report.
-    pub fn note(&self, language: &Language, problem: &LoadedProblem) -> Option<String> {
+    pub fn note(&self, language: &Language, problem: &Problem) -> Option<String> {
         let name = self.debug.then_some(&language.name)?;
         let plain = problem.languages.named(name).ok()?;
         let variant = plain.with_options(true, &[]).ok()?;

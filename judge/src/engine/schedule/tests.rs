@@ -1,7 +1,7 @@
 use super::*;
 use crate::model::Scoring::{self, All, Min, Sum};
 use crate::model::Verdict::{AC, PA, TLE, WA};
-use crate::model::{Expectation, Group, Problem, Verdicts};
+use crate::model::{Expectation, Group, ProblemSummary, Verdicts};
 
 /// Each letter is a case: `.` AC, `w` WA, `p` PA, `T` a program that never ends, `n` a TLE near the
 /// limit, `t` the same on a busy machine only.
@@ -33,11 +33,10 @@ fn jobs(cases: &str, mut schedule: Schedule) -> String {
 
 /// Each case is named by its place. A group is worth a point.
 fn stakes(cases: &str, groups: &[(&[usize], Scoring)], declared: Option<&Expectation>) -> Stakes {
-    let mut problem = Problem::new("", Default::default(), Vec::new());
+    let mut problem = ProblemSummary::default();
     for (number, (places, scoring)) in groups.iter().enumerate() {
         let (name, cases) = (number.to_string(), places.iter().map(usize::to_string).collect());
-        let (scoring, depends_on) = (*scoring, Vec::new());
-        problem.groups.push(Group { name, points: 1.0, scoring, depends_on, cases });
+        problem.groups.push(Group::new(name, 1.0, *scoring, cases));
     }
     let names: Vec<String> = (0..cases.len()).map(|place| place.to_string()).collect();
     Stakes::of(&problem, &names.iter().map(String::as_str).collect::<Vec<_>>(), declared)
@@ -123,7 +122,7 @@ fn one_case_settles_each_margin() {
 }
 
 #[test]
-fn a_run_that_stops_skips_what_follows_a_rejection_that_stands() {
+fn a_group_that_stops_skips_what_follows_a_rejection_that_stands() {
     let stopping = |cases: &str| {
         let schedule = Schedule::new(Stakes::new(cases.len()), Vec::new(), false);
         jobs(cases, schedule.stopping_in(vec![vec![0, 1, 2], vec![4, 3]]))

@@ -9,16 +9,14 @@ use indexmap::IndexSet;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::LoadedProblem;
-use super::package::Opened;
-use super::pending::Origin;
-use super::reader::{self, Reader};
+use super::Draft;
+use super::reader::{self, PackageReader};
 use crate::checker::{external, text};
 use crate::error::{Error, Result, refuse};
 use crate::file::read_text;
 use crate::model::{
-    Batch, Case, CheckerSpec, Communication, Controlled, Group, JuryProgram, OutputOnly, Protocol,
-    Scoring, Streams, Task, Validator, ValidatorRun,
+    Batch, CheckerSpec, Communication, Controlled, Group, JuryProgram, Protocol, Scoring, Streams,
+    Task, Validator, ValidatorRun,
 };
 use crate::units::KIB;
 use plan::{Plan, Subtask};
@@ -59,8 +57,7 @@ fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Value>, 
     Value::deserialize(value).map(Some)
 }
 
-pub fn load(opened: Opened) -> Result<LoadedProblem> {
-    let mut reader = Reader::new(opened)?;
+pub fn read(mut reader: PackageReader) -> Result<Draft> {
     let is_original = reader.path(ORIGINAL_SETTINGS)?.exists();
     let file = reader.path(if is_original { ORIGINAL_SETTINGS } else { SETTINGS })?;
     let settings: Settings = serde_saphyr::from_str(&read_text(&file, 256 * KIB, "YAML file")?)
@@ -94,15 +91,20 @@ pub fn load(opened: Opened) -> Result<LoadedProblem> {
     add_validator(&mut reader, &plan)?;
     let main = solutions::add(&mut reader, settings.name.as_deref())?;
     reader.answer_with(main.as_deref())?;
-    if is_output_only && let Some(checker) = reader.problem.task.checker().cloned() {
-        reader.problem.task = Task::OutputOnly(OutputOnly { checker });
+    if is_output_only && reader.problem.task.checker().is_some() {
+        reader.take_outputs();
         reader.problem.setter.solutions.clear();
         reader.note_for_setter("the programs in sol/ are not judged, as the task takes outputs");
     }
     reader.finish()
 }
 
-fn task(reader: &mut Reader, file: &Path, settings: &Settings, is_original: bool) -> Result<Task> {
+fn task(
+    reader: &mut PackageReader,
+    file: &Path,
+    settings: &Settings,
+    is_original: bool,
+) -> Result<Task> {
     let manager = reader.program_named(JURY_FOLDERS, &["manager"])?;
     if let Some(controller) = reader.program_named(JURY_FOLDERS, &["controller"])? {
         if let Some(manager) = manager {
@@ -137,7 +139,7 @@ fn task(reader: &mut Reader, file: &Path, settings: &Settings, is_original: bool
 }
 
 /// With no checker of its own, CMS compares lines of tokens.
-pub fn checker_of(reader: &mut Reader, program: Option<PathBuf>) -> Result<CheckerSpec> {
+pub fn checker_of(reader: &mut PackageReader, program: Option<PathBuf>) -> Result<CheckerSpec> {
     let Some(program) = program else { return Ok(CheckerSpec::of(text::TOKEN_LINES.name)) };
     let source = Some(reader.required(&program, "checker")?);
     Ok(CheckerSpec { source, ..CheckerSpec::of(external::CMS.name) })
@@ -145,7 +147,7 @@ pub fn checker_of(reader: &mut Reader, program: Option<PathBuf>) -> Result<Check
 
 /// `file` is where the count of processes is written.
 pub fn communication(
-    reader: &mut Reader,
+    reader: &mut PackageReader,
     manager: &Path,
     processes: u32,
     streams: Streams,
@@ -155,12 +157,12 @@ pub fn communication(
     if !(1..=most).contains(&processes) {
         refuse!("{}: `num_processes` is from 1 to {most}", file.display());
     }
-    let manager = jury_program(reader.required(manager, "manager")?);
+    let manager = JuryProgram::new(Protocol::Cms, reader.required(manager, "manager")?);
     Ok(Communication { manager, processes, streams, checker: None })
 }
 
 fn controlled(
-    reader: &mut Reader,
+    reader: &mut PackageReader,
     controller: &Path,
     settings: &Settings,
     file: &Path,
@@ -170,17 +172,13 @@ fn controlled(
     if !(1..=most).contains(&most_processes) {
         refuse!("{}: `controller_process_limit` is from 1 to {most}", file.display());
     }
-    let controller = jury_program(reader.required(controller, "controller")?);
+    let controller = JuryProgram::new(Protocol::Cms, reader.required(controller, "controller")?);
     let shares_memory = settings.interactive_concurrent.unwrap_or(true);
     Ok(Controlled { controller, most_processes, shares_memory })
 }
 
-fn jury_program(source: PathBuf) -> JuryProgram {
-    JuryProgram { protocol: Protocol::Cms, source, args: Vec::new(), max_points: 1.0 }
-}
-
 /// Tests that have been built into input/ are taken as they are, as CMS would take them.
-fn add_cases(reader: &mut Reader, plan: &Plan) -> Result<()> {
+fn add_cases(reader: &mut PackageReader, plan: &Plan) -> Result<()> {
     let mut files = Vec::new();
     for number in 0..plan.tests.len() {
         let input = reader.path(format!("input/input{number}.txt"))?;
@@ -191,18 +189,11 @@ fn add_cases(reader: &mut Reader, plan: &Plan) -> Result<()> {
         let script = script.display();
         reader.note_for_setter(format!("input/ holds every test, so {script} is not run"));
     }
-    let mut generators = plan::Generators::default();
     for (number, ((input, answer), test)) in files.into_iter().zip(&plan.tests).enumerate() {
-        let name = number.to_string();
-        let mut case = match is_built {
-            true => Case { has_answer: answer.is_file(), answer, ..Case::new(name, input, None) },
-            false => {
-                let origin: Origin = generators.origin(reader, test, &input)?;
-                reader.pending().case(name, origin, input, answer)
-            }
-        };
-        case.is_sample = test.is_in_statement();
-        reader.problem.cases.push(case);
+        let recipe = (!is_built).then(|| test.recipe(reader, &input)).transpose()?;
+        let case = reader.add_case(number.to_string(), [input, answer], recipe);
+        // An answer in output/ may be that of an earlier input.
+        (case.has_answer, case.is_sample) = (case.has_answer && is_built, test.is_in_statement());
     }
     Ok(())
 }
@@ -236,11 +227,8 @@ fn scoring(file: &Path, settings: &Settings, plan: &mut Plan) -> Result<Scoring>
                 .collect::<Option<_>>()?,
         };
         let points = part(0, "max_score")?.as_f64().filter(|points| *points >= 0.0)?;
-        tests.iter().all(|test| *test < count).then(|| Subtask {
-            points,
-            tests,
-            ..Subtask::default()
-        })
+        let are_known = tests.iter().all(|test| *test < count);
+        are_known.then(|| Subtask { points, tests, ..Subtask::default() })
     };
     let Some(mut subtasks) = listed.iter().map(&mut subtask).collect::<Option<Vec<_>>>() else {
         refuse!(
@@ -256,7 +244,7 @@ fn scoring(file: &Path, settings: &Settings, plan: &mut Plan) -> Result<Scoring>
 }
 
 /// A subtask holds the tests of those that it depends on, too.
-fn add_groups(reader: &mut Reader, plan: &Plan, scoring: Scoring) -> Result<()> {
+fn add_groups(reader: &mut PackageReader, plan: &Plan, scoring: Scoring) -> Result<()> {
     let subtasks = &plan.subtasks;
     for (index, subtask) in subtasks.iter().enumerate() {
         let (mut members, mut seen) = (IndexSet::from([index]), 0);
@@ -283,21 +271,14 @@ fn add_groups(reader: &mut Reader, plan: &Plan, scoring: Scoring) -> Result<()> 
             reader.problem.cases[*test].is_sample = true;
         }
         if !cases.is_empty() {
-            let points = subtask.points;
-            reader.problem.groups.push(Group {
-                name,
-                points,
-                scoring,
-                depends_on: Vec::new(),
-                cases,
-            });
+            reader.problem.groups.push(Group::new(name, subtask.points, scoring, cases));
         }
     }
     Ok(())
 }
 
-/// It is called with the input's file and the number of the subtask.
-fn add_validator(reader: &mut Reader, plan: &Plan) -> Result<()> {
+/// The validator is called with the input's file and the number of the subtask.
+fn add_validator(reader: &mut PackageReader, plan: &Plan) -> Result<()> {
     plan.skipped.iter().for_each(|skipped| reader.note_for_setter(skipped));
     let Some(validator) = &plan.validator else { return Ok(()) };
     let Some(source) = reader.optional(&validator.program)? else { return Ok(()) };
@@ -305,11 +286,14 @@ fn add_validator(reader: &mut Reader, plan: &Plan) -> Result<()> {
     for (index, subtask) in plan.subtasks.iter().enumerate() {
         let group = subtask.shown_name(index);
         args = validator.args(index, &group);
-        let run =
-            ValidatorRun { validator: name.to_string(), group: Some(group), args: args.clone() };
+        let run = ValidatorRun {
+            validator: Some(name.to_string()),
+            group: Some(group),
+            args: args.clone(),
+        };
         for test in &subtask.tests {
             // A test that several subtasks share is validated for the first, which it was made for.
-            let runs = &mut reader.problem.cases[*test].options_mut().validator_runs;
+            let runs = &mut reader.problem.cases[*test].validator_runs;
             runs.get_or_insert_with(|| vec![run.clone()]);
         }
     }

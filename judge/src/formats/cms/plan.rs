@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result, refuse};
-use crate::formats::pending::{GeneratorCall, Origin};
-use crate::formats::reader::{self, MAX_CASES, Reader};
+use crate::formats::reader::{self, MAX_CASES, PackageReader};
+use crate::model::Recipe;
 
 const MAX_SUBTASKS: usize = 200;
 
@@ -23,7 +23,7 @@ pub enum Test {
     Stored,
     /// By its path in the package.
     Copied(String),
-    /// With no generator, if the task has none.
+    /// By the generator with these arguments. The task may lack its generator.
     Generated(Option<PathBuf>, Vec<String>),
 }
 
@@ -60,6 +60,21 @@ impl ValidatorCall {
 }
 
 impl Test {
+    /// `input` is where the test would be stored.
+    pub fn recipe(&self, reader: &mut PackageReader, input: &Path) -> Result<Recipe> {
+        match self {
+            Self::Copied(path) => reader.file(path, "a test to copy").map(Recipe::Copied),
+            Self::Stored if input.is_file() => Ok(Recipe::Copied(input.to_owned())),
+            Self::Stored => refuse!("a test is missing: there is no file {}", input.display()),
+            Self::Generated(Some(generator), args) => {
+                reader.generated(generator, args.clone(), None)
+            }
+            Self::Generated(None, _) => {
+                refuse!("{} is missing, and gen/ has no generator to make it", input.display())
+            }
+        }
+    }
+
     pub fn is_in_statement(&self) -> bool {
         let is_shown =
             |path: &str| ["testo/", "statement/"].iter().any(|top| path.starts_with(top));
@@ -88,7 +103,7 @@ struct Defined {
 
 impl Plan {
     /// `count` is the number of tests that task.yaml gives.
-    pub fn read(reader: &Reader, count: Option<usize>) -> Result<Self> {
+    pub fn read(reader: &PackageReader, count: Option<usize>) -> Result<Self> {
         let mut plan = Self::default();
         if reader.path("gen/cases.gen")?.is_file() {
             let mut defined = Defined::default();
@@ -118,7 +133,7 @@ impl Plan {
 
     fn read_lines(
         &mut self,
-        reader: &Reader,
+        reader: &PackageReader,
         script: &str,
         mut add: impl FnMut(&mut Self, &str) -> Result<()>,
     ) -> Result<()> {
@@ -152,7 +167,12 @@ impl Plan {
         Ok(())
     }
 
-    fn add_cases_line(&mut self, reader: &Reader, defined: &mut Defined, line: &str) -> Result<()> {
+    fn add_cases_line(
+        &mut self,
+        reader: &PackageReader,
+        defined: &mut Defined,
+        line: &str,
+    ) -> Result<()> {
         let line = line.split('#').next().unwrap_or_default().trim();
         let run = |plan: &mut Self, defined: &Defined, name: &str, args: &[String]| {
             let Some(generator) = defined.generators.get(name) else {
@@ -235,27 +255,4 @@ impl Plan {
 
 fn words(text: &str) -> Vec<String> {
     text.split_whitespace().map(str::to_owned).collect()
-}
-
-/// Each generator that is in use, as it is to be built.
-#[derive(Default)]
-pub struct Generators(HashMap<PathBuf, PathBuf>);
-
-impl Generators {
-    /// `input` is where the test would be stored.
-    pub fn origin(&mut self, reader: &mut Reader, test: &Test, input: &Path) -> Result<Origin> {
-        let (generator, args) = match test {
-            Test::Copied(path) => return reader.file(path, "a test to copy").map(Origin::File),
-            Test::Stored if input.is_file() => return Ok(Origin::File(input.to_owned())),
-            Test::Stored => refuse!("a test is missing: there is no file {}", input.display()),
-            Test::Generated(None, _) => {
-                refuse!("{} is missing, and gen/ has no generator to make it", input.display())
-            }
-            Test::Generated(Some(generator), args) => (generator, args.clone()),
-        };
-        if !self.0.contains_key(generator) {
-            self.0.insert(generator.clone(), reader.required(generator, "generator")?);
-        }
-        Ok(Origin::Generated(GeneratorCall { generator: self.0[generator].clone(), args }, None))
-    }
 }

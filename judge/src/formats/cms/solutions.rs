@@ -6,14 +6,14 @@ use globset::Glob;
 
 use crate::error::{Error, Result, refuse};
 use crate::file::read_limited;
-use crate::formats::package::Errand;
-use crate::formats::reader::{FAILURES, Reader, somewhere};
+use crate::formats::reader::{FAILURES, PackageReader, somewhere};
+use crate::model::Purpose;
 use crate::model::Verdict::{AC, MLE, OLE, PA, RE, TLE, WA};
 use crate::model::{Expectation, Group, Verdicts};
 use crate::units::MIB;
 
 /// Returns the main solution, even if it cannot be run. `name` is the task's.
-pub fn add(reader: &mut Reader, name: Option<&str>) -> Result<Option<PathBuf>> {
+pub fn add(reader: &mut PackageReader, name: Option<&str>) -> Result<Option<PathBuf>> {
     let is_grader =
         |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == "grader" || stem == "stub");
     let (graders, mut files): (Vec<_>, Vec<_>) =
@@ -29,12 +29,12 @@ pub fn add(reader: &mut Reader, name: Option<&str>) -> Result<Option<PathBuf>> {
     files.retain(|file| file.extension().is_some() && !reader.problem.languages.is_header(file));
     for file in files {
         let is_main = Some(&file) == main.as_ref();
-        if !is_main && reader.errand() == Errand::Run {
+        if !is_main && reader.purpose == Purpose::Run {
             continue;
         }
         let mut expectation =
             if is_main { Expectation::accepted() } else { Expectation::default() };
-        if reader.errand() == Errand::Check && reader.problem.languages.of_file(&file).is_some() {
+        if reader.purpose == Purpose::Check && reader.problem.languages.of_file(&file).is_some() {
             add_checks(&reader.own(&file)?, &reader.problem.groups, &mut expectation)?;
         }
         reader.add_solution(&reader.own(&file)?, is_main, expectation)?;

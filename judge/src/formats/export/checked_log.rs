@@ -1,7 +1,7 @@
 //! An interactor whose log a checker reads, as in every interactive Polygon package. Kattis has one
 //! validator, so that is a script which runs the two in turn.
 
-use super::Package;
+use super::package::Package;
 use super::programs::OutputValidator;
 use crate::error::Result;
 use crate::language::Source;

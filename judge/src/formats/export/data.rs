@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use serde_json::{Map, Value, json};
 
 use super::layout::{Folder, Layout};
+use super::package::{Content, Package, keys, plain_name};
 use super::programs::{InputValidator, OutputValidator};
-use super::{Content, Package, keys, plain_name};
 use crate::error::Result;
 use crate::model::Scoring;
 
@@ -124,7 +124,7 @@ impl<'b> Writer<'_, 'b> {
             return Err(self.package.refusal(what));
         }
         let is_in_metadata =
-            is_legacy && self.layout.total.is_none() && !self.layout.has_own_flags(self.output);
+            is_legacy && self.layout.total.is_none() && !self.output.has_own_flags(self.layout);
         let flags = if is_in_metadata { Vec::new() } else { self.output.flags(folder, is_legacy) };
         let ending = if is_legacy { "flags" } else { "args" };
         if !flags.is_empty() {

@@ -4,15 +4,15 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::plain_name;
-use super::programs::OutputValidator;
-use crate::model::{Case, Problem, Scoring};
+use super::package::plain_name;
+use crate::model::{Case, Scoring};
+use crate::problem::Problem;
 
 pub struct Layout<'a> {
     pub sample: Option<Folder<'a>>,
-    /// One, which is `secret` itself, unless the problem has groups with points.
+    /// A folder for each group, or only `secret` itself if no group has points.
     pub secret: Vec<Folder<'a>>,
-    /// The points of a problem that gives some.
+    /// The sum of the points. Absent for a pass-fail problem.
     pub total: Option<f64>,
 }
 
@@ -116,10 +116,5 @@ impl<'a> Layout<'a> {
 
     pub fn of_group(&self, name: &str) -> Option<&Folder<'a>> {
         self.folders().find(|folder| folder.group == Some(name))
-    }
-
-    /// Whether the output validator's arguments differ from folder to folder.
-    pub fn has_own_flags(&self, validator: &OutputValidator) -> bool {
-        self.folders().map(|folder| validator.flags(folder, true)).collect::<HashSet<_>>().len() > 1
     }
 }

@@ -6,65 +6,39 @@
 mod checked_log;
 mod data;
 mod layout;
+mod package;
 mod programs;
 mod statement;
 mod submissions;
 
-use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 
-use serde_json::{Map, Value, json};
-use zip::write::{SimpleFileOptions, ZipWriter};
+use serde_json::{Map, json};
 
-use super::LoadedProblem;
 use crate::cache::Key;
-use crate::error::{Context, Error, Result};
-use crate::file::{files_below, past_mark};
+use crate::error::{Context, Result};
+use crate::file::files_below;
 use crate::model::{SolutionResult, Task};
+use crate::problem::Problem;
 use crate::units::{KIB, MIB, show_size};
 use layout::Layout;
+use package::{Content, keys};
+pub use package::{Package, Version};
 use programs::OutputValidator;
 pub use submissions::is_accepted;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Version {
-    Legacy,
-    Of2025,
-}
-
-/// A package that is ready to be written.
-pub struct Package<'a> {
-    problem: &'a LoadedProblem,
-    version: Version,
-    files: BTreeMap<String, Content>,
-    /// What is left out, though it changes no verdict that the problem's solutions get.
-    pub warnings: Vec<String>,
-}
-
-enum Content {
-    Bytes(Vec<u8>),
-    Script(String),
-    File(PathBuf),
-    /// Without a byte order mark, which other judges would take for part of it.
-    Answer(PathBuf),
-}
-
 /// Refuses a problem that the version cannot express. Its test data need not be made yet.
-pub fn require_expressible(problem: &LoadedProblem, version: Version) -> Result<()> {
+pub fn require_expressible(problem: &Problem, version: Version) -> Result<()> {
     Package::empty(problem, version).add_output_validator().map(drop)
 }
 
 impl<'a> Package<'a> {
-    fn empty(problem: &'a LoadedProblem, version: Version) -> Self {
-        Self { problem, version, files: BTreeMap::new(), warnings: Vec::new() }
-    }
-
     /// `results` are those of the solutions that are not declared accepted. The legacy version needs
     /// them, as it can declare a verdict only by a folder.
     pub fn plan(
-        problem: &'a LoadedProblem,
+        problem: &'a Problem,
         version: Version,
         results: &[SolutionResult],
     ) -> Result<Self> {
@@ -78,61 +52,6 @@ impl<'a> Package<'a> {
         let languages = package.add_statement()?;
         package.add_metadata(&layout, &validator, &languages);
         Ok(package)
-    }
-
-    pub fn file_count(&self) -> usize {
-        self.files.len()
-    }
-
-    pub fn write(&self, file: &File) -> io::Result<()> {
-        let mut zip = ZipWriter::new(BufWriter::new(file));
-        for (name, content) in &self.files {
-            let mode = if matches!(content, Content::Script(_)) { 0o755 } else { 0o644 };
-            let options = SimpleFileOptions::default().compression_level(Some(3));
-            zip.start_file(name, options.unix_permissions(mode))?;
-            match content {
-                Content::Bytes(bytes) => zip.write_all(bytes)?,
-                Content::Script(text) => zip.write_all(text.as_bytes())?,
-                Content::File(path) => _ = io::copy(&mut open(path)?, &mut zip)?,
-                Content::Answer(path) => {
-                    let answer = open(path)?;
-                    io::copy(&mut past_mark(&answer).map_err(io::Error::other)?, &mut zip)?;
-                }
-            }
-        }
-        zip.finish()?.flush()
-    }
-
-    fn is_legacy(&self) -> bool {
-        self.version == Version::Legacy
-    }
-
-    fn refusal(&self, what: impl std::fmt::Display) -> Error {
-        let version = if self.is_legacy() { "a legacy Kattis package" } else { "a Kattis package" };
-        let (id, what) = (&self.problem.id, self.problem.copies.shown(&what.to_string()));
-        Error::Problem(format!("{id} cannot be exported: {version} cannot express {what}"))
-    }
-
-    fn warn(&mut self, warning: impl std::fmt::Display) {
-        let warning = self.problem.copies.shown(&format!("{}: {warning}", self.problem.id));
-        if !self.warnings.contains(&warning) {
-            self.warnings.push(warning);
-        }
-    }
-
-    fn add(&mut self, name: impl Into<String>, text: impl Into<Vec<u8>>) {
-        self.files.insert(name.into(), Content::Bytes(text.into()));
-    }
-
-    fn add_script(&mut self, name: String, text: String) {
-        self.files.insert(name, Content::Script(text));
-    }
-
-    /// Writes nothing for no keys.
-    fn add_yaml(&mut self, name: impl Into<String>, keys: &Map<String, Value>) {
-        if !keys.is_empty() {
-            self.add(name, yaml(keys, 0));
-        }
     }
 
     /// Graders, and the files that a Kattis package adds to each submission.
@@ -193,7 +112,7 @@ impl<'a> Package<'a> {
             top.extend(keys([("name", json!(problem.title)), ("type", json!(kind))]));
             top.insert("validation".into(), json!(validation.join(" ")));
             // DOMjudge reads the flags only here, and Kattis puts a folder's after them.
-            if layout.total.is_none() && !layout.has_own_flags(validator) {
+            if layout.total.is_none() && !validator.has_own_flags(layout) {
                 let flags =
                     validator.flags(layout.folders().next().expect("there are cases"), true);
                 top.extend(
@@ -245,50 +164,16 @@ impl<'a> Package<'a> {
     }
 }
 
-fn open(path: &Path) -> io::Result<File> {
-    File::open(path).reading(path).map_err(io::Error::other)
-}
-
 fn language_code(name: &str) -> &str {
     if matches!(name, "python" | "pypy") { "python3" } else { name }
 }
 
 /// The same for each export of a problem, so that a judge can tell a new version from a new problem.
-fn uuid(problem: &LoadedProblem) -> String {
+fn uuid(problem: &Problem) -> String {
     let name = Path::new(&problem.id).file_stem().unwrap_or_default().to_string_lossy();
     let digits = Key::of(&(name, &problem.title)).to_string();
     let part = |start: usize, length: usize| &digits[start..start + length];
     format!("{}-{}-8{}-8{}-{}", part(0, 8), part(8, 4), part(12, 3), part(15, 3), part(18, 12))
-}
-
-fn keys<const COUNT: usize>(pairs: [(&str, Value); COUNT]) -> Map<String, Value> {
-    pairs.into_iter().map(|(key, value)| (key.to_owned(), value)).collect()
-}
-
-/// A key on each line. Texts and lists are written as JSON, which is YAML too.
-fn yaml(keys: &Map<String, Value>, indent: usize) -> String {
-    let line = |(key, value): (&String, &Value)| {
-        let is_plain =
-            key.len() > 3 && key.chars().all(|sign| sign.is_ascii_lowercase() || sign == '_');
-        let key = if is_plain { key.clone() } else { json!(key).to_string() };
-        match value {
-            Value::Object(inner) if !inner.is_empty() => {
-                format!("{:indent$}{key}:\n{}", "", yaml(inner, indent + 2))
-            }
-            value => format!("{:indent$}{key}: {value}\n", ""),
-        }
-    };
-    keys.iter().map(line).collect()
-}
-
-/// A name that the format allows, and that `is_taken` does not know yet.
-fn plain_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let plain = |sign: char| if sign.is_ascii_alphanumeric() || sign == '_' { sign } else { '-' };
-    let name: String = wanted.chars().take(200).map(plain).collect();
-    let name = Some(name.trim_matches(['-', '_'])).filter(|name| !name.is_empty()).unwrap_or("x");
-    let mut names =
-        [name.to_owned()].into_iter().chain((2..).map(|count| format!("{name}-{count}")));
-    names.find(|name| !is_taken(name)).expect("endless")
 }
 
 /// Whether `judge export` wrote this zip. Its problem.yaml then has a UUID of version 8, and no date,

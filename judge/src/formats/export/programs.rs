@@ -4,11 +4,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::layout::Folder;
-use super::{Package, plain_name};
+use super::layout::{Folder, Layout};
+use super::package::{Package, plain_name};
 use crate::checker::{external, kattis_default, text};
 use crate::error::Result;
-use crate::language::{Author, Source};
+use crate::language::Source;
 use crate::model::{Case, CheckerSpec, JuryProgram, Protocol, ScoreFile, Scoring, Task, Validator};
 
 /// What a testlib program must hold to give a part of a case's points.
@@ -62,12 +62,16 @@ impl OutputValidator {
                 "whole"
             };
             let worth = (is_legacy && self.gives_shares).then(|| folder.worth().to_string());
-            let mut options = folder.cases.iter().filter_map(|case| case.options.as_ref());
-            let or_more =
-                if options.any(|own| own.score_file == ScoreFile::Free) { "+" } else { "" };
+            let is_free = |case: &&Case| case.options.checking.score_file == ScoreFile::Free;
+            let or_more = if folder.cases.iter().any(is_free) { "+" } else { "" };
             [format!("{out_of}{or_more}"), parts.into(), worth.unwrap_or("none".into())]
         });
         of_adapter.into_iter().flatten().chain([&self.args, checker_args(case)].concat()).collect()
+    }
+
+    /// Whether its arguments differ from folder to folder.
+    pub fn has_own_flags(&self, layout: &Layout) -> bool {
+        layout.folders().map(|folder| self.flags(folder, true)).collect::<HashSet<_>>().len() > 1
     }
 
     /// What differs between the folder's cases, though one line of arguments must serve them all.
@@ -87,14 +91,13 @@ impl OutputValidator {
     }
 
     fn out_of_on(&self, case: &Case) -> Option<f64> {
-        let own =
-            case.options.as_ref().and_then(|own| own.max_points).filter(|_| self.gives_shares);
+        let own = case.options.checking.max_points.filter(|_| self.gives_shares);
         self.out_of.map(|usual| own.unwrap_or(usual))
     }
 }
 
 impl InputValidator<'_> {
-    /// Those of a run that every case of the folder gets, its own group's if it can.
+    /// The arguments of a run that every case of the folder gets: that of the folder's group, if any.
     pub fn args_in(&self, folder: &Folder) -> Vec<String> {
         let mut runs = folder.cases[0].runs_of(self.validator);
         for case in &folder.cases {
@@ -102,7 +105,7 @@ impl InputValidator<'_> {
             runs.retain(|(_, args)| own.iter().any(|(_, other)| other == args));
         }
         let chosen = runs.iter().find(|(group, _)| *group == folder.group).or(runs.first());
-        chosen.map_or(&self.validator.args, |(_, args)| args).clone()
+        chosen.map_or(&self.validator.args[..], |(_, args)| args).to_vec()
     }
 }
 
@@ -130,7 +133,6 @@ impl<'a> Package<'a> {
 
     fn require_plain_submissions(&self) -> Result<()> {
         let problem = self.problem;
-        let mut options = problem.cases.iter().flat_map(|case| &case.options);
         let is_kattis = |root: &Path| root.join(crate::formats::kattis::METADATA).exists();
         let mut graded = problem.submission_rules.graders.keys();
         if let Some(language) = graded.find(|language| !["c", "cpp"].contains(&&***language)) {
@@ -139,7 +141,7 @@ impl<'a> Package<'a> {
             Err(self.refusal("another one's scoring, once it is read; use that package itself"))
         } else if problem.task.passes() > 1 && self.is_legacy() {
             Err(self.refusal("several passes"))
-        } else if options.any(|own| !own.args.is_empty() || own.files_folder.is_some()) {
+        } else if problem.cases.iter().any(Case::gives_more_than_input) {
             Err(self
                 .refusal("a case that gives the submission arguments or files, once it is read"))
         } else {
@@ -191,7 +193,7 @@ impl<'a> Package<'a> {
         program: &JuryProgram,
         role: &str,
     ) -> Result<(Source, OutputValidator)> {
-        let mut source = self.source(&program.source)?;
+        let mut source = self.problem.setters_source(&program.source)?;
         let holds = |words: &[&str]| {
             let own = source.files.iter().filter(|(name, _)| !name.ends_with("testlib.h"));
             let mut texts = own.map(|(_, text)| text);
@@ -234,7 +236,7 @@ impl<'a> Package<'a> {
     pub(super) fn add_input_validators(&mut self) -> Result<Vec<InputValidator<'a>>> {
         let (mut added, mut names) = (Vec::new(), HashSet::new());
         for validator in &self.problem.setter.validators {
-            let mut source = self.source(&validator.source)?;
+            let mut source = self.problem.setters_source(&validator.source)?;
             let also_valid = validator.valid.iter().max().unwrap_or(&0).to_string();
             let filled = |adapter: &str| adapter.replace("@ALSO_VALID@", &also_valid);
             match &*source.language.name.clone() {
@@ -265,12 +267,6 @@ impl<'a> Package<'a> {
             self.warn("the format needs an input validator, so it gets one that accepts any input");
         }
         Ok(added)
-    }
-
-    pub(super) fn source(&self, path: &Path) -> Result<Source> {
-        let mut source = Source::read(path, &self.problem.languages, None, Author::Setter)?;
-        source.gather_from(&self.problem.include)?;
-        Ok(source)
     }
 
     pub(super) fn add_source(&mut self, folder: &str, source: &Source) {
@@ -304,7 +300,7 @@ fn program_of(spec: &CheckerSpec) -> Option<JuryProgram> {
 }
 
 fn checker_args(case: &Case) -> &[String] {
-    case.options.as_ref().map_or(&[], |own| &own.checker_args)
+    &case.options.checking.args
 }
 
 /// No other judge knows `.pypy`.

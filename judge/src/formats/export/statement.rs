@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::{Content, Package};
+use super::package::{Content, Package};
 use crate::error::{Context, Result};
 use crate::file::files_below;
 use crate::units::{show_size, show_time};

@@ -5,8 +5,8 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::layout::Layout;
+use super::package::{Package, keys, plain_name};
 use super::programs::with_usual_ending;
-use super::{Package, plain_name};
 use crate::error::Result;
 use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
 use crate::model::{Expectation, Scoring, Solution, SolutionResult, Verdicts};
@@ -35,7 +35,7 @@ impl Package<'_> {
                     continue;
                 }
             };
-            let source = self.source(&solution.source)?;
+            let source = self.problem.setters_source(&solution.source)?;
             // A Java file is named after its class, so it gets a folder.
             let is_lone = source.files.len() == 1 && !source.language.commands.named_by_class;
             let stem = solution.source.file_stem().unwrap_or_default().to_string_lossy();
@@ -153,7 +153,7 @@ fn verdicts(declared: &Verdicts, layout: &Layout) -> Map<String, Value> {
         });
         codes.copied().collect()
     };
-    let mut rule = super::keys([("permitted", json!(codes(&declared.permitted)))]);
+    let mut rule = keys([("permitted", json!(codes(&declared.permitted)))]);
     let required = codes(&declared.required);
     if !required.is_empty() && !required.contains("AC") {
         rule.insert("required".into(), json!(required));

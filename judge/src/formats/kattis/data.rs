@@ -1,19 +1,28 @@
 //! The tree of test data below data/, with the settings that each folder and case inherits.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use serde_saphyr::Spanned;
 
-use super::flags::Flags;
-use super::yaml::{self, Key, Loose, fault};
-use super::{Package, Version};
-use crate::error::{Context, Result, refuse};
-use crate::formats::archive::MAX_ENTRIES;
-use crate::model::Case;
+use super::metadata::Version;
+use super::package::Package;
+use super::settings::{Flags, Settings};
+use super::yaml::{self, fault};
+use crate::archive::MAX_ENTRIES;
+use crate::error::{Context, Error, Result, refuse};
+use crate::model::{Case, CaseKind};
 
+/// The folders of data/ on which a submission is judged.
+pub const JUDGED: [&str; 2] = ["sample", "secret"];
+/// Those that test the validators. The drafts had the plurals.
+pub const OF_VALIDATORS: [&str; 6] = [
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_output",
+    "invalid_outputs",
+    "valid_output",
+    "valid_outputs",
+];
 const SETTINGS_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 /// A report holds the tree of groups, and JSON readers take only so much nesting.
 const MAX_DEPTH: usize = 24;
@@ -23,7 +32,7 @@ pub struct Folder {
     pub name: String,
     /// Its settings file, if it has one.
     pub file: Option<PathBuf>,
-    /// Only what that file says.
+    /// What that file says, without what the folder inherits.
     pub settings: Settings,
     pub cases: Vec<Case>,
     pub folders: Vec<Folder>,
@@ -33,37 +42,6 @@ pub struct Folder {
 pub enum Item {
     Case(usize),
     Folder(usize),
-}
-
-/// The keys of test_group.yaml, of a case's own file, and of the legacy testdata.yaml.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    #[serde(alias = "input_validator_flags")]
-    pub input_validator_args: Key<Loose>,
-    #[serde(alias = "output_validator_flags")]
-    pub output_validator_args: Key<Loose>,
-    pub max_score: Key<Loose>,
-    pub score_aggregation: Key<Loose>,
-    pub require_pass: Key<Loose>,
-    /// The drafts of 2025-09 held the three keys above in this one.
-    pub scoring: Key<Loose>,
-    pub on_reject: Key<String>,
-    pub grader_flags: Key<Loose>,
-    pub accept_score: Key<Loose>,
-    pub reject_score: Key<Loose>,
-    pub range: Key<Loose>,
-    pub grading: Key<String>,
-    pub args: Key<Loose>,
-    static_validation_score: Key<Loose>,
-    static_validator_args: Key<Loose>,
-    /// The drafts held the two keys above in this one.
-    static_validation: Key<Loose>,
-    input_visualizer_args: IgnoredAny,
-    output_visualizer_args: IgnoredAny,
-    full_feedback: IgnoredAny,
-    hint: IgnoredAny,
-    description: IgnoredAny,
 }
 
 impl Folder {
@@ -118,23 +96,19 @@ impl Folder {
         let name = format!("{}/static_validation", self.name);
         let mut case = Case::new(name, file.clone(), Some(file.clone()));
         let options = case.options_mut();
-        options.checker_args = args.or_else(|| draft?.get("args")?.words()).unwrap_or_default();
-        (options.reviews_source, options.ignores_score) = (true, true);
-        Ok(Some(case))
+        options.checking.args = args.or_else(|| draft?.get("args")?.words()).unwrap_or_default();
+        (options.kind, options.checking.ignores_score) = (CaseKind::SourceReview, true);
+        Ok(Some(Case { validator_runs: Some(Vec::new()), ..case }))
     }
 
     /// An error at a key of its settings.
-    pub fn fault<T>(
-        &self,
-        key: &Spanned<T>,
-        message: impl std::fmt::Display,
-    ) -> crate::error::Error {
+    pub fn fault<T>(&self, key: &Spanned<T>, message: impl std::fmt::Display) -> Error {
         fault(self.file.as_deref().expect("the key was read from it"), key, message)
     }
 }
 
 struct Walk<'a> {
-    package: &'a Package,
+    package: &'a mut Package,
     wanted: &'a [&'a str],
     /// The real paths of the folders being read, as links may lead in a circle.
     open: Vec<PathBuf>,
@@ -142,10 +116,10 @@ struct Walk<'a> {
 }
 
 /// All of data/ whose top folders are named in `wanted`.
-pub fn read(package: &Package, flags: &Flags, wanted: &[&str]) -> Result<Folder> {
-    let data = package.root.join("data");
+pub fn read(package: &mut Package, flags: &Flags, wanted: &[&str]) -> Result<Folder> {
+    let data = package.reader.root.join("data");
     if !data.is_dir() {
-        refuse!("{} has no test data; add data/secret/1.in with its 1.ans", package.id);
+        refuse!("{} has no test data; add data/secret/1.in with its 1.ans", package.id());
     }
     let mut walk = Walk { package, wanted, open: Vec::new(), entries: 0 };
     walk.folder(&data, String::new(), flags.clone())
@@ -153,13 +127,12 @@ pub fn read(package: &Package, flags: &Flags, wanted: &[&str]) -> Result<Folder>
 
 impl Walk<'_> {
     fn folder(&mut self, path: &Path, name: String, mut flags: Flags) -> Result<Folder> {
-        let (package, real) = (self.package, path.canonicalize().reading(path)?);
-        let entries = package.entries(path)?;
+        let (real, entries) = (path.canonicalize().reading(path)?, self.package.entries(path)?);
         self.entries += entries.len();
         if self.open.contains(&real) {
             refuse!("{} is a link to a folder that holds it; remove the link", path.display());
         } else if self.entries > 10 * MAX_ENTRIES {
-            refuse!("{} has over {} files of test data", package.id, 10 * MAX_ENTRIES);
+            refuse!("{} has over {} files of test data", self.package.id(), 10 * MAX_ENTRIES);
         } else if self.open.len() > MAX_DEPTH {
             refuse!("{} lies more than {MAX_DEPTH} folders below data/", path.display());
         }
@@ -174,10 +147,9 @@ impl Walk<'_> {
             let is_judged = !folder.name.is_empty() || self.wanted.contains(&&*own);
             let is_input = own.ends_with(".in") && !entry.is_dir();
             if !is_judged {
-                if is_input || (entry.is_dir() && !super::is_data_folder(&own)) {
-                    package.note_for_setter(format!(
-                        "data/{name} is not run: the format gives it no meaning"
-                    ));
+                let is_known = JUDGED.iter().chain(&OF_VALIDATORS).any(|known| *known == own);
+                if is_input || (entry.is_dir() && !is_known) {
+                    self.package.reader.note_skipped(entry, "the format gives it no meaning");
                 }
             } else if is_input {
                 let name = name.strip_suffix(".in").unwrap_or(&name);
@@ -185,7 +157,9 @@ impl Walk<'_> {
             } else if entry.is_dir() && !own.ends_with(".files") {
                 folder.folders.push(self.folder(entry, name, flags.clone())?);
             } else if own.ends_with(".ans") && !entry.with_extension("in").exists() {
-                package.note(format!("data/{name} has no .in beside it, so it is no case"));
+                self.package
+                    .reader
+                    .note(format!("data/{name} has no .in beside it, so it is no case"));
             }
         }
         folder.cases.extend(folder.review()?);
@@ -213,7 +187,7 @@ impl Walk<'_> {
     fn settings(&self, file: &Path, flags: &mut Flags) -> Result<Settings> {
         let text = self.package.with_constants(yaml::text(file)?.as_bytes())?;
         let settings: Settings = yaml::parse(file, &String::from_utf8_lossy(&text))?;
-        flags.change(self.package, file, &settings)?;
+        flags.change(file, &settings)?;
         Ok(settings)
     }
 
@@ -225,11 +199,8 @@ impl Walk<'_> {
                 self.settings(&file, &mut flags)?;
             }
         }
-        Ok(Case {
-            has_answer: answer.exists(),
-            is_sample: name.starts_with("sample/"),
-            options: Some(Arc::new(flags.finish())),
-            ..Case::new(name.to_owned(), input.to_owned(), Some(answer))
-        })
+        let (has_answer, is_sample) = (answer.exists(), name.starts_with("sample/"));
+        let case = Case::new(name.to_owned(), input.to_owned(), Some(answer));
+        Ok(flags.applied_to(Case { has_answer, is_sample, ..case }))
     }
 }

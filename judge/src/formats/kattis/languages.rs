@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::Version;
-use crate::cache::Cache;
-use crate::language::{Language, Languages, Source, Toolchain};
+use super::metadata::Version;
+use crate::formats::reader::change_language;
+use crate::language::{Language, Languages, Source};
 
 /// Nothing in a working folder can be executed, and the sandbox forbids `chmod`. So the script is
 /// given to its interpreter, and its `chmod` does nothing: all that it leaves becomes executable.
@@ -37,14 +37,9 @@ pub fn languages_of(code: &str) -> Vec<&str> {
     }
 }
 
-pub fn change(languages: &mut Languages, name: &str, row: Value) {
-    let row = serde_json::from_value(row).expect("the row is well formed");
-    languages.change(name, &row).expect("the row is whole");
-}
-
 /// Gives C++ the standard of 2023 and `.py` to PyPy, but leaves alone what the user's
 /// problems.toml has changed. Returns whether `.py` stays with CPython for want of PyPy.
-pub fn adopt_table(languages: &mut Languages, cache: &Cache) -> bool {
+pub fn adopt_table(languages: &mut Languages) -> bool {
     let (built_in, given) = (Languages::built_in(), languages.clone());
     let row = |table: &Languages, ending: &str| {
         let own = table.of_file(&PathBuf::from(format!("a.{ending}")))?;
@@ -55,20 +50,24 @@ pub fn adopt_table(languages: &mut Languages, cache: &Cache) -> bool {
     if let Some(words) = compile(&given).filter(|own| Some(own) == compile(&built_in).as_ref()) {
         // Compilers from before 2023 know it only by this name.
         let newer = |word: &String| word.replace("-std=gnu++20", "-std=gnu++2b");
-        change(languages, "cpp", json!({ "compile": words.iter().map(newer).collect::<Vec<_>>() }));
+        change_language(
+            languages,
+            "cpp",
+            json!({ "compile": words.iter().map(newer).collect::<Vec<_>>() }),
+        );
     }
     if row(&given, "py") != row(&built_in, "py") {
         return false;
     }
-    let has_pypy = given.named("pypy").is_ok_and(|pypy| Toolchain::find(pypy, cache).is_ok());
+    let has_pypy = given.named("pypy").is_ok_and(|pypy| pypy.require_on_path().is_ok());
     if has_pypy {
-        change(languages, "pypy", json!({ "extensions": ["py", "py3", "pypy"] }));
+        change_language(languages, "pypy", json!({ "extensions": ["py", "py3", "pypy"] }));
     }
     !has_pypy
 }
 
-/// By its first line. In the legacy format, a `.py` with no such line was once Python 2 as well, so
-/// there a `print` statement tells, which no Python 3 can compile.
+/// A `#!` line tells. In the legacy format, a `.py` with no such line may be Python 2 too; there the
+/// sign is a `print` statement, which Python 3 cannot compile.
 pub fn is_python_2(source: &Source, version: Version) -> bool {
     let text = String::from_utf8_lossy(source.text());
     let is_print_statement = |line: &str| {
@@ -91,7 +90,7 @@ pub fn is_python_2(source: &Source, version: Version) -> bool {
 /// A language for one program, which is in no table.
 fn unlisted(name: &str, row: Value) -> Arc<Language> {
     let mut table = Languages::built_in();
-    change(&mut table, name, row);
+    change_language(&mut table, name, row);
     table.named(name).expect("just added").clone()
 }
 

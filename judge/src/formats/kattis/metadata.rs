@@ -9,11 +9,22 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_saphyr::Spanned;
 
+use super::domjudge;
 use super::yaml::{self, Key, Loose, fault};
-use super::{METADATA, Version, domjudge};
 use crate::error::{Result, suggest};
 use crate::language::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT};
+use crate::model::MarginRule;
 use crate::units::{KIB, MIB};
+
+pub const METADATA: &str = "problem.yaml";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Version {
+    Legacy,
+    /// 2023-07, which became 2025-09.
+    Draft,
+    Of2025,
+}
 
 /// What a package's problem.yaml says of judging.
 pub struct Metadata {
@@ -25,24 +36,23 @@ pub struct Metadata {
     pub is_submit_answer: bool,
     /// The most runs of a submission on one case.
     pub passes: u32,
-    /// What a legacy package says of having a validator of its own.
+    /// A legacy package declares that it has an output validator of its own.
     pub is_custom: bool,
     pub validator_scores: bool,
     pub validator_flags: Key<Loose>,
     pub minimizes: bool,
     pub time_limit: Option<Duration>,
     pub time_resolution: Duration,
-    pub accepted_margin: f64,
-    pub too_slow_margin: f64,
+    pub margin_rule: MarginRule,
     pub memory_limit: u64,
     pub output_limit: u64,
     pub validation_time: Option<Duration>,
     pub code_limit: Option<u64>,
-    /// The format's codes for them.
+    /// The format's codes for the languages that submissions may be in.
     pub languages: Option<Vec<String>>,
-    /// By what stands between the braces.
+    /// From the name in `{{name}}` to its value.
     pub constants: HashMap<String, String>,
-    /// The guarantees that ask for more than the judge gives.
+    /// A note for each limit on compilers or validators that is higher than the judge's own.
     pub unmet: Vec<String>,
 }
 
@@ -127,7 +137,10 @@ impl Metadata {
             Ok(within(key, 1.0, 1048576.0, name)?.map(|count| (count * unit as f64) as u64))
         };
         let margins = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
-        let margin = |key| within(key, 1.0, 1000.0, "");
+        let margin = |key, usual| within(key, 1.0, 1000.0, "").map(|given| given.unwrap_or(usual));
+        let accepted = margin(multipliers.ac_to_time_limit.or(limits.time_multiplier), margins.0)?;
+        let too_slow =
+            margin(multipliers.time_limit_to_tle.or(limits.time_safety_margin), margins.1)?;
         let objective = written.grading.and_then(|grading| grading.objective);
         if let Some(odd) = objective.as_ref().filter(|aim| !["min", "max"].contains(&&*aim.value)) {
             return Err(fault(path, odd, "`objective` is `min` or `max`"));
@@ -152,10 +165,7 @@ impl Metadata {
             time_limit: time_limit?
                 .map_or_else(|| domjudge::time_limit(root), |given| Ok(Some(given)))?,
             time_resolution: time(limits.time_resolution)?.unwrap_or(Duration::from_secs(1)),
-            accepted_margin: margin(multipliers.ac_to_time_limit.or(limits.time_multiplier))?
-                .unwrap_or(margins.0),
-            too_slow_margin: margin(multipliers.time_limit_to_tle.or(limits.time_safety_margin))?
-                .unwrap_or(margins.1),
+            margin_rule: MarginRule { accepted, too_slow },
             memory_limit: size(limits.memory, MIB, ", in MiB")?.unwrap_or(2048 * MIB),
             output_limit: size(limits.output, MIB, ", in MiB")?.unwrap_or(8 * MIB),
             code_limit: size(limits.code, KIB, ", in KiB")?,
@@ -223,11 +233,8 @@ impl Written {
             let answers = "submit-answer";
             for [one, other] in [[one, other], [answers, "interactive"], [answers, "multi-pass"]] {
                 if words.contains(&one.into()) && words.contains(&other.into()) {
-                    return Err(fault(
-                        path,
-                        key,
-                        format!("keep only one of `{one}` and `{other}`"),
-                    ));
+                    let cure = format!("keep only one of `{one}` and `{other}`");
+                    return Err(fault(path, key, cure));
                 }
             }
             kinds.extend(words);

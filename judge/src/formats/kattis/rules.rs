@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, Visitor};
 
-use super::Version;
+use super::metadata::Version;
 use super::yaml::{self, Loose};
 use crate::error::{Result, suggest};
 use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};

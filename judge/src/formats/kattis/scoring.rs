@@ -1,12 +1,12 @@
-//! The tree of groups of a scoring problem, by the rules of 2025-09 and its drafts. `grader` has the
-//! legacy rules.
+//! The tree of groups of a scoring problem, by the rules of 2025-09 and its drafts. `legacy_scoring`
+//! has the older rules.
 
 use std::collections::HashSet;
 
 use serde_saphyr::Spanned;
 
-use super::Version;
 use super::data::{Folder, Item};
+use super::metadata::Version;
 use super::yaml::{Key, Loose};
 use crate::error::{Result, refuse, suggest};
 use crate::model::{
@@ -33,7 +33,7 @@ struct Builder {
     earlier: HashSet<String>,
 }
 
-/// Each case learns how its validator's score is read.
+/// Also sets, on each case, how its validator's score is read.
 pub fn tree(data: &mut Folder, version: Version) -> Result<GroupNode> {
     let is_early = |folder: &&Folder| {
         folder.settings.scoring.is_some()
@@ -135,10 +135,10 @@ impl Builder {
 
     fn leaf(&mut self, case: &mut Case, most: f64, scoring: Scoring) -> CaseLeaf {
         let (name, bound) = (case.name.clone(), most.is_finite().then_some(most));
-        let options = case.options_mut();
-        options.ignores_score = name.starts_with("sample/");
-        options.max_points = bound;
-        options.score_file = match (scoring, bound) {
+        let checking = &mut case.options_mut().checking;
+        checking.ignores_score = name.starts_with("sample/");
+        checking.max_points = bound;
+        checking.score_file = match (scoring, bound) {
             (Scoring::All, _) => ScoreFile::Forbidden,
             (_, None) => ScoreFile::Unbounded,
             _ if self.is_early_draft => ScoreFile::Share,

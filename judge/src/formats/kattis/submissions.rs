@@ -3,14 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use super::domjudge;
+use super::metadata::Version;
+use super::package::Package;
 use super::programs::Stated;
 use super::rules::{self, Pattern, Rule};
-use super::{Errand, Package, Version, domjudge};
 use crate::error::{Result, refuse};
-use crate::formats::LoadedProblem;
-use crate::language::Source;
+use crate::formats::reader::PackageReader;
 use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
-use crate::model::{Demand, Expectation, Pace, Problem, ScoreTree, Solution, Verdicts};
+use crate::model::{Demand, Expectation, Pace, Purpose, ScoreTree, Solution, Verdicts};
+use crate::problem::Problem;
 
 type Found = (PathBuf, Option<BTreeSet<Verdict>>);
 
@@ -22,13 +24,14 @@ struct Example<'a> {
 }
 
 /// Sets the problem's solutions, its reference and its timing.
-pub fn add(package: &Package, problem: &mut LoadedProblem) -> Result<()> {
-    let (folder, metadata) = (package.root.join("submissions"), &package.metadata);
-    let rules = rules::read(&folder.join("submissions.yaml"), metadata.version)?;
+pub fn add(package: &mut Package) -> Result<()> {
+    let (folder, is_check) =
+        (package.reader.root.join("submissions"), package.reader.purpose == Purpose::Check);
+    let rules = rules::read(&folder.join("submissions.yaml"), package.metadata.version)?;
     let mut examples = Vec::new();
     for kind in package.entries(&folder)? {
-        if kind.is_file() && package.languages.borrow().of_file(&kind).is_some() {
-            package.note_skipped(&kind, "it is in no folder, such as accepted/");
+        if kind.is_file() && package.reader.problem.languages.of_file(&kind).is_some() {
+            package.reader.note_skipped(&kind, "it is in no folder, such as accepted/");
         }
         for path in package.programs_in(&kind)? {
             let name = path.strip_prefix(&folder).unwrap_or(&path).to_string_lossy().into_owned();
@@ -40,32 +43,31 @@ pub fn add(package: &Package, problem: &mut LoadedProblem) -> Result<()> {
     examples.sort_by_key(|example| {
         (!example.is_accepted(), !example.rules.iter().any(|(_, rule)| rule.is_model))
     });
-    if package.errand == Errand::Check && !examples.first().is_some_and(Example::is_accepted) {
-        refuse!("{} has no accepted submission; add one to submissions/accepted/", package.id);
+    if is_check && !examples.first().is_some_and(Example::is_accepted) {
+        refuse!("{} has no accepted submission; add one to submissions/accepted/", package.id());
     }
     for pattern in rules.keys().filter(|pattern| pattern.text.contains(['/', '.', '*'])) {
         if !examples.iter().any(|example| pattern.holds(&example.name)) {
-            package.note_for_setter(format!(
-                "`{}` in submissions.yaml matches no submission",
-                pattern.text
-            ));
+            let note = format!("`{}` in submissions.yaml matches no submission", pattern.text);
+            package.reader.note_for_setter(note);
         }
     }
     for example in &examples {
-        let (source, tagged) = match example.source(package, problem)? {
+        let (source, tagged) = match example.source(package)? {
             Ok(found) => found,
             Err(why) => {
-                package.note_skipped(&example.path, &why);
+                package.reader.note_skipped(&example.path, &why);
                 continue;
             }
         };
-        let mut expectation = example.expectation(package, problem)?;
+        let mut expectation = example.expectation(&mut package.reader);
         if let Some(verdicts) = tagged {
-            example.expect_tagged(package, &mut expectation, verdicts);
+            example.expect_tagged(&mut package.reader, &mut expectation, verdicts);
         }
         if example.name.starts_with("partially_accepted/") {
-            expect_part(package, problem, &mut expectation)?;
+            expect_part(package, &mut expectation)?;
         }
+        let problem = &mut package.reader.problem;
         if example.is_accepted() {
             problem.setter.reference.get_or_insert_with(|| source.clone());
         }
@@ -76,39 +78,37 @@ pub fn add(package: &Package, problem: &mut LoadedProblem) -> Result<()> {
         });
         problem.setter.solutions.push(Solution { label, source, expectation });
     }
+    let PackageReader { problem, pending, notes, .. } = &mut package.reader;
     let is_fast = |solution: &Solution| {
         let pace = solution.expectation.pace.as_ref();
         pace.is_some_and(|pace| pace.fast.as_ref().is_none_or(|cases| !cases.is_empty()))
     };
     let can_derive =
         problem.setter.reference.is_some() && problem.setter.solutions.iter().any(is_fast);
-    if problem.time_limit_step.is_some() && !can_derive {
+    if pending.time_limit_step.is_some() && !can_derive {
         problem.setter.solutions.clear();
     }
     // Under `run`, `--time-limit` may yet give a limit, and then no example is needed.
-    if package.errand == Errand::Check && problem.setter.solutions.is_empty() {
-        let why = match problem.time_limit_step {
+    if is_check && problem.setter.solutions.is_empty() {
+        let why = match pending.time_limit_step {
             Some(_) => {
                 "it gives no time limit, and has no accepted submission that can be run here to derive one from; write the seconds in a file .timelimit"
             }
             None => "none can be run here",
         };
-        let notes = package.notes.borrow();
         let skipped = notes.iter().filter(|note| note.starts_with("submissions/")).take(10);
         let skipped: String = skipped.map(|note| format!("\n  {note}")).collect();
-        refuse!("no submission of {} can be checked: {why}{skipped}", package.id);
+        refuse!("no submission of {} can be checked: {why}{skipped}", problem.id);
     }
     Ok(())
 }
 
-fn expect_part(package: &Package, problem: &Problem, expectation: &mut Expectation) -> Result<()> {
-    if !package.metadata.is_scoring && package.errand == Errand::Check {
-        refuse!(
-            "{}: submissions/partially_accepted needs `type: scoring` in problem.yaml",
-            package.id
-        );
+fn expect_part(package: &Package, expectation: &mut Expectation) -> Result<()> {
+    if !package.metadata.is_scoring && package.reader.purpose == Purpose::Check {
+        let id = package.id();
+        refuse!("{id}: submissions/partially_accepted needs `type: scoring` in problem.yaml");
     }
-    let Some(tree) = &problem.score_tree else { return Ok(()) };
+    let Some(tree) = &package.reader.problem.score_tree else { return Ok(()) };
     expectation.is_partial = true;
     // Only the legacy grader can reject a submission, so elsewhere it must earn something.
     if package.metadata.version != Version::Legacy && tree.best().is_some() {
@@ -123,7 +123,7 @@ impl Example<'_> {
     }
 
     /// What to compile and the verdicts that its own text declares, or why it is not run.
-    fn source(&self, package: &Package, problem: &LoadedProblem) -> Result<Result<Found, String>> {
+    fn source(&self, package: &mut Package) -> Result<Result<Found, String>> {
         let rules = || self.rules.iter().rev().map(|(_, rule)| rule);
         let undeclared =
             || Err("neither its folder nor submissions.yaml declares anything of it".into());
@@ -138,42 +138,43 @@ impl Example<'_> {
             language: rules().find_map(|rule| rule.language.as_deref()),
             entry_point: rules().find_map(|rule| rule.entrypoint.as_deref()),
         };
-        let source: Source = match package.runnable(&self.path, stated)? {
+        let source = match package.runnable(&self.path, stated)? {
             Ok(source) => source,
             Err(why) => return Ok(Err(why)),
         };
-        let tagged = match package.errand {
-            Errand::Check => domjudge::expected_results(&source)?,
-            Errand::Run => None,
+        let tagged = match package.reader.purpose {
+            Purpose::Check => domjudge::expected_results(&source)?,
+            Purpose::Run => None,
         };
         if self.rules.is_empty() && tagged.is_none() {
             return Ok(undeclared());
         }
-        let admitted = problem.admit(&source).map_err(|why| why.to_string()).flatten().map(drop);
+        let admitted = package
+            .reader
+            .problem
+            .admit(&source)
+            .map_err(|why| why.to_string())
+            .flatten()
+            .map(drop);
         Ok(admitted.map(|()| (source.path, tagged)))
     }
 
     /// As in DOMjudge, a folder that is named for one verdict overrules the tag.
     fn expect_tagged(
         &self,
-        package: &Package,
+        reader: &mut PackageReader,
         expectation: &mut Expectation,
         tagged: BTreeSet<Verdict>,
     ) {
         let folders = ["accepted/", "wrong_answer/", "time_limit_exceeded/", "run_time_error/"];
         if folders.iter().any(|folder| self.name.starts_with(folder)) {
             let (name, tag) = (&self.name, domjudge::TAG);
-            return package.note(format!(
+            return reader.note(format!(
                 "`{tag}` in submissions/{name} is ignored, for its folder's verdict"
             ));
         }
         let verdicts = Some(Verdicts::declared(&Vec::from_iter(tagged)));
-        expectation.demands.push(Demand {
-            scope: String::new(),
-            cases: None,
-            verdicts,
-            message: None,
-        });
+        expectation.demands.push(Demand { verdicts, ..Demand::default() });
     }
 
     /// Each rule with the glob of the cases that it is about, if it is not about all.
@@ -205,21 +206,21 @@ impl Example<'_> {
         Some(names.filter(is_timed).cloned().collect())
     }
 
-    fn expectation(&self, package: &Package, problem: &Problem) -> Result<Expectation> {
+    fn expectation(&self, reader: &mut PackageReader) -> Expectation {
         let mut expectation = Expectation::default();
         for (glob, rule) in self.all_rules() {
-            let names = problem.cases.iter().map(|case| &case.name);
+            let names = reader.problem.cases.iter().map(|case| &case.name);
             let cases: Option<BTreeSet<String>> =
                 glob.map(|glob| names.filter(|name| glob.holds(name)).cloned().collect());
-            let scope = glob.map_or("", |glob| &glob.text);
+            let scope = glob.map(|glob| glob.text.clone()).unwrap_or_default();
             if cases.as_ref().is_some_and(BTreeSet::is_empty) {
-                package.note_for_setter(format!("`{scope}` in submissions.yaml matches no case"));
+                reader.note_for_setter(format!("`{scope}` in submissions.yaml matches no case"));
                 continue;
             }
             if let Some(range) = rule.score {
-                expect_score(package, problem, &mut expectation, glob, range);
+                expect_score(reader, &mut expectation, glob, range);
             }
-            let (verdicts, message) = (verdicts(rule, problem), rule.message.clone());
+            let (verdicts, message) = (verdicts(rule, &reader.problem), rule.message.clone());
             if glob.is_none() && expectation.verdicts.is_none() {
                 expectation.verdicts = verdicts.clone();
                 if message.is_none() {
@@ -227,15 +228,10 @@ impl Example<'_> {
                 }
             }
             if verdicts.is_some() || message.is_some() {
-                expectation.demands.push(Demand {
-                    scope: scope.to_owned(),
-                    cases,
-                    verdicts,
-                    message,
-                });
+                expectation.demands.push(Demand { scope, cases, verdicts, message });
             }
         }
-        Ok(expectation)
+        expectation
     }
 }
 
@@ -263,23 +259,22 @@ fn verdicts(rule: &Rule, problem: &Problem) -> Option<Verdicts> {
 
 /// With no glob, the score is the whole submission's.
 fn expect_score(
-    package: &Package,
-    problem: &Problem,
+    reader: &mut PackageReader,
     expectation: &mut Expectation,
     glob: Option<&Pattern>,
     (low, high): (f64, f64),
 ) {
-    let groups = problem.score_tree.iter().flat_map(|tree| tree.root.groups()).enumerate();
-    let mut named = groups
-        .filter(|(place, group)| glob.map_or(*place == 0, |glob| glob.names(&group.name)))
-        .peekable();
-    if named.peek().is_none() {
-        package.note_for_setter(
-            "a `score` in submissions.yaml is not checked, as no group with points has it".into(),
+    let groups = reader.problem.score_tree.iter().flat_map(|tree| tree.root.groups()).enumerate();
+    let named =
+        groups.filter(|(place, group)| glob.map_or(*place == 0, |glob| glob.names(&group.name)));
+    let names: Vec<String> = named.map(|(_, group)| group.name.clone()).collect();
+    if names.is_empty() {
+        reader.note_for_setter(
+            "a `score` in submissions.yaml is not checked, as no group with points has it",
         );
     }
-    for (_, group) in named {
-        let range = expectation.points.entry(group.name.clone()).or_insert((low, high));
+    for name in names {
+        let range = expectation.points.entry(name).or_insert((low, high));
         *range = (low.max(range.0), high.min(range.1));
     }
 }

@@ -6,11 +6,12 @@ use std::path::{Component, Path};
 use super::resolve::Resolver;
 use crate::error::{Result, suggest};
 use crate::formats::Selection;
-use crate::model::{Case, Expectation, Group, Problem, Solution, Verdict, Verdicts};
+use crate::model::{Case, Expectation, Group, Solution, ValidatorRun, Verdict, Verdicts};
+use crate::problem::Problem;
 use crate::spelling::{OneOrMany, Terse};
 
 impl Resolver<'_> {
-    /// Where the cases are that these folders or globs name. Each must name some.
+    /// The indexes of the cases that these folders or globs name. Each must name at least one.
     fn places_of(
         &self,
         problem: &Problem,
@@ -68,8 +69,9 @@ impl Resolver<'_> {
                 "this problem has no `validator` to take these arguments",
             )?;
             for place in places.into_iter().filter(|_| has_validator_args) {
-                let by_group = &mut problem.cases[place].options_mut().validator_args_by_group;
-                by_group.insert(name.clone(), table.validator_args.clone().unwrap_or_default().0);
+                let args = table.validator_args.clone().unwrap_or_default().0;
+                let run = ValidatorRun { validator: None, group: Some(name.clone()), args };
+                problem.cases[place].validator_runs.get_or_insert_default().push(run);
             }
             self.require(!cases.is_empty(), &at("cases"), "a group needs cases")?;
             let depends_on =
@@ -79,16 +81,11 @@ impl Resolver<'_> {
             {
                 return Err(self.fault(&at("depends_on"), format!("no group above this one is named `{unknown}`; a group comes after those it depends on")));
             }
-            groups.push(Group {
-                name: name.clone(),
-                points: table.points,
-                scoring: table.scoring.unwrap_or_default(),
-                depends_on,
-                cases,
-            });
+            let (points, scoring) = (table.points, table.scoring.unwrap_or_default());
+            groups.push(Group { name: name.clone(), points, scoring, depends_on, cases });
         }
         let grouped: HashSet<&String> = groups.iter().flat_map(|group| &group.cases).collect();
-        // A sample is meant to earn none.
+        // A sample is meant to earn no points.
         let is_loose = |case: &&Case| !case.is_sample && !grouped.contains(&case.name);
         if let Some(loose) = problem.cases.iter().find(is_loose).filter(|_| !groups.is_empty()) {
             problem.warnings.push(format!(
@@ -145,12 +142,7 @@ impl Resolver<'_> {
                 "declare a `verdict`, a `score` or `groups`",
             )?;
             let source = self.setters_file(path, &keys)?;
-            if problem
-                .setter
-                .reference
-                .as_deref()
-                .is_some_and(|reference| same_path(reference, &source))
-            {
+            if problem.setter.reference.as_ref().is_some_and(|own| same_path(own, &source)) {
                 self.require(
                     expectation == Expectation::accepted(),
                     &keys,

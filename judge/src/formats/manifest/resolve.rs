@@ -7,8 +7,9 @@ use std::sync::Arc;
 use super::schema::{CheckerTable, ProblemTable};
 use super::{Manifest, series};
 use crate::error::{Error, Result, refuse, suggest};
-use crate::formats::{LoadedProblem, folder};
-use crate::model::{Case, CheckerSpec, Problem, Recipe, Validator};
+use crate::formats::{Draft, folder};
+use crate::model::{Case, CheckerSpec, GeneratorCall, Recipe, Validator};
+use crate::problem::Problem;
 use crate::spelling::{OneOrMany, Size, Terse};
 
 pub(super) struct Resolver<'a> {
@@ -21,7 +22,7 @@ pub(super) struct Resolver<'a> {
 }
 
 impl Manifest {
-    pub fn problem(&self, id: &str, for_setter: bool) -> Result<LoadedProblem> {
+    pub fn problem(&self, id: &str, for_setter: bool) -> Result<Draft> {
         let Some(table) = self.set.problems.get(id) else {
             refuse!(
                 "there is no problem `{id}` in {}; {}",
@@ -29,9 +30,8 @@ impl Manifest {
                 suggest(id, self.ids())
             );
         };
-        Resolver { manifest: self, id, table, for_setter }
-            .problem()
-            .map_err(|error| error.blaming(Error::Problem))
+        let problem = Resolver { manifest: self, id, table, for_setter }.problem();
+        problem.map(Draft::from).map_err(|error| error.blaming(Error::Problem))
     }
 }
 
@@ -63,7 +63,7 @@ impl Resolver<'_> {
         if self.for_setter { self.existing(path, keys) } else { Ok(self.manifest.resolve(path)) }
     }
 
-    fn problem(&self) -> Result<LoadedProblem> {
+    fn problem(&self) -> Result<Problem> {
         let table = self.table;
         let languages = self.manifest.changed(
             self.manifest.languages()?,
@@ -73,23 +73,18 @@ impl Resolver<'_> {
         let folder = self
             .manifest
             .resolve(&table.cases.clone().unwrap_or_else(|| format!("testdata/{}", self.id)));
-        let mut problem = LoadedProblem::new(Problem::new(self.id, folder, Vec::new()), languages);
+        let mut problem = Problem::new(self.id, folder, languages);
         problem.title = table.title.as_deref().unwrap_or(self.id).to_owned();
         self.set_limits(&mut problem)?;
         self.set_task(&mut problem)?;
-        problem.setter.generator = table
-            .generator
-            .as_ref()
-            .map(|path| self.setters_file(path, &["generator"]))
-            .transpose()?;
+        let setters_file = |path: &Option<String>, key| {
+            path.as_ref().map(|path| self.setters_file(path, &[key])).transpose()
+        };
+        problem.setter.generator = setters_file(&table.generator, "generator")?;
         self.set_cases(&mut problem)?;
         self.mark_samples(&mut problem)?;
         problem.groups = self.groups(&mut problem)?;
-        problem.setter.reference = table
-            .reference
-            .as_ref()
-            .map(|path| self.setters_file(path, &["reference"]))
-            .transpose()?;
+        problem.setter.reference = setters_file(&table.reference, "reference")?;
         problem.setter.solutions = self.solutions(&problem)?;
         for path in table.validator.iter().flat_map(OneOrMany::as_slice) {
             let source = self.setters_file(path, &["validator"])?;
@@ -152,12 +147,8 @@ impl Resolver<'_> {
             );
             return Err(self.fault(&["cases"], message));
         }
-        let places: HashMap<String, usize> = problem
-            .cases
-            .iter()
-            .enumerate()
-            .map(|(place, case)| (case.name.clone(), place))
-            .collect();
+        let names = problem.cases.iter().map(|case| case.name.clone());
+        let places: HashMap<String, usize> = names.zip(0..).collect();
         let mut made_by: HashMap<String, &String> = HashMap::new();
         for (name, recipe) in &self.table.generate {
             let keys = ["generate", name];
@@ -195,8 +186,8 @@ impl Resolver<'_> {
                     problem.cases.push(case);
                     problem.cases.len() - 1
                 });
-                let recipe = Recipe { generator: generator.clone(), args };
-                problem.cases[place].recipe = Some(Arc::new(recipe));
+                let call = GeneratorCall { generator: generator.clone(), args };
+                problem.cases[place].recipe = Some(Arc::new(Recipe::Generated(call, None)));
             }
         }
         folder::sort(&mut problem.cases);

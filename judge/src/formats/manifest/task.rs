@@ -5,15 +5,15 @@ use std::path::PathBuf;
 use super::resolve::Resolver;
 use super::schema::{InteractorKind, InteractorTable};
 use crate::error::Result;
-use crate::formats::LoadedProblem;
 use crate::model::{
     CheckerSpec, Communication, Interactive, JuryProgram, OutputOnly, Protocol, Task,
 };
+use crate::problem::Problem;
 use crate::spelling::OneOrMany;
 
 impl Resolver<'_> {
     /// Where input comes from, where output goes, and who rules on it.
-    pub(super) fn set_task(&self, problem: &mut LoadedProblem) -> Result<()> {
+    pub(super) fn set_task(&self, problem: &mut Problem) -> Result<()> {
         let table = self.table;
         if table.output_only {
             for (key, is_given) in [
@@ -33,14 +33,9 @@ impl Resolver<'_> {
             problem.task.set_checker(self.checker(&checker.into())?);
         }
         self.require_args_that_testlib_takes(problem)?;
-        let task = &mut problem.task;
-        let conflicting_key = (task
-            .set_files(table.input_file.as_deref(), table.output_file.as_deref()))
-        .and_then(|()| task.set_passes(table.passes.unwrap_or(1)));
-        conflicting_key
-            .err()
-            .or(problem.conflicting_key())
-            .map_or(Ok(()), |(key, why)| Err(self.fault(&[key], why)))
+        let files = problem.set_files(table.input_file.as_deref(), table.output_file.as_deref());
+        let set = files.and_then(|()| problem.set_passes(table.passes.unwrap_or(1)));
+        set.map_err(|(key, why)| self.fault(&[key], why))
     }
 
     fn dialogue(&self, table: &InteractorTable) -> Result<Task> {
@@ -75,16 +70,11 @@ impl Resolver<'_> {
             &["checker"],
             "a cms manager gives the score itself, so there is nothing for a checker to read",
         )?;
-        let streams = table.streams.unwrap_or_default();
-        Ok(Task::Communication(Communication {
-            manager: program,
-            processes,
-            streams,
-            checker: None,
-        }))
+        let (manager, streams) = (program, table.streams.unwrap_or_default());
+        Ok(Task::Communication(Communication { manager, processes, streams, checker: None }))
     }
 
-    pub(super) fn set_added_files(&self, problem: &mut LoadedProblem) -> Result<()> {
+    pub(super) fn set_added_files(&self, problem: &mut Problem) -> Result<()> {
         let table = self.table;
         for folder in table.include.iter().flat_map(OneOrMany::as_slice) {
             let path = self.existing(folder, &["include"])?;
@@ -92,8 +82,7 @@ impl Resolver<'_> {
             self.require(path.is_dir(), &["include"], why)?;
             problem.include.push(path);
         }
-        let LoadedProblem { problem, languages, .. } = problem;
-        let rules = &mut problem.submission_rules;
+        let Problem { submission_rules: rules, languages, .. } = problem;
         let language = |keys: &[&str; 2]| {
             languages.named(keys[1]).map_err(|error| self.fault(keys, error.to_string()))
         };

@@ -6,12 +6,12 @@ use std::path::Path;
 use super::resolve::Resolver;
 use crate::checker::external;
 use crate::error::Result;
-use crate::formats::LoadedProblem;
 use crate::language::{Author, Languages, Source};
 use crate::model::Protocol;
+use crate::problem::Problem;
 
 impl Resolver<'_> {
-    pub(super) fn require_args_that_testlib_takes(&self, problem: &LoadedProblem) -> Result<()> {
+    pub(super) fn require_args_that_testlib_takes(&self, problem: &Problem) -> Result<()> {
         let checker = problem.task.checker().filter(|spec| spec.kind == external::TESTLIB.name);
         let checker = checker.and_then(|spec| Some(("checker", spec.source.as_ref()?, &spec.args)));
         let partner =

@@ -7,7 +7,8 @@ use indexmap::{IndexMap, IndexSet};
 use super::testset::{Test, points_of};
 use super::xml::Element;
 use crate::error::Result;
-use crate::model::{Group, Problem, Scoring};
+use crate::model::{Group, Scoring};
+use crate::problem::Problem;
 
 const MAX_GROUPS: usize = 1000;
 /// The name for the tests that are in no group.
@@ -31,15 +32,16 @@ pub fn add(
     let most = tests.iter().map(|test| test.points).fold(0.0, f64::max);
     for (case, test) in problem.cases.iter_mut().zip(tests) {
         let out_of = [test.points, most].into_iter().find(|points| *points > 0.0 && !is_percent);
-        let options = case.options_mut();
-        options.max_points = Some(out_of.unwrap_or(100.0));
-        options.fallback_points = options.max_points.filter(|_| test.is_unpaid && !is_percent);
+        let checking = &mut case.options_mut().checking;
+        checking.max_points = Some(out_of.unwrap_or(100.0));
+        checking.fallback_points = checking.max_points.filter(|_| test.is_unpaid && !is_percent);
     }
     if most == 0.0 && tests.iter().all(|test| test.group.is_none()) {
         return Ok(());
     }
     let declared = declared(testset, tests)?;
-    // For each group: its parts among the problem's groups, and every test that it stands on.
+    // For each of Polygon's groups: the judge's groups that it became, and its tests with those of
+    // all that it depends on.
     let mut done: HashMap<&str, (Vec<String>, IndexSet<&String>)> = HashMap::new();
     for name in in_order(&declared).map_err(|why| testset.fault(why))? {
         let group = &declared[name];
@@ -116,12 +118,9 @@ fn in_order<'a>(groups: &IndexMap<&'a str, Declared>) -> Result<Vec<&'a str>, St
 
 /// A group's cases all weigh the same, so tests of unlike points go in different groups.
 fn parts(name: &str, group: &Declared, is_percent: bool) -> Vec<Group> {
-    let part = |name: String, tests: &[&Test], scoring| Group {
-        name,
-        points: tests.iter().map(|test| test.points).sum(),
-        scoring,
-        depends_on: Vec::new(),
-        cases: tests.iter().map(|test| test.name.clone()).collect(),
+    let part = |name: String, tests: &[&Test], scoring| {
+        let cases = tests.iter().map(|test| test.name.clone()).collect();
+        Group::new(name, tests.iter().map(|test| test.points).sum(), scoring, cases)
     };
     if group.tests.is_empty() {
         return Vec::new();

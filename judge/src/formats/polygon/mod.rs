@@ -7,9 +7,8 @@ mod xml;
 
 use std::path::PathBuf;
 
-use super::LoadedProblem;
-use super::package::Opened;
-use super::reader::{self, Reader};
+use super::Draft;
+use super::reader::{self, PackageReader};
 use crate::checker::external;
 use crate::error::Result;
 use crate::model::{Batch, CheckerSpec, Interactive, JuryProgram, Protocol, Task, Validator};
@@ -17,8 +16,7 @@ use xml::Element;
 
 pub const DESCRIPTOR: &str = "problem.xml";
 
-pub fn load(opened: Opened) -> Result<LoadedProblem> {
-    let mut reader = Reader::new(opened)?;
+pub fn read(mut reader: PackageReader) -> Result<Draft> {
     let (file, text) = (reader.path(DESCRIPTOR)?, reader.text(DESCRIPTOR)?);
     let document = xml::parse(&file, &text)?;
     let top = Element::root(&file, &document);
@@ -41,15 +39,14 @@ pub fn load(opened: Opened) -> Result<LoadedProblem> {
     let tests = testset::add_cases(&mut reader, top, testset)?;
     let is_percent = judging.is("treat-points-from-checker-as-percent", "true");
     groups::add(&mut reader.problem, testset, &tests, is_percent)?;
-    reader.pending().lacks_full_marks = true;
-    add_validators(&mut reader, top, testset.get("name").unwrap_or("tests"))?;
+    add_validators(&mut reader, top, testset)?;
     let main = solutions::add(&mut reader, top, &tests)?;
     reader.answer_with(main.as_deref())?;
     reader.finish()
 }
 
 /// The one named `tests`, which a contest's results go by, or else the first.
-fn main_testset<'a>(reader: &mut Reader, judging: Element<'a>) -> Result<Element<'a>> {
+fn main_testset<'a>(reader: &mut PackageReader, judging: Element<'a>) -> Result<Element<'a>> {
     let all = judging.all("testset");
     let main = all.iter().position(|testset| testset.is("name", "tests")).unwrap_or(0);
     for (_, other) in all.iter().enumerate().filter(|(index, _)| *index != main) {
@@ -59,26 +56,7 @@ fn main_testset<'a>(reader: &mut Reader, judging: Element<'a>) -> Result<Element
     all.get(main).copied().map_or_else(|| judging.child("testset"), Ok)
 }
 
-/// The file of a `<source>` below `owner`, and why it cannot be run if its `type` tells.
-fn source(reader: &Reader, owner: Element, role: &str) -> Result<(PathBuf, Option<&'static str>)> {
-    let source = owner.child("source")?;
-    let file = reader.file(source.attribute("path")?, format_args!("the {role}"))?;
-    let is_python2 = source.get("type").is_some_and(|kind| {
-        ["python.2", "python.pypy2"].iter().any(|start| kind.starts_with(start))
-    });
-    Ok((file, is_python2.then_some("Python 2 is not supported")))
-}
-
-fn required(reader: &mut Reader, owner: Element, role: &str) -> Result<PathBuf> {
-    match source(reader, owner, role)? {
-        (file, None) => reader.required(&file, role),
-        (file, Some(why)) => {
-            Err(owner.fault(format!("the {role} {} cannot be run: {why}", file.display())))
-        }
-    }
-}
-
-fn set_task(reader: &mut Reader, top: Element, judging: Element) -> Result<()> {
+fn set_task(reader: &mut PackageReader, top: Element, judging: Element) -> Result<()> {
     if let Some(count) = judging.get("run-count").filter(|count| *count != "1") {
         return Err(judging.fault(format!("a `run-count` of {count} is not supported")));
     }
@@ -86,13 +64,12 @@ fn set_task(reader: &mut Reader, top: Element, judging: Element) -> Result<()> {
     if let Some(kind) = checker.get("type").filter(|kind| *kind != "testlib") {
         return Err(checker.fault(format!("a checker of the type `{kind}` is not supported")));
     }
-    let source = Some(required(reader, checker, "checker")?);
+    let source = Some(checker.required(reader, "checker")?);
     let spec = CheckerSpec { source, ..CheckerSpec::of(external::TESTLIB.name) };
     let mut task = match top.first("assets/interactor") {
         Some(interactor) => {
-            let source = required(reader, interactor, "interactor")?;
-            let protocol = Protocol::Testlib;
-            let interactor = JuryProgram { protocol, source, args: Vec::new(), max_points: 1.0 };
+            let interactor =
+                JuryProgram::new(Protocol::Testlib, interactor.required(reader, "interactor")?);
             Task::Interactive(Interactive { checker: Some(spec), ..Interactive::with(interactor) })
         }
         None => Task::Batch(Batch::checked_by(spec)),
@@ -108,7 +85,7 @@ fn set_task(reader: &mut Reader, top: Element, judging: Element) -> Result<()> {
 }
 
 /// A grader is a resource that is marked as part of each solution.
-fn add_graders(reader: &mut Reader, top: Element) -> Result<()> {
+fn add_graders(reader: &mut PackageReader, top: Element) -> Result<()> {
     let mut files = Vec::new();
     for resource in top.all("files/resources/file") {
         if !resource.all("assets/asset").iter().any(|asset| asset.is("name", "solution")) {
@@ -135,19 +112,14 @@ fn add_graders(reader: &mut Reader, top: Element) -> Result<()> {
     Ok(())
 }
 
-fn add_validators(reader: &mut Reader, top: Element, testset: &str) -> Result<()> {
+fn add_validators(reader: &mut PackageReader, top: Element, testset: Element) -> Result<()> {
     // Older packages have one, directly among the assets.
     for validator in [top.all("assets/validators/validator"), top.all("assets/validator")].concat()
     {
-        match source(reader, validator, "validator")? {
-            (file, Some(why)) => reader.note_skipped(&file, why),
-            (file, None) => {
-                let args = vec!["--testset".into(), testset.into()];
-                let found = reader.optional(&file)?;
-                let found = found.map(|source| Validator { source, args, valid: &[0] });
-                reader.problem.setter.validators.extend(found);
-            }
-        }
+        let (file, args) =
+            (validator.source(reader, "validator")?, testset::validator_args(testset));
+        let found = reader.optional(&file)?.map(|source| Validator { source, args, valid: &[0] });
+        reader.problem.setter.validators.extend(found);
         if validator.first("testset/tests/test").is_some() {
             reader.note_for_setter("the tests of the validator itself are not run");
         }

@@ -6,28 +6,27 @@ use std::path::PathBuf;
 use super::testset::Test;
 use super::xml::Element;
 use crate::error::Result;
-use crate::formats::package::Errand;
-use crate::formats::reader::{FAILURES, Reader};
+use crate::formats::reader::{FAILURES, PackageReader};
+use crate::model::Purpose;
 use crate::model::Verdict::{AC, MLE, PA, TLE, WA};
 use crate::model::{Demand, Expectation, Verdicts};
 
 /// Returns the main solution, even if it cannot be run.
-pub fn add(reader: &mut Reader, top: Element, tests: &[Test]) -> Result<Option<PathBuf>> {
+pub fn add(reader: &mut PackageReader, top: Element, tests: &[Test]) -> Result<Option<PathBuf>> {
     let mut main = None;
     for solution in top.all("assets/solutions/solution") {
         let tag = solution.attribute("tag")?;
         // A package is often handed out with no solutions, and a submission can be judged without.
         let named = reader.path(solution.child("source")?.attribute("path")?)?;
-        if tag == "do-not-run" || (reader.errand() == Errand::Run && !named.is_file()) {
+        if tag == "do-not-run" || (reader.purpose == Purpose::Run && !named.is_file()) {
             continue;
         }
-        let (file, hindrance) = super::source(reader, solution, "solution")?;
-        match (hindrance, expectation(solution, tests)?) {
-            (Some(why), _) => reader.note_skipped(&file, why),
-            (_, Err(tag)) => reader.note_skipped(&file, &format!("the tag `{tag}` is unknown")),
-            (_, Ok(expectation)) => {
+        let file = solution.source(reader, "solution")?;
+        match expectation(solution, tests)? {
+            Err(tag) => reader.note_skipped(&file, &format!("the tag `{tag}` is unknown")),
+            Ok(expectation) => {
                 let kind = solution.child("source")?.get("type").unwrap_or_default();
-                if kind.starts_with("python.pypy") {
+                if kind.starts_with("python.pypy") && !kind.starts_with("python.pypy2") {
                     reader.prefer_language(&file, "pypy")?;
                 }
                 reader.add_solution(&file, tag == "main", expectation)?;

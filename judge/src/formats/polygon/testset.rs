@@ -1,28 +1,26 @@
 //! The tests of a testset: those that the package holds, and those that its generators are to make.
 
-use std::collections::HashMap;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::xml::Element;
 use crate::error::{Context, Result, refuse};
 use crate::file::{length, start_of};
-use crate::formats::pending::{GeneratorCall, Origin};
-use crate::formats::reader::{self, MAX_CASES, Reader};
-use crate::model::Case;
+use crate::formats::reader::{self, MAX_CASES, PackageReader};
+use crate::model::{Recipe, ValidatorRun};
 
 /// What scoring needs to know of a case. They come in the order of the problem's cases.
 pub struct Test<'a> {
     pub name: String,
     pub group: Option<&'a str>,
     pub points: f64,
-    /// It says 0 points. In a package that does not score, a test says none.
+    /// It has `points="0"`. In a package that does not score, tests have no `points` at all.
     pub is_unpaid: bool,
 }
 
 pub fn add_cases<'a>(
-    reader: &mut Reader,
+    reader: &mut PackageReader,
     top: Element<'a>,
     testset: Element<'a>,
 ) -> Result<Vec<Test<'a>>> {
@@ -39,32 +37,34 @@ pub fn add_cases<'a>(
     let answers = Pattern::of(testset.child("answer-path-pattern")?)?;
     reader.problem.cases_folder =
         reader.path(inputs.path(1))?.parent().unwrap_or(&reader.root).to_owned();
-    reader.pending().has_unix_lines = true;
-    let mut generators = Generators { top, found: HashMap::new() };
+    reader.problem.setter.input_framing.has_unix_lines = true;
     let mut tests = Vec::new();
     for (test, number) in listed.into_iter().zip(1..) {
         let name = inputs.number(number);
         let (input, answer) =
             (reader.path(inputs.path(number))?, reader.path(answers.path(number))?);
-        let origin = match test.get("cmd") {
-            _ if input.is_file() => has_windows_lines(&input)?.then(|| Origin::File(input.clone())),
-            Some(command) => Some(generators.origin(reader, test, command)?),
+        let recipe = match test.get("cmd") {
+            _ if input.is_file() => {
+                has_windows_lines(&input)?.then(|| Recipe::Copied(input.clone()))
+            }
+            Some(command) => Some(recipe(reader, top, test, command)?),
             None => refuse!("test {number} is missing: there is no file {}", input.display()),
         };
-        let mut case = match origin {
-            Some(origin) => reader.pending().case(name.clone(), origin, input, answer),
-            None => Case { answer, ..Case::new(name.clone(), input, None) },
-        };
-        (case.has_answer, case.is_sample) = (case.answer.is_file(), test.is("sample", "true"));
-        let group = test.get("group");
-        if let Some(group) = group {
-            case.options_mut().validator_args = vec!["--group".into(), group.into()];
-        }
-        reader.problem.cases.push(case);
+        let (case, group) =
+            (reader.add_case(name.clone(), [input, answer], recipe), test.get("group"));
+        case.is_sample = test.is("sample", "true");
+        case.validator_runs = group.map(|group| {
+            let args = [validator_args(testset), vec!["--group".into(), group.into()]].concat();
+            vec![ValidatorRun { validator: None, group: None, args }]
+        });
         let said = points_of(test)?;
         tests.push(Test { name, group, points: said.unwrap_or(0.0), is_unpaid: said == Some(0.0) });
     }
     Ok(tests)
+}
+
+pub fn validator_args(testset: Element) -> Vec<String> {
+    vec!["--testset".into(), testset.get("name").unwrap_or("tests").into()]
 }
 
 pub fn points_of(element: Element) -> Result<Option<f64>> {
@@ -75,45 +75,36 @@ pub fn points_of(element: Element) -> Result<Option<f64>> {
     element.get("points").map(parse).transpose()
 }
 
-/// Packages that were built for Windows have them, and testlib's validators refuse them here.
+/// Packages that were built for Windows have CRLF, which testlib's validators refuse on Linux.
 fn has_windows_lines(path: &Path) -> Result<bool> {
     let (file, mut end) = (File::open(path).reading(path)?, [0; 2]);
     file.read_at(&mut end, length(&file)?.saturating_sub(2)).reading(path)?;
     Ok(end == *b"\r\n" || memchr::memmem::find(&start_of(&file, 64 * 1024), b"\r\n").is_some())
 }
 
-struct Generators<'a> {
-    top: Element<'a>,
-    found: HashMap<String, PathBuf>,
-}
-
-impl Generators<'_> {
-    fn origin(&mut self, reader: &mut Reader, test: Element, command: &str) -> Result<Origin> {
-        let mut args = shell_words::split(command).map_err(|why| test.fault(why))?;
-        if args.is_empty() || args.iter().any(|word| ["|", "<", ">"].contains(&&**word)) {
-            return Err(test.fault(format!("`{command}` is not one generator with its arguments")));
-        }
-        let name = args.remove(0);
-        if !self.found.contains_key(&name) {
-            let is_named = |executable: &Element| {
-                let path = executable.first("source").and_then(|source| source.get("path"));
-                path.map(Path::new).is_some_and(|path| {
-                    [path.file_stem(), path.file_name()].contains(&Some(name.as_ref()))
-                })
-            };
-            let executable =
-                self.top.all("files/executables/executable").into_iter().find(is_named);
-            let executable = executable
-                .ok_or_else(|| test.fault(format!("no executable of the package is `{name}`")))?;
-            self.found.insert(name.clone(), super::required(reader, executable, "generator")?);
-        }
-        let file = test.get("from-file");
-        if file.is_some_and(|file| Path::new(file).file_name() != Some(file.as_ref())) {
-            return Err(test.fault("`from-file` must be a plain file name, with no folder"));
-        }
-        let call = GeneratorCall { generator: self.found[&name].clone(), args };
-        Ok(Origin::Generated(call, file.map(str::to_owned)))
+/// `command` is a generator's name with its arguments.
+fn recipe(
+    reader: &mut PackageReader,
+    top: Element,
+    test: Element,
+    command: &str,
+) -> Result<Recipe> {
+    let mut args = shell_words::split(command).map_err(|why| test.fault(why))?;
+    if args.is_empty() || args.iter().any(|word| ["|", "<", ">"].contains(&&**word)) {
+        return Err(test.fault(format!("`{command}` is not one generator with its arguments")));
     }
+    let name = args.remove(0);
+    let is_named = |executable: &Element| {
+        let path = executable.first("source").and_then(|source| source.get("path")).map(Path::new);
+        path.is_some_and(|path| [path.file_stem(), path.file_name()].contains(&Some(name.as_ref())))
+    };
+    let executable = (top.all("files/executables/executable").into_iter().find(is_named))
+        .ok_or_else(|| test.fault(format!("no executable of the package is `{name}`")))?;
+    let (generator, file) = (executable.source(reader, "generator")?, test.get("from-file"));
+    if file.is_some_and(|file| Path::new(file).file_name() != Some(file.as_ref())) {
+        return Err(test.fault("`from-file` must be a plain file name, with no folder"));
+    }
+    reader.generated(&generator, args, file)
 }
 
 /// A path with a test's number in it, such as `tests/%02d.a`.

@@ -1,11 +1,12 @@
 //! Elements of problem.xml, and errors that name their line.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use roxmltree::{Document, Node};
 
 use crate::error::{Error, Result, refuse};
+use crate::formats::reader::PackageReader;
 
 /// Far deeper than Polygon goes. The parser calls itself for each level.
 const MAX_DEPTH: usize = 64;
@@ -86,6 +87,22 @@ impl<'a> Element<'a> {
 
     pub fn fault(self, message: impl Display) -> Error {
         Error::Usage(format!("{}: {message}", self.place()))
+    }
+
+    /// The file of the `<source>` below this element. If its `type` is Python 2, it is ruled out.
+    pub fn source(self, reader: &mut PackageReader, role: &str) -> Result<PathBuf> {
+        let source = self.child("source")?;
+        let file = reader.file(source.attribute("path")?, format_args!("the {role}"))?;
+        let kind = source.get("type").unwrap_or_default();
+        if kind.starts_with("python.2") || kind.starts_with("python.pypy2") {
+            reader.rule_out(&file, "Python 2 is not supported");
+        }
+        Ok(file)
+    }
+
+    /// That source, of a program that judging cannot do without.
+    pub fn required(self, reader: &mut PackageReader, role: &str) -> Result<PathBuf> {
+        self.source(reader, role).and_then(|file| reader.required(&file, role))
     }
 
     fn name(self) -> &'a str {

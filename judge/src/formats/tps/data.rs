@@ -1,13 +1,13 @@
 //! gen/data: the commands that make a task's tests, in test sets and subtasks that include each other.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::BTreeSet;
+use std::path::Path;
 
 use indexmap::IndexMap;
 
 use crate::error::{Error, Result, refuse};
-use crate::formats::pending::{GeneratorCall, Origin};
-use crate::formats::reader::{MAX_CASES, Reader};
+use crate::formats::reader::{MAX_CASES, PackageReader};
+use crate::model::Recipe;
 
 const MAX_SETS: usize = 1000;
 
@@ -88,33 +88,27 @@ impl Data {
         self.sets.iter().filter(|(_, set)| set.is_subtask).map(|(name, _)| name)
     }
 
-    /// Their places among the cases that `add_cases` adds.
+    /// A subtask's tests, as indexes into the cases that `add_cases` adds.
     pub fn tests_of(&self, subtask: &str) -> Vec<usize> {
         self.sets.get(subtask).iter().flat_map(|set| &set.tests).copied().collect()
     }
 
-    pub fn add_cases(&self, reader: &mut Reader) -> Result<()> {
-        let mut generators: HashMap<&str, PathBuf> = HashMap::new();
+    pub fn add_cases(&self, reader: &mut PackageReader) -> Result<()> {
         for (name, words) in &self.tests {
-            let (command, args) = (&*words[0], words[1..].to_vec());
-            let origin = match (command, &args[..]) {
+            let recipe = match (&*words[0], &words[1..]) {
                 ("manual", [file]) => {
                     let file = Path::new("gen/manual").join(file);
-                    Origin::File(reader.file(file, format_args!("the test {name}"))?)
+                    Recipe::Copied(reader.file(file, format_args!("the test {name}"))?)
                 }
-                _ => {
-                    if !generators.contains_key(command) {
-                        let file = reader.file(format!("gen/{command}.cpp"), "a generator")?;
-                        generators.insert(command, reader.required(&file, "generator")?);
-                    }
-                    let generator = generators[command].clone();
-                    Origin::Generated(GeneratorCall { generator, args }, None)
+                (command, args) => {
+                    let generator = reader.file(format!("gen/{command}.cpp"), "a generator")?;
+                    reader.generated(&generator, args.to_vec(), None)?
                 }
             };
-            let file = |ending| reader.root.join(format!("tests/{name}.{ending}"));
-            let (input, answer) = (file("in"), file("out"));
-            let case = reader.pending().case(name.clone(), origin, input, answer);
-            reader.problem.cases.push(case);
+            let files =
+                ["in", "out"].map(|ending| reader.root.join(format!("tests/{name}.{ending}")));
+            // An answer in tests/ may be that of an earlier input.
+            reader.add_case(name.clone(), files, Some(recipe)).has_answer = false;
         }
         Ok(())
     }

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{MODEL, Parts, SETTINGS, json};
+use super::common::{self, MODEL, Parts, SETTINGS, json};
 use crate::error::{Context, Error, Result, refuse};
-use crate::formats::package::Errand;
-use crate::formats::reader::{self, Reader, somewhere};
-use crate::model::{Case, Expectation, Verdict};
+use crate::formats::reader::{self, PackageReader, somewhere};
+use crate::model::Purpose;
+use crate::model::{Expectation, Verdict};
 
 #[derive(Deserialize)]
 struct Settings {
@@ -28,7 +28,7 @@ struct Subtask {
     testcases: Vec<String>,
 }
 
-pub fn read(reader: &mut Reader) -> Result<()> {
+pub fn read(reader: &mut PackageReader) -> Result<()> {
     let (file, settings) = (reader.path(SETTINGS)?, json::<Settings>(reader, SETTINGS)?);
     let kind = &settings.task_type;
     let problem = &mut reader.problem;
@@ -53,7 +53,7 @@ pub fn read(reader: &mut Reader) -> Result<()> {
         manager: reader.program_named(&["graders"], &["manager"])?,
         processes,
     };
-    let mut task = super::task(reader, &parts)?;
+    let mut task = common::task(reader, &parts)?;
     let name = |key| parameter(key).as_str().filter(|name| !name.is_empty());
     task.set_files(name("Batch_io_0_inputfile"), name("Batch_io_1_outputfile"))
         .map_err(|(_, why)| wrong(why.into()))?;
@@ -69,19 +69,17 @@ pub fn read(reader: &mut Reader) -> Result<()> {
     add_cases(reader)?;
     let main = add_solutions(reader)?;
     reader.answer_with(main.as_deref())?;
-    super::finish_task(reader, &parts);
+    common::finish_task(reader, &parts);
     Ok(())
 }
 
-fn add_cases(reader: &mut Reader) -> Result<()> {
+fn add_cases(reader: &mut PackageReader) -> Result<()> {
     reader.problem.cases_folder = reader.path("tests")?;
     for input in reader.files_in("tests")? {
         if input.extension().is_some_and(|ending| ending == "in") {
             let name = input.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-            let answer =
-                Some(reader.own(&input.with_extension("out"))?).filter(|path| path.is_file());
-            let case = Case::new(name, reader.own(&input)?, answer);
-            reader.problem.cases.push(case);
+            let files = [reader.own(&input)?, reader.own(&input.with_extension("out"))?];
+            reader.add_case(name, files, None);
         }
     }
     let known: HashSet<String> =
@@ -96,15 +94,14 @@ fn add_cases(reader: &mut Reader) -> Result<()> {
         if name.ends_with("samples") {
             samples.extend(subtask.testcases.clone());
         }
-        let group = super::subtask(&name, subtask.score, subtask.testcases, &file)?;
-        reader.problem.groups.extend(Some(group).filter(|group| !group.cases.is_empty()));
+        common::add_subtask(reader, &name, subtask.score, subtask.testcases, &file)?;
     }
     reader.problem.cases.iter_mut().for_each(|case| case.is_sample = samples.contains(&case.name));
     Ok(())
 }
 
 /// Each is in the folder of its verdict. Returns the model solution.
-fn add_solutions(reader: &mut Reader) -> Result<Option<std::path::PathBuf>> {
+fn add_solutions(reader: &mut PackageReader) -> Result<Option<std::path::PathBuf>> {
     let (top, mut main) = (reader.path("solutions")?, None);
     if !top.is_dir() {
         return Ok(None);
@@ -112,13 +109,13 @@ fn add_solutions(reader: &mut Reader) -> Result<Option<std::path::PathBuf>> {
     for file in crate::file::files_below(&top)? {
         let folder = file.parent().and_then(|folder| folder.file_name()).unwrap_or_default();
         let word = folder.to_string_lossy();
-        if word != MODEL && reader.errand() == Errand::Run {
+        if word != MODEL && reader.purpose == Purpose::Run {
             continue;
         }
         // The export drops the subtasks on which a solution's verdict is another.
         let verdicts = match &*word {
             "partially_correct" => Some(somewhere(&[Verdict::PA])),
-            word => super::verdicts(word),
+            word => common::verdicts(word),
         };
         if verdicts.is_none() {
             reader.note_skipped(&file, &format!("the verdict `{word}` is unknown"));

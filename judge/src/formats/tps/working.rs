@@ -8,15 +8,14 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::common::{self, MODEL, Parts, SETTINGS, json};
 use super::data::{self, Data};
-use super::{MODEL, Parts, SETTINGS, json};
 use crate::error::{Result, refuse};
 use crate::file::read_limited;
-use crate::formats::LoadedProblem;
-use crate::formats::package::Errand;
-use crate::formats::pending::Listing;
-use crate::formats::reader::{self, Reader};
-use crate::model::{Expectation, Validator, ValidatorRun};
+use crate::formats::draft::CaseLister;
+use crate::formats::reader::{self, PackageReader};
+use crate::model::Purpose;
+use crate::model::{Expectation, Framing, Validator, ValidatorRun};
 use crate::units::MIB;
 
 const SUBTASKS: &str = "subtasks.json";
@@ -62,7 +61,7 @@ struct Declaration {
     except: BTreeMap<String, String>,
 }
 
-pub fn read(reader: &mut Reader) -> Result<()> {
+pub fn read(reader: &mut PackageReader) -> Result<()> {
     let (file, settings) = (reader.path(SETTINGS)?, json::<Settings>(reader, SETTINGS)?);
     let problem = &mut reader.problem;
     problem.title = settings.title.clone().unwrap_or(settings.name.clone());
@@ -78,7 +77,7 @@ pub fn read(reader: &mut Reader) -> Result<()> {
         manager: reader.program_named(&["grader"], &["manager"])?,
         processes: settings.num_processes.unwrap_or(1),
     };
-    reader.problem.task = super::task(reader, &parts)?;
+    reader.problem.task = common::task(reader, &parts)?;
     if settings.has_grader.unwrap_or(!is("outputonly")) {
         add_graders(reader, settings.grader_name.as_deref().unwrap_or("grader"))?;
         reader.set_solution_name(&settings.name)?;
@@ -88,11 +87,11 @@ pub fn read(reader: &mut Reader) -> Result<()> {
     let main = add_solutions(reader, &subtasks)?;
     add_tests(reader, subtasks)?;
     reader.answer_with(main.as_deref())?;
-    super::finish_task(reader, &parts);
+    common::finish_task(reader, &parts);
     Ok(())
 }
 
-fn add_graders(reader: &mut Reader, name: &str) -> Result<()> {
+fn add_graders(reader: &mut PackageReader, name: &str) -> Result<()> {
     for folder in ["grader/cpp", "grader/java", "grader/py", "grader/pas"] {
         let grader = Vec::from_iter(reader.program_named(&[folder], &[name])?);
         reader.add_graders(&grader, &reader.files_in(folder)?)?;
@@ -104,11 +103,11 @@ fn add_graders(reader: &mut Reader, name: &str) -> Result<()> {
 }
 
 /// Returns the model solution. A verdict is declared of each subtask, but for the exceptions.
-fn add_solutions(reader: &mut Reader, subtasks: &Subtasks) -> Result<Option<PathBuf>> {
+fn add_solutions(reader: &mut PackageReader, subtasks: &Subtasks) -> Result<Option<PathBuf>> {
     let (listing, mut main) = (reader.path(SOLUTIONS)?, None);
     for (name, declared) in json::<IndexMap<String, Declaration>>(reader, SOLUTIONS)? {
         let is_main = declared.verdict == MODEL;
-        if !is_main && reader.errand() == Errand::Run {
+        if !is_main && reader.purpose == Purpose::Run {
             continue;
         }
         let place = format!("{}: {name}", listing.display());
@@ -123,7 +122,7 @@ fn add_solutions(reader: &mut Reader, subtasks: &Subtasks) -> Result<Option<Path
             if is_main { Expectation::accepted() } else { Expectation::default() };
         for subtask in subtasks.subtasks.keys() {
             let word = declared.except.get(subtask).unwrap_or(&declared.verdict);
-            let Some(verdicts) = super::verdicts(word) else {
+            let Some(verdicts) = common::verdicts(word) else {
                 refuse!("{place} has the verdict `{word}`, which TPS does not define");
             };
             expectation.groups.insert(subtask.clone(), verdicts);
@@ -136,35 +135,33 @@ fn add_solutions(reader: &mut Reader, subtasks: &Subtasks) -> Result<Option<Path
 }
 
 /// gen/data lists the tests. The IOI of 2022 has gen/data.py print it.
-fn add_tests(reader: &mut Reader, subtasks: Subtasks) -> Result<()> {
+fn add_tests(reader: &mut PackageReader, subtasks: Subtasks) -> Result<()> {
     reader.problem.cases_folder = reader.path("tests")?;
     let wrapping = |name: &str| match reader.path(name)? {
         file if file.exists() => read_limited(&file, MIB, "file"),
         _ => Ok(Vec::new()),
     };
     let (header, footer) = (wrapping("gen/input.header")?, wrapping("gen/input.footer")?);
-    let pending = reader.pending();
-    (pending.header, pending.footer, pending.has_unix_lines) = (header, footer, true);
+    reader.problem.setter.input_framing = Framing { header, footer, has_unix_lines: true };
     let script = reader.path("gen/data.py")?;
     if !script.is_file() {
         let file = reader.file("gen/data", "the list of tests")?;
         let data = data::parse(&reader.text("gen/data")?, &file.display().to_string())?;
         return add_listed(reader, &data, &subtasks);
     }
-    let (root, errand) = (reader.root.clone(), reader.errand());
+    let (root, purpose) = (reader.root.clone(), reader.purpose);
     let place = format!("what {} prints", script.display());
-    let add_cases = Arc::new(move |text: &str, problem: &mut LoadedProblem| {
-        let mut reader = Reader::resume(problem.clone(), root.clone(), errand)?;
+    let add_cases = Arc::new(move |text: &str, problem| {
+        let mut reader = PackageReader::new(problem, root.clone(), purpose)?;
         add_listed(&mut reader, &data::parse(text, &place)?, &subtasks)?;
-        *problem = reader.finish()?;
-        Ok(())
+        Ok(reader.finish()?.problem)
     });
     let program = reader.required(&script, "script")?;
-    reader.pending().listing = Some(Listing { program, add_cases });
+    reader.pending.case_lister = Some(CaseLister { program, add_cases });
     Ok(())
 }
 
-fn add_listed(reader: &mut Reader, data: &Data, subtasks: &Subtasks) -> Result<()> {
+fn add_listed(reader: &mut PackageReader, data: &Data, subtasks: &Subtasks) -> Result<()> {
     data.add_cases(reader)?;
     let file = reader.path(SUBTASKS)?;
     if let Some(name) = data.subtasks().find(|name| !subtasks.subtasks.contains_key(*name)) {
@@ -185,16 +182,18 @@ fn add_listed(reader: &mut Reader, data: &Data, subtasks: &Subtasks) -> Result<(
         let cases = &mut reader.problem.cases;
         tests.iter().for_each(|test| cases[*test].is_sample |= name == "samples");
         let names = tests.iter().map(|test| cases[*test].name.clone()).collect();
-        let group = super::subtask(name, subtask.score, names, &file)?;
-        reader.problem.groups.extend(Some(group).filter(|group| !group.cases.is_empty()));
+        common::add_subtask(reader, name, subtask.score, names, &file)?;
     }
     add_validators(reader, runs)
 }
 
-fn add_validators(reader: &mut Reader, runs: IndexMap<String, Vec<(&str, usize)>>) -> Result<()> {
+fn add_validators(
+    reader: &mut PackageReader,
+    runs: IndexMap<String, Vec<(&str, usize)>>,
+) -> Result<()> {
     let mut programs: IndexMap<String, Option<Validator>> = IndexMap::new();
     for case in &mut reader.problem.cases {
-        case.options_mut().validator_runs = Some(Vec::new());
+        case.validator_runs = Some(Vec::new());
     }
     for (command, tests) in runs {
         let mut words = command.split_whitespace().map(str::to_owned);
@@ -207,21 +206,14 @@ fn add_validators(reader: &mut Reader, runs: IndexMap<String, Vec<(&str, usize)>
         let Some(validator) = &mut programs[&name] else { continue };
         // Any other input, such as one of `stress`, is held to the last subtask.
         validator.args = args.clone();
+        let validator =
+            Some(validator.source.file_name().unwrap_or_default().to_string_lossy().into_owned());
         for (subtask, test) in tests {
             let group = Some(subtask.to_owned()).filter(|name| !name.is_empty());
-            let run =
-                ValidatorRun { validator: file_name(&validator.source), group, args: args.clone() };
-            reader.problem.cases[test]
-                .options_mut()
-                .validator_runs
-                .get_or_insert_default()
-                .push(run);
+            let run = ValidatorRun { validator: validator.clone(), group, args: args.clone() };
+            reader.problem.cases[test].validator_runs.get_or_insert_default().push(run);
         }
     }
     reader.problem.setter.validators = programs.into_values().flatten().collect();
     Ok(())
-}
-
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

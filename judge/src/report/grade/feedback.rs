@@ -9,8 +9,8 @@ use askama::filters::{Html, escape};
 use super::figure;
 use crate::model::{CaseResult, Diff, DiffRow, Evidence, Side, Verdict};
 use crate::printable::{printable, printable_lines};
-use crate::report::html::LEGEND;
-use crate::report::start_as_text;
+use crate::report::file::start_as_text;
+use crate::report::words::LEGEND;
 use crate::tools::grade::Feedback;
 use crate::units::{KIB, rounded, show_ms, show_size};
 

@@ -77,11 +77,10 @@ impl Serialize for Marks<'_> {
 }
 
 fn described(grading: &Grading, person: &Person) -> Value {
-    let programs =
-        grading.problems.iter().zip(&person.programs).filter_map(|(problem, program)| {
-            let program = program.as_ref()?;
-            let files: Vec<&str> = grading.paths(program).collect();
-            Some((problem.id.clone(), json!({ "files": files, "late": program.is_late })))
-        });
+    let programs = grading.problems().zip(&person.programs).filter_map(|(problem, program)| {
+        let program = program.as_ref()?;
+        let files: Vec<&str> = grading.paths(program).collect();
+        Some((problem.id.clone(), json!({ "files": files, "late": program.is_late })))
+    });
     json!({ "person": person.name, "programs": programs.collect::<Map<_, _>>(), "notes": person.notes })
 }

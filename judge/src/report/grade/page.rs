@@ -8,7 +8,9 @@ use askama::Template;
 use super::{figure, headline};
 use crate::model::Verdict;
 use crate::printable::{printable, printable_lines};
-use crate::report::html::{DetailWriter, LEGEND};
+use crate::problem::Problem;
+use crate::report::html::DetailWriter;
+use crate::report::words::LEGEND;
 use crate::tools::grade::{Gradebook, Mark, Row};
 
 #[derive(Template)]
@@ -48,7 +50,7 @@ struct Cell {
 
 pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     let grading = book.grading;
-    let column = |(place, problem): (usize, &crate::formats::LoadedProblem)| {
+    let column = |(place, problem): (usize, &Problem)| {
         let named =
             |(case, count): (usize, usize)| (case, printable(&problem.cases[case].name), count);
         Column {
@@ -66,19 +68,13 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     let occurs = |(verdict, _): &(Verdict, _)| marks().any(|(_, mark)| mark.verdict == *verdict);
     let unowned =
         grading.class.notes.iter().map(|note| format!("Nobody's, and not graded: {note}"));
+    let warnings = book.report.warnings.iter().cloned().chain(unowned);
     let page = Page {
         book,
         headline: headline(grading),
         legend: LEGEND.into_iter().filter(occurs).collect(),
-        warnings: book
-            .report
-            .warnings
-            .iter()
-            .cloned()
-            .chain(unowned)
-            .map(printable_lines)
-            .collect(),
-        columns: grading.problems.iter().enumerate().map(column).collect(),
+        warnings: warnings.map(printable_lines).collect(),
+        columns: book.problems.iter().map(AsRef::as_ref).enumerate().map(column).collect(),
     };
     page.write_into(out)?;
     let mut details = DetailWriter::start(out, grading.program_count())?;

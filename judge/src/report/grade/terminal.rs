@@ -7,15 +7,15 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{figure, headline};
 use crate::model::Verdict;
-use crate::printable::{printable, printable_lines};
-use crate::report::terminal::{BAD, FAINT, GOOD, NOTED, STRONG};
+use crate::printable::printable;
+use crate::report::style::{BAD, FAINT, GOOD, NOTED, STRONG, write_warnings};
 use crate::tools::grade::{Gradebook, Grading, Mark};
 use crate::units::counted;
 
 const MOST_FAILED_CASES: usize = 3;
 
 pub fn write_matches(out: &mut dyn Write, grading: &Grading) -> io::Result<()> {
-    let ids: Vec<String> = grading.problems.iter().map(|problem| printable(&problem.id)).collect();
+    let ids: Vec<String> = grading.problems().map(|problem| printable(&problem.id)).collect();
     let width = ids.iter().map(|id| id.width()).max().unwrap_or(0);
     for person in &grading.class.people {
         writeln!(out, "{STRONG}{}{STRONG:#}", printable(&person.name))?;
@@ -73,9 +73,7 @@ pub fn write_marks(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     }
     writeln!(out)?;
     write_failures(out, book)?;
-    for warning in &book.report.warnings {
-        writeln!(out, "{NOTED}warning:{NOTED:#} {}", printable_lines(warning))?;
-    }
+    write_warnings(out, &book.report.warnings)?;
     let (headline, circumstances) = (headline(book.grading), book.report.circumstances());
     writeln!(out, "{STRONG}{headline}{STRONG:#}  {FAINT}({circumstances}){FAINT:#}")
 }
@@ -90,7 +88,7 @@ fn cell(mark: &Option<Mark>) -> (Style, String) {
 
 /// The cases that fail most, and what could not be judged.
 fn write_failures(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
-    for (place, problem) in book.grading.problems.iter().enumerate() {
+    for (place, problem) in book.problems.iter().enumerate() {
         let total = book.handed_in(place);
         let worst = book.most_failed(place).into_iter().take(MOST_FAILED_CASES);
         let worst =
@@ -103,11 +101,8 @@ fn write_failures(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     }
     for row in book.rows() {
         for trouble in book.troubles(&row) {
-            writeln!(
-                out,
-                "{BAD}JE{BAD:#} {}",
-                printable(format!("{}: {trouble}", row.person.name))
-            )?;
+            let trouble = printable(format!("{}: {trouble}", row.person.name));
+            writeln!(out, "{BAD}JE{BAD:#} {trouble}")?;
         }
     }
     Ok(())

@@ -6,9 +6,9 @@ use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
-use super::LEGEND;
 use crate::model::{CaseResult, Evidence, SolutionResult, Verdict};
 use crate::printable::{printable, printable_lines};
+use crate::report::words::LEGEND;
 use crate::units::rounded;
 
 /// Of excerpts, diffs and pictures, shared equally among the solutions, so that the page opens quickly.

@@ -6,11 +6,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use crate::cache::Key;
-use crate::engine::Work;
+use crate::engine::{Reach, Work, submission_keys};
 use crate::error::Result;
-use crate::formats::LoadedProblem;
+use crate::formats::Draft;
 use crate::language::{Author, Source};
-use crate::model::{CaseResult, Report, SolutionResult, Verdict};
+use crate::model::{Report, SolutionResult};
+use crate::problem::Problem;
 use crate::tools::Round;
 
 /// The results of the last round, by all that they depend on.
@@ -20,21 +21,16 @@ pub struct LastResults(HashMap<Key, SolutionResult>);
 impl LastResults {
     /// The report of the whole round. A result that is carried over has its cases marked as cached.
     pub fn judge(&mut self, work: &Work, mut round: Round) -> Result<Report> {
-        let keys = work.fingerprints(&round.submissions)?;
+        let (all, mut report) = (round.submissions.clone(), round.report.clone());
+        let keys = submission_keys(&all, Reach::ThisMachine)?;
         let mut is_known = keys.iter().map(|key| self.0.contains_key(key));
         round.submissions.retain(|_| is_known.next() == Some(false));
-        let mut report = round.report.clone();
-        let mut fresh = round.judge(work, |_| {})?.results.into_iter();
-        let mut kept = HashMap::new();
-        for key in keys {
-            let result = self.0.get(&key).cloned().or_else(|| fresh.next());
-            let result = result.expect("each submission has a result");
-            let mut carried = result.clone();
-            carried.cases.iter_mut().for_each(|case| case.cached = true);
-            // What kept it from being judged, or slowed it, may be over by the next round.
-            if result.verdict != Verdict::JE && !result.cases.iter().any(CaseResult::is_doubtful) {
-                kept.insert(key, carried);
-            }
+        let (mut fresh, mut kept) =
+            (round.judge(work, |_| {})?.results.into_iter(), HashMap::new());
+        for (key, submission) in keys.into_iter().zip(all) {
+            let earlier = self.0.get(&key).map(|result| submission.recalled(result.clone()));
+            let result = earlier.or_else(|| fresh.next()).expect("each submission has a result");
+            kept.extend(result.will_repeat().then(|| (key, result.clone())));
             report.add(result);
         }
         self.0 = kept;
@@ -44,11 +40,12 @@ impl LastResults {
 }
 
 /// Changes when anything that a check reads does.
-pub fn state(work: &Work, problems: &[LoadedProblem]) -> Key {
-    Key::of(&problems.iter().map(|problem| state_of(work, problem)).collect::<Vec<_>>())
+pub fn state(work: &Work, drafts: &[Draft]) -> Key {
+    let state = |draft: &Draft| (state_of(work, &draft.problem), draft.pending.time_limit_step);
+    Key::of(&Vec::from_iter(drafts.iter().map(state)))
 }
 
-fn state_of(work: &Work, problem: &LoadedProblem) -> Key {
+fn state_of(work: &Work, problem: &Problem) -> Key {
     let read = |path: &Path| Source::read(path, &problem.languages, None, Author::Setter).ok();
     let solutions = problem.setter.solutions.iter().map(|solution| {
         let source = read(&solution.source)?;
@@ -66,8 +63,8 @@ fn state_of(work: &Work, problem: &LoadedProblem) -> Key {
     };
     let paths = problem.cases.iter().flat_map(|case| [&case.input, &case.answer]);
     let files: BTreeSet<PathBuf> = paths.filter_map(original).collect();
-    let digest = |path: &PathBuf| work.digest(&File::open(path).ok()?, path).ok();
+    let digest = |path: &PathBuf| work.engine.digest(&File::open(path).ok()?, path).ok();
     let data: Vec<Option<Key>> = files.iter().map(digest).collect();
-    let settings = problem.copies.shown(&format!("{:?}", (&problem.problem, &problem.languages)));
+    let settings = problem.copies.shown(&format!("{problem:?}"));
     Key::of(&(settings, sources, data))
 }

@@ -21,7 +21,7 @@ pub fn contest_round(work: &Work, mut contest: Contest, part: &Part, plan: Plan)
     for (id, problem) in contest {
         let alone = problem.and_then(|problem| {
             let mut narrowed = problem.clone();
-            if part.narrow(&mut narrowed)?.is_none() {
+            if part.narrow(&mut narrowed.problem)?.is_none() {
                 return Ok(None);
             }
             require_checkable(&[narrowed], &Part::default())?;

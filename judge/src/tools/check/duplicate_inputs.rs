@@ -5,21 +5,21 @@ use std::os::unix::fs::MetadataExt;
 
 use indexmap::IndexMap;
 
-use super::first_few;
 use crate::cache::Key;
-use crate::engine::Work;
-use crate::error::{Context, Result};
-use crate::model::{Case, Problem};
+use crate::engine::{CaseKey, Work};
+use crate::error::{Context, Result, first_few};
+use crate::model::Case;
+use crate::parallel::each_file;
+use crate::problem::Problem;
 
 pub fn warnings(work: &Work, problem: &Problem) -> Result<Vec<String>> {
     let mut suspects = of_equal_length(&problem.cases)?;
     suspects.retain(|case| !case.reviews_source());
-    let keys = work.each("comparing inputs", &suspects, |case| {
-        let open = case.open()?;
+    let keys = each_file(&suspects, |case| {
+        let key = CaseKey::of(&work.engine.digests, &case.open()?)?;
         // An interactor may keep its secret in the answer file.
-        let secret = open.answer.as_ref().filter(|_| problem.task.partner().is_some());
-        let secret = secret.map(|file| work.digest(file, &case.answer)).transpose()?;
-        Ok(Key::of(&(work.digest(&open.input, &case.input)?, secret, case.options.as_deref())))
+        let content = if problem.task.partner().is_some() { key.content } else { key.given };
+        Ok(Key::of(&(content, &*case.options, &case.validator_runs)))
     })?;
     let mut alike: IndexMap<Key, Vec<&str>> = IndexMap::new();
     for (key, case) in keys.into_iter().zip(suspects) {

@@ -3,26 +3,23 @@
 use std::collections::HashSet;
 use std::fs::File;
 
-use super::first_few;
 use crate::cache::{Key, ResultCache};
-use crate::engine::Work;
-use crate::error::{Context, Result};
-use crate::execute::jury;
+use crate::engine::{InputMaker, Work};
+use crate::error::{Context, Result, first_few};
 use crate::file::length;
-use crate::formats::LoadedProblem;
-use crate::tools::regen::{GENERATED, build_generators, generated_names};
+use crate::model::Case;
+use crate::parallel::each_file;
+use crate::problem::Problem;
+use crate::tools::regen::{GENERATED, generated_names};
 
-pub fn warnings(work: &Work, problem: &LoadedProblem) -> Result<Vec<String>> {
+pub fn warnings(work: &Work, problem: &Problem) -> Vec<String> {
     if problem.require_rewritable().is_err() {
-        return Ok(Vec::new());
+        return Vec::new();
     }
     let (id, list) = (&problem.id, problem.cases_folder.join(GENERATED));
     let once_generated: HashSet<String> = generated_names(problem).into_iter().collect();
-    let orphans = problem
-        .cases
-        .iter()
-        .filter(|case| case.recipe.is_none() && once_generated.contains(&case.name));
-    let orphans = orphans.map(|case| {
+    let is_orphan = |case: &&Case| case.recipe.is_none() && once_generated.contains(&case.name);
+    let orphans = problem.cases.iter().filter(is_orphan).map(|case| {
         format!(
             "{} was generated, but has no line under `generate` now; delete the case, or to keep it, take its name out of {}",
             case.input.display(),
@@ -33,37 +30,38 @@ pub fn warnings(work: &Work, problem: &LoadedProblem) -> Result<Vec<String>> {
     let edited = edited(work, problem).unwrap_or_else(|why| {
         vec![format!("{id}: the generated inputs are not compared with their generators: {why}")]
     });
-    Ok(first_few(edited.into_iter().chain(orphans), |more| {
+    first_few(edited.into_iter().chain(orphans), |more| {
         format!("{id}: so are {more} more generated inputs")
-    }))
+    })
 }
 
-fn edited(work: &Work, problem: &LoadedProblem) -> Result<Vec<String>> {
-    let cases: Vec<_> =
-        problem.cases.iter().filter_map(|case| Some((case, case.recipe.as_ref()?))).collect();
-    if cases.is_empty() {
+fn edited(work: &Work, problem: &Problem) -> Result<Vec<String>> {
+    let (maker, engine, id) = (InputMaker::new(work, problem)?, &work.engine, &problem.id);
+    if maker.cases.is_empty() {
         return Ok(Vec::new());
     }
-    let generators = work.job(|| build_generators(work, problem))?;
-    let keys: Vec<Key> = generators.values().map(|generator| generator.key).collect();
-    let known = ResultCache::open(&work.cache, &("generated inputs", keys));
-    let warnings = work.each("comparing generated inputs", &cases, |(case, recipe)| {
-        let generator = &generators[&recipe.generator];
-        let stored = work.digest(&File::open(&case.input).reading(&case.input)?, &case.input)?;
-        let key = Key::of(&(generator.key, &recipe.args, stored));
-        if work.settings.reuse && known.as_ref().is_some_and(|known| known.get::<()>(key).is_some()) {
-            return Ok(None);
-        }
-        let is_same = match jury::generate(&work.sandbox, generator, &recipe.args)? {
-            Ok(made) => Key::of_file(&made, length(&made)?).reading(&case.input)? == stored,
-            Err(why) => return Ok(Some(format!("{}: case {}: {why}", problem.id, case.name))),
+    let known = ResultCache::open(&engine.cache, &("generated inputs", id));
+    let stored =
+        |case: &Case| engine.digest(&File::open(&case.input).reading(&case.input)?, &case.input);
+    // The cache holds the digest of what each recipe gave.
+    let unconfirmed = each_file(&maker.cases, |&case| {
+        let made = known
+            .as_ref()
+            .filter(|_| engine.settings.reuse)
+            .and_then(|own| own.get(maker.recipe(case).1));
+        Ok((made != Some(stored(case)?)).then_some(case))
+    })?;
+    let unconfirmed = Vec::from_iter(unconfirmed.into_iter().flatten());
+    let warnings = maker.each("comparing generated inputs", &unconfirmed, |case, made| {
+        let made = match made {
+            Ok(made) => Key::of_file(&made, length(&made)?).reading(&case.input)?,
+            Err(why) => return Ok(Some(format!("{id}: case {}: {why}", case.name))),
         };
-        known.iter().for_each(|known| known.set(key, is_same.then_some(&())));
-        Ok((!is_same).then(|| {
+        known.iter().for_each(|known| known.set(maker.recipe(case).1, Some(&made)));
+        Ok((made != stored(case)?).then(|| {
             format!(
-                "{} is not what its generator prints; `judge regen {}` would undo an edit, so to keep one, remove its line under `generate`",
-                case.input.display(),
-                problem.id
+                "{} is not what its generator prints; `judge regen {id}` would undo an edit, so to keep one, remove its line under `generate`",
+                case.input.display()
             )
         }))
     })?;

@@ -1,9 +1,9 @@
 //! Finds a tolerance on answers that are all integers, where it lets a wrong one pass.
 
 use crate::error::Result;
-use crate::formats::LoadedProblem;
+use crate::problem::Problem;
 
-pub fn warning(problem: &LoadedProblem) -> Result<Option<String>> {
+pub fn warning(problem: &Problem) -> Result<Option<String>> {
     let (Some(checker), mut example) = (problem.checker(), None) else { return Ok(None) };
     for case in &problem.cases {
         match checker.passes_wrong_integers(&case.open()?)? {

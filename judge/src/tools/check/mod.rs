@@ -5,66 +5,68 @@ mod contest;
 mod duplicate_inputs;
 mod generated_inputs;
 mod loose_tolerance;
-mod part;
 mod unlisted_solutions;
 mod validator_tests;
 
 pub use again::{LastResults, state};
 pub use contest::contest_round;
-pub use part::{Part, require_cases_match};
 
-use super::Round;
 use super::round::require_toolchain;
+use super::{Part, Round};
 use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
 use crate::error::{Error, Result};
-use crate::formats::LoadedProblem;
+use crate::formats::Draft;
 use crate::model::{LeftOut, Purpose};
 
 /// Refuses, before anything is started, problems that cannot be checked.
-pub fn require_checkable(problems: &[LoadedProblem], part: &Part) -> Result<()> {
+pub fn require_checkable(drafts: &[Draft], part: &Part) -> Result<()> {
     // Where it takes a program to list the cases, `round` is the first to know their names.
-    let is_unlisted = problems.iter().any(|problem| problem.pending.listing.is_some());
+    let is_unlisted = drafts.iter().any(|draft| draft.pending.case_lister.is_some());
     let part = if is_unlisted { &Part { cases: Vec::new(), ..part.clone() } } else { part };
-    part.require_matches(problems)?;
-    for mut problem in problems.iter().cloned() {
-        if part.narrow(&mut problem)?.is_some() {
-            problem.require_complete().and_then(|()| problem.require_checkable())?;
+    part.require_matches(drafts)?;
+    for mut draft in drafts.iter().cloned() {
+        if part.narrow(&mut draft.problem)?.is_some() {
+            draft.require_complete()?;
+            if draft.problem.setter.no_reference.is_none() {
+                draft.problem.require_reference()?;
+            }
         }
     }
     Ok(())
 }
 
-pub fn round(work: &Work, mut all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> Result<Round> {
-    all.iter_mut().try_for_each(|problem| work.list_cases(problem))?;
+pub fn round(work: &Work, mut all: Vec<Draft>, part: &Part, plan: Plan) -> Result<Round> {
+    all.iter_mut().try_for_each(|draft| work.list_cases(draft))?;
     part.require_matches(&all)?;
     round_of_listed(work, all, part, plan)
 }
 
 /// One of the problems at least must have a share in `part`.
-fn round_of_listed(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan) -> Result<Round> {
+fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Result<Round> {
     let (count, mut problems, mut left_out) = (all.len(), Vec::new(), Vec::new());
-    for mut problem in all {
-        if part.narrow(&mut problem.problem.clone())?.is_none() {
+    for mut draft in all {
+        if part.narrow(&mut draft.problem.clone())?.is_none() {
             continue;
         }
         // A time limit that is derived comes of all the solutions and cases.
-        work.derive_time_limit(&mut problem)?;
-        left_out.extend(part.narrow(&mut problem)?);
-        work.make_test_data(&mut problem)?;
+        work.derive_time_limit(&mut draft)?;
+        left_out.extend(part.narrow(&mut draft.problem)?);
+        let mut problem = work.complete(draft)?;
         let duplicates = duplicate_inputs::warnings(work, &problem)?;
-        let generated = generated_inputs::warnings(work, &problem)?;
+        let generated = generated_inputs::warnings(work, &problem);
         let loose = loose_tolerance::warning(&problem)?;
         problem.warnings.extend(duplicates.into_iter().chain(generated).chain(loose));
         problems.push(problem);
     }
     let unlisted = unlisted_solutions::warnings(&problems)?;
     problems[0].warnings.extend(unlisted);
-    let (prepared, validators): (Vec<_>, Vec<_>) = work
-        .each("compiling", &problems, |problem| {
-            Ok((PreparedProblem::new(work, problem.clone())?, Validators::build(work, problem)?))
-        })?
-        .into_iter()
-        .unzip();
+    let built = work.each("compiling", &problems, |problem| {
+        Ok((
+            PreparedProblem::new(&work.engine, problem.clone())?,
+            Validators::build(&work.engine, problem)?,
+        ))
+    })?;
+    let (prepared, validators): (Vec<_>, Vec<_>) = built.into_iter().unzip();
     let mut submissions = Vec::new();
     for (prepared, validators) in prepared.iter().zip(validators) {
         let problem = &prepared.problem;
@@ -72,9 +74,9 @@ fn round_of_listed(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan
             let source = problem.solution(&solution.source);
             let source = source.map_err(|error| error.blaming(Error::Problem))?;
             require_toolchain(work, &solution.label, &source)?;
-            let submission = Submission::of(prepared, solution.label.clone(), source);
-            submissions
-                .push(Submission { expectation: Some(solution.expectation.clone()), ..submission });
+            let submission =
+                submissions.push_mut(Submission::of(prepared, solution.label.clone(), source));
+            submission.expectation = Some(solution.expectation.clone());
         }
         validators.require_valid_inputs(work, &problem.cases)?;
         validator_tests::require_passed(work, prepared, &validators)?;
@@ -90,14 +92,4 @@ fn round_of_listed(work: &Work, all: Vec<LoadedProblem>, part: &Part, plan: Plan
         summary.left_out = left_out;
     }
     Ok(round)
-}
-
-/// Keeps a flood of like warnings from burying the results. `rest` words the count left out.
-fn first_few(
-    mut warnings: impl Iterator<Item = String>,
-    rest: impl Fn(usize) -> String,
-) -> Vec<String> {
-    let mut shown: Vec<String> = warnings.by_ref().take(10).collect();
-    shown.extend(Some(warnings.count()).filter(|more| *more > 0).map(rest));
-    shown
 }

@@ -3,15 +3,15 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::first_few;
-use crate::error::{Context, Result};
+use crate::error::{Context, Result, first_few};
 use crate::file::{files_below, read_text};
-use crate::formats::{LoadedProblem, Manifest};
+use crate::formats::Manifest;
+use crate::problem::Problem;
 
 /// Where solutions/ is also a Rust crate, these hold no solutions.
 const CARGO_FOLDERS: [&str; 3] = ["tests", "benches", "target"];
 
-pub fn warnings(checked: &[LoadedProblem]) -> Result<Vec<String>> {
+pub fn warnings(checked: &[Problem]) -> Result<Vec<String>> {
     let is_checked = |id: &str| checked.iter().any(|problem| problem.id == id);
     // A package is checked without a manifest, even if there is one nearby.
     let manifest = Manifest::find().ok().flatten().filter(|found| found.ids().any(is_checked));

@@ -2,9 +2,8 @@
 
 use std::fs::File;
 
-use super::first_few;
 use crate::engine::{PreparedProblem, Validators, Work};
-use crate::error::{Context, Result, refuse};
+use crate::error::{Context, Result, first_few, refuse};
 use crate::model::{Ruling, ValidatorTest};
 
 pub fn require_passed(
@@ -41,7 +40,7 @@ fn complaint(
         }
         _ => return Ok(None),
     };
-    let outcome = prepared.check(&case, &File::open(path).reading(path)?)?;
+    let outcome = prepared.executor.check(&case, &File::open(path).reading(path)?)?;
     let (output, why) = (prepared.problem.shown(path), outcome.message);
     Ok(match (outcome.ruling, test.is_valid) {
         (Ruling::Failed, _) => Some(format!("{output} could not be judged: {why}")),

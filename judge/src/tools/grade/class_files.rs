@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use unicode_normalization::UnicodeNormalization;
 
 use super::matching::{File, Joining, Kind};
+use crate::archive::{self, Archive, EntryKind, MAX_ENTRIES, MAX_UNPACKED_BYTES};
 use crate::error::{Context, Error, Result, refuse};
-use crate::formats::archive::{self, Archive, EntryKind, MAX_ENTRIES, MAX_UNPACKED_BYTES};
-use crate::formats::{Copies, LoadedProblem};
 use crate::language::MAX_SOURCE_BYTES;
 use crate::printable::printable;
+use crate::problem::{Copies, Problem};
 use crate::units::show_size;
 
 /// The download, a person's zip, and a zip in that. One more allows a zip of several downloads.
@@ -38,7 +38,7 @@ pub struct ClassFiles {
 }
 
 struct Lister<'a> {
-    problems: &'a [LoadedProblem],
+    problems: &'a [&'a Problem],
     submissions: &'a Path,
     copies: Copies,
     unpacked: Option<PathBuf>,
@@ -60,7 +60,7 @@ struct Place {
 /// `is_left_out` tells the reports of an earlier run.
 pub fn list(
     submissions: &Path,
-    problems: &[LoadedProblem],
+    problems: &[&Problem],
     is_left_out: &dyn Fn(&Path) -> bool,
 ) -> Result<ClassFiles> {
     let mut lister = Lister {
@@ -245,7 +245,7 @@ impl Lister<'_> {
     fn kind_of(&self, name: &Path) -> Option<Kind> {
         let tables = || self.problems.iter().map(|problem| &problem.languages);
         let Some(language) = tables().find_map(|table| table.of_file(name)) else {
-            let is_output = self.problems.iter().any(LoadedProblem::takes_outputs)
+            let is_output = self.problems.iter().any(|problem| problem.takes_outputs())
                 && name.extension().is_some_and(|own| {
                     OUTPUT_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending))
                 });

@@ -2,15 +2,7 @@
 //! here cannot reach it.
 
 use super::{Gradebook, Row};
-use crate::model::{CaseResult, GroupResult, Problem, ProblemSummary, SolutionResult, Verdict};
-
-/// The cases of which a person sees more than the verdict.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reveal {
-    None,
-    Samples,
-    All,
-}
+use crate::model::{CaseResult, GroupResult, ProblemSummary, Reveal, SecretCase, Verdict};
 
 pub struct Feedback {
     pub person: String,
@@ -20,10 +12,10 @@ pub struct Feedback {
     pub problems: Vec<ProblemFeedback>,
 }
 
+#[derive(Default)]
 pub struct ProblemFeedback {
-    pub title: String,
-    /// "41 cases, 100 ms, 6 MiB".
-    pub terms: String,
+    /// With no groups, which name their cases.
+    pub summary: ProblemSummary,
     pub files: Vec<String>,
     /// Absent where nothing was handed in.
     pub verdict: Option<Verdict>,
@@ -33,52 +25,40 @@ pub struct ProblemFeedback {
     pub hint: Option<String>,
     pub groups: Vec<GroupResult>,
     pub shown: Vec<CaseResult>,
-    /// Each other case's number, from 1, and its verdict. A case's name may give its input away, and
-    /// a program can spell it out in its time, memory, exit code or the hint that it provokes.
-    pub secret: Vec<(usize, Verdict)>,
+    pub secret: Vec<SecretCase>,
 }
 
 impl Gradebook<'_> {
     pub fn feedback(&self, row: &Row, reveal: Reveal) -> std::io::Result<Feedback> {
         let mut problems = Vec::new();
         for (place, (mark, program)) in row.marks.iter().zip(&row.person.programs).enumerate() {
-            let summary: &ProblemSummary = &self.report.problems[place];
+            let files = program.iter().flat_map(|program| self.grading.paths(program));
             let mut own = ProblemFeedback {
-                title: summary.title.clone(),
-                terms: summary.terms(),
-                files: program
-                    .iter()
-                    .flat_map(|program| self.grading.paths(program))
-                    .map(str::to_owned)
-                    .collect(),
+                summary: ProblemSummary {
+                    groups: Vec::new(),
+                    score_tree: None,
+                    ..self.report.problems[place].clone()
+                },
+                files: files.map(str::to_owned).collect(),
                 verdict: mark.as_ref().map(|mark| mark.verdict),
                 score: mark.as_ref().and_then(|mark| mark.score),
-                compiler: None,
-                hint: None,
-                groups: Vec::new(),
-                shown: Vec::new(),
-                secret: Vec::new(),
+                ..ProblemFeedback::default()
             };
             // What a failing judge or checker says is for the teacher.
             if let Some(mark) = mark.as_ref().filter(|mark| mark.score.is_some()) {
-                own.add(self.result(mark)?, &self.grading.problems[place], reveal);
+                let result = self.result(mark)?;
+                (own.compiler, own.hint, own.groups) = (result.message, result.hint, result.groups);
+                let secrets = reveal.secrets(&self.problems[place].cases, &result.cases);
+                for (secret, case) in secrets.into_iter().zip(result.cases) {
+                    match secret {
+                        Some(secret) => own.secret.push(secret),
+                        None => own.shown.push(case),
+                    }
+                }
             }
             problems.push(own);
         }
         let (person, notes) = (row.person.name.clone(), self.grading.notes(row.person));
         Ok(Feedback { person, total: row.total, notes, problems })
-    }
-}
-
-impl ProblemFeedback {
-    fn add(&mut self, result: SolutionResult, problem: &Problem, reveal: Reveal) {
-        (self.compiler, self.hint, self.groups) = (result.message, result.hint, result.groups);
-        for (number, (judged, case)) in (1..).zip(result.cases.into_iter().zip(&problem.cases)) {
-            let is_sample = case.is_sample && case.name == judged.name;
-            match reveal == Reveal::All || (reveal == Reveal::Samples && is_sample) {
-                true => self.shown.push(judged),
-                false => self.secret.push((number, judged.verdict)),
-            }
-        }
     }
 }

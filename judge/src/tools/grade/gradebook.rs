@@ -4,15 +4,19 @@
 use std::fs::File;
 use std::io::Write;
 use std::os::unix::fs::FileExt;
+use std::sync::Arc;
 
 use super::Grading;
 use super::matching::Person;
-use crate::error::{Context, Result};
+use crate::error::{Context, Exit, Result};
 use crate::model::{Report, SolutionResult, Verdict};
+use crate::problem::Problem;
 use crate::units::rounded;
 
 pub struct Gradebook<'a> {
     pub grading: &'a Grading,
+    /// As they were judged: a draft may not have had its cases yet.
+    pub problems: Vec<Arc<Problem>>,
     /// With no results.
     pub report: Report,
     /// By person, then by problem.
@@ -21,7 +25,8 @@ pub struct Gradebook<'a> {
     failures: Vec<Vec<usize>>,
     store: File,
     stored_bytes: u64,
-    exit_code: u8,
+    /// `Passed` once all is graded, whatever the marks.
+    pub exit: Exit,
 }
 
 #[derive(Clone)]
@@ -45,8 +50,11 @@ pub struct Row<'a> {
 }
 
 impl<'a> Gradebook<'a> {
-    pub(super) fn new(grading: &'a Grading, report: Report) -> Result<Self> {
-        let problems = &grading.problems;
+    pub(super) fn new(
+        grading: &'a Grading,
+        report: Report,
+        problems: Vec<Arc<Problem>>,
+    ) -> Result<Self> {
         Ok(Self {
             grading,
             report,
@@ -54,7 +62,8 @@ impl<'a> Gradebook<'a> {
             failures: problems.iter().map(|problem| vec![0; problem.cases.len()]).collect(),
             store: tempfile::tempfile().trying_to("make a temporary file (see TMPDIR)")?,
             stored_bytes: 0,
-            exit_code: 0,
+            exit: Exit::Passed,
+            problems,
         })
     }
 
@@ -72,8 +81,7 @@ impl<'a> Gradebook<'a> {
             None => result.message.clone().filter(|_| result.verdict == Verdict::JE),
         };
         if trouble.is_some() {
-            let is_judges = result.judge_failed || unjudged.is_some();
-            self.exit_code = self.exit_code.max(if is_judges { 3 } else { 2 });
+            self.exit = self.exit.max(result.exit());
         }
         for (count, case) in self.failures[problem].iter_mut().zip(&result.cases) {
             *count += usize::from(case.verdict != Verdict::AC);
@@ -95,7 +103,7 @@ impl<'a> Gradebook<'a> {
     }
 
     pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
-        let weights = || self.grading.problems.iter().map(|problem| problem.weight);
+        let weights = || self.problems.iter().map(|problem| problem.weight);
         let row = move |(person, marks): (&'a Person, _)| {
             let marks: &[Option<Mark>] = marks;
             let scores =
@@ -139,10 +147,5 @@ impl<'a> Gradebook<'a> {
     /// How many people have a program for a problem.
     pub fn handed_in(&self, problem: usize) -> usize {
         self.marks.iter().filter(|marks| marks[problem].is_some()).count()
-    }
-
-    /// 0 once all is graded, whatever the marks.
-    pub fn exit_code(&self) -> u8 {
-        self.exit_code
     }
 }

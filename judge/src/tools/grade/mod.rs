@@ -12,22 +12,24 @@ mod source;
 use std::path::Path;
 use std::sync::Arc;
 
-pub use feedback::{Feedback, Reveal};
+pub use feedback::Feedback;
 pub use gradebook::{Gradebook, Mark, Row};
 pub use matching::{Person, Program};
 
-use crate::engine::{PreparedProblem, Submission, Work};
+use super::Round;
+use crate::engine::{Plan, PreparedProblem, Submission, Work};
 use crate::error::{Result, refuse};
 use crate::file::read_limited;
-use crate::formats::LoadedProblem;
+use crate::formats::Draft;
 use crate::language::MAX_SOURCE_BYTES;
-use crate::model::{Problem, Purpose, Report};
+use crate::model::Purpose;
+use crate::problem::Problem;
 use class_files::ClassFiles;
 use matching::{Assignment, Class, Kind, Target};
 
 /// A class whose files are matched to people and problems.
 pub struct Grading {
-    pub problems: Vec<LoadedProblem>,
+    pub drafts: Vec<Draft>,
     pub class: Class,
     listing: ClassFiles,
 }
@@ -36,15 +38,16 @@ impl Grading {
     /// `other_ids` are problems that are not graded now, so that their files pass for no other's.
     pub fn new(
         submissions: &Path,
-        problems: Vec<LoadedProblem>,
+        drafts: Vec<Draft>,
         other_ids: Vec<String>,
         is_left_out: &dyn Fn(&Path) -> bool,
     ) -> Result<Self> {
+        let problems: Vec<&Problem> = drafts.iter().map(|draft| &draft.problem).collect();
         let listing = class_files::list(submissions, &problems, is_left_out)?;
         if listing.files.is_empty() {
             refuse!("{} holds no files", submissions.display());
         }
-        let mut targets: Vec<Target> = problems.iter().map(target).collect();
+        let mut targets: Vec<Target> = problems.iter().copied().map(target).collect();
         for id in other_ids {
             if !targets.iter().any(|target| target.names[0] == id) {
                 targets.push(Target { names: vec![id.clone()], id, ..Target::default() });
@@ -58,16 +61,17 @@ impl Grading {
         };
         let assignment = Assignment::new(targets, problems.len());
         let class = matching::match_files(&listing.files, &assignment, &read);
-        Ok(Self { problems, class, listing })
+        Ok(Self { drafts, class, listing })
     }
 
     pub fn judge(&self, work: &Work) -> Result<Gradebook<'_>> {
-        let prepare = |problem: &LoadedProblem| work.prepare(problem.clone());
-        let prepared = self.problems.iter().map(prepare).collect::<Result<Vec<_>>>()?;
-        let problems: Vec<&Problem> = prepared.iter().map(|ready| &*ready.problem).collect();
-        let mut report = Report::new(Purpose::Run, work.sandbox.tier(), &problems, None);
+        let prepared = self.drafts.iter().map(|draft| work.prepare(draft.clone()));
+        let prepared = prepared.collect::<Result<Vec<_>>>()?;
+        let mut report =
+            Round::new(work, Purpose::Run, &prepared, Vec::new(), Plan::default())?.report;
         report.class = true;
-        let mut book = Gradebook::new(self, report)?;
+        let mut book =
+            Gradebook::new(self, report, prepared.iter().map(|own| own.problem.clone()).collect())?;
         for (column, problem) in prepared.iter().enumerate() {
             let people = self.class.people.iter().enumerate();
             let own =
@@ -83,9 +87,12 @@ impl Grading {
 
     fn submission(&self, problem: &Arc<PreparedProblem>, program: &Program) -> Submission {
         let label = self.paths(program).next().unwrap_or_default().to_owned();
-        let (files, own) = (source::Files::new(program, &self.listing), problem.clone());
-        let read = Box::new(move || files.read(&own));
-        Submission { problem: problem.clone(), label, read, expectation: None }
+        let files = source::Files::new(program, &self.listing);
+        Submission::read_later(problem, label, move |prepared| files.read(prepared))
+    }
+
+    pub fn problems(&self) -> impl Iterator<Item = &Problem> {
+        self.drafts.iter().map(|draft| &draft.problem)
     }
 
     /// The paths of a program's files in the class's folder or zip. The first starts it.
@@ -95,7 +102,7 @@ impl Grading {
 
     /// What is late, and which files are not graded.
     pub fn notes(&self, person: &Person) -> Vec<String> {
-        let programs = self.problems.iter().zip(&person.programs);
+        let programs = self.problems().zip(&person.programs);
         let late = programs.filter(|(_, program)| program.as_ref().is_some_and(|one| one.is_late));
         let late = late.map(|(problem, _)| format!("{} was handed in late", problem.id));
         late.chain(person.notes.iter().map(ToString::to_string)).collect()
@@ -112,7 +119,7 @@ impl Grading {
     }
 }
 
-fn target(problem: &LoadedProblem) -> Target {
+fn target(problem: &Problem) -> Target {
     let graders = problem.submission_rules.graders.values().flatten();
     let given = graders.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned()));
     Target {

@@ -37,22 +37,12 @@ pub fn fates(
 ) -> Result<Vec<Fate>> {
     let tester = MutantTester { prepared, kills: Mutex::default() };
     let build = |fault: &Fault| prepared.build(&reference.with_text(fault.apply(reference.text())));
-    let fate = |fault, is_second_run| match build(fault)? {
+    let fate = |fault: &Fault, is_second_run| match build(fault)? {
         Ok(program) => tester.fate(program, fault.line, is_second_run),
         Err(_) => Ok(Some(Fate::Uncompilable)),
     };
-    let fates = work.each("trying mutants", faults, |fault| fate(fault, false))?;
-    let stage =
-        work.stage("confirming time limits", fates.iter().filter(|fate| fate.is_none()).count());
-    let settle = |(sure, fault): (Option<Fate>, _)| {
-        let again = || {
-            let fate = work.second_run(|| fate(fault, true))?;
-            stage.advance(1);
-            Ok(fate.expect("in a second run, every verdict stands"))
-        };
-        sure.map_or_else(again, Ok)
-    };
-    fates.into_iter().zip(faults).map(settle).collect()
+    let fates = work.each_with_second_runs("trying mutants", faults, fate, Option::is_none)?;
+    Ok(fates.into_iter().map(|fate| fate.expect("in a second run, every verdict stands")).collect())
 }
 
 impl MutantTester<'_> {
@@ -66,7 +56,8 @@ impl MutantTester<'_> {
         let trial = Trial::of(&program);
         let mut trouble = None;
         for index in self.order(line) {
-            let result = self.prepared.judge(trial, &self.prepared.problem.cases[index].open()?)?;
+            let result =
+                self.prepared.executor.judge(trial, &self.prepared.problem.cases[index].open()?)?;
             match result.verdict {
                 Verdict::AC => {}
                 Verdict::JE => {

@@ -14,8 +14,8 @@ use super::stress::{Budget, Hunter, choose_generator};
 use crate::build::Program;
 use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
 use crate::error::{Error, Result, refuse};
-use crate::formats::LoadedProblem;
-use crate::language::{Author, Source};
+use crate::formats::Draft;
+use crate::language::Source;
 use crate::model::{REPORT_VERSION, Verdict};
 use fates::Fate;
 use lexer::Dialect;
@@ -36,15 +36,10 @@ pub struct Hunt {
 }
 
 /// The mutants' fates are worth showing even if the hunt broke down, so its error comes beside them.
-pub fn mutate(
-    work: &Work,
-    problem: LoadedProblem,
-    hunt: Option<&Hunt>,
-) -> Result<(Summary, Result<()>)> {
-    problem.require_programs("mutate")?;
-    problem.require_complete()?;
-    let reference =
-        Source::read(problem.require_reference()?, &problem.languages, None, Author::Setter)?;
+pub fn mutate(work: &Work, draft: Draft, hunt: Option<&Hunt>) -> Result<(Summary, Result<()>)> {
+    let problem = &draft.problem;
+    problem.require_programs("mutate").and_then(|()| draft.require_complete())?;
+    let reference = problem.solution(problem.require_reference()?)?;
     let Some(dialect) = Dialect::of(&reference.language) else {
         let (path, language) = (reference.path.display(), &reference.language.name);
         refuse!(
@@ -52,10 +47,10 @@ pub fn mutate(
         );
     };
     let generator =
-        hunt.map(|hunt| choose_generator(&problem, hunt.generator.as_deref())).transpose()?;
-    let prepared = work.prepare(problem)?;
+        hunt.map(|hunt| choose_generator(problem, hunt.generator.as_deref())).transpose()?;
+    let prepared = work.prepare(draft)?;
     let problem = &prepared.problem;
-    Validators::build(work, problem)?.require_valid_inputs(work, &problem.cases)?;
+    Validators::build(&work.engine, problem)?.require_valid_inputs(work, &problem.cases)?;
     require_accepted(work, &prepared, &reference)?;
     let hunter = generator.map(|path| Hunter::new(work, &prepared, &path)).transpose()?;
     let (mut summary, survivors) = try_mutants(work, &prepared, &reference, dialect)?;

@@ -30,7 +30,8 @@ pub fn killer(
     survivor: &Program,
 ) -> Result<Option<String>> {
     for earlier in found.iter() {
-        let result = prepared.judge(Trial::of(survivor), &earlier.find.case.case.open()?)?;
+        let result =
+            prepared.executor.judge(Trial::of(survivor), &earlier.find.case.case.open()?)?;
         if result.verdict != Verdict::AC && !result.is_doubtful() {
             return Ok(Some(earlier.name.clone()));
         }

@@ -5,7 +5,7 @@ use std::io::Write;
 
 use crate::atomic_file;
 use crate::error::{Context, Result};
-use crate::model::Problem;
+use crate::problem::Problem;
 
 /// In the folder of the cases.
 pub const GENERATED: &str = ".generated";

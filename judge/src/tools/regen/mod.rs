@@ -11,12 +11,12 @@ mod replace;
 use serde::Serialize;
 
 use crate::engine::{Validators, Work};
-use crate::error::{Error, Result};
-use crate::formats::LoadedProblem;
+use crate::error::{Error, Exit, Result};
+use crate::formats::Draft;
 use crate::model::REPORT_VERSION;
+use crate::problem::Problem;
 pub use change::{Change, Fault};
 pub use generated::{GENERATED, generated_names};
-pub use inputs::build_generators;
 
 #[derive(Serialize)]
 pub struct Regeneration {
@@ -25,7 +25,7 @@ pub struct Regeneration {
     pub written: bool,
     pub problems: Vec<Regenerated>,
     #[serde(skip)]
-    pub exit_code: u8,
+    pub exit: Exit,
 }
 
 #[derive(Serialize)]
@@ -52,9 +52,9 @@ impl From<Error> for Setback {
 }
 
 /// Refuses, before anything is started, problems whose files cannot be made.
-pub fn require_regenerable(problems: &[LoadedProblem]) -> Result<()> {
-    for problem in problems {
-        problem.require_cases()?;
+pub fn require_regenerable(drafts: &[Draft]) -> Result<()> {
+    for draft @ Draft { problem, .. } in drafts {
+        draft.require_cases()?;
         problem.require_rewritable()?;
         if problem.needs_answers() {
             problem.require_reference()?;
@@ -64,14 +64,9 @@ pub fn require_regenerable(problems: &[LoadedProblem]) -> Result<()> {
 }
 
 /// Unless it `writes`, the changes are only listed.
-pub fn regenerate(work: &Work, problems: &[LoadedProblem], writes: bool) -> Regeneration {
-    let mut regeneration = Regeneration {
-        version: REPORT_VERSION,
-        written: writes,
-        problems: Vec::new(),
-        exit_code: 0,
-    };
-    for problem in problems {
+pub fn regenerate(work: &Work, drafts: &[Draft], writes: bool) -> Regeneration {
+    let (mut problems, mut worst) = (Vec::new(), Exit::Passed);
+    for Draft { problem, .. } in drafts {
         let made = changes(work, problem).and_then(|changes| {
             if writes {
                 replace::all(&problem.cases_folder, &changes)?;
@@ -79,36 +74,26 @@ pub fn regenerate(work: &Work, problems: &[LoadedProblem], writes: bool) -> Rege
             }
             Ok(changes)
         });
-        let (code, changes, failure) = match made {
-            Ok(changes) => (u8::from(!writes && !changes.is_empty()), changes, None),
-            Err(Setback::Program(why)) => (1, Vec::new(), Some(why)),
-            Err(Setback::Error(error)) => (error.exit_code(), Vec::new(), Some(error.to_string())),
+        let (exit, changes, failure) = match made {
+            Ok(changes) => (Exit::of(false, !writes && !changes.is_empty()), changes, None),
+            Err(Setback::Program(why)) => (Exit::Failed, Vec::new(), Some(why)),
+            Err(Setback::Error(error)) => (error.exit(), Vec::new(), Some(error.to_string())),
         };
-        regeneration.exit_code = regeneration.exit_code.max(code);
-        regeneration.problems.push(Regenerated {
-            problem: problem.id.clone(),
-            case_count: problem.cases.len(),
-            changes,
-            failure,
-        });
+        worst = worst.max(exit);
+        let (problem, case_count) = (problem.id.clone(), problem.cases.len());
+        problems.push(Regenerated { problem, case_count, changes, failure });
     }
-    regeneration
+    Regeneration { version: REPORT_VERSION, written: writes, problems, exit: worst }
 }
 
-fn changes(work: &Work, problem: &LoadedProblem) -> Result<Vec<Change>, Setback> {
-    let inputs = inputs::generate(work, problem)?;
-    let mut staged = problem.clone();
-    for (case, change) in staged.cases.iter_mut().zip(&inputs) {
-        if let Some(change) = change {
+fn changes(work: &Work, problem: &Problem) -> Result<Vec<Change>, Setback> {
+    let (mut inputs, mut staged) = (inputs::generate(work, problem)?, problem.clone());
+    for case in &mut staged.cases {
+        if let Some(change) = inputs.get(&case.name) {
             case.input = change.content.to_path_buf();
         }
     }
-    Validators::build(work, &staged)?.require_valid_inputs(work, &problem.cases)?;
-    let outputs = outputs::make(work, &staged)?;
-    Ok(inputs
-        .into_iter()
-        .zip(outputs)
-        .flat_map(|(input, output)| [input, output])
-        .flatten()
-        .collect())
+    Validators::build(&work.engine, &staged)?.require_valid_inputs(work, &problem.cases)?;
+    let cases = problem.cases.iter().zip(outputs::make(work, &staged)?);
+    Ok(cases.flat_map(|(case, output)| [inputs.remove(&case.name), output]).flatten().collect())
 }

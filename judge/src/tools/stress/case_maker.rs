@@ -36,8 +36,7 @@ pub enum Unfit {
 impl<'a> CaseMaker<'a> {
     pub fn new(prepared: &'a PreparedProblem) -> Result<Self> {
         let (engine, problem) = (&prepared.engine, &prepared.problem);
-        let mut options = problem.cases.iter().flat_map(|case| &case.options);
-        if options.any(|own| !own.args.is_empty() || own.files_folder.is_some()) {
+        if problem.cases.iter().any(Case::gives_more_than_input) {
             refuse!(Problem: "the cases of {} have arguments or files of their own, and a generator makes only an input", problem.id);
         }
         let reference = prepared.build_reference()?;
@@ -49,35 +48,43 @@ impl<'a> CaseMaker<'a> {
         let input = self.prepared.engine.sandbox.scratch().keep(input)?;
         let mut case = Case::new(name.to_owned(), input.to_path_buf(), None);
         // A package keeps its tolerance and its bounds with the cases; the last are the most general.
-        case.options = problem.cases.last().and_then(|last| last.options.clone());
-        if let Some(group) = problem.groups.last().filter(|_| case.options.is_some()) {
-            // Likewise the last subtask, though the last case need not be in it.
-            let member = problem.cases.iter().find(|case| group.cases.first() == Some(&case.name));
-            let args = member
-                .and_then(|case| case.options.as_ref()?.validator_args_by_group.get(&group.name));
-            case.options_mut().validator_args_by_group =
-                args.map(|args| (group.name.clone(), args.clone())).into_iter().collect();
+        if let Some(last) = problem.cases.last() {
+            (case.options, case.validator_runs) =
+                (last.options.clone(), last.validator_runs.clone());
+        }
+        // Likewise the last subtask's bounds, though the last case need not be in it.
+        let group = problem.groups.last();
+        let member = problem
+            .cases
+            .iter()
+            .find(|own| group.is_some_and(|group| group.cases.last() == Some(&own.name)));
+        let mut runs = member.and_then(|member| member.validator_runs.clone()).unwrap_or_default();
+        runs.retain(|run| {
+            run.group.is_none() || run.group.as_ref() == group.map(|group| &group.name)
+        });
+        if runs.iter().any(|run| run.group.is_some()) {
+            case.validator_runs = Some(runs);
         }
         let open = case.open()?;
         if let Err(why) = self.validators.validate(&case, &open.input)? {
             return Ok(Err(Unfit::Invalid(why)));
         }
         if !problem.uses_answers() {
-            let result = self.prepared.judge(Trial::of(&self.reference), &open)?;
+            let result = self.prepared.executor.judge(Trial::of(&self.reference), &open)?;
             return Ok(match result.verdict {
                 Verdict::AC => Ok(NewCase { case, _input: input, answer: None }),
                 _ => Err(Unfit::Reference(result.into())),
             });
         }
-        let answer = match self.prepared.answer(&self.reference, &open)? {
+        let answer = match self.prepared.executor.answer(&self.reference, &open)? {
             Ok(answer) => answer,
             Err(result) => return Ok(Err(Unfit::Reference(result.into()))),
         };
         (case.answer, case.has_answer) = (answer.to_path_buf(), true);
         self.prepared.renew_full_marks(&mut case)?;
-        if self.prepared.has_custom_checker() {
+        if self.prepared.executor.has_custom_checker() {
             let output = File::open(&answer).trying_to("read the reference's output")?;
-            let outcome = self.prepared.check(&case.open()?, &output)?;
+            let outcome = self.prepared.executor.check(&case.open()?, &output)?;
             if Verdict::of(outcome.ruling) != Verdict::AC {
                 return Ok(Err(Unfit::Reference(outcome.into())));
             }

@@ -17,7 +17,8 @@ use crate::engine::{PreparedProblem, Work};
 use crate::error::{Context, Error, Result, refuse};
 use crate::execute::{Trial, jury};
 use crate::file::rewound;
-use crate::model::{CaseResult, Failure, Problem, Verdict};
+use crate::model::{CaseResult, Failure, Verdict};
+use crate::problem::Problem;
 use crate::units::{MIB, show_size};
 
 const SEEDS_PER_JOB: u64 = 32;
@@ -80,7 +81,7 @@ impl<'a> Hunter<'a> {
     pub fn new(work: &'a Work, prepared: &'a PreparedProblem, generator: &Path) -> Result<Self> {
         Ok(Self {
             work,
-            generator: work.builder.build_jury(generator, &prepared.problem, "generator")?,
+            generator: work.engine.builder.build_jury(generator, &prepared.problem, "generator")?,
             generator_args: vec![SEED.into()],
             case_maker: CaseMaker::new(prepared)?,
             first_input: OnceLock::new(),
@@ -106,7 +107,7 @@ impl<'a> Hunter<'a> {
         let progress = work.stage(doing, budget.hunting.as_secs() as usize);
         while passed == 0 || Instant::now() < deadline {
             let seeds: Vec<u64> =
-                (passed + 1..=passed + SEEDS_PER_JOB * work.settings.jobs as u64).collect();
+                (passed + 1..=passed + SEEDS_PER_JOB * work.engine.settings.jobs as u64).collect();
             match first_find(work, &seeds, deadline, |&seed| self.try_seed(program, seed))? {
                 Search::Nothing => passed += seeds.len() as u64,
                 Search::OutOfTime(count) => passed += count as u64,
@@ -143,7 +144,8 @@ impl<'a> Hunter<'a> {
         let fill = |arg: &String| arg.replace(SEED, &seed.to_string());
         let args: Vec<String> = self.generator_args.iter().map(fill).collect();
         let input =
-            jury::generate(&self.work.sandbox, &self.generator, &args)?.map_err(Error::Problem)?;
+            jury::run(&self.work.engine.sandbox, &self.generator, &args, "")?.generated(None)?;
+        let input = input.map_err(Error::Problem)?;
         self.note_variety(seed, &input).trying_to("read a generated input")?;
         let new = match self.case_maker.admit(&format!("seed {seed}"), rewound(&input)?)? {
             Ok(new) => new,
@@ -153,7 +155,7 @@ impl<'a> Hunter<'a> {
                 self.generator.path.display()
             ),
         };
-        let result = prepared.judge(Trial::of(program), &new.case.open()?)?;
+        let result = prepared.executor.judge(Trial::of(program), &new.case.open()?)?;
         Ok((result.verdict != Verdict::AC).then(|| Stop::Failure(Box::new((new, result)))))
     }
 
@@ -246,30 +248,31 @@ impl<'a> Hunter<'a> {
         let name = &find.result.name;
         let fails_alike = |input: &[u8]| -> Result<_> {
             let Ok(new) = self.case_maker.admit(name, input)? else { return Ok(None) };
-            let result = prepared.judge(Trial::of(program), &new.case.open()?)?;
+            let result = prepared.executor.judge(Trial::of(program), &new.case.open()?)?;
             // Shrunk to the very limit, a slow run would fail only now and then.
             Ok((result.verdict == verdict && !result.is_close_call).then_some((new, result)))
         };
         let (deadline, mut is_late, mut smallest) = (Instant::now() + time, false, None);
-        let input = shrink(find.input.clone(), (2 * self.work.settings.jobs).min(32), |inputs| {
-            // A validator may well crash on a mangled input, which refuses it like any other way.
-            let attempt = |input: &Vec<u8>| Ok(fails_alike(input).unwrap_or(None));
-            let search = match Instant::now() < deadline {
-                true => first_find(self.work, inputs, deadline, attempt)?,
-                false => Search::OutOfTime(0),
-            };
-            Ok(match search {
-                Search::Found(index, failure) => {
-                    smallest = Some(failure);
-                    Search::Found(index, ())
-                }
-                Search::Nothing => Search::Nothing,
-                Search::OutOfTime(count) => {
-                    is_late = true;
-                    Search::OutOfTime(count)
-                }
-            })
-        })?;
+        let input =
+            shrink(find.input.clone(), (2 * self.work.engine.settings.jobs).min(32), |inputs| {
+                // A validator may well crash on a mangled input, which refuses it like any other way.
+                let attempt = |input: &Vec<u8>| Ok(fails_alike(input).unwrap_or(None));
+                let search = match Instant::now() < deadline {
+                    true => first_find(self.work, inputs, deadline, attempt)?,
+                    false => Search::OutOfTime(0),
+                };
+                Ok(match search {
+                    Search::Found(index, failure) => {
+                        smallest = Some(failure);
+                        Search::Found(index, ())
+                    }
+                    Search::Nothing => Search::Nothing,
+                    Search::OutOfTime(count) => {
+                        is_late = true;
+                        Search::OutOfTime(count)
+                    }
+                })
+            })?;
         if let Some((case, result)) = smallest {
             (find.input_bytes, find.input, find.case, find.result) =
                 (input.len(), input, case, result);

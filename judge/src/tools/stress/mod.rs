@@ -15,7 +15,7 @@ pub use hunt::{Budget, Find, Generator, Hunter, SEED, choose_generator};
 use super::SourceReader;
 use crate::engine::Work;
 use crate::error::{Error, Result};
-use crate::formats::LoadedProblem;
+use crate::formats::Draft;
 use crate::model::REPORT_VERSION;
 
 #[derive(Serialize)]
@@ -32,13 +32,13 @@ pub struct Stress {
 
 pub fn stress(
     work: &Work,
-    problem: LoadedProblem,
+    draft: Draft,
     (reader, path): (&SourceReader, &Path),
     generator: Generator,
     budget: Budget,
 ) -> Result<Stress> {
-    let source = reader.read_program(path, &problem)?;
-    let prepared = work.prepare(problem)?;
+    let source = reader.read_program(path, &draft.problem)?;
+    let prepared = work.prepare(draft)?;
     let note = reader.note(&source.language, &prepared.problem);
     let solution = source.path.to_string_lossy().into_owned();
     let program = prepared

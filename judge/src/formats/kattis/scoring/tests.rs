@@ -1,11 +1,12 @@
-//! The format's graders, with no process and no clock. Each score is worked out by hand from the
+//! The format's graders, with no process and no clock. Each score is worked out from the
 //! format's text.
 
 use std::path::PathBuf;
 
 use super::super::data::Folder;
-use super::super::grader::Grader;
-use super::super::{Version, yaml};
+use super::super::legacy_scoring::LegacyScoring;
+use super::super::metadata::Version;
+use super::super::yaml;
 use crate::error::Result;
 use crate::model::Verdict::{self, AC, RE, TLE, WA};
 use crate::model::{Case, CaseResult, Grade, ScoreFile, ScoreTree};
@@ -30,12 +31,12 @@ fn data(file: &str, [root, secret, a, b]: [&str; 4]) -> Folder {
 }
 
 fn legacy(texts: [&str; 4]) -> ScoreTree {
-    let root = Grader::new(false, false).group(&mut data("testdata.yaml", texts)).unwrap();
-    ScoreTree { root, minimizes: false, program: None }
+    let root = LegacyScoring::new(false, false).group(&mut data("testdata.yaml", texts)).unwrap();
+    ScoreTree { root, ..ScoreTree::default() }
 }
 
 fn newer(data: &mut Folder, version: Version) -> Result<ScoreTree> {
-    Ok(ScoreTree { root: super::tree(data, version)?, minimizes: false, program: None })
+    Ok(ScoreTree { root: super::tree(data, version)?, ..ScoreTree::default() })
 }
 
 /// A sign for each of `CASES`: `.` is AC, a digit is AC with so many points, and a letter rejects.
@@ -89,17 +90,17 @@ fn cases_after_a_break_and_ignored_samples_do_not_count() {
     let graded = tree.grade(&results("wwt.."), &mut |_, _, _| None);
     assert_eq!(graded.counted, [CASES[1], CASES[3], CASES[4]].into());
     assert_eq!(tree.ignored_cases(), [CASES[0]].into());
-    assert_eq!(tree.stopping_runs(), [&CASES[1..3]]);
+    assert_eq!(tree.stopping_groups(), [&CASES[1..3]]);
 }
 
 #[test]
 fn a_range_is_inherited_and_bounds_both_the_points_and_the_percentage() {
     let mut folders = data("testdata.yaml", ["range: 0 20", "", "grader_flags: min", "range: 1 9"]);
-    let root = Grader::new(true, false).group(&mut folders).unwrap();
+    let root = LegacyScoring::new(true, false).group(&mut folders).unwrap();
     let most: Vec<_> =
-        folders.into_cases().iter().map(|case| case.options.as_ref().unwrap().max_points).collect();
+        folders.into_cases().iter().map(|case| case.options.checking.max_points).collect();
     assert_eq!(most, [Some(20.0), Some(20.0), Some(20.0), None, None]);
-    let mut tree = ScoreTree { root, minimizes: false, program: None };
+    let mut tree = ScoreTree { root, ..ScoreTree::default() };
     let fault = |signs| tree.grade(&results(signs), &mut |_, _, _| None).fault;
     assert_eq!(fault("01245"), None);
     assert_eq!(fault("01255").unwrap(), "group secret/b earns 10 points, but may earn at most 9");
@@ -157,7 +158,7 @@ fn the_drafts_infer_scores_and_nest_groups() {
     let tree = newer(&mut folders, Version::Draft).unwrap();
     assert_eq!([grade(&tree, "..w..").1, grade(&tree, "...w.").1], [90.0, 20.0]);
     let rules: Vec<_> =
-        folders.into_cases().iter().map(|case| case.options.as_ref().unwrap().score_file).collect();
+        folders.into_cases().iter().map(|case| case.options.checking.score_file).collect();
     assert_eq!(rules[2..4], [ScoreFile::Share, ScoreFile::Forbidden]);
 
     let texts = ["", "", "scoring: {score: 20}", "scoring: {require-pass: secret/a/1}"];

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::LoadedProblem;
+use super::Problem;
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{files_below, read_limited};
 use crate::language::{Author, Grader, Language, Source, add_flags};
@@ -14,7 +14,7 @@ use crate::units::{MIB, show_size};
 /// Included files may be tables of data, and so larger than a source.
 const MAX_FILE_BYTES: u64 = 64 * MIB;
 
-impl LoadedProblem {
+impl Problem {
     /// The source to compile. The inner error is the contestant's, and makes it CE.
     pub fn admit<'a>(&self, source: &'a Source) -> Result<Result<Cow<'a, Source>, String>> {
         let (rules, name) = (&self.submission_rules, &source.language.name);

@@ -26,6 +26,10 @@ impl Copies {
         Ok(root)
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.roots.is_empty()
+    }
+
     /// An error in reading or making a package's files is the setter's, and names the originals.
     pub fn blamed(&self, error: Error) -> Error {
         match error {

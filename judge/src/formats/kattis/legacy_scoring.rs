@@ -11,7 +11,7 @@ const SWITCHES: [&str; 2] = ["accept_if_any_accepted", "ignore_sample"];
 
 /// How one folder is graded. A folder inherits each key that it does not set.
 #[derive(Clone)]
-pub struct Grader {
+pub struct LegacyScoring {
     /// Whether the output validator is meant to give scores.
     validator_scores: bool,
     /// Whether more points for a case can only be better.
@@ -33,7 +33,7 @@ pub fn is_configured(data: &Folder) -> bool {
     })
 }
 
-impl Grader {
+impl LegacyScoring {
     pub fn new(validator_scores: bool, minimizes: bool) -> Self {
         Self {
             validator_scores,
@@ -49,26 +49,26 @@ impl Grader {
 
     /// The folder's group. Each case learns how its validator's score is read.
     pub fn group(&self, folder: &mut Folder) -> Result<GroupNode> {
-        let grader = self.changed_by(folder)?;
-        let aggregate = grader.aggregate(folder.name.is_empty());
-        let ([lowest, highest], items) = (grader.range, folder.items());
+        let scoring = self.changed_by(folder)?;
+        let aggregate = scoring.aggregate(folder.name.is_empty());
+        let ([lowest, highest], items) = (scoring.range, folder.items());
         // A sum's range says nothing of one case.
         let bounds_a_case = aggregate == Aggregate::Min || items.len() == 1;
-        let most = match grader.validator_scores {
-            true => highest.filter(|_| grader.is_monotone && bounds_a_case),
-            false => Some(grader.accept_score),
+        let most = match scoring.validator_scores {
+            true => highest.filter(|_| scoring.is_monotone && bounds_a_case),
+            false => Some(scoring.accept_score),
         };
         let mut parts = Vec::new();
         for item in items {
             parts.push(match item {
-                Item::Folder(place) => Part::Group(grader.group(&mut folder.folders[place])?),
+                Item::Folder(place) => Part::Group(scoring.group(&mut folder.folders[place])?),
                 Item::Case(place) => {
                     let case = &mut folder.cases[place];
-                    let options = case.options_mut();
-                    (options.score_file, options.ignores_score) = (ScoreFile::Free, false);
-                    options.max_points = most.filter(|_| grader.is_monotone);
+                    let checking = &mut case.options_mut().checking;
+                    (checking.score_file, checking.ignores_score) = (ScoreFile::Free, false);
+                    checking.max_points = most.filter(|_| scoring.is_monotone);
                     let name = case.name.clone();
-                    Part::Case(CaseLeaf { name, points: grader.accept_score, most })
+                    Part::Case(CaseLeaf { name, points: scoring.accept_score, most })
                 }
             });
         }
@@ -76,20 +76,20 @@ impl Grader {
             name: folder.group_name(),
             parts,
             aggregate,
-            acceptance: grader.acceptance(),
-            stops_at_rejection: grader.stops_at_rejection,
+            acceptance: scoring.acceptance(),
+            stops_at_rejection: scoring.stops_at_rejection,
             depends_on: Vec::new(),
-            rejected_points: grader.reject_score,
+            rejected_points: scoring.reject_score,
             lowest,
             highest,
         })
     }
 
     fn changed_by(&self, folder: &Folder) -> Result<Self> {
-        let (mut grader, settings) = (self.clone(), &folder.settings);
+        let (mut scoring, settings) = (self.clone(), &folder.settings);
         for (key, choice, [yes, no]) in [
-            (&settings.on_reject, &mut grader.stops_at_rejection, ["break", "continue"]),
-            (&settings.grading, &mut grader.is_custom, ["custom", "default"]),
+            (&settings.on_reject, &mut scoring.stops_at_rejection, ["break", "continue"]),
+            (&settings.grading, &mut scoring.is_custom, ["custom", "default"]),
         ] {
             let Some(key) = key else { continue };
             if key.value != yes && key.value != no {
@@ -97,12 +97,12 @@ impl Grader {
             }
             *choice = key.value == yes;
         }
-        grader.is_monotone &= !grader.is_custom;
+        scoring.is_monotone &= !scoring.is_custom;
         if let Some(flags) = &settings.grader_flags {
-            grader.flags = flags.value.words().ok_or_else(|| folder.fault(flags, "give words"))?;
+            scoring.flags = flags.value.words().ok_or_else(|| folder.fault(flags, "give words"))?;
             let known = || SCORE_MODES.into_iter().chain(VERDICT_MODES).chain(SWITCHES);
-            let unknown = grader.flags.iter().find(|flag| known().all(|own| own != *flag));
-            if let Some(flag) = unknown.filter(|_| !grader.is_custom) {
+            let unknown = scoring.flags.iter().find(|flag| known().all(|own| own != *flag));
+            if let Some(flag) = unknown.filter(|_| !scoring.is_custom) {
                 let advice = suggest(flag, known());
                 return Err(folder
                     .fault(flags, format!("the default grader has no flag `{flag}`; {advice}")));
@@ -110,7 +110,7 @@ impl Grader {
         }
         if let Some(range) = &settings.range {
             let ends = range.value.words().unwrap_or_default();
-            grader.range = match ends.iter().map(|end| end.parse().ok()).collect::<Vec<_>>()[..] {
+            scoring.range = match ends.iter().map(|end| end.parse().ok()).collect::<Vec<_>>()[..] {
                 [Some(low), Some(high)] if low <= high => {
                     [low, high].map(|end: f64| end.is_finite().then_some(end))
                 }
@@ -118,15 +118,15 @@ impl Grader {
             };
         }
         for (key, score) in [
-            (&settings.accept_score, &mut grader.accept_score),
-            (&settings.reject_score, &mut grader.reject_score),
+            (&settings.accept_score, &mut scoring.accept_score),
+            (&settings.reject_score, &mut scoring.reject_score),
         ] {
             let Some(key) = key else { continue };
             let number = key.value.text().and_then(|text| text.parse().ok());
             *score = (number.filter(|number| (-1e15..=1e15).contains(number)))
                 .ok_or_else(|| folder.fault(key, "give a number from -1e15 to 1e15"))?;
         }
-        Ok(grader)
+        Ok(scoring)
     }
 
     fn has(&self, flag: &str) -> bool {

@@ -5,8 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::archive::{self, Archive};
-use super::{Copies, LoadedProblem};
+use super::{Copies, Problem};
+use crate::archive::{self, Archive};
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{files_below, leaves};
 use crate::language::{Author, Outputs, Source};
@@ -18,7 +18,7 @@ const MAX_BYTES: u64 = 512 * MIB;
 const INPUT_WORDS: [&str; 2] = ["in", "input"];
 const OUTPUT_WORDS: [&str; 5] = ["out", "output", "ans", "ok", "sol"];
 
-impl LoadedProblem {
+impl Problem {
     pub fn takes_outputs(&self) -> bool {
         matches!(self.task, Task::OutputOnly(_))
     }

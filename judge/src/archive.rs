@@ -2,19 +2,22 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{BufReader, Read};
+use std::io::{BufReader, Read, read_to_string};
 use std::path::{Path, PathBuf};
 
 use zip::ZipArchive;
 use zip::read::ZipFile;
 
 use crate::error::{Context, Result, refuse};
+use crate::parallel::each_file;
 use crate::units::{GIB, show_size};
 
 pub const MAX_UNPACKED_BYTES: u64 = 4 * GIB;
 pub const MAX_ENTRIES: usize = 100_000;
 const MAX_DEPTH: usize = 32;
 const MAX_LINK_BYTES: u64 = 4096;
+/// The fewest entries that are worth a thread of their own.
+const LEAST_SHARE: usize = 16;
 
 pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip")) && path.is_file()
@@ -35,11 +38,11 @@ pub enum EntryKind {
 
 impl Archive {
     pub fn open(zip: &Path) -> Result<Self> {
-        let open = || File::open(zip).map(BufReader::new).reading(zip);
+        let file = BufReader::new(File::open(zip).reading(zip)?);
         // This reads only the count, where `ZipArchive` would read every entry.
-        let listed = zip::unstable::read::ZipIterable::try_new(open()?, Default::default());
+        let listed = zip::unstable::read::ZipIterable::try_new(file, Default::default());
         require_few(zip, listed.reading(zip)?.len())?;
-        let mut reader = ZipArchive::new(open()?).reading(zip)?;
+        let mut reader = open(zip)?;
         let names = names(zip, &mut reader)?;
         Ok(Self { path: zip.to_owned(), reader, names })
     }
@@ -86,24 +89,33 @@ impl Archive {
     }
 
     /// Unpacks the zip's folder `top` (empty for all of it) as `root`, which must be a real path.
-    pub fn unpack(mut self, top: &Path, root: &Path) -> Result<()> {
-        let mut links = Vec::new();
-        for (index, name) in self.names.iter().enumerate() {
-            let Ok(name) = name.strip_prefix(top) else { continue };
-            let (path, shown) = (root.join(name), self.path.join(name));
-            let entry = self.reader.by_index(index).reading(&shown)?;
-            let folder = if entry.is_dir() { &path } else { path.parent().unwrap_or(root) };
-            std::fs::create_dir_all(folder).reading(&shown)?;
-            if entry.is_symlink() {
-                let mut target = String::new();
-                entry.take(MAX_LINK_BYTES).read_to_string(&mut target).reading(&shown)?;
-                links.push((path, target));
-            } else if !entry.is_dir() {
-                write_file(entry, &path, &shown)?;
+    pub fn unpack(self, top: &Path, root: &Path) -> Result<()> {
+        let below_top = self.names.iter().map(|name| name.strip_prefix(top).ok());
+        let entries: Vec<_> =
+            below_top.zip(0..).filter_map(|(name, at)| Some((name?, at))).collect();
+        // Each thread reads the zip's whole index, so each gets one large share of the entries.
+        let share = entries.len().div_ceil(rayon::current_num_threads()).max(LEAST_SHARE);
+        let links = each_file(&Vec::from_iter(entries.chunks(share)), |entries| {
+            let (mut reader, mut links) = (open(&self.path)?, Vec::new());
+            for &(name, index) in *entries {
+                let (path, shown) = (root.join(name), self.path.join(name));
+                let entry = reader.by_index(index).reading(&shown)?;
+                let folder = if entry.is_dir() { &path } else { path.parent().unwrap_or(root) };
+                std::fs::create_dir_all(folder).reading(&shown)?;
+                if entry.is_symlink() {
+                    links.push((path, read_to_string(entry.take(MAX_LINK_BYTES)).reading(&shown)?));
+                } else if !entry.is_dir() {
+                    write_file(entry, &path, &shown)?;
+                }
             }
-        }
-        make_links(&self.path, root, &links)
+            Ok(links)
+        })?;
+        make_links(&self.path, root, &links.concat())
     }
+}
+
+fn open(zip: &Path) -> Result<ZipArchive<BufReader<File>>> {
+    ZipArchive::new(BufReader::new(File::open(zip).reading(zip)?)).reading(zip)
 }
 
 fn write_file(entry: ZipFile<BufReader<File>>, path: &Path, shown: &Path) -> Result<()> {

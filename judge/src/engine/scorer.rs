@@ -1,13 +1,13 @@
-//! Runs the setter's program that grades a group from its parts, in the protocol of Kattis's graders:
-//! a line such as `AC 12.5` for each part in, and one such line out.
+//! Runs the setter's scorer, the program that grades a group from its parts. It reads a line such as
+//! `AC 12.5` for each part, and prints one such line.
 
 use super::PreparedProblem;
 use crate::build::Program;
 use crate::error::{Error, Result};
+use crate::execute::jury;
 use crate::file::start_of;
-use crate::model::{CaseResult, Grade, Grades, Limits, Verdict, failure};
+use crate::model::{CaseResult, Grade, Grades, Verdict};
 use crate::printable::{printable, shortened};
-use crate::sandbox::sealed_copy;
 
 const CODES: [(&str, Verdict); 6] = [
     ("AC", Verdict::AC),
@@ -19,9 +19,9 @@ const CODES: [(&str, Verdict); 6] = [
 ];
 
 impl PreparedProblem {
-    /// The grade of each group, if a program grades any. Scoring is a pure function of these.
-    pub(super) fn ruled_grades(&self, cases: &[CaseResult]) -> Result<Grades> {
-        let Some((tree, program)) = self.problem.score_tree.as_ref().zip(self.aggregator.as_ref())
+    /// The grade of each group, if the scorer grades any. With these, scoring runs no program.
+    pub(super) fn grades_by_scorer(&self, cases: &[CaseResult]) -> Result<Grades> {
+        let Some((tree, program)) = self.problem.score_tree.as_ref().zip(self.scorer.as_ref())
         else {
             return Ok(Grades::new());
         };
@@ -43,25 +43,23 @@ impl PreparedProblem {
         args: &[String],
         parts: &[Grade],
     ) -> Result<Grade> {
-        let limits = Limits::for_jury(Limits::JURY_TIME, 0);
-        let input = sealed_copy(parts.iter().map(line).collect::<String>().as_bytes())?;
-        let mut workspace = self.engine.sandbox.workspace(&program.policy, limits.output)?;
-        let (usage, stdout) = workspace.run(program.command(&limits, args), limits, &input)?;
-        let printed = start_of(&stdout, 1024);
-        let why = match (failure(&usage, &limits, &[]), parse(&String::from_utf8_lossy(&printed))) {
+        let lines: String = parts.iter().map(line).collect();
+        let ran = jury::run(&self.engine.sandbox, program, args, &lines)?;
+        let printed = start_of(&ran.printed, 1024);
+        let why = match (ran.failure, parse(&String::from_utf8_lossy(&printed))) {
             (None, Some(grade)) => return Ok(grade),
-            (Some((_, why)), _) => why,
+            (Some(why), _) => why,
             (None, None) => {
                 let printed = shortened(&printable(printed.trim_ascii()), 100);
                 format!("printed `{printed}`, not a verdict and a score such as `AC 10`")
             }
         };
-        let (path, said) = (self.problem.shown(&program.path), program.said(&usage));
+        let (path, said) = (self.problem.shown(&program.path), ran.said);
         Err(Error::Judge(format!("the grader {path}, on group {group}, {why}{said}")))
     }
 }
 
-/// A grader knows only the first four codes.
+/// A scorer may print all of `CODES`, but is given only the first four.
 fn line(part: &Grade) -> String {
     let known = CODES[..4].iter().find(|(_, verdict)| *verdict == part.verdict);
     format!("{} {}\n", known.map_or("RTE", |(code, _)| code), part.points)

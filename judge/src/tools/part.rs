@@ -1,10 +1,11 @@
-//! `--solution` and `--case`: the part of the problems that is to be checked.
+//! `--solution` and `--case`: the part of the problems that is to be judged.
 
 use std::path::Path;
 
 use crate::error::{Error, Result, refuse};
-use crate::formats::{LoadedProblem, Selection};
-use crate::model::{LeftOut, Problem, Solution};
+use crate::formats::{Draft, Selection};
+use crate::model::{LeftOut, Solution};
+use crate::problem::Problem;
 
 /// Globs. Where there are none, all is chosen.
 #[derive(Clone, Default)]
@@ -15,8 +16,9 @@ pub struct Part {
 
 impl Part {
     /// Refuses a glob that matches nothing in any of the problems, and two that share no problem.
-    pub fn require_matches(&self, problems: &[LoadedProblem]) -> Result<()> {
-        let solutions = || problems.iter().flat_map(|problem| &problem.setter.solutions);
+    pub fn require_matches(&self, drafts: &[Draft]) -> Result<()> {
+        let problems = || drafts.iter().map(|draft| &draft.problem);
+        let solutions = || problems().flat_map(|problem| &problem.setter.solutions);
         for glob in &self.solutions {
             let chosen = solutions_matching(std::slice::from_ref(glob))?;
             if !solutions().any(|solution| holds(&chosen, solution)) {
@@ -26,9 +28,17 @@ impl Part {
                 );
             }
         }
-        require_cases_match(&self.cases, &problems.iter().map(|one| &**one).collect::<Vec<_>>())?;
-        for problem in problems {
-            if self.narrow(&mut problem.problem.clone())?.is_some() {
+        let cases = || problems().flat_map(|problem| &problem.cases);
+        for glob in &self.cases {
+            let chosen = Selection::new(std::slice::from_ref(glob)).map_err(Error::Usage)?;
+            if !cases().any(|case| chosen.holds(case)) {
+                let owner = if let [only] = drafts { &only.problem.id } else { "these problems" };
+                let example = cases().next().map_or("", |case| &case.name);
+                refuse!("no case of {owner} matches `{glob}`; cases have names like `{example}`");
+            }
+        }
+        for problem in problems() {
+            if self.narrow(&mut problem.clone())?.is_some() {
                 return Ok(());
             }
         }
@@ -52,20 +62,6 @@ impl Part {
             solutions: solutions - problem.setter.solutions.len(),
         }))
     }
-}
-
-/// Each glob must match a case of one of the problems.
-pub fn require_cases_match(globs: &[String], problems: &[&Problem]) -> Result<()> {
-    let cases = || problems.iter().flat_map(|problem| &problem.cases);
-    for glob in globs {
-        let chosen = Selection::new(std::slice::from_ref(glob)).map_err(Error::Usage)?;
-        if !cases().any(|case| chosen.holds(case)) {
-            let owner = if let [only] = problems { &only.id } else { "these problems" };
-            let example = cases().next().map_or("", |case| &case.name);
-            refuse!("no case of {owner} matches `{glob}`; cases have names like `{example}`");
-        }
-    }
-    Ok(())
 }
 
 /// A glob may match from any folder on, so that `wrong` and `slow.cpp` both work.

@@ -1,0 +1,81 @@
+//! A problem as its format describes it. Some of it may take programs to make, and `formats` runs
+//! none, so the engine completes the draft: see `engine/test_data.rs` and `engine/time_limit.rs`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::error::{Result, refuse};
+use crate::model::{Case, Task};
+use crate::problem::Problem;
+
+#[derive(Clone)]
+pub struct Draft {
+    /// A case with a `recipe` may have no input yet.
+    pub problem: Problem,
+    pub pending: Pending,
+}
+
+#[derive(Clone, Default)]
+pub struct Pending {
+    pub case_lister: Option<CaseLister>,
+    /// The reference is to make the missing answers, by running in this task.
+    pub answering: Option<Task>,
+    /// The time limit is to be derived from the solutions, as a multiple of this.
+    pub time_limit_step: Option<Duration>,
+}
+
+/// A program that prints the list of cases, so that not even their names are known yet.
+#[derive(Clone)]
+pub struct CaseLister {
+    pub program: PathBuf,
+    pub add_cases: Arc<AddCases>,
+}
+
+/// Takes what the program printed, and gives the problem with its cases.
+type AddCases = dyn Fn(&str, Problem) -> Result<Problem> + Send + Sync;
+
+impl From<Problem> for Draft {
+    fn from(problem: Problem) -> Self {
+        Self { problem, pending: Pending::default() }
+    }
+}
+
+impl Draft {
+    /// Replaces the time limit, even one that was to be derived.
+    pub fn set_time_limit(&mut self, limit: Duration) {
+        (self.problem.time_limit, self.pending.time_limit_step) = (limit, None);
+    }
+
+    pub fn require_cases(&self) -> Result<()> {
+        let Problem { id, cases, cases_folder, .. } = &self.problem;
+        if cases.is_empty() && self.pending.case_lister.is_none() {
+            let folder = self.problem.shown(cases_folder);
+            refuse!(Problem: "{id} has no cases: there is no NAME.in in {folder}; add one with its NAME.out");
+        }
+        Ok(())
+    }
+
+    /// Refuses test data that cannot give a verdict, even once the engine has made what it can.
+    pub fn require_complete(&self) -> Result<()> {
+        self.require_cases()?;
+        let (problem @ Problem { id, cases, setter, .. }, pending) = (&self.problem, &self.pending);
+        // Where `regen` can write the files, it is the setter's step to take.
+        let is_rewritable = setter.fixed_answers.is_none();
+        let is_lacking = |case: &&Case| !case.has_input && (is_rewritable || case.recipe.is_none());
+        if let Some(input) = cases.iter().find(is_lacking).map(|case| case.input.display()) {
+            refuse!(Problem: "{input} does not exist; make it with `judge regen {id}`");
+        }
+        let needs_answers = problem.needs_answers() && pending.answering.is_none();
+        let mut unanswered = cases.iter().filter(|case| needs_answers && !case.has_answer);
+        let Some(case) = unanswered.next() else { return Ok(()) };
+        let others = match unanswered.count() {
+            0 => String::new(),
+            count => format!(" (nor have {count} more)"),
+        };
+        let can_regen = is_rewritable && setter.reference.is_some();
+        let regen = if can_regen { format!(", or run `judge regen {id}`") } else { String::new() };
+        let (input, answer) = (problem.shown(&case.input), problem.shown(&case.answer));
+        refuse!(Problem: "{input} has no expected output{others}; add {answer}{regen}")
+    }
+}

@@ -1,0 +1,108 @@
+//! A Kattis package being read: its problem.yaml, its rule for the names of files, and its constants.
+
+use std::path::{Path, PathBuf};
+
+use super::languages;
+use super::metadata::Metadata;
+use crate::error::{Context, Result, refuse};
+use crate::file::{files_below, read_limited};
+use crate::formats::reader::PackageReader;
+use crate::units::MIB;
+
+const MAX_FILE_BYTES: u64 = 16 * MIB;
+
+pub struct Package {
+    pub reader: PackageReader,
+    pub metadata: Metadata,
+    lacks_pypy: bool,
+}
+
+impl Package {
+    pub fn new(mut reader: PackageReader) -> Result<Self> {
+        let lacks_pypy = languages::adopt_table(&mut reader.problem.languages);
+        Ok(Self { metadata: Metadata::read(&reader.root)?, reader, lacks_pypy })
+    }
+
+    pub fn id(&self) -> &str {
+        &self.reader.problem.id
+    }
+
+    /// What a folder holds, in the format's order, less the names that the format ignores.
+    pub fn entries(&mut self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let mut entries = Vec::new();
+        if !folder.is_dir() {
+            return Ok(entries);
+        }
+        for entry in folder.read_dir().reading(folder)? {
+            let path = entry.reading(folder)?.path();
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let is_plain = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+            if name.starts_with('.') || name == "__pycache__" {
+                continue;
+            } else if !name.starts_with('-') && name.trim_end_matches(".c++").chars().all(is_plain)
+            {
+                entries.push(path);
+            } else {
+                self.reader.note(format!("{} is ignored: the format allows only letters, digits and `_.-` in a name, and no `-` first", path.display()));
+            }
+        }
+        entries.sort();
+        Ok(entries)
+    }
+
+    pub fn note_of_pypy(&mut self) {
+        if self.lacks_pypy {
+            self.reader.note("`.py` runs on CPython, which may be many times slower than the PyPy of Kattis; `apt install pypy3` gives that");
+        }
+    }
+
+    /// The path of a copy with the constants filled in, or its own if it uses none.
+    pub fn filled_in(&mut self, program: &Path) -> Result<PathBuf> {
+        if self.metadata.constants.is_empty() {
+            return Ok(program.to_owned());
+        }
+        let files = if program.is_dir() { files_below(program)? } else { vec![program.to_owned()] };
+        let (mut texts, mut bytes, mut uses_constants) = (Vec::new(), 0, false);
+        for file in &files {
+            let text = read_limited(file, MAX_FILE_BYTES, "source")?;
+            let filled = self.with_constants(&text)?;
+            bytes += filled.len() as u64;
+            if bytes > MAX_FILE_BYTES {
+                refuse!("{} is too large for a program", program.display());
+            }
+            uses_constants |= filled != text;
+            texts.push(filled);
+        }
+        if !uses_constants {
+            return Ok(program.to_owned());
+        }
+        let root = self.reader.problem.copies.fresh_root(&self.reader.root)?;
+        let moved = |path: &Path| root.join(path.strip_prefix(&self.reader.root).unwrap_or(path));
+        for (file, text) in files.iter().zip(texts) {
+            let copy = moved(file);
+            std::fs::create_dir_all(copy.parent().unwrap_or(&root))
+                .and_then(|()| std::fs::write(&copy, text))
+                .trying_to(format_args!("write {}", copy.display()))?;
+        }
+        Ok(moved(program))
+    }
+
+    /// Replaces each `{{name}}` of a constant.
+    pub fn with_constants(&self, text: &[u8]) -> Result<Vec<u8>> {
+        let (mut filled, mut rest) = (Vec::new(), text);
+        while let Some(end) = memchr::memmem::find(rest, b"}}") {
+            let start = memchr::memmem::rfind(&rest[..end], b"{{");
+            let name = start.and_then(|start| str::from_utf8(&rest[start + 2..end]).ok());
+            match start.zip(name.and_then(|name| self.metadata.constants.get(name))) {
+                Some((start, value)) => filled.extend([&rest[..start], value.as_bytes()].concat()),
+                None => filled.extend(&rest[..end + 2]),
+            }
+            if filled.len() as u64 > MAX_FILE_BYTES {
+                refuse!("the constants of {} make a file too large; shorten them", self.id());
+            }
+            rest = &rest[end + 2..];
+        }
+        filled.extend(rest);
+        Ok(filled)
+    }
+}

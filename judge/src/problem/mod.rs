@@ -1,0 +1,164 @@
+//! A problem that is ready to be built and judged: every file is made, and every limit is known. The
+//! formats describe one as a `Draft`, which the engine completes. No later stage asks for its format.
+
+mod copies;
+mod outputs;
+mod requirements;
+mod submission_rules;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub use copies::Copies;
+
+use crate::checker::{self, Checker};
+use crate::error::Result;
+use crate::language::{Author, Language, Languages, Source};
+use crate::model::{
+    Batch, Case, CheckerSpec, Group, Limits, MarginRule, ProblemSummary, Ranking, ScoreTree,
+    Setter, SubmissionRules, Task,
+};
+use crate::units::{KIB, MIB};
+
+/// What it serializes goes into the key of each stored result. So skip a new field only if it cannot
+/// change the result of a case, or reaches the key by way of a program or a case.
+#[derive(Clone, Debug, Serialize)]
+pub struct Problem {
+    pub time_limit: Duration,
+    /// The limit on the clock, in place of the one that follows from the time limit.
+    pub idle_limit: Option<Duration>,
+    pub margin_rule: MarginRule,
+    pub memory_limit: u64,
+    pub output_limit: u64,
+    pub task: Task,
+    /// For a checker or an interactor, in place of the time that follows from the time limit.
+    pub jury_time: Option<Duration>,
+    /// Each case's result holds the standard error, whatever its verdict.
+    pub shows_stderr: bool,
+    /// What `judge run` takes to find it again.
+    #[serde(skip)]
+    pub id: String,
+    #[serde(skip)]
+    pub title: String,
+    #[serde(skip)]
+    pub cases_folder: PathBuf,
+    /// In natural order.
+    #[serde(skip)]
+    pub cases: Vec<Case>,
+    #[serde(skip)]
+    pub groups: Vec<Group>,
+    /// Groups within groups. If present it gives the score, and `groups` are only listed in reports.
+    #[serde(skip)]
+    pub score_tree: Option<ScoreTree>,
+    #[serde(skip)]
+    pub ranking: Ranking,
+    /// How much it counts in the total of a gradebook.
+    #[serde(skip)]
+    pub weight: f64,
+    #[serde(skip)]
+    pub submission_rules: SubmissionRules,
+    /// More folders in which the setter's programs find their headers.
+    #[serde(skip)]
+    pub include: Vec<PathBuf>,
+    #[serde(skip)]
+    pub setter: Setter,
+    #[serde(skip)]
+    pub languages: Languages,
+    #[serde(skip)]
+    pub copies: Copies,
+    /// The top folder of the problem's package, unpacked if need be.
+    #[serde(skip)]
+    pub package: Option<PathBuf>,
+    /// What the user should hear of, though it changes no verdict.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
+}
+
+impl Problem {
+    pub const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(2);
+    pub const DEFAULT_MEMORY_LIMIT: u64 = 256 * MIB;
+    /// The time limit until one is derived.
+    pub const LONGEST_DERIVED: Duration = Duration::from_secs(30);
+
+    /// With no cases, and the default of everything.
+    pub fn new(id: &str, cases_folder: PathBuf, languages: Languages) -> Self {
+        Self {
+            time_limit: Self::DEFAULT_TIME_LIMIT,
+            idle_limit: None,
+            margin_rule: MarginRule::default(),
+            memory_limit: Self::DEFAULT_MEMORY_LIMIT,
+            output_limit: 64 * MIB,
+            task: Task::Batch(Batch::checked_by(CheckerSpec::of("lines"))),
+            jury_time: None,
+            shows_stderr: false,
+            id: id.to_owned(),
+            title: id.to_owned(),
+            cases_folder,
+            cases: Vec::new(),
+            groups: Vec::new(),
+            score_tree: None,
+            ranking: Ranking::default(),
+            weight: 1.0,
+            submission_rules: SubmissionRules::default(),
+            include: Vec::new(),
+            setter: Setter::default(),
+            languages,
+            copies: Copies::default(),
+            package: None,
+            warnings: Vec::new(),
+        }
+    }
+
+    pub fn summary(&self) -> ProblemSummary {
+        ProblemSummary {
+            id: self.id.clone(),
+            title: self.title.clone(),
+            time_limit_ms: self.time_limit.as_secs_f64() * 1000.0,
+            memory_limit_kib: self.memory_limit / KIB,
+            case_count: self.cases.len(),
+            ranking: self.ranking,
+            groups: self.groups.clone(),
+            score_tree: self.score_tree.clone(),
+            margin_rule: self.margin_rule,
+            ..ProblemSummary::default()
+        }
+    }
+
+    /// The limits with the language's allowance.
+    pub fn limits_for(&self, language: &Language) -> Limits {
+        let allowed = |time: Duration| time.mul_f64(language.time_factor) + language.extra_time;
+        let memory = self.memory_limit + language.extra_memory;
+        let usual = Limits::new(allowed(self.time_limit), memory, self.output_limit);
+        Limits { wall: self.idle_limit.map_or(usual.wall, allowed), ..usual }
+    }
+
+    pub fn checker(&self) -> Option<Box<dyn Checker>> {
+        self.task.checker().map(checker::of)
+    }
+
+    /// Whether the checker is given an expected output, where a case has one.
+    pub fn uses_answers(&self) -> bool {
+        // No one output of the reference stands for several passes.
+        self.task.passes() == 1 && self.checker().is_some_and(|checker| checker.needs_answer())
+    }
+
+    /// Whether every case must have an expected output. A custom checker of an interactor's log may
+    /// well do without.
+    pub fn needs_answers(&self) -> bool {
+        let is_custom = self.checker().is_some_and(|checker| checker.is_custom());
+        self.uses_answers() && !(is_custom && self.task.partner().is_some())
+    }
+
+    /// Reads one of the setter's programs, with the headers that it takes from `include`.
+    pub fn setters_source(&self, path: &Path) -> Result<Source> {
+        let mut source = Source::read(path, &self.languages, None, Author::Setter)?;
+        source.gather_from(&self.include).map(|()| source)
+    }
+
+    /// One of the problem's files, under the path that the user knows.
+    pub fn shown(&self, path: &Path) -> String {
+        self.copies.shown(&path.to_string_lossy())
+    }
+}

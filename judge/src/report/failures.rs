@@ -1,0 +1,157 @@
+//! Why a solution failed, as text: for a terminal, and without colours for JUnit and GitHub.
+
+use std::io::{self, Write};
+
+use anstyle::AnsiColor;
+use unicode_width::UnicodeWidthStr;
+
+use super::style::{BAD, FAINT, GOOD, write_hint, write_indented};
+use super::words::again;
+use crate::model::{CaseResult, Diff, Evidence, ProblemSummary, Side, SolutionResult, Verdict};
+use crate::printable::printable;
+use crate::units::{counted, rounded};
+
+pub(super) const INDENT: &str = "       ";
+/// Of a solution's failures, how many are shown in full, and how many more in a line each.
+const IN_FULL: usize = 2;
+const IN_BRIEF: usize = 8;
+/// How many of a solution's failures are shown at all.
+pub const SHOWN_FAILURES: usize = IN_FULL + IN_BRIEF;
+const COMPILER_LINES: usize = 40;
+
+pub(super) fn write_details(
+    out: &mut dyn Write,
+    problem: &ProblemSummary,
+    result: &SolutionResult,
+) -> io::Result<()> {
+    let said = |case: &CaseResult| case.stderr.as_ref().is_some_and(|words| !words.is_empty());
+    if result.passed() {
+        let mut cases = result.cases.iter().filter(|case| said(case));
+        return cases.try_for_each(|case| write_briefly(out, case));
+    }
+    if let Some(mismatch) = &result.mismatch {
+        writeln!(out, "{INDENT}{BAD}{}{BAD:#}", printable(mismatch))?;
+    }
+    if let Some(message) = &result.message {
+        let lines: Vec<&str> = message.lines().collect();
+        write_indented(out, INDENT, &lines[..lines.len().min(COMPILER_LINES)].join("\n"))?;
+        if lines.len() > COMPILER_LINES {
+            writeln!(out, "{INDENT}… {} more", counted(lines.len() - COMPILER_LINES, "line"))?;
+        }
+        return write_hint(out, INDENT, result.hint.as_deref());
+    }
+    for group in &result.groups {
+        let verdict = group.verdict.map_or("not judged".into(), |verdict| verdict.to_string());
+        let blocked = group
+            .blocked_by
+            .as_ref()
+            .map(|name| format!(", but it depends on {name}"))
+            .unwrap_or_default();
+        let (points, most) = (rounded(group.points, 2), rounded(group.max_points, 2));
+        // An unbounded group has no most.
+        let most = if most == 0.0 && points != 0.0 { String::new() } else { format!(" of {most}") };
+        writeln!(
+            out,
+            "{INDENT}{}",
+            printable(format!("group {}: {points}{most} points ({verdict}{blocked})", group.name))
+        )?;
+    }
+    let (mut shown_verdicts, mut failures, mut left_out) = (Vec::new(), 0, 0);
+    for case in &result.cases {
+        failures += usize::from(case.is_unwanted);
+        let has_room = case.is_unwanted && failures <= SHOWN_FAILURES;
+        // A second failure is worth the room only if it is of another kind.
+        let in_full =
+            has_room && shown_verdicts.len() < IN_FULL && !shown_verdicts.contains(&case.verdict);
+        if in_full {
+            shown_verdicts.push(case.verdict);
+            write_case(out, INDENT, case)?;
+            writeln!(out, "{INDENT}     again: {}", printable(again(problem, result, case)))?;
+        } else if has_room || said(case) {
+            write_briefly(out, case)?;
+        } else {
+            left_out += usize::from(case.is_unwanted);
+        }
+    }
+    match left_out {
+        0 => Ok(()),
+        more => writeln!(out, "{INDENT}… and {more} more"),
+    }
+}
+
+/// One line, and under `--stderr` what the program said.
+fn write_briefly(out: &mut dyn Write, case: &CaseResult) -> io::Result<()> {
+    write_heading(out, INDENT, case, case.message.lines().next().unwrap_or(""))?;
+    write_stderr(out, &format!("{INDENT}     "), case.stderr.as_deref().unwrap_or(""))
+}
+
+fn write_stderr(out: &mut dyn Write, indent: &str, stderr: &str) -> io::Result<()> {
+    if !stderr.is_empty() {
+        writeln!(out, "{indent}standard error:")?;
+    }
+    write_indented(out, &format!("{indent}| "), stderr)
+}
+
+fn write_heading(
+    out: &mut dyn Write,
+    indent: &str,
+    case: &CaseResult,
+    message: &str,
+) -> io::Result<()> {
+    let style = if case.verdict == Verdict::AC { GOOD } else { BAD };
+    let words = format!("{}  {}", printable(&case.name), printable(message));
+    writeln!(out, "{indent}{style}{:3}{style:#}  {}", case.verdict, words.trim_end())
+}
+
+/// A failing case in full.
+pub fn write_case(out: &mut dyn Write, indent: &str, case: &CaseResult) -> io::Result<()> {
+    let (first_line, rest) = case.message.split_once('\n').unwrap_or((&case.message, ""));
+    write_heading(out, indent, case, first_line)?;
+    let indent = &format!("{indent}     ");
+    write_indented(out, indent, rest)?;
+    match case.evidence.as_deref() {
+        Some(Evidence::Diff(diff)) => write_diff(out, indent, diff)?,
+        Some(Evidence::Dialogue(dialogue)) => write_indented(out, indent, dialogue)?,
+        Some(Evidence::Grids(_) | Evidence::Caution(_)) | None => {}
+    }
+    let stderr = case.details.as_ref().map_or("", |details| &details.stderr);
+    write_stderr(out, indent, case.stderr.as_deref().unwrap_or(stderr))?;
+    write_hint(out, indent, case.hint.as_deref())?;
+    match &case.input {
+        Some(input) => writeln!(out, "{indent}input: {}", printable(input)),
+        None => Ok(()),
+    }
+}
+
+fn write_diff(out: &mut dyn Write, indent: &str, diff: &Diff) -> io::Result<()> {
+    let width = diff.rows.iter().map(|row| row.line.to_string().len()).max().unwrap_or(0);
+    let last_marked = diff.rows.iter().rposition(|row| row.mark.is_some());
+    for (index, row) in diff.rows.iter().enumerate() {
+        let (label, style) = match row.side {
+            Side::Both => ("", FAINT),
+            Side::Expected => ("expected", AnsiColor::Green.on_default()),
+            Side::Found => ("found", AnsiColor::Red.on_default()),
+        };
+        let (start, end) = row.mark.unwrap_or((0, 0));
+        let part = |from: usize, to: usize| {
+            printable(row.text.chars().take(to).skip(from).collect::<String>())
+        };
+        let (before, marked, after) = (part(0, start), part(start, end), part(end, usize::MAX));
+        let (line, loud) = (row.line, style.invert());
+        writeln!(
+            out,
+            "{indent}{style}{label:>8} {line:width$} | {before}{loud}{marked}{loud:#}{style}{after}{style:#}"
+        )?;
+        if last_marked == Some(index) {
+            let carets = "^".repeat(marked.width().max(1));
+            writeln!(
+                out,
+                "{indent}{:8} {:width$} | {}{BAD}{carets}{BAD:#}",
+                "",
+                "",
+                " ".repeat(before.width())
+            )?;
+        }
+    }
+    Ok(())
+}
