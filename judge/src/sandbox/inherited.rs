@@ -9,8 +9,8 @@ use std::{fmt, io};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
+use super::command::MAX_OPEN_FILES;
 use super::process_stats;
-use super::warden::MAX_OPEN_FILES;
 use crate::error::Error;
 use crate::model::{End, Limits, MAX_TASKS, Usage};
 use crate::units::show_size;

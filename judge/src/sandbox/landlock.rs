@@ -9,10 +9,12 @@ use landlock::{
     RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
 };
 
+use super::command::DEVICES;
 use super::script::Script;
+use super::seccomp;
 use super::wire::Setup;
-use super::{DEVICES, seccomp};
 use crate::error::{Context, Result};
+use crate::model::Tier;
 
 /// The first ABI that scopes signals. Later ones guard only sockets, which seccomp denies.
 const FULL_ABI: i32 = 6;
@@ -90,6 +92,21 @@ impl Landlock {
             seccomp::restrict_signals_to_self(script).map_err(io::Error::other)?;
         }
         Ok(())
+    }
+}
+
+impl Tier {
+    /// What the tier cannot give a program with these sources, if they seem to need it. The kernel
+    /// does not report a refused file, and a failed `tmpfile` prints nothing.
+    pub fn lack_for<'a>(self, mut sources: impl Iterator<Item = &'a [u8]>) -> Option<&'static str> {
+        const SIGNS: [&str; 7] =
+            ["/tmp", "/dev/shm", "tmpfile", "tmpnam", "shm_open", "sem_open", "multiprocessing"];
+        let has_sign =
+            |text| SIGNS.iter().any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some());
+        (self == Self::Landlock && sources.any(has_sign)).then_some(
+            "note that the landlock sandbox has no /tmp or /dev/shm, which this program seems to \
+             use: write in the working folder, or judge with `--sandbox namespaces`",
+        )
     }
 }
 

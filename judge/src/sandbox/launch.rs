@@ -10,19 +10,15 @@ use std::time::Instant;
 use rustix::io::FdFlags;
 use rustix::process::{Pid, Resource};
 
-use super::Access;
 use super::affinity::Affinity;
+use super::command::{Access, FIRST_OPENED, MAX_OPEN_FILES};
 use super::folder::WritableFolders;
 use super::inherited::{self, InheritedLimit};
 use super::landlock::Landlock;
 use super::script::Script;
 use super::spawner::Spawner;
-use super::warden::MAX_OPEN_FILES;
 use super::wire::{Job, Setup};
 use crate::error::{Context, Error, Result};
-
-/// The files that are opened for a command lie past those that it may open itself.
-pub const FIRST_OPENED: u64 = MAX_OPEN_FILES;
 
 pub struct Child {
     pub pid: Pid,

@@ -10,8 +10,9 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{Pid, Signal, WaitOptions};
 use rustix::thread::UnshareFlags;
 
+use super::command::DEVICES;
+use super::folder;
 use super::wire::Setup;
-use super::{DEVICES, folder};
 use crate::error::{Context, Result};
 
 /// Who programs seem to be. Any number but 0, which would own the namespace.

@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use tempfile::TempPath;
 
-use super::{folder, summon};
+use super::folder;
+use super::subprocess::summon;
 use crate::error::{Context, Result};
 
 pub const JANITOR: &str = "sandbox-janitor";

@@ -19,8 +19,6 @@ use crate::error::{Context, Result};
 use crate::model::Tier;
 
 pub const NAME: &str = "sandbox-warden";
-/// Of a command.
-pub const MAX_OPEN_FILES: u64 = 256;
 /// The warden's own, with room for the files that it opens for a command.
 const WARDENS_OPEN_FILES: u64 = 1024;
 

@@ -1,112 +1,20 @@
-//! The judge's end of a warden: put files in, run a command, take files out.
+//! A warden on loan from the pool: put files in, run a command, take files out.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Seek};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
-use std::process::Child;
-use std::time::Duration;
 
-use rustix::fs::{MemfdFlags, Mode, OFlags, SealFlags, SeekFrom};
-use rustix::net::sockopt::{Timeout, set_socket_timeout};
-use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
-use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
+use rustix::fs::{Mode, OFlags, SeekFrom};
+use rustix::thread::sched_getcpu;
 
 use super::affinity::{Affinity, Seat};
-use super::deadline::end_within;
 use super::inherited::explain_write;
-use super::wire::{Ending, Job, Placement, Reply, Request, Setup, Wire};
-use super::{
-    Activity, Cancellation, Command, Policy, Sandbox, Scratch, folder, process_stats, summon,
-    warden,
-};
-use crate::error::{Context, Error, Result};
+use super::pool::{REACH, Sandbox, Warden};
+use super::wire::{Ending, Job, Placement, Reply, Request, Setup};
+use super::{Activity, Cancellation, Command, Policy, folder, memory_file};
+use crate::error::{Context, Result};
 use crate::model::{Limits, Tier, Usage};
-
-const REACH: &str = "reach the sandbox's warden";
-/// After this long a silence, a warden is asked whether it lives; after as long again it is killed.
-const PATIENCE: Duration = Duration::from_secs(10);
-
-pub struct Warden {
-    process: Child,
-    wire: Wire,
-    setup: Setup,
-    /// The working folder as the judge reaches it, which is through `folder_handle`.
-    folder: PathBuf,
-    folder_handle: Option<OwnedFd>,
-}
-
-impl Warden {
-    pub fn start(sandbox: &Sandbox, policy: &Policy, room: u64) -> Result<Self> {
-        let (tier, scratch, inherited) =
-            (sandbox.tier, &sandbox.scratch, sandbox.inherited.clone());
-        let landlock_abi =
-            std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
-        let folder = scratch.fresh_folder("workspace")?;
-        let setup = Setup { tier, policy: policy.clone(), folder, room, landlock_abi, inherited };
-        let (process, wire) = Self::spawn(scratch).trying_to("start the sandbox's warden")?;
-        let mut warden = Self { process, wire, setup, folder: PathBuf::new(), folder_handle: None };
-        warden.wire.send(&warden.setup, &[]).trying_to(REACH)?;
-        let (_, mut files) = warden.reply()?;
-        let handle = files.pop().ok_or("too many open files").trying_to(REACH)?;
-        warden.folder = format!("/proc/self/fd/{}", handle.as_raw_fd()).into();
-        warden.folder_handle = Some(handle);
-        Ok(warden)
-    }
-
-    fn spawn(scratch: &Scratch) -> io::Result<(Child, Wire)> {
-        let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
-        let (ours, theirs) = rustix::net::socketpair(family, kind, SocketFlags::CLOEXEC, None)?;
-        set_socket_timeout(&ours, Timeout::Recv, Some(PATIENCE))?;
-        let process = summon(warden::NAME).stdin(theirs).stdout(scratch.lifeline()?).spawn()?;
-        Ok((process, Wire::new(ours)))
-    }
-
-    fn reply(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
-        let is_silence = |cause: &io::Error| cause.kind() == io::ErrorKind::WouldBlock;
-        let mut heard = self.wire.receive();
-        if heard.as_ref().is_err_and(is_silence) {
-            heard = self.wire.send(&Request::Measure, &[]).and_then(|()| self.wire.receive());
-        }
-        if heard.as_ref().is_err_and(is_silence) {
-            _ = self.process.kill();
-            return Err("it has stopped answering").trying_to(REACH);
-        }
-        match heard.trying_to(REACH)? {
-            (Reply::Failed(cause), _) => Err(Error::Judge(cause)),
-            reply => Ok(reply),
-        }
-    }
-
-    pub fn serves(&self, policy: &Policy, room: u64) -> bool {
-        self.setup.room == room && self.setup.policy == *policy
-    }
-
-    /// Makes it end what it runs, and exit.
-    pub fn dismiss(&self) {
-        _ = rustix::net::shutdown(&self.wire.socket, Shutdown::Both);
-    }
-}
-
-impl Drop for Warden {
-    fn drop(&mut self) {
-        self.dismiss();
-        end_within(&mut self.process, PATIENCE);
-        // A killed warden may leave processes in its session. Until it is reaped, no other session
-        // can have that number.
-        let pid = Pid::from_child(&self.process);
-        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
-        if let Ok(Some(status)) = rustix::process::waitid(WaitId::Pid(pid), options)
-            && status.exit_status() != Some(0)
-        {
-            for member in process_stats::session_members(pid) {
-                _ = rustix::process::kill_process_group(member, Signal::KILL);
-            }
-        }
-        _ = self.process.wait();
-        _ = folder::empty(&self.setup.folder).and_then(|()| fs::remove_dir(&self.setup.folder));
-    }
-}
 
 /// A working folder that starts empty, and a warden to run commands in it.
 pub struct Workspace<'a> {
@@ -125,8 +33,15 @@ pub struct Workspace<'a> {
     ended: Option<Usage>,
 }
 
+impl Sandbox {
+    /// Lends an empty workspace whose folder can hold `room` bytes.
+    pub fn workspace(&self, policy: &Policy, room: u64) -> Result<Workspace<'_>> {
+        Ok(Workspace::new(self, self.lend(policy, room)?))
+    }
+}
+
 impl<'a> Workspace<'a> {
-    pub(super) fn new(sandbox: &'a Sandbox, warden: Warden) -> Self {
+    fn new(sandbox: &'a Sandbox, warden: Warden) -> Self {
         Self {
             sandbox,
             cancellation: Cancellation::enlist(&warden.wire.socket),
@@ -217,8 +132,7 @@ impl<'a> Workspace<'a> {
         can_run_again: bool,
     ) -> Result<(Usage, File)> {
         let mut stdout = memory_file()?;
-        let (mut affinity, processor) =
-            (Affinity::of_this_thread(), rustix::thread::sched_getcpu());
+        let (mut affinity, processor) = (Affinity::of_this_thread(), sched_getcpu());
         affinity.pin(Some(processor));
         let placement = Placement { processor, holds_command: false };
         self.send(command, limits, &[stdin.as_fd(), stdout.as_fd()], placement, can_run_again)?;
@@ -247,8 +161,7 @@ impl<'a> Workspace<'a> {
         limits: Limits,
         streams: [BorrowedFd; 3],
     ) -> Result<()> {
-        let placement =
-            Placement { processor: rustix::thread::sched_getcpu(), holds_command: false };
+        let placement = Placement { processor: sched_getcpu(), holds_command: false };
         self.send(command, limits, &streams, placement, false)
     }
 
@@ -324,24 +237,4 @@ impl Drop for Workspace<'_> {
             self.sandbox.take_back(warden);
         }
     }
-}
-
-/// An empty file with no name. Unlike a pipe, it adds no wake-ups to the writer's CPU time.
-pub fn memory_file() -> Result<File> {
-    let flags = MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING;
-    rustix::fs::memfd_create("stream", flags).map(File::from).trying_to("make a file in memory")
-}
-
-/// A copy to serve as standard input. Programs can `fstat`, `mmap` and reopen it, as contestants'
-/// fast input does, but they can neither change it nor learn where it came from.
-pub fn sealed_copy(mut content: impl Read) -> Result<File> {
-    let mut file = memory_file()?;
-    // On older kernels, the plain write seal also refuses a read-only `MAP_SHARED`.
-    let seals = SealFlags::FUTURE_WRITE | SealFlags::GROW | SealFlags::SHRINK;
-    io::copy(&mut content, &mut file)
-        .and_then(|_| file.rewind())
-        .and_then(|()| Ok(rustix::fs::fcntl_add_seals(&file, seals)?))
-        .map_err(explain_write)
-        .trying_to("copy a program's input")?;
-    Ok(file)
 }

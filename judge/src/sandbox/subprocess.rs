@@ -1,6 +1,7 @@
-//! Waits for the judge's own child processes, but never for ever.
+//! Starts the judge's own child processes, and waits for them, but never for ever.
 
 use std::io::{self, Read, Seek};
+use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
 
@@ -9,6 +10,13 @@ use rustix::process::{Pid, PidfdFlags, pidfd_open};
 
 use super::memory_file;
 use crate::units::show_time;
+
+/// This same program, under a name that tells it what to do, holding none of the judge's streams.
+pub(super) fn summon(name: &str) -> Command {
+    let mut command = Command::new("/proc/self/exe");
+    command.arg0(name).env_clear().current_dir("/").stdout(Stdio::null()).stderr(Stdio::null());
+    command
+}
 
 /// Kills the child unless it exits within `time`, and returns whether it did. It is left unreaped.
 pub(super) fn end_within(child: &mut Child, time: Duration) -> bool {

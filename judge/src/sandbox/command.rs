@@ -1,0 +1,85 @@
+//! What the sandbox is asked to run, and what that may reach.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+/// How many files a command may have open.
+pub const MAX_OPEN_FILES: u64 = 256;
+/// The files that are opened for a command lie past those that it may open itself.
+pub const FIRST_OPENED: u64 = MAX_OPEN_FILES;
+
+/// What every command may read: programs and libraries. Not all of `/usr`, as people keep their
+/// work in `/usr/src`.
+const SYSTEM: &[&str] = &[
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/usr/bin",
+    "/usr/include",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/include",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/usr/local/libexec",
+    "/etc/alternatives",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/nix/store",
+];
+
+/// Not `/dev/zero`: a shared mapping of it holds memory that is resident in no process.
+pub const DEVICES: &[&str] = &["/dev/null", "/dev/random", "/dev/urandom"];
+
+/// What the commands in a workspace may do, beyond reading the system's programs and libraries.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Policy {
+    pub readable: Vec<PathBuf>,
+    /// Whether they may start processes. Threads always work.
+    pub processes: bool,
+}
+
+impl Policy {
+    pub(super) fn all_readable(&self) -> impl Iterator<Item = &Path> {
+        SYSTEM.iter().map(Path::new).chain(self.readable.iter().map(PathBuf::as_path))
+    }
+
+    /// The readable folder that holds the canonical `path`, if any.
+    pub fn exposes(&self, path: &Path) -> Option<&Path> {
+        self.all_readable().find(|folder| path.starts_with(folder))
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Command {
+    /// The first is the absolute path of the program.
+    pub words: Vec<OsString>,
+    pub environment: Vec<(String, String)>,
+    /// The folder of the program that this interpreter is to run. Given that, runs may share the
+    /// work that it does before it first looks there.
+    pub warm_until: Option<PathBuf>,
+    /// Files of the working folder that it finds open, under numbers from `FIRST_OPENED` on.
+    pub opened: Vec<(String, Access)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Access {
+    Read,
+    Write,
+}
+
+/// A look at a running command.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Activity {
+    pub cpu: Duration,
+    /// Its peak so far.
+    pub memory: u64,
+    /// No thread of it is working, or waiting for a processor or a disk.
+    pub is_asleep: bool,
+}

@@ -1,0 +1,190 @@
+//! Starts wardens, and keeps idle ones for the next workspace that has the same policy.
+
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::path::PathBuf;
+use std::process::Child;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+use std::{fs, io};
+
+use rustix::net::sockopt::{Timeout, set_socket_timeout};
+use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
+use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
+
+use super::inherited::{self, InheritedLimit};
+use super::subprocess::{end_within, summon};
+use super::wire::{Reply, Request, Setup, Wire};
+use super::{Policy, Scratch, folder, process_stats, warden};
+use crate::error::{Context, Error, Result};
+use crate::model::Tier;
+use crate::units::MIB;
+
+pub const REACH: &str = "reach the sandbox's warden";
+/// After this long a silence, a warden is asked whether it lives; after as long again it is killed.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Sandbox {
+    tier: Tier,
+    /// The oldest first.
+    idle: Mutex<Vec<Warden>>,
+    most_idle: usize,
+    scratch: Arc<Scratch>,
+    inherited: Vec<InheritedLimit>,
+}
+
+impl Sandbox {
+    /// Opens the tier asked for, or else the strongest that works. `jobs` sizes the pool.
+    pub fn open(wanted: Option<Tier>, jobs: usize, scratch: &Arc<Scratch>) -> Result<Self> {
+        let tiers = wanted.map_or(vec![Tier::Namespaces, Tier::Landlock], |tier| vec![tier]);
+        let mut refusals = String::new();
+        inherited::lift_soft_limits();
+        for tier in tiers {
+            let (scratch, inherited) = (scratch.clone(), InheritedLimit::all());
+            let sandbox =
+                Self { tier, idle: Mutex::default(), most_idle: jobs * 5, scratch, inherited };
+            match sandbox.lend(&Policy::default(), 0).map(|warden| sandbox.take_back(warden)) {
+                Ok(()) => return Ok(sandbox),
+                Err(cause) => refusals += &format!("\n  {tier}: {cause}\n    {}", tier.cure()),
+            }
+        }
+        Err(Error::Judge(format!(
+            "the sandbox does not work here{refusals}\n\
+             `judge doctor` tries each tier; for programs you trust there is `--sandbox none`"
+        )))
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.tier
+    }
+
+    /// They can change what a command does, so they belong in the key of whatever is stored.
+    pub fn inherited_limits(&self) -> &[InheritedLimit] {
+        &self.inherited
+    }
+
+    pub fn scratch(&self) -> &Scratch {
+        &self.scratch
+    }
+
+    /// A warden whose folder is empty, and can hold `room` bytes.
+    pub(super) fn lend(&self, policy: &Policy, room: u64) -> Result<Warden> {
+        // Rounded, so that cases of unlike sizes share a warden.
+        let room = (room + 32 * MIB).next_power_of_two();
+        let mut idle = self.idle.lock().unwrap();
+        let waiting = idle.iter().rposition(|warden| warden.serves(policy, room));
+        let waiting = waiting.map(|index| idle.remove(index));
+        drop(idle);
+        waiting.map_or_else(|| Warden::start(self, policy, room), Ok)
+    }
+
+    pub(super) fn take_back(&self, warden: Warden) {
+        let mut idle = self.idle.lock().unwrap();
+        idle.push(warden);
+        let oldest = (idle.len() > self.most_idle).then(|| idle.remove(0));
+        drop(idle);
+        drop(oldest);
+    }
+}
+
+impl Drop for Sandbox {
+    fn drop(&mut self) {
+        // Dismissed together, the wardens end in parallel.
+        self.idle.lock().unwrap().iter().for_each(Warden::dismiss);
+    }
+}
+
+impl Tier {
+    /// What the tier needs of the machine.
+    fn cure(self) -> &'static str {
+        match self {
+            Self::Namespaces => {
+                "needs Linux 5.12 and unprivileged user namespaces, which AppArmor on Ubuntu and \
+                 Docker's default profile refuse"
+            }
+            Self::Landlock => "needs Linux 5.13 with `landlock` in the kernel's `lsm=` list",
+            Self::None => "needs Linux 5.9 with /proc mounted, and a temporary folder (TMPDIR)",
+        }
+    }
+}
+
+/// The judge's end of a warden.
+pub struct Warden {
+    process: Child,
+    pub wire: Wire,
+    pub setup: Setup,
+    /// The working folder as the judge reaches it, which is through `folder_handle`.
+    pub folder: PathBuf,
+    pub folder_handle: Option<OwnedFd>,
+}
+
+impl Warden {
+    pub fn start(sandbox: &Sandbox, policy: &Policy, room: u64) -> Result<Self> {
+        let (tier, scratch, inherited) =
+            (sandbox.tier, &sandbox.scratch, sandbox.inherited.clone());
+        let landlock_abi =
+            std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
+        let folder = scratch.fresh_folder("workspace")?;
+        let setup = Setup { tier, policy: policy.clone(), folder, room, landlock_abi, inherited };
+        let (process, wire) = Self::spawn(scratch).trying_to("start the sandbox's warden")?;
+        let mut warden = Self { process, wire, setup, folder: PathBuf::new(), folder_handle: None };
+        warden.wire.send(&warden.setup, &[]).trying_to(REACH)?;
+        let (_, mut files) = warden.reply()?;
+        let handle = files.pop().ok_or("too many open files").trying_to(REACH)?;
+        warden.folder = format!("/proc/self/fd/{}", handle.as_raw_fd()).into();
+        warden.folder_handle = Some(handle);
+        Ok(warden)
+    }
+
+    fn spawn(scratch: &Scratch) -> io::Result<(Child, Wire)> {
+        let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
+        let (ours, theirs) = rustix::net::socketpair(family, kind, SocketFlags::CLOEXEC, None)?;
+        set_socket_timeout(&ours, Timeout::Recv, Some(PATIENCE))?;
+        let process = summon(warden::NAME).stdin(theirs).stdout(scratch.lifeline()?).spawn()?;
+        Ok((process, Wire::new(ours)))
+    }
+
+    pub fn reply(&mut self) -> Result<(Reply, Vec<OwnedFd>)> {
+        let is_silence = |cause: &io::Error| cause.kind() == io::ErrorKind::WouldBlock;
+        let mut heard = self.wire.receive();
+        if heard.as_ref().is_err_and(is_silence) {
+            heard = self.wire.send(&Request::Measure, &[]).and_then(|()| self.wire.receive());
+        }
+        if heard.as_ref().is_err_and(is_silence) {
+            _ = self.process.kill();
+            return Err("it has stopped answering").trying_to(REACH);
+        }
+        match heard.trying_to(REACH)? {
+            (Reply::Failed(cause), _) => Err(Error::Judge(cause)),
+            reply => Ok(reply),
+        }
+    }
+
+    fn serves(&self, policy: &Policy, room: u64) -> bool {
+        self.setup.room == room && self.setup.policy == *policy
+    }
+
+    /// Makes it end what it runs, and exit.
+    fn dismiss(&self) {
+        _ = rustix::net::shutdown(&self.wire.socket, Shutdown::Both);
+    }
+}
+
+impl Drop for Warden {
+    fn drop(&mut self) {
+        self.dismiss();
+        end_within(&mut self.process, PATIENCE);
+        // A killed warden may leave processes in its session. Until it is reaped, no other session
+        // can have that number.
+        let pid = Pid::from_child(&self.process);
+        let options = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+        if let Ok(Some(status)) = rustix::process::waitid(WaitId::Pid(pid), options)
+            && status.exit_status() != Some(0)
+        {
+            for member in process_stats::session_members(pid) {
+                _ = rustix::process::kill_process_group(member, Signal::KILL);
+            }
+        }
+        _ = self.process.wait();
+        _ = folder::empty(&self.setup.folder).and_then(|()| fs::remove_dir(&self.setup.folder));
+    }
+}
