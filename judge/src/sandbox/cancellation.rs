@@ -23,9 +23,6 @@ thread_local! {
     static CURRENT: RefCell<Cancellation> = RefCell::default();
 }
 
-/// Puts the earlier cancellation back, also on a panic.
-struct Restore(Cancellation);
-
 impl Cancellation {
     pub fn cancel(&self) {
         let mut state = self.0.lock().unwrap();
@@ -39,7 +36,8 @@ impl Cancellation {
 
     /// Once cancelled, the workspaces that `work` borrows on this thread give only errors.
     pub fn covering<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _restore = Restore(CURRENT.replace(self.clone()));
+        // Puts the earlier cancellation back, also on a panic.
+        let _restore = scopeguard::guard(CURRENT.replace(self.clone()), |old| CURRENT.set(old));
         work()
     }
 
@@ -60,11 +58,5 @@ impl Cancellation {
         let mut state = self.0.lock().unwrap();
         state.sockets.retain(|own| !Arc::ptr_eq(own, socket));
         !state.is_cancelled
-    }
-}
-
-impl Drop for Restore {
-    fn drop(&mut self) {
-        CURRENT.set(self.0.clone());
     }
 }

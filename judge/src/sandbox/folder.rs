@@ -64,16 +64,12 @@ impl WritableFolders {
         for (index, entry) in temporary.chain(working).enumerate() {
             let is_given =
                 |path: &Path| job.given.iter().any(|name| path == Path::new(".").join(name));
-            match entry
-                .map_err(io::Error::from)
-                .and_then(|entry| Ok((entry.path().symlink_metadata()?, entry)))
-            {
+            let entry = entry.map_err(io::Error::from);
+            match entry.and_then(|entry| Ok((entry.path().symlink_metadata()?, entry))) {
                 Ok((metadata, entry)) => {
                     bytes += metadata.blocks() * 512;
-                    if metadata.is_file()
-                        && metadata.len() > survey.largest_file
-                        && !is_given(entry.path())
-                    {
+                    let is_largest = metadata.is_file() && metadata.len() > survey.largest_file;
+                    if is_largest && !is_given(entry.path()) {
                         survey.largest_file = metadata.len();
                     }
                 }

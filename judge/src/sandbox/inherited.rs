@@ -27,14 +27,15 @@ enum Kind {
 }
 
 /// Those with the plainest signs first, as the first that may have failed a run is named.
-const KINDS: [Kind; 7] = [
-    Kind::CpuTime,
-    Kind::FileSize,
-    Kind::Stack,
-    Kind::AddressSpace,
-    Kind::Data,
-    Kind::OpenFiles,
-    Kind::Processes,
+/// Each comes with the command that shows it.
+const KINDS: [(Kind, Resource, &str); 7] = [
+    (Kind::CpuTime, Resource::Cpu, "ulimit -Ht"),
+    (Kind::FileSize, Resource::Fsize, "ulimit -Hf"),
+    (Kind::Stack, Resource::Stack, "ulimit -Hs"),
+    (Kind::AddressSpace, Resource::As, "ulimit -Hv"),
+    (Kind::Data, Resource::Data, "ulimit -Hd"),
+    (Kind::OpenFiles, Resource::Nofile, "ulimit -Hn"),
+    (Kind::Processes, Resource::Nproc, "ulimit -Hu"),
 ];
 
 /// How runtimes and compilers that catch the end of their stack report it.
@@ -60,26 +61,12 @@ pub(super) struct FinishedRun<'a> {
     pub wrote_nothing: bool,
 }
 
-impl Kind {
-    fn resource(self) -> Resource {
-        match self {
-            Self::CpuTime => Resource::Cpu,
-            Self::FileSize => Resource::Fsize,
-            Self::Stack => Resource::Stack,
-            Self::AddressSpace => Resource::As,
-            Self::Data => Resource::Data,
-            Self::OpenFiles => Resource::Nofile,
-            Self::Processes => Resource::Nproc,
-        }
-    }
-}
-
 /// Raises this process's soft limits to the hard ones, but for the stack, which each command is given.
 pub(super) fn lift_soft_limits() {
-    for kind in KINDS.into_iter().filter(|&kind| kind != Kind::Stack) {
-        let Rlimit { current, maximum } = getrlimit(kind.resource());
+    for (_, resource, _) in KINDS.into_iter().filter(|&(kind, ..)| kind != Kind::Stack) {
+        let Rlimit { current, maximum } = getrlimit(resource);
         if current != maximum {
-            _ = setrlimit(kind.resource(), Rlimit { current: maximum, maximum });
+            _ = setrlimit(resource, Rlimit { current: maximum, maximum });
         }
     }
     // SAFETY: no handler is installed. A write past the limit then fails, and does not kill.
@@ -88,24 +75,21 @@ pub(super) fn lift_soft_limits() {
 
 /// Names the limit on the size of files, if that is why the judge could not write one.
 pub(super) fn explain_write(cause: io::Error) -> String {
-    let is_to_blame = |limit: &InheritedLimit| {
-        limit.kind == Kind::FileSize && cause.kind() == io::ErrorKind::FileTooLarge
-    };
-    InheritedLimit::all()
-        .into_iter()
-        .find(is_to_blame)
-        .map_or_else(|| cause.to_string(), |limit| limit.blame())
+    let limit = InheritedLimit::all().into_iter().find(|limit| limit.kind == Kind::FileSize);
+    let to_blame = limit.filter(|_| cause.kind() == io::ErrorKind::FileTooLarge);
+    to_blame.map_or_else(|| cause.to_string(), |limit| limit.blame())
 }
 
 /// The most of a resource that a command can be given.
 pub(super) fn ceiling(inherited: &[InheritedLimit], resource: Resource) -> u64 {
-    let limit = inherited.iter().find(|limit| limit.kind.resource() == resource);
+    let kind = KINDS.into_iter().find_map(|(kind, own, _)| (own == resource).then_some(kind));
+    let limit = inherited.iter().find(|limit| Some(limit.kind) == kind);
     limit.map_or(libc::RLIM_INFINITY, |limit| limit.value)
 }
 
 impl InheritedLimit {
     pub fn all() -> Vec<Self> {
-        let limit = |kind: Kind| Some(Self { kind, value: getrlimit(kind.resource()).maximum? });
+        let limit = |(kind, resource, _)| Some(Self { kind, value: getrlimit(resource).maximum? });
         KINDS.into_iter().filter_map(limit).filter(Self::can_be_met).collect()
     }
 
@@ -125,15 +109,9 @@ impl InheritedLimit {
 
     /// The command that shows it.
     pub fn name(&self) -> &'static str {
-        match self.kind {
-            Kind::CpuTime => "ulimit -Ht",
-            Kind::FileSize => "ulimit -Hf",
-            Kind::Stack => "ulimit -Hs",
-            Kind::AddressSpace => "ulimit -Hv",
-            Kind::Data => "ulimit -Hd",
-            Kind::OpenFiles => "ulimit -Hn",
-            Kind::Processes => "ulimit -Hu",
-        }
+        let row = KINDS.into_iter().find(|&(kind, ..)| kind == self.kind);
+        let (.., command) = row.expect("every kind is listed");
+        command
     }
 
     /// Which programs it would fail, and what to do.

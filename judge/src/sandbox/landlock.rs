@@ -6,7 +6,7 @@ use std::path::Path;
 
 use landlock::{
     ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset,
-    RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
 };
 
 use super::command::DEVICES;
@@ -20,6 +20,7 @@ use crate::model::Tier;
 const FULL_ABI: i32 = 6;
 const RULE_PATH_BENEATH: usize = 1;
 const CHILDREN_PER_RULESET: u32 = 16;
+const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir});
 
 type Grant = (PathFd, BitFlags<AccessFs>);
 
@@ -66,10 +67,7 @@ impl Landlock {
     /// For an interpreter that children are forked from. They can only lose rights, so it has all
     /// of /proc, of which each keeps its own folder.
     pub fn template_ruleset(&self) -> io::Result<OwnedFd> {
-        let proc = (
-            PathFd::new("/proc").map_err(io::Error::other)?,
-            AccessFs::ReadFile | AccessFs::ReadDir,
-        );
+        let proc = (PathFd::new("/proc").map_err(io::Error::other)?, READ);
         ruleset(self.abi, self.grants.iter().chain([&proc]))
     }
 
@@ -78,14 +76,11 @@ impl Landlock {
     pub fn restrict_child(&self, script: &mut Script, ruleset: usize) -> io::Result<()> {
         // Runtimes read their own /proc/self, a folder that only the child can open. The rule is a
         // `landlock_path_beneath_attr`: the rights, then the folder.
-        let rule = script.place(&[(AccessFs::ReadFile | AccessFs::ReadDir).bits(), 0]);
+        let rule = script.place(&[READ.bits(), 0]);
         let path = script.place_text(&[b"/proc/self"]);
         let flags = (libc::O_PATH | libc::O_CLOEXEC) as usize;
-        script.call_into(
-            rule + size_of::<u64>(),
-            libc::SYS_openat,
-            &[libc::AT_FDCWD as usize, path, flags],
-        );
+        let folder_field = rule + size_of::<u64>();
+        script.call_into(folder_field, libc::SYS_openat, &[libc::AT_FDCWD as usize, path, flags]);
         script.call(libc::SYS_landlock_add_rule, &[ruleset, RULE_PATH_BENEATH, rule]);
         script.call(libc::SYS_landlock_restrict_self, &[ruleset]);
         if self.abi < FULL_ABI {

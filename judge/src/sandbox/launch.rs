@@ -4,18 +4,17 @@ use std::fs::File;
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
 use std::time::Instant;
 
 use rustix::io::FdFlags;
 use rustix::process::{Pid, Resource};
 
 use super::affinity::Affinity;
-use super::command::{Access, FIRST_OPENED, MAX_OPEN_FILES};
+use super::command::{Access, Command, FIRST_OPENED, MAX_OPEN_FILES};
 use super::folder::WritableFolders;
-use super::inherited::{self, InheritedLimit};
+use super::inherited;
 use super::landlock::Landlock;
-use super::script::Script;
+use super::script::{DIE_WITH_PARENT, Script};
 use super::spawner::Spawner;
 use super::wire::{Job, Setup};
 use crate::error::{Context, Error, Result};
@@ -28,43 +27,28 @@ pub struct Child {
 }
 
 pub struct Launcher {
+    pub setup: Setup,
     pub affinity: Affinity,
     pub folders: WritableFolders,
     pub script: Script,
     pub landlock: Option<Landlock>,
     spawner: Option<Spawner>,
-    wants_spawner: bool,
-    home: PathBuf,
-    inherited: Vec<InheritedLimit>,
 }
 
 impl Launcher {
-    pub fn new(setup: &Setup, landlock: Option<Landlock>, key: u64) -> io::Result<Self> {
-        Ok(Self {
-            affinity: Affinity::of_this_thread(),
-            script: Script::new(key)?,
-            landlock,
-            spawner: None,
-            // It would pass for one of the command's processes. And only this processor's script
-            // needs no stack.
-            wants_spawner: !setup.allows_processes() && cfg!(target_arch = "x86_64"),
-            home: setup.folder.clone(),
-            folders: WritableFolders::new(setup)?,
-            inherited: setup.inherited.clone(),
-        })
+    pub fn new(setup: Setup, landlock: Option<Landlock>, key: u64) -> io::Result<Self> {
+        let (affinity, script) = (Affinity::of_this_thread(), Script::new(key)?);
+        let folders = WritableFolders::new(&setup)?;
+        Ok(Self { setup, affinity, folders, script, landlock, spawner: None })
     }
 
     pub fn launch(&mut self, job: &Job, streams: &[OwnedFd; 2]) -> Result<Child> {
         let _opened = open_for_child(&job.command.opened).trying_to("open a program's files")?;
-        let mut landlock = self.landlock.take();
-        let child = self.fork(job, streams, |script| match &mut landlock {
-            Some(landlock) => {
-                let ruleset = landlock.next_ruleset()?.as_raw_fd() as usize;
-                landlock.restrict_child(script, ruleset)
-            }
-            None => Ok(()),
+        let child = self.fork(job, streams, |Self { landlock, script, .. }| {
+            let Some(landlock) = landlock else { return Ok(()) };
+            let ruleset = landlock.next_ruleset()?.as_raw_fd() as usize;
+            landlock.restrict_child(script, ruleset)
         });
-        self.landlock = landlock;
         child.trying_to("start a process")
     }
 
@@ -83,24 +67,22 @@ impl Launcher {
         &mut self,
         job: &Job,
         [stdin, stdout]: &[OwnedFd; 2],
-        restrict: impl FnOnce(&mut Script) -> io::Result<()>,
+        restrict: impl FnOnce(&mut Self) -> io::Result<()>,
     ) -> io::Result<Child> {
         let (stderr, stderr_end) = io::pipe()?;
         self.tie_child_to_warden();
-        for (number, stream) in
-            [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()].iter().enumerate()
-        {
+        let streams = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
+        for (number, stream) in streams.iter().enumerate() {
             self.script.call(libc::SYS_dup3, &[stream.as_raw_fd() as usize, number]);
         }
         self.set_limits(job);
         self.place_child(job);
-        let script = &mut self.script;
-        restrict(script)?;
-        let words: Vec<usize> =
-            job.command.words.iter().map(|word| script.place_text(&[word.as_bytes()])).collect();
-        let home = self.home.as_os_str().as_bytes();
-        let given =
-            job.command.environment.iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
+        restrict(self)?;
+        let (script, Command { words, environment, .. }) = (&mut self.script, &job.command);
+        let words: Vec<_> =
+            words.iter().map(|word| script.place_text(&[word.as_bytes()])).collect();
+        let home = self.setup.folder.as_os_str().as_bytes();
+        let given = environment.iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
         let variables = given.chain([("HOME", home), ("TMPDIR", home)]);
         let variables: Vec<usize> = variables
             .map(|(name, value)| script.place_text(&[name.as_bytes(), b"=", value]))
@@ -112,7 +94,10 @@ impl Launcher {
     }
 
     fn start_child(&mut self, processor: usize) -> io::Result<(Pid, OwnedFd)> {
-        if self.wants_spawner && self.spawner.is_none() {
+        // A spawner would pass for one of the command's processes. And only this processor's script
+        // needs no stack.
+        let wants_spawner = !self.setup.allows_processes() && cfg!(target_arch = "x86_64");
+        if wants_spawner && self.spawner.is_none() {
             self.spawner = Spawner::start(&mut self.script).ok();
         }
         if let Some(spawner) = &mut self.spawner
@@ -127,8 +112,7 @@ impl Launcher {
     /// Gives it a process group of its own, and ends it with the warden.
     pub fn tie_child_to_warden(&mut self) {
         self.script.call(libc::SYS_setpgid, &[0, 0]);
-        self.script
-            .call(libc::SYS_prctl, &[libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize]);
+        self.script.call(libc::SYS_prctl, &DIE_WITH_PARENT);
     }
 
     /// Starts it on the judge's processor, and frees it from there unless it is to be held.
@@ -152,7 +136,7 @@ impl Launcher {
             (Resource::Cpu, seconds, seconds),
             (Resource::Nofile, MAX_OPEN_FILES, MAX_OPEN_FILES),
         ] {
-            let most = inherited::ceiling(&self.inherited, resource);
+            let most = inherited::ceiling(&self.setup.inherited, resource);
             let limit = self.script.place(&[soft.min(most), hard.min(most)]);
             self.script.call(libc::SYS_prlimit64, &[0, resource as usize, limit]);
         }

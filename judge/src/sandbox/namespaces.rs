@@ -89,9 +89,8 @@ fn build_root(setup: &Setup) -> io::Result<()> {
 fn mount_writable_folders(setup: &Setup, flags: MountFlags) -> io::Result<()> {
     let options = format!("size={},nr_inodes={}", setup.room, 2 * folder::MAX_ENTRIES);
     mount::mount("tmpfs", WHOLE_TMPFS, "tmpfs", flags, &*CString::new(options)?)?;
-    for (number, folder) in
-        [&*setup.folder].into_iter().chain(setup.temporary_folders()).enumerate()
-    {
+    let writable = [&*setup.folder].into_iter().chain(setup.temporary_folders());
+    for (number, folder) in writable.enumerate() {
         let part = Path::new(WHOLE_TMPFS).join(number.to_string());
         DirBuilder::new().mode(0o700).create(&part)?;
         // The program itself usually lies below /tmp. What is there stays, as read-only mounts,

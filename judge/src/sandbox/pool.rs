@@ -7,13 +7,13 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 use std::{fs, io};
 
+use rustix::net::Shutdown;
 use rustix::net::sockopt::{Timeout, set_socket_timeout};
-use rustix::net::{AddressFamily, Shutdown, SocketFlags, SocketType};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
 use super::inherited::{self, InheritedLimit};
 use super::subprocess::{end_within, summon};
-use super::wire::{Reply, Request, Setup, Wire};
+use super::wire::{Reply, Request, Setup, Wire, socket_pair};
 use super::{Policy, Scratch, folder, process_stats, warden};
 use crate::error::{Context, Error, Result};
 use crate::model::Tier;
@@ -119,13 +119,13 @@ pub struct Warden {
 
 impl Warden {
     pub fn start(sandbox: &Sandbox, policy: &Policy, room: u64) -> Result<Self> {
-        let (tier, scratch, inherited) =
-            (sandbox.tier, &sandbox.scratch, sandbox.inherited.clone());
+        let (tier, inherited) = (sandbox.tier, sandbox.inherited.clone());
         let landlock_abi =
             std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
-        let folder = scratch.fresh_folder("workspace")?;
+        let folder = sandbox.scratch.fresh_folder("workspace")?;
         let setup = Setup { tier, policy: policy.clone(), folder, room, landlock_abi, inherited };
-        let (process, wire) = Self::spawn(scratch).trying_to("start the sandbox's warden")?;
+        let (process, wire) =
+            Self::spawn(&sandbox.scratch).trying_to("start the sandbox's warden")?;
         let mut warden = Self { process, wire, setup, folder: PathBuf::new(), folder_handle: None };
         warden.wire.send(&warden.setup, &[]).trying_to(REACH)?;
         let (_, mut files) = warden.reply()?;
@@ -136,8 +136,7 @@ impl Warden {
     }
 
     fn spawn(scratch: &Scratch) -> io::Result<(Child, Wire)> {
-        let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
-        let (ours, theirs) = rustix::net::socketpair(family, kind, SocketFlags::CLOEXEC, None)?;
+        let (ours, theirs) = socket_pair()?;
         set_socket_timeout(&ours, Timeout::Recv, Some(PATIENCE))?;
         let process = summon(warden::NAME).stdin(theirs).stdout(scratch.lifeline()?).spawn()?;
         Ok((process, Wire::new(ours)))

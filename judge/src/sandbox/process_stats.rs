@@ -1,6 +1,8 @@
 //! Reads from /proc what running processes have used so far.
 
-use std::fs;
+use std::collections::BTreeMap;
+use std::fs::{self, DirEntry};
+use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -76,14 +78,25 @@ pub fn time_queued(processes: &[Pid]) -> Option<Duration> {
     waits.map(Duration::from_nanos).reduce(|sum, wait| sum + wait)
 }
 
+/// The addresses in those lines of /proc/PID/maps that are wanted.
+#[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
+pub fn mappings(maps: &str, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = Range<usize>> {
+    maps.lines().filter(move |line| is_wanted(line)).filter_map(|line| {
+        let mut bounds = line.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16).ok());
+        Some(bounds.next()??..bounds.next()??)
+    })
+}
+
+fn entries(folder: impl AsRef<Path>) -> impl Iterator<Item = DirEntry> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
 fn of_each_thread(pid: Pid, file: &str) -> impl Iterator<Item = String> {
-    let tasks = fs::read_dir(folder(pid).join("task")).into_iter().flatten().flatten();
-    tasks.filter_map(move |task| read(&task.path().join(file)))
+    entries(folder(pid).join("task")).filter_map(move |task| read(&task.path().join(file)))
 }
 
 fn all_processes() -> impl Iterator<Item = Pid> {
-    let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
-    entries.filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
+    entries("/proc").filter_map(|entry| Pid::from_raw(entry.file_name().to_str()?.parse().ok()?))
 }
 
 fn folder(pid: Pid) -> PathBuf {
@@ -96,12 +109,8 @@ fn living_task(pid: Pid) -> Option<(PathBuf, String)> {
         let status = read(&task.join("status"))?;
         field(&status, "VmHWM:").map(|_| (task, status))
     };
-    with_memory(folder(pid)).or_else(|| {
-        fs::read_dir(folder(pid).join("task"))
-            .ok()?
-            .flatten()
-            .find_map(|task| with_memory(task.path()))
-    })
+    with_memory(folder(pid))
+        .or_else(|| entries(folder(pid).join("task")).find_map(|task| with_memory(task.path())))
 }
 
 /// Lossy, as a program may give itself any name.
@@ -141,10 +150,8 @@ fn reaped_cpu(pid: Pid) -> Option<Duration> {
 }
 
 fn unnamed_bytes(task: &Path, disk: u64) -> u64 {
-    let open = fs::read_dir(task.join("fd")).into_iter().flatten().flatten();
-    let files = open.filter_map(|entry| fs::metadata(entry.path()).ok());
+    let files = entries(task.join("fd")).filter_map(|entry| fs::metadata(entry.path()).ok());
     let unnamed = files.filter(|file| file.nlink() == 0 && file.dev() == disk);
-    let by_inode: std::collections::BTreeMap<u64, u64> =
-        unnamed.map(|file| (file.ino(), file.blocks() * 512)).collect();
+    let by_inode: BTreeMap<_, _> = unnamed.map(|file| (file.ino(), file.blocks() * 512)).collect();
     by_inode.values().sum()
 }

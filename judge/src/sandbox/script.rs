@@ -15,6 +15,8 @@ use rustix::process::Pid;
 const ARENA_BYTES: usize = 2 << 20;
 const MAX_STEPS: usize = 24;
 const SPAWNER_STEPS: usize = 5;
+/// Arguments for `prctl`.
+pub const DIE_WITH_PARENT: [usize; 2] = [libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize];
 
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -60,12 +62,8 @@ impl Script {
         }
         #[cfg(target_arch = "x86_64")]
         leave_the_rest_out_of_forks(arena as usize)?;
-        Ok(Self {
-            header: arena.cast(),
-            steps: 0,
-            bytes_used: size_of::<Header>(),
-            key: key as usize,
-        })
+        let bytes_used = size_of::<Header>();
+        Ok(Self { header: arena.cast(), steps: 0, bytes_used, key: key as usize })
     }
 
     /// Starts a new script. Returns why the last child never reached its program, if so.
@@ -84,10 +82,9 @@ impl Script {
         // SAFETY: the range is aligned, within the mapping, and not yet in use.
         unsafe {
             let target = self.header.byte_add(start).cast::<T>();
-            values
-                .iter()
-                .enumerate()
-                .for_each(|(index, value)| target.add(index).write(value.clone()));
+            for (index, value) in values.iter().enumerate() {
+                target.add(index).write(value.clone());
+            }
             target as usize
         }
     }
@@ -106,11 +103,8 @@ impl Script {
 
     /// Adds a call whose result, unless 0, is stored as 32 bits at the placed address `result`.
     pub fn call_into(&mut self, result: usize, call: c_long, given: &[usize]) {
-        let next = self.step_address(self.steps + 1);
-        self.write_step(
-            self.steps,
-            Step { result: result as *mut i32, ..self.step(call, given, next) },
-        );
+        let step = self.step(call, given, self.step_address(self.steps + 1));
+        self.write_step(self.steps, Step { result: result as *mut i32, ..step });
         self.steps += 1;
         assert!(self.steps <= MAX_STEPS, "no script is that long");
     }
@@ -164,11 +158,7 @@ impl Script {
         let flags = libc::CLONE_VM | libc::CLONE_PARENT | libc::CLONE_PIDFD | libc::SIGCHLD;
         let clone = self.step(libc::SYS_clone, &[flags as usize, 0, pidfd], answering);
         let steps = [
-            self.step(
-                libc::SYS_prctl,
-                &[libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize],
-                naming,
-            ),
+            self.step(libc::SYS_prctl, &DIE_WITH_PARENT, naming),
             self.step(libc::SYS_prctl, &[libc::PR_SET_NAME as usize, name], waiting),
             self.step(libc::SYS_read, &[asked.as_raw_fd() as usize, count, 8], cloning),
             Step { result: pid as *mut i32, next_if_zero: self.step_address(0), ..clone },
@@ -295,11 +285,9 @@ impl Script {
     unsafe fn fork(&self, first_step: usize, flags: usize, pidfd: &mut i32) -> c_long {
         // SAFETY: with no other thread, the child may call libc.
         unsafe {
-            let make = |call, [a, b, c, d, e, f]: [usize; 6]| match libc::syscall(
-                call, a, b, c, d, e, f,
-            ) {
-                -1 => -c_long::from(*libc::__errno_location()),
-                result => result,
+            let make = |call, [a, b, c, d, e, f]: [usize; 6]| {
+                let result = libc::syscall(call, a, b, c, d, e, f);
+                if result == -1 { -c_long::from(*libc::__errno_location()) } else { result }
             };
             let forked =
                 make(libc::SYS_clone, [flags, 0, pidfd as *mut i32 as usize, 0, 0, self.key]);
@@ -330,13 +318,11 @@ fn leave_the_rest_out_of_forks(arena: usize) -> io::Result<()> {
     // SAFETY: `pthread_self` has no conditions.
     let thread = unsafe { libc::pthread_self() } as usize;
     let needed = [arena, Script::fork_at as *const () as usize, thread];
-    for line in String::from_utf8_lossy(&std::fs::read("/proc/self/maps")?).lines() {
-        let mut bounds = line.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16));
-        if let (Some(Ok(start)), Some(Ok(end))) = (bounds.next(), bounds.next())
-            && !needed.iter().any(|address| (start..end).contains(address))
-        {
+    let maps = String::from_utf8_lossy(&std::fs::read("/proc/self/maps")?).into_owned();
+    for range in super::process_stats::mappings(&maps, |_| true) {
+        if !needed.iter().any(|address| range.contains(address)) {
             // SAFETY: this changes only what a child inherits. The kernel's own mappings refuse it.
-            unsafe { libc::madvise(start as *mut _, end - start, libc::MADV_DONTFORK) };
+            unsafe { libc::madvise(range.start as *mut _, range.len(), libc::MADV_DONTFORK) };
         }
     }
     Ok(())

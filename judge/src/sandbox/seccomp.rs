@@ -8,10 +8,10 @@
 use std::collections::BTreeMap;
 
 use libc::*;
+use seccompiler::SeccompAction::{self, Allow, Errno};
 use seccompiler::SeccompCmpOp::{self, MaskedEq, Ne};
 use seccompiler::{
-    BpfProgram, Error, SeccompAction, SeccompCmpArgLen, SeccompCondition, SeccompFilter,
-    SeccompRule,
+    BpfProgram, Error, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
 };
 
 use super::script::Script;
@@ -94,20 +94,22 @@ type Condition = (u8, SeccompCmpOp, u64);
 type Rule = (c_long, Vec<Condition>);
 
 pub fn restrict_warden(processes: bool, key: u64) -> Result<(), Error> {
-    let (allow, errno) = (SeccompAction::Allow, |code: c_int| SeccompAction::Errno(code as u32));
+    let install =
+        |rules, matched, otherwise| seccompiler::apply_filter(&compile(rules, matched, otherwise)?);
+    let errno = |code: c_int| Errno(code as u32);
     // The answers that make callers carry on: "not a terminal", and "write the zeros yourself".
     let harmless = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     let other_ioctl = (SYS_ioctl, none_of(1, harmless.map(|request| request as c_int)));
-    install(vec![other_ioctl], errno(ENOTTY), allow.clone())?;
-    install(vec![(SYS_fallocate, vec![])], errno(EOPNOTSUPP), allow.clone())?;
+    install(vec![other_ioctl], errno(ENOTTY), Allow)?;
+    install(vec![(SYS_fallocate, vec![])], errno(EOPNOTSUPP), Allow)?;
     // A lock on a file that two sandboxes can read would carry a message between them.
     let lock = |command: c_int| (SYS_fcntl, vec![(1, SeccompCmpOp::Eq, command as u64)]);
     let locks = vec![(SYS_flock, vec![]), lock(F_SETLK), lock(F_SETLKW)];
-    install([always(IGNORED), locks].concat(), errno(0), allow.clone())?;
-    install(denials(processes, key), errno(EPERM), allow.clone())?;
+    install([always(IGNORED), locks].concat(), errno(0), Allow)?;
+    install(denials(processes, key), errno(EPERM), Allow)?;
     let known = [KNOWN, KNOWN_HERE, FORBIDDEN, IGNORED, &[SYS_fallocate]].concat();
     let wardens = [SYS_ptrace, SYS_pidfd_open].map(|call| (call, vec![(5, SeccompCmpOp::Eq, key)]));
-    install([always(&known), wardens.into()].concat(), allow, errno(ENOSYS))
+    install([always(&known), wardens.into()].concat(), Allow, errno(ENOSYS))
 }
 
 fn always(calls: &[c_long]) -> Vec<Rule> {
@@ -163,11 +165,10 @@ pub fn restrict_signals_to_self(script: &mut Script) -> Result<(), Error> {
         (SYS_tgkill, none_of(0, [OWN])),
         (SYS_pidfd_send_signal, vec![]),
     ];
-    let program = compile(rules, SeccompAction::Errno(EPERM as u32), SeccompAction::Allow)?;
+    let program = compile(rules, Errno(EPERM as u32), Allow)?;
     let start = script.place(&program);
-    for (index, instruction) in
-        program.iter().enumerate().filter(|(_, found)| found.k == OWN as u32)
-    {
+    let naming_self = program.iter().enumerate().filter(|(_, found)| found.k == OWN as u32);
+    for (index, instruction) in naming_self {
         let operand = index * size_of_val(instruction) + std::mem::offset_of!(sock_filter, k);
         script.call_into(start + operand, SYS_getpid, &[]);
     }
@@ -178,14 +179,6 @@ pub fn restrict_signals_to_self(script: &mut Script) -> Result<(), Error> {
 
 fn none_of<const N: usize>(argument: u8, values: [c_int; N]) -> Vec<Condition> {
     values.map(|value| (argument, Ne, u64::from(value as u32))).to_vec()
-}
-
-fn install(
-    rules: Vec<Rule>,
-    matched: SeccompAction,
-    otherwise: SeccompAction,
-) -> Result<(), Error> {
-    seccompiler::apply_filter(&compile(rules, matched, otherwise)?)
 }
 
 /// Each filter also kills a program that calls through a foreign ABI.

@@ -36,8 +36,8 @@ pub fn serve() -> ExitCode {
 
 fn take_orders(wire: &mut Wire) -> Result<()> {
     forget_the_judge().trying_to("detach the warden")?;
-    let (setup, _): (Setup, _) = wire.receive().trying_to("hear the judge")?;
-    let mut launcher = contain(&setup)?;
+    let (setup, _) = wire.receive().trying_to("hear the judge")?;
+    let mut launcher = contain(setup)?;
     let folder = File::open(".").trying_to("open the working folder")?;
     wire.send(&Reply::Ready, &[folder.as_fd()]).trying_to("answer the judge")?;
     let mut warm_starts = WarmStarts::default();
@@ -48,7 +48,7 @@ fn take_orders(wire: &mut Wire) -> Result<()> {
         let stderr_copy = files.pop_if(|_| job.copies_stderr).map(File::from);
         let streams = files.try_into().map_err(|_| "too many open files");
         let streams = streams.trying_to("pass a program its streams")?;
-        let warm = warm_starts.launch(&job, &streams, &setup, &mut launcher);
+        let warm = warm_starts.launch(&job, &streams, &mut launcher);
         let is_warm = warm.is_some();
         let child = warm.map_or_else(|| launcher.launch(&job, &streams), Ok)?;
         if is_warm {
@@ -56,9 +56,8 @@ fn take_orders(wire: &mut Wire) -> Result<()> {
         }
         let [stdin, stdout] = streams;
         drop(stdin);
-        let mut ending =
-            watch::watch(child, stdout, stderr_copy, &job, &setup, wire, &mut launcher)
-                .trying_to("watch a program")?;
+        let mut ending = watch::watch(child, stdout, stderr_copy, &job, wire, &mut launcher)
+            .trying_to("watch a program")?;
         launcher.confirm_start(&job)?;
         warm_starts.note(&mut ending, is_warm);
         wire.send(&Reply::Ended(ending), &[]).trying_to("answer the judge")?;
@@ -86,21 +85,21 @@ fn forget_the_judge() -> std::io::Result<()> {
     Ok(())
 }
 
-fn contain(setup: &Setup) -> Result<Launcher> {
+fn contain(setup: Setup) -> Result<Launcher> {
     if setup.tier == Tier::Namespaces {
-        namespaces::enter(setup)?;
+        namespaces::enter(&setup)?;
     }
     std::env::set_current_dir(&setup.folder).trying_to("enter the working folder")?;
     set_inherited_limits().trying_to("set resource limits")?;
-    let landlock = (setup.tier == Tier::Landlock).then(|| Landlock::prepare(setup)).transpose()?;
+    let landlock = (setup.tier == Tier::Landlock).then(|| Landlock::prepare(&setup)).transpose()?;
     let mut key = [0; 8];
     rustix::rand::getrandom(&mut key, rustix::rand::GetRandomFlags::empty())
         .trying_to("draw a key")?;
     let key = u64::from_ne_bytes(key);
     let launcher = Launcher::new(setup, landlock, key).trying_to("prepare to start programs")?;
-    if setup.tier != Tier::None {
+    if launcher.setup.tier != Tier::None {
         drop_privileges().trying_to("drop privileges")?;
-        seccomp::restrict_warden(setup.policy.processes, key)
+        seccomp::restrict_warden(launcher.setup.policy.processes, key)
             .trying_to("install a seccomp filter")?;
     }
     Ok(launcher)

@@ -51,7 +51,6 @@ pub fn watch(
     stdout: OwnedFd,
     stderr_copy: Option<File>,
     job: &Job,
-    setup: &Setup,
     wire: &mut Wire,
     launcher: &mut Launcher,
 ) -> io::Result<Ending> {
@@ -61,7 +60,7 @@ pub fn watch(
         child,
         stdout: is_file.then_some(stdout),
         job,
-        setup,
+        setup: &launcher.setup,
         folders: &launcher.folders,
         // The byte past the limit is what shows that it was cut.
         stderr: StandardError::new(stderr_copy.map(|file| (file, job.limits.output + 1))),
@@ -82,10 +81,6 @@ pub fn watch(
 }
 
 impl Watch<'_> {
-    fn has_family(&self) -> bool {
-        self.setup.allows_processes()
-    }
-
     /// Returns true once the command has exited, or false if it broke a limit or is to be stopped.
     fn wait_for_end(&mut self, wire: &mut Wire, affinity: &mut Affinity) -> io::Result<bool> {
         let mut next_look = self.child.started + TICK;
@@ -133,7 +128,7 @@ impl Watch<'_> {
     }
 
     fn processes(&self) -> Vec<Pid> {
-        match self.has_family() {
+        match self.setup.allows_processes() {
             true => process_stats::session_members(rustix::process::getpid()),
             false => vec![self.child.pid],
         }
@@ -144,11 +139,8 @@ impl Watch<'_> {
         // One that has just exited is not busy, but nor is it asleep.
         let mut exit = [PollFd::new(&self.child.pidfd, PollFlags::IN)];
         let has_exited = rustix::event::poll(&mut exit, Some(&Timespec::default()))? > 0;
-        Ok(Activity {
-            cpu: self.latest.cpu,
-            memory: self.peak_memory,
-            is_asleep: !is_busy && !has_exited,
-        })
+        let is_asleep = !is_busy && !has_exited;
+        Ok(Activity { cpu: self.latest.cpu, memory: self.peak_memory, is_asleep })
     }
 
     fn breaks_a_limit(&mut self) -> io::Result<bool> {
@@ -192,12 +184,12 @@ impl Watch<'_> {
     fn end_all(&mut self) {
         // The unreaped child keeps its number, and so its group's, from being used again.
         _ = rustix::process::pidfd_send_signal(&self.child.pidfd, Signal::KILL);
-        if self.has_family() {
+        if self.setup.allows_processes() {
             _ = rustix::process::kill_process_group(self.child.pid, Signal::KILL);
         }
         self.reap(self.child.pid.as_raw_pid(), 0);
         // Orphans pass to the warden. With no sandbox, they may have left the group.
-        while self.has_family() && self.reap(-1, libc::WNOHANG) {
+        while self.setup.allows_processes() && self.reap(-1, libc::WNOHANG) {
             for orphan in process_stats::children(rustix::process::getpid()) {
                 _ = rustix::process::kill_process(orphan, Signal::KILL);
                 self.reap(orphan.as_raw_pid(), 0);

@@ -53,10 +53,9 @@ impl WarmStarts {
         &mut self,
         job: &Job,
         streams: &[OwnedFd; 2],
-        setup: &Setup,
         launcher: &mut Launcher,
     ) -> Option<Child> {
-        let Some(conditions) = Conditions::of(job, streams, setup) else {
+        let Some(conditions) = Conditions::of(job, streams, &launcher.setup) else {
             self.0 = None;
             return None;
         };
@@ -64,17 +63,15 @@ impl WarmStarts {
         let series = self.0.get_or_insert(Series {
             conditions,
             template: None,
-            patience: Patience::new(),
+            patience: Patience::AT_FIRST,
             quickest_cold_run: Duration::MAX,
         });
         if !job.can_run_again || !series.patience.is_over() {
             return None;
         }
-        let template = series
-            .template
-            .take()
-            .map_or_else(|| Template::start(job, streams, setup, launcher), Ok);
-        let child = template
+        let started = series.template.take();
+        let child = started
+            .map_or_else(|| Template::start(job, streams, launcher), Ok)
             .and_then(|template| series.template.insert(template).copy(job, streams, launcher));
         if child.is_err() {
             series.template = None;
@@ -144,9 +141,7 @@ struct Patience {
 }
 
 impl Patience {
-    fn new() -> Self {
-        Self { short_runs: 0, needed: 1 }
-    }
+    const AT_FIRST: Self = Self { short_runs: 0, needed: 1 };
 
     fn is_over(&self) -> bool {
         self.short_runs >= self.needed
@@ -168,7 +163,7 @@ mod tests {
     #[test]
     fn few_warm_starts_are_wasted_however_short_and_long_runs_alternate() {
         for period in 2..200 {
-            let (mut patience, mut wasted) = (Patience::new(), 0);
+            let (mut patience, mut wasted) = (Patience::AT_FIRST, 0);
             assert!(!patience.is_over());
             for run in 1..2000 {
                 let is_short = run % period != 0;

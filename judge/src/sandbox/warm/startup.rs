@@ -73,12 +73,8 @@ pub fn follow(tracee: &mut Tracee, program: &Path, tier: Tier) -> io::Result<Sta
             }
             SYS_getrandom if arguments[1] == twister::SEED_BYTES => {
                 tracee.finish_call()?;
-                seeds.push(
-                    tracee
-                        .bytes_from(arguments[0])
-                        .take(arguments[1])
-                        .collect::<io::Result<_>>()?,
-                );
+                let seed = tracee.bytes_from(arguments[0]).take(twister::SEED_BYTES);
+                seeds.push(seed.collect::<io::Result<_>>()?);
                 continue;
             }
             SYS_getrandom => require(ALLOCATOR_KEY_BYTES.contains(&arguments[1]))?,

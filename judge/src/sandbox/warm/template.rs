@@ -13,16 +13,16 @@ use std::time::{Duration, Instant};
 
 use libc::c_long;
 use rustix::fs::SeekFrom;
-use rustix::net::{AddressFamily, SocketFlags, SocketType};
 
 use super::startup::{self, Started, require};
 use super::tracee::Tracee;
 use super::twister;
 use crate::sandbox::affinity::pin_child;
+use crate::sandbox::landlock::Landlock;
 use crate::sandbox::launch::{Child, Launcher};
-use crate::sandbox::process_stats::{self, ProcessStats};
+use crate::sandbox::process_stats::{self, ProcessStats, mappings};
 use crate::sandbox::script::Script;
-use crate::sandbox::wire::{self, Job, Setup};
+use crate::sandbox::wire::{self, Job};
 
 /// The template's only open file, on which a copy receives its own.
 const SOCKET: usize = 3;
@@ -43,18 +43,11 @@ pub struct Template {
 }
 
 impl Template {
-    pub fn start(
-        job: &Job,
-        streams: &[OwnedFd; 2],
-        setup: &Setup,
-        launcher: &mut Launcher,
-    ) -> io::Result<Self> {
+    pub fn start(job: &Job, streams: &[OwnedFd; 2], launcher: &mut Launcher) -> io::Result<Self> {
         let program = job.command.warm_until.as_ref().ok_or(io::ErrorKind::Unsupported)?;
-        let (family, kind) = (AddressFamily::UNIX, SocketType::SEQPACKET);
-        let (socket, theirs) = rustix::net::socketpair(family, kind, SocketFlags::CLOEXEC, None)?;
-        let ruleset =
-            launcher.landlock.as_ref().map(|landlock| landlock.template_ruleset()).transpose()?;
-        let child = launcher.fork(job, streams, |script| {
+        let (socket, theirs) = wire::socket_pair()?;
+        let ruleset = launcher.landlock.as_ref().map(Landlock::template_ruleset).transpose()?;
+        let child = launcher.fork(job, streams, |Launcher { script, .. }| {
             if let Some(ruleset) = &ruleset {
                 script.call(libc::SYS_landlock_restrict_self, &[ruleset.as_raw_fd() as usize]);
             }
@@ -66,7 +59,7 @@ impl Template {
         launcher.script.reset();
         let (mut tracee, processor) = (tracee?, job.placement.processor);
         pin_child(tracee.pid, processor, launcher.script.key);
-        let started = startup::follow(&mut tracee, program, setup.tier);
+        let started = startup::follow(&mut tracee, program, launcher.setup.tier);
         // The job goes on to use the same streams, warm or cold.
         let has_moved = streams.iter().any(|stream| rustix::fs::tell(stream) != Ok(0));
         for stream in streams {
@@ -88,14 +81,15 @@ impl Template {
         require(open == ["0", "1", "2", "3"])?;
         let maps = String::from_utf8_lossy(&fs::read(format!("{folder}/maps"))?).into_owned();
         let memory = fs::File::open(format!("{folder}/mem"))?;
-        let writable = mappings(&maps, |line| line.contains(" rw-p "));
+        let writable: Vec<_> = mappings(&maps, |line| line.contains(" rw-p ")).collect();
         let generators =
             self.started.seeds.iter().map(|seed| twister::find(seed, &memory, &writable));
         self.generators = generators.collect::<io::Result<_>>()?;
         // A fork leaves out the pages of a mapped file unless one of them was written. With them, a
         // copy's resident size is the same as a cold start's, and it has fewer faults to take.
-        let is_read_only = |line: &str| line.contains(" r--p ") || line.contains(" r-xp ");
-        for file in mappings(&maps, |line| is_read_only(line) && line.contains('/')) {
+        let is_read_only_file =
+            |line: &str| (line.contains(" r--p ") || line.contains(" r-xp ")) && line.contains('/');
+        for file in mappings(&maps, is_read_only_file) {
             self.tracee.write_word(file.start, self.tracee.read_word(file.start)?)?;
         }
         let access = (libc::PROT_READ | libc::PROT_WRITE) as usize;
@@ -123,8 +117,7 @@ impl Template {
             pin_child(self.tracee.pid, self.processor, launcher.script.key);
         }
         let (stderr, stderr_end) = io::pipe()?;
-        let ruleset =
-            launcher.landlock.as_mut().map(|landlock| landlock.next_ruleset()).transpose()?;
+        let ruleset = launcher.landlock.as_mut().map(Landlock::next_ruleset).transpose()?;
         let files = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
         wire::send_packet(&self.socket, &[0], &[&files[..], ruleset.as_slice()].concat())?;
 
@@ -132,10 +125,8 @@ impl Template {
         let mut copy = self.tracee.fork(&place, self.started.thread_id_address)?;
         copy.make_call(&place, libc::SYS_prctl, &[libc::PR_SET_DUMPABLE as usize, 1])?;
         for state in &self.generators {
-            require(
-                copy.make_call(&place, libc::SYS_getrandom, &[state.start, state.len()])?
-                    == state.len(),
-            )?;
+            let drawn = copy.make_call(&place, libc::SYS_getrandom, &[state.start, state.len()])?;
+            require(drawn == state.len())?;
         }
         let ran = self.write_script(job, launcher).and_then(|()| {
             launcher.script.perform(
@@ -176,13 +167,4 @@ impl Template {
     pub fn startup(&self) -> (Duration, u64) {
         (self.used.cpu, self.used.memory)
     }
-}
-
-/// The addresses in those lines of /proc/PID/maps that are wanted.
-fn mappings(maps: &str, is_wanted: impl Fn(&str) -> bool) -> Vec<Range<usize>> {
-    let range = |line: &str| {
-        let mut bounds = line.split(['-', ' ']).map(|hex| usize::from_str_radix(hex, 16).ok());
-        Some(bounds.next()??..bounds.next()??)
-    };
-    maps.lines().filter(|line| is_wanted(line)).filter_map(range).collect()
 }

@@ -4,7 +4,7 @@ use std::io;
 use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{c_long, c_uint, user_regs_struct};
-use rustix::process::{Pid, Signal, WaitOptions};
+use rustix::process::{Pid, Signal, WaitOptions, waitpid};
 
 const WORD: usize = size_of::<usize>();
 const SYSCALL_INSTRUCTION_BYTES: u64 = 2;
@@ -85,16 +85,8 @@ impl Tracee {
         arguments[..given.len()].copy_from_slice(given);
         let [rdi, rsi, rdx, r10, r8, r9] = arguments.map(|value| value as u64);
         let rax = number as u64;
-        self.set_registers(&user_regs_struct {
-            rax,
-            rdi,
-            rsi,
-            rdx,
-            r10,
-            r8,
-            r9,
-            ..place.rewound()
-        })?;
+        let registers = user_regs_struct { rax, rdi, rsi, rdx, r10, r8, r9, ..place.rewound() };
+        self.set_registers(&registers)?;
         self.advance()?;
         match self.finish_call()? {
             error @ ..0 => Err(io::Error::from_raw_os_error(-error as i32)),
@@ -167,9 +159,7 @@ impl Tracee {
 
     /// Any other stop is an error, so no signal that was sent to it is ever delivered.
     fn wait_for(&mut self, stop: i32) -> io::Result<()> {
-        let waited = rustix::io::retry_on_intr(|| {
-            rustix::process::waitpid(Some(self.pid), WaitOptions::empty())
-        });
+        let waited = rustix::io::retry_on_intr(|| waitpid(Some(self.pid), WaitOptions::empty()));
         let found = waited.ok().flatten().and_then(|(_, status)| status.stopping_signal());
         self.is_owned = found.is_some();
         if found == Some(stop) { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }

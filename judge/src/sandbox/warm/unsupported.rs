@@ -5,12 +5,12 @@ use std::os::fd::OwnedFd;
 use std::time::Duration;
 
 use crate::sandbox::launch::{Child, Launcher};
-use crate::sandbox::wire::{Job, Setup};
+use crate::sandbox::wire::Job;
 
 pub enum Template {}
 
 impl Template {
-    pub fn start(_: &Job, _: &[OwnedFd; 2], _: &Setup, _: &mut Launcher) -> io::Result<Self> {
+    pub fn start(_: &Job, _: &[OwnedFd; 2], _: &mut Launcher) -> io::Result<Self> {
         Err(io::ErrorKind::Unsupported.into())
     }
 
