@@ -24,21 +24,18 @@ impl Source {
         }
         let mut source = Self::from_text(Path::new(""), language, text);
         source.path = source.units[0].clone();
-        for (name, content) in files {
+        for (name, mut content) in files {
             let path = plain_path(name)?;
-            if source.files.contains_key(&path)
-                || language.commands.support_files.contains_key(name)
-            {
+            let is_support = language.commands.support_files.contains_key(name);
+            if is_support || source.files.contains_key(&path) {
                 refuse!("the program already has a file {name:?}; name that one otherwise");
             }
-            let is_unit = language.is_unit(&path);
-            if is_unit {
+            if language.is_unit(&path) {
                 source.units.push(path.clone());
                 source.bytes += content.len() as u64;
+                content = without_mark(content);
             }
-            source
-                .files
-                .insert(path, if is_unit { without_mark(content) } else { content }.to_vec());
+            source.files.insert(path, content.to_vec());
         }
         require_small(Path::new("the program"), &source.files)?;
         let mut folders = source.files.keys().flat_map(|path| path.ancestors().skip(1));
@@ -53,12 +50,6 @@ impl Source {
         let is_data = |path: &Path| !self.language.is_unit(path) && !self.language.is_header(path);
         let data = self.files.iter().filter(|(path, _)| is_data(path));
         data.map(|(path, content)| (path.clone(), content.clone())).collect()
-    }
-}
-
-impl Language {
-    fn is_unit(&self, path: &Path) -> bool {
-        self.extensions.iter().any(|ending| path.extension() == Some(ending.as_ref()))
     }
 }
 

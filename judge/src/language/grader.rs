@@ -67,19 +67,17 @@ impl Source {
             if grader.are_data {
                 joined.data.insert(name.clone(), place.clone());
             }
-            joined
-                .files
-                .insert(place, if is_unit { without_mark(content) } else { content }.to_vec());
+            let content = if is_unit { without_mark(content) } else { content };
+            joined.files.insert(place, content.to_vec());
         }
         joined
     }
 
     /// Whether a file beside this source is in its language. PyPy's are named as Python's are.
     pub fn is_code(&self, name: &Path) -> bool {
-        name.extension().is_some_and(|ending| {
-            self.language.extensions.iter().any(|own| ending == own.as_str())
-                || (self.is_interpreted() && self.path.extension() == Some(ending))
-        })
+        let has_own_ending =
+            name.extension().is_some_and(|ending| self.path.extension() == Some(ending));
+        self.language.is_unit(name) || (self.is_interpreted() && has_own_ending)
     }
 
     /// Whether the source itself is run. Its compile then only checks one file's syntax.

@@ -1,7 +1,7 @@
-//! Finds the headers that a C or C++ source includes from its own folder.
+//! Finds the headers that a C or C++ source includes from its own folder, or from the problem's.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::source::{MAX_SOURCE_BYTES, require_small};
 use super::{Author, Source};
@@ -12,14 +12,14 @@ type Texts = BTreeMap<PathBuf, Vec<u8>>;
 
 impl Source {
     /// Adds the headers that are included, each at its place relative to the source.
-    pub(super) fn gather_headers(&mut self, author: Author) -> Result<()> {
+    pub(super) fn gather_headers(&mut self) -> Result<()> {
         if self.language.commands.headers.is_empty() {
             return Ok(());
         }
         let absolute = std::path::absolute(&self.path).reading(&self.path)?;
         let home = absolute.parent().unwrap_or(&absolute).canonicalize().reading(&self.path)?;
         let original = home.join(absolute.file_name().unwrap_or_default());
-        let (mut found, named) = self.find_headers(&original, &home, author)?;
+        let (mut found, named) = self.find_headers(&original, &home)?;
         // The source's fixed name must not hide a file that it includes.
         let mut main = home.join(&self.units[0]);
         while main != original && named.contains(&main) {
@@ -47,13 +47,39 @@ impl Source {
         Ok(())
     }
 
+    /// Adds the headers that a setter's program takes from the problem's `include` folders.
+    /// Each goes at the top of the program's folder, where the compiler looks last.
+    pub fn gather_from(&mut self, folders: &[PathBuf]) -> Result<()> {
+        if folders.is_empty() || self.language.commands.headers.is_empty() {
+            return Ok(());
+        }
+        let mut unread: Vec<PathBuf> = self.files.keys().cloned().collect();
+        while let Some(includer) = unread.pop() {
+            let text = String::from_utf8_lossy(without_mark(&self.files[&includer])).into_owned();
+            let beside = includer.parent().unwrap_or(Path::new(""));
+            for name in text.lines().filter_map(included_name) {
+                let is_inside = |place: &PathBuf| {
+                    place.components().all(|part| matches!(part, Component::Normal(_)))
+                };
+                let places = [without_dots(&beside.join(&name)), PathBuf::from(&name)];
+                if places.iter().any(|place| self.files.contains_key(place)) {
+                    continue;
+                }
+                let found = places.into_iter().filter(is_inside).find_map(|place| {
+                    let mut paths = folders.iter().map(|folder| folder.join(&place));
+                    paths.find(|path| path.is_file()).map(|path| (place, path))
+                });
+                let Some((place, path)) = found else { continue };
+                self.files.insert(place.clone(), read_limited(&path, MAX_SOURCE_BYTES, "source")?);
+                require_small(&self.path, &self.files)?;
+                unread.push(place);
+            }
+        }
+        Ok(())
+    }
+
     /// The source and the files that it may include, and every path that any of them names.
-    fn find_headers(
-        &self,
-        original: &Path,
-        home: &Path,
-        author: Author,
-    ) -> Result<(Texts, BTreeSet<PathBuf>)> {
+    fn find_headers(&self, original: &Path, home: &Path) -> Result<(Texts, BTreeSet<PathBuf>)> {
         let mut found = BTreeMap::from([(original.to_owned(), self.text().to_vec())]);
         let (mut unread, mut named) = (vec![original.to_owned()], BTreeSet::new());
         let mut is_computed = false;
@@ -75,7 +101,7 @@ impl Source {
                 named.insert(places[0].clone());
                 let Some(header) = places.into_iter().find(|path| path.is_file()) else { continue };
                 named.insert(header.clone());
-                if !found.contains_key(&header) && self.may_include(&header, home, author)? {
+                if !found.contains_key(&header) && self.may_include(&header, home)? {
                     let text = read_limited(&header, MAX_SOURCE_BYTES, "source")?;
                     found.insert(header.clone(), text);
                     require_small(&self.path, &found)?;
@@ -86,11 +112,10 @@ impl Source {
         Ok((found, named))
     }
 
-    fn may_include(&self, file: &Path, home: &Path, author: Author) -> Result<bool> {
+    fn may_include(&self, file: &Path, home: &Path) -> Result<bool> {
         let language = &self.language;
-        let has = |ending: &String| file.extension().is_some_and(|own| own == ending.as_str());
-        Ok(match author {
-            Author::Setter => language.is_header(file) || language.extensions.iter().any(has),
+        Ok(match self.author {
+            Author::Setter => language.is_header(file) || language.is_unit(file),
             // A link could give an expected output a header's name.
             Author::Contestant => [&file.canonicalize().reading(file)?, file]
                 .iter()
@@ -100,7 +125,7 @@ impl Source {
 }
 
 /// The path in a plain `#include` line. One that the compiler would skip does no harm.
-pub(super) fn included_name(line: &str) -> Option<String> {
+fn included_name(line: &str) -> Option<String> {
     let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
     Some(rest.trim_start().strip_prefix(['"', '<'])?.split(['"', '>']).next()?.to_owned())
 }
@@ -126,11 +151,11 @@ fn possible_names(text: &str, endings: &[String]) -> Vec<String> {
     spellings.collect()
 }
 
-pub(super) fn without_dots(path: &Path) -> PathBuf {
+fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {
-            std::path::Component::ParentDir => _ = plain.pop(),
+            Component::ParentDir => _ = plain.pop(),
             _ => plain.push(part),
         }
     }

@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use regex_automata::meta::Regex;
-use regex_automata::util::syntax;
 
+use super::failure::regex;
+use super::source::is_named_main;
 use super::{Author, Language, Languages, Source};
 use crate::error::{Result, refuse};
 
@@ -13,8 +14,7 @@ use crate::error::{Result, refuse};
 static SIGN_OF_MAIN: LazyLock<Regex> = LazyLock::new(|| {
     let signs = r#"(?:^|\w)\s*\b[mM]ain\s*\(|^if +__name__ *==|^(?i:program) +\w+"#;
     let skipped = r#"//.*|/\*(?s:.)*?\*/|^ *# .*|'(?:\\.|[^'\\\n])'|"(?:\\.|[^"\\\n])*""#;
-    let syntax = syntax::Config::new().unicode(false).utf8(false).multi_line(true);
-    Regex::builder().syntax(syntax).build(&format!("{skipped}|({signs})")).expect("it is tested")
+    regex(&format!("{skipped}|({signs})"))
 });
 
 /// A source file of the folder.
@@ -66,13 +66,13 @@ impl Source {
 fn main_files(mut files: Vec<Candidate<'_>>) -> Vec<&Path> {
     let is_alone = files.len() == 1;
     files.retain(|file| {
-        file.defines_main() || (!file.is_linked && (is_alone || file.is_named_main()))
+        file.defines_main() || (!file.is_linked && (is_alone || is_named_main(file.name)))
     });
     if files.iter().all(|file| file.is_linked) {
         // A library may keep a `main` for its own tests.
-        narrow(&mut files, |file| file.is_named_main() || !file.is_conditional());
+        narrow(&mut files, |file| is_named_main(file.name) || !file.is_conditional());
     } else {
-        narrow(&mut files, |file| file.is_named_main());
+        narrow(&mut files, |file| is_named_main(file.name));
         narrow(&mut files, |file| file.name.iter().count() == 1);
     }
     files.into_iter().map(|file| file.name).collect()
@@ -86,11 +86,6 @@ fn narrow(files: &mut Vec<Candidate>, passes: impl Fn(&Candidate) -> bool) {
 }
 
 impl Candidate<'_> {
-    fn is_named_main(&self) -> bool {
-        let stem = self.name.file_stem().unwrap_or_default().to_string_lossy();
-        stem.trim_matches('_').eq_ignore_ascii_case("main")
-    }
-
     fn defines_main(&self) -> bool {
         SIGN_OF_MAIN.captures_iter(self.text).any(|found| found.get_group(1).is_some())
     }

@@ -5,7 +5,6 @@ mod declared;
 mod failure;
 mod given;
 mod grader;
-mod include_folders;
 mod includes;
 mod libraries;
 mod main_file;
@@ -26,7 +25,6 @@ use serde::Serialize;
 pub use declared::Declared;
 pub use failure::{Difference, Symptoms};
 pub use grader::Grader;
-use options::Options;
 pub use options::add_flags;
 pub use outputs::Outputs;
 pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row, WarmUp};
@@ -47,7 +45,10 @@ pub struct Language {
     pub install: Option<String>,
     /// The built-in language whose hints it gets: itself, or the one whose ending it took.
     family: String,
-    options: Options,
+    /// What `--debug` turned on, in words.
+    checks: Option<String>,
+    /// What `--flags` added.
+    flags: Vec<String>,
     row: Row,
 }
 
@@ -137,13 +138,8 @@ impl Languages {
     /// By the file's ending, in any case unless a row tells them apart, as with `.c` and `.C`.
     pub fn of_file(&self, path: &Path) -> Option<&Arc<Language>> {
         let ending = path.extension()?.to_str()?;
-        let claiming = |ending: &str| {
-            self.0
-                .iter()
-                .rev()
-                .find(|language| language.extensions.iter().any(|claimed| claimed == ending))
-        };
-        claiming(ending).or_else(|| claiming(&ending.to_lowercase()))
+        let claiming = |ending| self.0.iter().rfind(|row| row.extensions.contains(&ending));
+        claiming(ending.to_owned()).or_else(|| claiming(ending.to_lowercase()))
     }
 
     /// By a `#!` line that a row claims, or else by the file's ending.
@@ -173,8 +169,14 @@ impl Languages {
 
 impl Language {
     pub fn is_header(&self, path: &Path) -> bool {
-        path.extension().is_some_and(|ending| {
-            self.commands.headers.iter().any(|header| ending == header.as_str())
-        })
+        has_ending(path, &self.commands.headers)
     }
+
+    fn is_unit(&self, path: &Path) -> bool {
+        has_ending(path, &self.extensions)
+    }
+}
+
+fn has_ending(path: &Path, endings: &[String]) -> bool {
+    endings.iter().any(|ending| path.extension() == Some(ending.as_ref()))
 }

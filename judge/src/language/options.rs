@@ -26,30 +26,13 @@ pub struct Checks {
     /// More environment variables.
     environment: BTreeMap<String, String>,
     /// Multiplies the time limit.
-    time_factor: Option<f64>,
+    pub(super) time_factor: Option<f64>,
     /// Added to the time limit.
     extra_time: Time,
     /// Added to the memory limit.
     extra_memory: Size,
     /// How to get the libraries that the checks need.
     install: Option<String>,
-}
-
-/// What made a language a variant.
-#[derive(Clone, Debug, Default)]
-pub struct Options {
-    /// What `--debug` turned on, in words.
-    pub checks: Option<String>,
-    pub flags: Vec<String>,
-}
-
-impl Checks {
-    pub(super) fn validate(&self) -> Result<(), String> {
-        match self.time_factor.is_none_or(|factor| (1.0..=100.0).contains(&factor)) {
-            true => Ok(()),
-            false => Err("`debug.time_factor` must be from 1 to 100".into()),
-        }
-    }
 }
 
 impl Language {
@@ -75,13 +58,13 @@ impl Language {
                 self.name
             ),
         }
-        variant.options.flags = flags.to_vec();
+        variant.flags = flags.to_vec();
         Ok(Arc::new(variant))
     }
 
     /// What `--debug` turned on, in words. `None` if it is off, or the language has no checks.
     pub fn checks(&self) -> Option<&str> {
-        self.options.checks.as_deref()
+        self.checks.as_deref()
     }
 
     fn turn_on(&mut self, checks: &Checks) {
@@ -101,7 +84,7 @@ impl Language {
         self.extra_time = self.extra_time.mul_f64(factor) + checks.extra_time.0;
         self.extra_memory += checks.extra_memory.0;
         self.install = checks.install.clone().or(self.install.take());
-        self.options.checks = Some(checks.checks.clone());
+        self.checks = Some(checks.checks.clone());
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::options::{Checks, Options};
+use super::options::Checks;
 use super::{Commands, Language};
 use crate::spelling::{OneOrMany, Size, Time, Words};
 use crate::units::GIB;
@@ -126,12 +126,8 @@ impl Row {
         let paths = [&mut row.include, &mut row.readable].into_iter().flatten().flatten();
         for path in paths.filter(|path| !path.starts_with('/')) {
             let joined = folder.join(&*path);
-            *path = joined
-                .canonicalize()
-                .or_else(|_| std::path::absolute(&joined))
-                .unwrap_or(joined)
-                .to_string_lossy()
-                .into_owned();
+            let real = joined.canonicalize().or_else(|_| std::path::absolute(&joined));
+            *path = real.unwrap_or(joined).to_string_lossy().into_owned();
         }
         row
     }
@@ -163,9 +159,8 @@ impl Row {
                 "the language `{name}` needs `extensions`, and `compile` or `run`"
             ));
         }
-        if let Some(unknown) =
-            compile.iter().chain(&run).flatten().find_map(|word| unknown_placeholder(word))
-        {
+        let mut all_words = compile.iter().chain(&run).flatten();
+        if let Some(unknown) = all_words.find_map(|word| unknown_placeholder(word)) {
             let advice = crate::error::suggest(unknown, PLACEHOLDERS.iter().copied());
             return Err(format!("`{unknown}` stands for nothing; {advice}"));
         }
@@ -173,8 +168,9 @@ impl Row {
         if !(0.01..=1000.0).contains(&time_factor) {
             return Err("`time_factor` must be from 0.01 to 1000".into());
         }
-        if let Some(checks) = &self.debug {
-            checks.validate()?;
+        let debug_factor = self.debug.and_then(|checks| checks.time_factor);
+        if !(1.0..=100.0).contains(&debug_factor.unwrap_or(1.0)) {
+            return Err("`debug.time_factor` must be from 1 to 100".into());
         }
         let include = self.include.unwrap_or_default();
         if !include.is_empty() && self.headers.as_ref().is_none_or(Vec::is_empty) {
@@ -222,10 +218,7 @@ impl Row {
         };
         Ok(Language {
             name: name.to_owned(),
-            extensions: extensions
-                .iter()
-                .map(|ending| ending.trim_start_matches('.').to_owned())
-                .collect(),
+            extensions: extensions.iter().map(|own| own.trim_start_matches('.').into()).collect(),
             commands,
             time_factor,
             extra_time: self.extra_time.unwrap_or_default().0,
@@ -233,7 +226,8 @@ impl Row {
             empty_program: self.empty_program,
             install: self.install,
             family: name.to_owned(),
-            options: Options::default(),
+            checks: None,
+            flags: Vec::new(),
             row,
         })
     }

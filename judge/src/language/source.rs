@@ -64,7 +64,7 @@ impl Source {
         let language =
             language.map_or_else(|| languages.of_source(path, without_mark(&text)), Ok)?;
         let mut source = Self { author, ..Self::from_text(path, language, &text) };
-        source.gather_headers(author)?;
+        source.gather_headers()?;
         Ok(source)
     }
 
@@ -120,11 +120,8 @@ impl Source {
         let mut units: Vec<PathBuf> =
             files.keys().filter(|name| languages.of_file(name).is_some()).cloned().collect();
         let is_main = |name: &PathBuf| {
-            let stem = name.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-            let defines_main = [" main(", " Main("]
-                .iter()
-                .any(|words| memchr::memmem::find(&files[name], words.as_bytes()).is_some());
-            (stem.trim_matches('_') == "main", defines_main)
+            let holds = |words: &[u8]| memchr::memmem::find(&files[name], words).is_some();
+            (is_named_main(name), holds(b" main(") || holds(b" Main("))
         };
         units.sort_by_key(|name| std::cmp::Reverse(is_main(name)));
         let Some(first) = units.first() else {
@@ -151,28 +148,31 @@ impl Source {
     }
 }
 
+/// As are `main.c`, `Main.java` and `__main__.py`.
+pub(super) fn is_named_main(file: &Path) -> bool {
+    file.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .trim_matches('_')
+        .eq_ignore_ascii_case("main")
+}
+
 pub(super) fn files_in(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
     let mut files = BTreeMap::new();
     for path in files_below(folder)? {
         let text = read_limited(&path, MAX_SOURCE_BYTES, "source")?;
-        files.insert(
-            path.strip_prefix(folder).reading(&path)?.to_owned(),
-            without_mark(&text).to_vec(),
-        );
+        let name = path.strip_prefix(folder).reading(&path)?;
+        files.insert(name.to_owned(), without_mark(&text).to_vec());
         require_small(folder, &files)?;
     }
     Ok(files)
 }
 
 pub fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
-    if files.len() > MAX_FILES
-        || files.values().map(|text| text.len() as u64).sum::<u64>() > MAX_PROGRAM_BYTES
-    {
-        let most = show_size(MAX_PROGRAM_BYTES);
-        refuse!(
-            "{} is too large: a program may have {MAX_FILES} files and {most} in all",
-            path.display()
-        );
+    let bytes: u64 = files.values().map(|text| text.len() as u64).sum();
+    if files.len() > MAX_FILES || bytes > MAX_PROGRAM_BYTES {
+        let (shown, most) = (path.display(), show_size(MAX_PROGRAM_BYTES));
+        refuse!("{shown} is too large: a program may have {MAX_FILES} files and {most} in all");
     }
     Ok(())
 }

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::Language;
 use super::libraries::Libraries;
-use super::{Language, Options};
 use crate::cache::{Cache, Key, Stamp};
 use crate::error::{Context, Error, Result};
 use crate::sandbox::{InheritedLimit, output_within};
@@ -53,6 +53,20 @@ impl Language {
     /// Fails unless its compiler and its runtime are on the PATH. Neither is started.
     pub fn require_on_path(&self) -> Result<()> {
         tools_on_path(self).map(drop)
+    }
+
+    /// The error for a toolchain that is absent or broken. `trouble` follows the language's name.
+    pub fn unusable(&self, trouble: &str) -> Error {
+        let Self { name, checks, flags, .. } = self;
+        let cure = self.install.as_ref().map(|how| format!(" ({how})")).unwrap_or_default();
+        Error::Toolchain(if !flags.is_empty() {
+            let flags = shell_words::join(flags);
+            format!("the {name} toolchain does not work with `--flags` {flags}: {trouble}")
+        } else if checks.is_some() {
+            format!("the {name} toolchain lacks what `--debug` needs; install it{cure}: {trouble}")
+        } else {
+            format!("the {name} toolchain is missing or broken; install it{cure}: {trouble}")
+        })
     }
 }
 
@@ -160,24 +174,8 @@ impl Toolchain {
     }
 }
 
-impl Language {
-    /// The error for a toolchain that is absent or broken. `trouble` follows the language's name.
-    pub fn unusable(&self, trouble: &str) -> Error {
-        let (name, Options { checks, flags }) = (&self.name, &self.options);
-        let cure = self.install.as_ref().map(|how| format!(" ({how})")).unwrap_or_default();
-        Error::Toolchain(if !flags.is_empty() {
-            let flags = shell_words::join(flags);
-            format!("the {name} toolchain does not work with `--flags` {flags}: {trouble}")
-        } else if checks.is_some() {
-            format!("the {name} toolchain lacks what `--debug` needs; install it{cure}: {trouble}")
-        } else {
-            format!("the {name} toolchain is missing or broken; install it{cure}: {trouble}")
-        })
-    }
-}
-
 fn missing(language: &Language, tool: &str, trouble: &str) -> Error {
-    let plain = Language { options: Options::default(), ..language.clone() };
+    let plain = Language { checks: None, flags: Vec::new(), ..language.clone() };
     plain.unusable(&format!("`{tool}` {trouble}"))
 }
 
@@ -210,12 +208,9 @@ fn virtual_environment(tool: &Path, real: &Path, home: &Path) -> Option<Vec<Path
 
 fn installation(tool: &Path, home: &Path) -> Vec<PathBuf> {
     let prefix = tool.parent().filter(|folder| folder.ends_with("bin")).and_then(Path::parent);
-    let holds_more = |prefix: &Path| {
-        home.join(".local").starts_with(prefix)
-            || ["/usr/local", "/opt", "/tmp"]
-                .iter()
-                .any(|shared| Path::new(shared).starts_with(prefix))
-    };
+    let local = home.join(".local");
+    let shared = [&local, Path::new("/usr/local"), Path::new("/opt"), Path::new("/tmp")];
+    let holds_more = |prefix: &Path| shared.iter().any(|folder| folder.starts_with(prefix));
     match prefix {
         Some(prefix) if !holds_more(prefix) => vec![prefix.to_owned()],
         Some(prefix) => vec![tool.to_owned(), prefix.join("lib")],
@@ -237,8 +232,8 @@ fn first_line(text: &str) -> &str {
 /// What a tool prints, on standard error if need be, or else how it failed. It runs in `/`, out of
 /// reach of a `rust-toolchain.toml` or a `.python-version` among the submissions.
 fn output_of(tool: &Path, args: &[String]) -> Result<Result<String, String>> {
-    let output = match output_within(Command::new(tool).args(args).current_dir("/"), TIME_TO_ANSWER)
-    {
+    let output = output_within(Command::new(tool).args(args).current_dir("/"), TIME_TO_ANSWER);
+    let output = match output {
         Ok(output) => output,
         // That may be the machine's fault, so nothing is to be stored.
         Err(cause) if cause.kind() == std::io::ErrorKind::TimedOut => {

@@ -46,11 +46,8 @@ mod tests {
             ("YES", None),
             ("YES 1 1", None),
         ] {
-            assert_eq!(
-                Difference::between(&b"YES 1\n"[..], found.as_bytes()),
-                difference,
-                "{found}"
-            );
+            let named = Difference::between(&b"YES 1\n"[..], found.as_bytes());
+            assert_eq!(named, difference, "{found}");
         }
     }
 }

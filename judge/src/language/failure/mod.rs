@@ -31,9 +31,12 @@ impl From<String> for Pattern {
 
 impl Pattern {
     fn regex(&self) -> &Regex {
-        self.compiled.get_or_init(|| {
-            let syntax = syntax::Config::new().unicode(false).utf8(false).multi_line(true);
-            Regex::builder().syntax(syntax).build(&self.text).expect("the tables are tested")
-        })
+        self.compiled.get_or_init(|| regex(&self.text))
     }
+}
+
+/// Of a pattern that the judge itself holds, with the syntax of a `Pattern`.
+pub(super) fn regex(pattern: &str) -> Regex {
+    let syntax = syntax::Config::new().unicode(false).utf8(false).multi_line(true);
+    Regex::builder().syntax(syntax).build(pattern).expect("the patterns are tested")
 }
