@@ -64,7 +64,8 @@ fn check_within(error_bound: f64, case: Case, trace: impl BufRead) -> io::Result
     let mut trace = Trace::new(trace, case);
     let first = match trace.grid("starting") {
         Ok(grid) => grid,
-        Err(stop) => return stop.outcome(),
+        Err(Stop::Wrong(why)) => return Ok(Outcome::wrong(why)),
+        Err(Stop::Unreadable(cause)) => return Err(cause),
     };
     let share = error_bound / (start::KINDS.len() + picks::KINDS.len()) as f64;
     let mut calls = Vec::from(start::KINDS.map(|(name, test)| (name, test(&first, share))));
@@ -75,7 +76,8 @@ fn check_within(error_bound: f64, case: Case, trace: impl BufRead) -> io::Result
             calls.extend(picks::KINDS.map(|(name, test)| (name, test(&picks, share))));
             Call::closest(calls.iter().map(|(_, call)| call.clone())).outcome()
         }
-        Err(stop) => stop.outcome()?,
+        Err(Stop::Wrong(why)) => Outcome::wrong(why),
+        Err(Stop::Unreadable(cause)) => return Err(cause),
     };
 
     let ran = calls.into_iter().filter(|(_, call)| call.tests > 0);

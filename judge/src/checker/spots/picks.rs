@@ -137,13 +137,12 @@ fn diagonals(picks: &Picks, chance: f64) -> Call {
     let (size, permitted) = (picks.size, picks.spread(picks.size, 0, chance / 2.0));
     // With rows and columns from 1, as the contestant writes them, a sum is 2 more.
     let sums = picks.column_totals(|row| (2 * size - row - 2) % size);
-    Call::closest([("minus", picks.column_totals(|row| row)), ("plus", sums)].map(
-        |(sign, hits)| {
-            Call::among(permitted, &hits, |value, count| {
-                format!("a pick's column {sign} its row was {value} (modulo {size}) {count} times")
-            })
-        },
-    ))
+    let directions = [("minus", picks.column_totals(|row| row)), ("plus", sums)];
+    Call::closest(directions.map(|(sign, hits)| {
+        Call::among(permitted, &hits, |value, count| {
+            format!("a pick's column {sign} its row was {value} (modulo {size}) {count} times")
+        })
+    }))
 }
 
 fn jumps(picks: &Picks, chance: f64) -> Call {

@@ -5,7 +5,6 @@ use std::io::{self, BufRead};
 use super::case::Case;
 use super::grid::{Grid, Line};
 use crate::file::without_mark;
-use crate::model::Outcome;
 use crate::printable::printable;
 
 /// No valid line is longer, but for white space at its end.
@@ -15,15 +14,6 @@ const LONGEST_LINE: usize = 1024;
 pub enum Stop {
     Wrong(String),
     Unreadable(io::Error),
-}
-
-impl Stop {
-    pub fn outcome(self) -> io::Result<Outcome> {
-        match self {
-            Self::Wrong(message) => Ok(Outcome::wrong(message)),
-            Self::Unreadable(error) => Err(error),
-        }
-    }
 }
 
 /// Rows and columns are from 0.
@@ -208,9 +198,6 @@ fn step(row: usize, column: usize, colour: u8, size: usize) -> Option<Step> {
     let (row, column) = (row.wrapping_sub(1), column.wrapping_sub(1));
     // One comparison for both colours: which of them it is cannot be predicted.
     let coloured = (i32::from(colour) * 2 - i32::from(b'#' + b'.')).abs() == i32::from(b'.' - b'#');
-    (row < size && column < size && coloured).then_some(Step {
-        row,
-        column,
-        colour: colour == b'#',
-    })
+    let step = Step { row, column, colour: colour == b'#' };
+    (row < size && column < size && coloured).then_some(step)
 }

@@ -5,7 +5,7 @@ use std::io;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Comparison;
-use super::scan::{Mismatch, first_mismatch};
+use super::scan::{Mismatch, scan};
 use super::stream::{Stream, token_length};
 use super::window::{Window, character_start, first_character, trim_end};
 use crate::model::{Diff, DiffRow, Side};
@@ -63,12 +63,10 @@ impl Sheet<'_> {
     }
 
     fn marked(&mut self, side: Side, line: u64, before: &[u8], after: &[u8], mismatch: &Mismatch) {
-        let differing = match mismatch {
-            Mismatch::Number(_) | Mismatch::Missing | Mismatch::Extra
-                if token_length(after) > 0 =>
-            {
-                &after[..token_length(after)]
-            }
+        let is_whole_token =
+            matches!(mismatch, Mismatch::Number(_) | Mismatch::Missing | Mismatch::Extra);
+        let differing = match token_length(after) {
+            length @ 1.. if is_whole_token => &after[..length],
             _ => first_character(after),
         };
         let before = printable(before);
@@ -146,11 +144,7 @@ impl Sheet<'_> {
         Ok(pairs.collect())
     }
 
-    fn pair(
-        &mut self,
-        wanted: Option<(u64, &[u8])>,
-        given: Option<(u64, &[u8])>,
-    ) -> io::Result<()> {
+    fn pair(&mut self, wanted: Option<Line>, given: Option<Line>) -> io::Result<()> {
         match (wanted, given) {
             (Some(wanted), Some(given)) => match self.difference(wanted.1, given.1)? {
                 None => self.plain(Side::Both, wanted.0, wanted.1),
@@ -169,14 +163,10 @@ impl Sheet<'_> {
         Ok(())
     }
 
-    /// How and at which bytes two lines differ, by the rules that gave the verdict.
-    fn difference(
-        &self,
-        wanted: &[u8],
-        given: &[u8],
-    ) -> io::Result<Option<(Mismatch, [usize; 2])>> {
+    /// By the rules that gave the verdict.
+    fn difference(&self, wanted: &[u8], given: &[u8]) -> io::Result<Option<Difference>> {
         let (mut wanted, mut given) = (Stream::new(wanted), Stream::new(given));
-        let mismatch = first_mismatch(self.comparison, &mut wanted, &mut given)?;
+        let (mismatch, _) = scan(self.comparison, &mut wanted, &mut given)?;
         let places = [wanted, given].map(|stream| stream.marked().offset as usize);
         Ok(mismatch.map(|mismatch| (mismatch, places)))
     }
@@ -205,5 +195,9 @@ impl Sheet<'_> {
     }
 }
 
+/// A line's number and text.
+type Line<'a> = (u64, &'a [u8]);
+/// How two lines differ, and at which byte of each.
+type Difference = (Mismatch, [usize; 2]);
 /// An expected line and an output line to show together, by their indices.
 type LinePair = (Option<usize>, Option<usize>);

@@ -44,12 +44,7 @@ pub const TOKENS: CheckerKind = CheckerKind {
     name: "tokens",
     about: "The same tokens between any white space.",
     keys: &["ignore_case"],
-    make: |spec| {
-        Box::new(Comparison::Tokens(TokenRules {
-            ignore_case: spec.ignore_case,
-            ..TokenRules::default()
-        }))
-    },
+    make: |spec| Box::new(Comparison::Tokens(TokenRules::new(spec.ignore_case, None))),
 };
 
 pub const TOKEN_LINES: CheckerKind = CheckerKind {
@@ -66,12 +61,7 @@ pub const FLOAT: CheckerKind = CheckerKind {
     about: "Tokens, with numbers within `tolerance`.",
     keys: &["tolerance", "ignore_case"],
     make: |spec| {
-        Box::new(Comparison::Tokens(TokenRules {
-            absolute_tolerance: Some(spec.tolerance),
-            relative_tolerance: Some(spec.tolerance),
-            ignore_case: spec.ignore_case,
-            ..TokenRules::default()
-        }))
+        Box::new(Comparison::Tokens(TokenRules::new(spec.ignore_case, Some(spec.tolerance))))
     },
 };
 
@@ -82,7 +72,12 @@ impl Checker for Comparison {
         };
         let outcome = compare(self, rewound(answer)?, rewound(output)?)
             .trying_to(format_args!("check case {}", case.case.name))?;
-        Ok(excuse_bare_returns(outcome, self, || start_of(answer, 4096)))
+        let is_by_lines = matches!(self, Self::Lines | Self::LinesInAnyCase);
+        if outcome.ruling == Ruling::Wrong && is_by_lines && has_bare_returns(answer) {
+            let why = "the expected output ends its lines with a bare CR; save it with LF or CRLF";
+            return Ok(Outcome::failed(why));
+        }
+        Ok(outcome)
     }
 
     fn passes_wrong_integers(&self, case: &OpenCase) -> Result<Option<bool>> {
@@ -142,22 +137,9 @@ pub fn compare(
 
 /// An expected output whose lines end in CR alone, as old Mac programs save them, would fail every
 /// right program. That is not the contestant's fault.
-fn excuse_bare_returns(
-    outcome: Outcome,
-    comparison: &Comparison,
-    expected_start: impl FnOnce() -> Vec<u8>,
-) -> Outcome {
-    if outcome.ruling == Ruling::Wrong
-        && matches!(comparison, Comparison::Lines | Comparison::LinesInAnyCase)
-    {
-        let start = expected_start();
-        if start.trim_ascii_end().contains(&b'\r') && !start.contains(&b'\n') {
-            return Outcome::failed(
-                "the expected output ends its lines with a bare CR; save it with LF or CRLF",
-            );
-        }
-    }
-    outcome
+fn has_bare_returns(expected: &File) -> bool {
+    let start = start_of(expected, 4096);
+    start.trim_ascii_end().contains(&b'\r') && !start.contains(&b'\n')
 }
 
 /// How closely two texts must agree.
@@ -185,4 +167,12 @@ pub struct TokenRules {
     pub same_lines: bool,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
+}
+
+impl TokenRules {
+    /// `tolerance` is both the absolute and the relative one.
+    fn new(ignore_case: bool, tolerance: Option<f64>) -> Self {
+        let (absolute_tolerance, relative_tolerance) = (tolerance, tolerance);
+        Self { ignore_case, absolute_tolerance, relative_tolerance, ..Self::default() }
+    }
 }

@@ -74,23 +74,18 @@ impl Tolerance {
     }
 
     fn describe(&self, error: (i128, i64), answer: (i128, i64)) -> String {
-        let mut parts = Vec::new();
-        let off_by = scientific(error.0 as f64, error.1);
-        match self.absolute {
-            Some(bound) => parts.push(format!("error {off_by} (tolerance {:e})", bound.value)),
-            None => parts.push(format!("error {off_by}")),
+        let mut words = format!("error {}", scientific(error.0 as f64, error.1));
+        if let Some(bound) = self.absolute {
+            words += &format!(" (tolerance {:e})", bound.value);
         }
         match self.relative {
             Some(bound) if answer.0 != 0 => {
                 let share = scientific(error.0 as f64 / answer.0 as f64, error.1 - answer.1);
-                parts.push(format!("relative error {share} (tolerance {:e})", bound.value));
+                format!("{words}, relative error {share} (tolerance {:e})", bound.value)
             }
-            _ if self.absolute.is_none() => {
-                parts.push("and a relative tolerance allows none".into())
-            }
-            _ => {}
+            _ if self.absolute.is_none() => words + ", and a relative tolerance allows none",
+            _ => words,
         }
-        parts.join(", ")
     }
 }
 

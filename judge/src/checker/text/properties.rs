@@ -55,13 +55,7 @@ fn comparisons() -> impl Strategy<Value = Comparison> {
     let tolerance = proptest::option::of(Just(1.55));
     let tokens = (any::<[bool; 2]>(), tolerance).prop_map(|(flags, absolute_tolerance)| {
         let [ignore_case, same_spacing] = flags;
-        TokenRules {
-            ignore_case,
-            same_spacing,
-            same_lines: false,
-            absolute_tolerance,
-            relative_tolerance: None,
-        }
+        TokenRules { ignore_case, same_spacing, absolute_tolerance, ..TokenRules::default() }
     });
     prop_oneof![
         1 => Just(Comparison::Exact),

@@ -23,14 +23,6 @@ pub enum Mismatch {
 
 type Scan = io::Result<Option<Mismatch>>;
 
-pub fn first_mismatch(
-    comparison: &Comparison,
-    expected: &mut Stream<impl Read>,
-    found: &mut Stream<impl Read>,
-) -> Scan {
-    Ok(scan(comparison, expected, found)?.0)
-}
-
 /// With the largest share of its tolerance that an accepted number took.
 pub fn scan(
     comparison: &Comparison,
@@ -154,12 +146,10 @@ impl<E: Read, F: Read> Pair<'_, E, F> {
                     Some(Ok(used)) => self.tolerance_used = self.tolerance_used.max(used),
                     Some(Err(complaint)) => return Ok(Some(Mismatch::Number(complaint))),
                     None => {
-                        let fold = |&byte: &u8| match ignore_case {
-                            true => byte.to_ascii_lowercase(),
-                            false => byte,
+                        let is_same = |(left, right): &(&u8, &u8)| {
+                            left == right || (ignore_case && left.eq_ignore_ascii_case(right))
                         };
-                        let pairs = expected.iter().map(fold).zip(found.iter().map(fold));
-                        let same = pairs.take_while(|(left, right)| left == right).count();
+                        let same = expected.iter().zip(found).take_while(is_same).count();
                         self.advance(same, same);
                         return Ok(Some(Mismatch::Token));
                     }

@@ -57,14 +57,8 @@ fn time_against_the_reference() {
     let [program, input, output] = ["i256", "in", "out"].map(|name| folder.path().join(name));
     let source = concat!(env!("CARGO_MANIFEST_DIR"), "/../solutions/i256/i256.rs");
     let mut rustc = Command::new("rustc");
-    assert!(
-        rustc
-            .args(["--edition=2021", "-O", source, "-o"])
-            .arg(&program)
-            .status()
-            .unwrap()
-            .success()
-    );
+    rustc.args(["--edition=2021", "-O", source, "-o"]).arg(&program);
+    assert!(rustc.status().unwrap().success());
     let case = b"500 3 500000\n";
     fs::write(&input, case).unwrap();
 
