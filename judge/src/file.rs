@@ -34,11 +34,11 @@ pub fn read_limited(path: &Path, limit: u64, kind: &str) -> Result<Vec<u8>> {
 /// Like `read_limited`, as UTF-8 with no byte order mark.
 pub fn read_text(path: &Path, limit: u64, kind: &str) -> Result<String> {
     let bytes = read_limited(path, limit, kind)?;
-    match str::from_utf8(without_mark(&bytes)) {
+    let text = without_mark(&bytes);
+    match str::from_utf8(text) {
         Ok(text) => Ok(text.to_owned()),
         Err(cause) => {
-            let line = 1 + memchr::memchr_iter(b'\n', &without_mark(&bytes)[..cause.valid_up_to()])
-                .count();
+            let line = 1 + memchr::memchr_iter(b'\n', &text[..cause.valid_up_to()]).count();
             refuse!("{}:{line}: the text is not UTF-8; save the file as UTF-8", path.display())
         }
     }
@@ -72,26 +72,21 @@ fn list_below(
     is_listed: fn(&Path) -> bool,
     may_enter: impl Fn(&Path) -> bool,
 ) -> Result<Vec<PathBuf>> {
-    let is_hidden =
-        |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX" || name == b"__pycache__";
     let is_shown = |path: &Path| {
-        path == folder || !is_hidden(path.file_name().unwrap_or_default().as_encoded_bytes())
+        let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+        path == folder || !matches!(name, [b'.', ..] | b"__MACOSX" | b"__pycache__")
     };
     let mut files = Vec::new();
     let walk = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
     let mut entries = walk.filter_entry(|entry| is_shown(entry.path()));
     while let Some(entry) = entries.next() {
         match entry {
-            Ok(link)
-                if link.file_type().is_dir()
-                    && link.path_is_symlink()
-                    && !may_enter(link.path()) =>
-            {
+            Ok(file) if !file.file_type().is_dir() => files.push(file.into_path()),
+            Ok(link) if link.path_is_symlink() && !may_enter(link.path()) => {
                 entries.skip_current_dir();
                 files.push(link.into_path());
             }
-            Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) => files.push(entry.into_path()),
+            Ok(_) => {}
             Err(error) => match error.path().filter(|path| is_listed(path) && *path != folder) {
                 Some(path) => files.extend(is_shown(path).then(|| path.to_owned())),
                 None => return Err(error).reading(folder),

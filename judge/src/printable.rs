@@ -42,10 +42,8 @@ pub fn last_lines(words: &str) -> String {
     let lines: Vec<&str> = words.trim_start_matches('\n').lines().collect();
     let skipped = lines.len().saturating_sub(MOST_LINES);
     let gap = (skipped > 0).then(|| "…".to_owned());
-    gap.into_iter()
-        .chain(lines[skipped..].iter().map(|line| cut(line)))
-        .collect::<Vec<_>>()
-        .join("\n")
+    let shown = gap.into_iter().chain(lines[skipped..].iter().copied().map(cut));
+    shown.collect::<Vec<_>>().join("\n")
 }
 
 /// At most `most` characters, and `…` if there were more.

@@ -3,12 +3,11 @@
 //! These have visitors of their own to keep an error at its key. serde's untagged enums hide the
 //! error, and the serde-untagged crate moves it to the start of the table or list around it.
 
-use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 use std::time::Duration;
 
-use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use schemars::JsonSchema;
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer, StrDeserializer};
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
@@ -54,7 +53,9 @@ impl TryFrom<OneOrMany<Scalar>> for Words {
     }
 }
 
-/// A string, or a number as its digits.
+// A string, or a number as its digits. A doc comment would become a part of the schema.
+#[derive(JsonSchema)]
+#[schemars(inline, extend("type" = ["string", "number"]))]
 pub struct Scalar(String);
 
 #[derive(Clone, Debug, JsonSchema)]
@@ -78,20 +79,6 @@ impl<T> OneOrMany<T> {
             Self::One(one) => std::slice::from_ref(one),
             Self::Many(many) => many,
         }
-    }
-}
-
-impl JsonSchema for Scalar {
-    fn schema_name() -> Cow<'static, str> {
-        "Scalar".into()
-    }
-
-    fn inline_schema() -> bool {
-        true
-    }
-
-    fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": ["string", "number"] })
     }
 }
 

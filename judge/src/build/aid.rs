@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 /// Each try that runs out of time holds up the compiles that wait for it.
 const PAUSE_BETWEEN_TRIES: Duration = Duration::from_secs(300);
 
+#[derive(Clone)]
 pub enum Aid<T> {
     Ready(Arc<T>),
     /// The compiler said that it cannot make it. That is stored, so it is not asked again.
@@ -21,15 +22,5 @@ impl<T> Aid<T> {
 
     pub fn is_worth_another_try(&self) -> bool {
         matches!(self, Self::FailedAt(time) if time.elapsed() > PAUSE_BETWEEN_TRIES)
-    }
-}
-
-impl<T> Clone for Aid<T> {
-    fn clone(&self) -> Self {
-        match self {
-            Self::Ready(aid) => Self::Ready(aid.clone()),
-            Self::Refused => Self::Refused,
-            Self::FailedAt(time) => Self::FailedAt(*time),
-        }
     }
 }

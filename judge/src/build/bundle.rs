@@ -7,6 +7,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Context, Result};
 use crate::sandbox::Workspace;
@@ -18,6 +19,7 @@ enum Contents {
     CompileError(Vec<u8>),
 }
 
+#[derive(Clone)]
 pub struct Bundle(pub Vec<u8>);
 
 /// Each file's relative path and content.
@@ -38,13 +40,10 @@ impl Bundle {
         Self::of_entries(workspace, |entry| entry.depth() > 1 || is_hidden(entry))
     }
 
-    fn of_entries(
-        workspace: &Workspace,
-        is_wanted: fn(&walkdir::DirEntry) -> bool,
-    ) -> Result<Self> {
-        let is_shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || is_wanted(entry);
+    fn of_entries(workspace: &Workspace, is_wanted: fn(&DirEntry) -> bool) -> Result<Self> {
+        let is_shown = |entry: &DirEntry| entry.depth() == 0 || is_wanted(entry);
         let (mut names, mut contents) = (Vec::new(), Vec::new());
-        for entry in walkdir::WalkDir::new(workspace.folder()).into_iter().filter_entry(is_shown) {
+        for entry in WalkDir::new(workspace.folder()).into_iter().filter_entry(is_shown) {
             let path = entry.trying_to("list a compiled program")?.into_path();
             let name = path.strip_prefix(workspace.folder()).expect("below the folder");
             if let Some(mut file) = workspace.take(name)? {
@@ -77,7 +76,7 @@ impl Bundle {
     }
 }
 
-fn is_hidden(entry: &walkdir::DirEntry) -> bool {
+fn is_hidden(entry: &DirEntry) -> bool {
     entry.file_name().as_bytes().starts_with(b".")
 }
 

@@ -64,11 +64,8 @@ impl Compiler<'_> {
     pub fn soundness(&self) -> Result<Result<(), Vec<u8>>> {
         let Some(empty) = empty_source(self.language) else { return Ok(Ok(())) };
         let compile = || Ok(self.compile(&empty)?.map(drop).map_err(|refusal| refusal.words));
-        self.builder.soundness.get(
-            self.key(empty.key()),
-            |known| matches!(known, Ok(Ok(()))),
-            compile,
-        )
+        let key = self.key(empty.key());
+        self.builder.soundness.get(key, |known| matches!(known, Ok(Ok(()))), compile)
     }
 
     pub fn compile(&self, source: &Source) -> Result<Result<Bundle, Refusal>> {

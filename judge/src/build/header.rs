@@ -34,6 +34,7 @@ const STANDARD: &str = "algorithm any array atomic bit bitset cassert cctype cer
     assert.h ctype.h float.h inttypes.h limits.h math.h memory.h stdint.h stdio.h stdlib.h string.h \
     time.h unistd.h bits/stdc++.h";
 
+#[derive(Clone)]
 pub struct Header {
     pub flags: Vec<String>,
     pub readable: Vec<PathBuf>,
@@ -75,10 +76,8 @@ impl Compiler<'_> {
                 Ok(lacking) => !lacking.is_worth_another_try(),
                 Err(_) => false,
             };
-            return Ok(builder
-                .headers
-                .get(key, still_holds, || self.fetch_or_make(set, key))?
-                .ready());
+            let header = builder.headers.get(key, still_holds, || self.fetch_or_make(set, key))?;
+            return Ok(header.ready());
         }
         Ok(None)
     }

@@ -13,10 +13,8 @@ pub struct Key([u8; blake3::OUT_LEN]);
 impl Key {
     /// The encoding gives each string and list its length, so no two values of a type run together.
     pub fn of(parts: &impl Serialize) -> Self {
-        Self::of_bytes(
-            &postcard::to_stdvec(parts)
-                .expect("keys hold no paths, and no lists of unknown length"),
-        )
+        let bytes = postcard::to_stdvec(parts);
+        Self::of_bytes(&bytes.expect("keys hold no paths, and no lists of unknown length"))
     }
 
     pub fn of_bytes(bytes: &[u8]) -> Self {

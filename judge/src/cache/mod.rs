@@ -38,9 +38,8 @@ pub struct Cache {
 impl Cache {
     pub fn open() -> Result<Self> {
         let chosen = std::env::var_os("JUDGE_CACHE_DIR").filter(|folder| !folder.is_empty());
-        let Some(root) =
-            chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("judge")))
-        else {
+        let usual = || Some(dirs::cache_dir()?.join("judge"));
+        let Some(root) = chosen.map(PathBuf::from).or_else(usual) else {
             refuse!("there is no home folder for the cache; set JUDGE_CACHE_DIR");
         };
         // A folder of our own, so that trimming never meets a user's file.
@@ -129,12 +128,9 @@ fn default_cap(folder: &std::path::Path) -> u64 {
 fn copy_summing(key: Key, mut from: impl Read, to: &mut impl Write) -> io::Result<blake3::Hash> {
     let mut hasher = blake3::Hasher::new_keyed(key.bytes());
     let mut chunk = vec![0; 64 * 1024];
-    loop {
-        match from.read(&mut chunk)? {
-            0 => return Ok(hasher.finalize()),
-            length => {
-                to.write_all(&chunk[..length]).map(|()| _ = hasher.update(&chunk[..length]))?
-            }
-        }
+    while let length @ 1.. = from.read(&mut chunk)? {
+        to.write_all(&chunk[..length])?;
+        hasher.update(&chunk[..length]);
     }
+    Ok(hasher.finalize())
 }

@@ -95,12 +95,8 @@ impl Layout {
     }
 
     /// The bytes of some items of a list, with the separators that go when they do.
-    pub fn span(
-        &self,
-        level: Level,
-        list: usize,
-        Range { start, end }: Range<usize>,
-    ) -> Range<usize> {
+    pub fn span(&self, level: Level, list: usize, items: Range<usize>) -> Range<usize> {
+        let Range { start, end } = items;
         match level {
             Level::Lines => self.starts[start].0..self.starts[end].0,
             Level::Letters => self.words[list].start + start..self.words[list].start + end,

@@ -153,9 +153,8 @@ fn without(
     recounts.retain(|recount| seen.insert(recount.clone()));
     cuts.into_iter().flat_map(move |cut| {
         recounts.clone().into_iter().filter_map(move |recount| {
-            layout.edited(
-                cut.iter().map(|span| (span.clone(), String::new())).chain(recount).collect(),
-            )
+            let deletions = cut.iter().map(|span| (span.clone(), String::new()));
+            layout.edited(deletions.chain(recount).collect())
         })
     })
 }

@@ -108,10 +108,8 @@ pub fn match_files(
     for (index, (file, owner)) in files.iter().zip(owners).enumerate() {
         match owner {
             Ok(owned) => {
-                by_person
-                    .entry(owned.person.to_lowercase())
-                    .or_default()
-                    .push((index, file, owned));
+                let own = by_person.entry(owned.person.to_lowercase()).or_default();
+                own.push((index, file, owned));
             }
             Err(_) if file.kind == Kind::Repository => {}
             Err(why) => unowned.push((file.shown.clone(), why)),

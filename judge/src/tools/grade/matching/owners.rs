@@ -31,6 +31,12 @@ pub struct Owned {
     id: Option<(String, Vec<String>)>,
 }
 
+impl Owned {
+    fn new(person: &str, path: Vec<String>) -> Self {
+        Self { person: person.to_owned(), path, ..Self::default() }
+    }
+}
+
 /// For each file its owner, or why it has none.
 pub fn find(
     files: &[File],
@@ -94,13 +100,10 @@ fn wrapper<'a>(
         length => path[0] != *top && (length > 1 || file.kind == Kind::EmptyFolder),
     };
     let is_download = sources.iter().any(|path| is_platforms(&path[1]));
-    let mut own_words = words(top)
-        .into_iter()
-        .map(|word| folded(&top[word]))
-        .filter(|word| !is_number(word))
-        .peekable();
+    let top_words = words(top).into_iter().map(|word| folded(&top[word]));
+    let mut top_words = top_words.filter(|word| !is_number(word)).peekable();
     let is_called_so =
-        own_words.peek().is_some() && own_words.all(|word| CLASS_WORDS.contains(&&*word));
+        top_words.peek().is_some() && top_words.all(|word| CLASS_WORDS.contains(&&*word));
     let is_class =
         people.len() > usize::from(!is_called_so) && !files.iter().zip(paths).any(shows_a_person);
     (is_download || is_class).then_some(top)
@@ -168,11 +171,7 @@ impl<'a> Layout<'a> {
             return Ok(owned);
         }
         if path.len() > 1 && self.namesakes.contains(&*path[0]) {
-            return Ok(Owned {
-                person: path[0].clone(),
-                path: path[1..].to_vec(),
-                ..Owned::default()
-            });
+            return Ok(Owned::new(&path[0], path[1..].to_vec()));
         }
         let is_in_problem = path.len() > 1 && self.names.exactly(&path[0]).is_some();
         let (above, rest) = path.split_at(is_in_problem.into());
@@ -181,10 +180,9 @@ impl<'a> Layout<'a> {
         if self.names.exactly(name).is_some() || COMMON_WORDS[..5].contains(&&*folded(name)) {
             return Err("no person's name is in its path, or the name is a problem's too".into());
         }
-        let owned = |person: &str, own: Option<String>| Owned {
-            person: person.to_owned(),
-            path: above.iter().cloned().chain(own).chain(rest[1..].iter().cloned()).collect(),
-            ..Owned::default()
+        let owned = |person: &str, own: Option<String>| {
+            let path = above.iter().cloned().chain(own).chain(rest[1..].iter().cloned());
+            Owned::new(person, path.collect())
         };
         match self.person_and_problem(name, is_folder) {
             Some((person, problem)) => Ok(owned(person, Some(format!("{problem}{ending}")))),
@@ -316,7 +314,7 @@ fn give_loose_files_to_known_people(paths: &[&[String]], owners: &mut [Result<Ow
             }
             let own = if is_ending { name } else { trimmed(&name[place..]) };
             let path = [above, &[own.to_owned()]].concat();
-            *owner = Ok(Owned { person: name[..place].to_owned(), path, ..Owned::default() });
+            *owner = Ok(Owned::new(&name[..place], path));
         }
     }
 }

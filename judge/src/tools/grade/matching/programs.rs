@@ -58,10 +58,10 @@ pub fn sort(
             continue;
         }
         let mut starts = starts(&own, problem, is_only);
+        used.extend(starts.iter().map(|code| code.index));
         if let Some(latest) = last_upload(&starts) {
             for earlier in starts.iter().filter(|code| code.index != latest.index) {
                 left_out.push((earlier.index, superseded_by(latest)));
-                used.insert(earlier.index);
             }
             starts = vec![latest];
         }
@@ -72,7 +72,6 @@ pub fn sort(
                 let why =
                     format!("each could be the program for {id}, so none is graded; keep one");
                 left_out.extend(starts.iter().map(|code| (code.index, why.clone())));
-                used.extend(starts.iter().map(|code| code.index));
                 Vec::new()
             }
         };
@@ -204,7 +203,7 @@ fn drop_earlier_attempts(codes: &mut Vec<Code>, left_out: &mut Vec<(usize, Strin
 }
 
 /// Of `sum.c` and `sum.py`, the one that came to Canvas last.
-fn last_upload<'c, 'a>(starts: &[&'c Code<'a>]) -> Option<&'c Code<'a>> {
+fn last_upload<'a>(starts: &[&'a Code<'a>]) -> Option<&'a Code<'a>> {
     let last = *starts.iter().max_by_key(|code| code.owned.upload)?;
     let is_earlier = |code: &&Code| {
         let is_before = code.owned.upload.is_some() && code.owned.upload < last.owned.upload;
@@ -218,7 +217,7 @@ fn superseded_by(latest: &Code) -> String {
 }
 
 /// The files that could each start the program for a problem.
-fn starts<'c, 'a>(codes: &[&'c Code<'a>], problem: usize, is_only: bool) -> Vec<&'c Code<'a>> {
+fn starts<'a>(codes: &[&'a Code<'a>], problem: usize, is_only: bool) -> Vec<&'a Code<'a>> {
     let sources = || codes.iter().copied().filter(|code| code.file.is_source());
     let named: Vec<&Code> = sources().filter(|code| code.problem == Some(problem)).collect();
     let is_related = |code: &&Code| {
@@ -249,7 +248,7 @@ fn starts<'c, 'a>(codes: &[&'c Code<'a>], problem: usize, is_only: bool) -> Vec<
         .unwrap_or_default()
 }
 
-fn with_what_it_needs<'c, 'a>(start: &'c Code<'a>, codes: &[&'c Code<'a>]) -> Vec<&'c Code<'a>> {
+fn with_what_it_needs<'a>(start: &'a Code<'a>, codes: &[&'a Code<'a>]) -> Vec<&'a Code<'a>> {
     let mut members = vec![start];
     // Of two helpers of one name, the nearer is meant.
     let mut others: Vec<&Code> =

@@ -33,24 +33,17 @@ fn matched(graded: usize, files: &str) -> Vec<String> {
     let assignment = Assignment::new(problems.into(), graded);
     let class = match_files(&files, &assignment, &|index| entries[index].1.to_owned());
     let line = |person: &Person| {
-        let programs = assignment
-            .graded()
-            .map(|target| &target.id)
-            .zip(&person.programs)
-            .filter_map(|(id, program)| {
-                let Program { files, is_late } = program.as_ref()?;
-                let names: Vec<&str> = files.iter().map(|(_, name)| &**name).collect();
-                Some(format!(" {id}={}{}", names.join("+"), if *is_late { " late" } else { "" }))
-            });
+        let programs = assignment.graded().zip(&person.programs);
+        let programs = programs.filter_map(|(Target { id, .. }, program)| {
+            let Program { files, is_late } = program.as_ref()?;
+            let names: Vec<&str> = files.iter().map(|(_, name)| &**name).collect();
+            Some(format!(" {id}={}{}", names.join("+"), if *is_late { " late" } else { "" }))
+        });
         let notes = person.notes.iter().map(|note| format!(" [{note}]"));
         format!("{}:{}", person.name, programs.chain(notes).collect::<String>())
     };
-    class
-        .people
-        .iter()
-        .map(line)
-        .chain(class.notes.iter().map(|note| format!("[{note}]")))
-        .collect()
+    let notes = class.notes.iter().map(|note| format!("[{note}]"));
+    class.people.iter().map(line).chain(notes).collect()
 }
 
 #[test]
