@@ -6,18 +6,21 @@ use std::path::Path;
 
 use landlock::{
     ABI, Access, AccessFs, BitFlags, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset,
-    RulesetAttr, RulesetCreatedAttr, RulesetError, Scope,
+    RulesetAttr, RulesetCreatedAttr, RulesetError, Scope, make_bitflags,
 };
 
+use super::command::DEVICES;
 use super::script::Script;
+use super::seccomp;
 use super::wire::Setup;
-use super::{DEVICES, seccomp};
 use crate::error::{Context, Result};
+use crate::model::Tier;
 
 /// The first ABI that scopes signals. Later ones guard only sockets, which seccomp denies.
 const FULL_ABI: i32 = 6;
 const RULE_PATH_BENEATH: usize = 1;
 const CHILDREN_PER_RULESET: u32 = 16;
+const READ: BitFlags<AccessFs> = make_bitflags!(AccessFs::{ReadFile | ReadDir});
 
 type Grant = (PathFd, BitFlags<AccessFs>);
 
@@ -64,10 +67,7 @@ impl Landlock {
     /// For an interpreter that children are forked from. They can only lose rights, so it has all
     /// of /proc, of which each keeps its own folder.
     pub fn template_ruleset(&self) -> io::Result<OwnedFd> {
-        let proc = (
-            PathFd::new("/proc").map_err(io::Error::other)?,
-            AccessFs::ReadFile | AccessFs::ReadDir,
-        );
+        let proc = (PathFd::new("/proc").map_err(io::Error::other)?, READ);
         ruleset(self.abi, self.grants.iter().chain([&proc]))
     }
 
@@ -76,20 +76,32 @@ impl Landlock {
     pub fn restrict_child(&self, script: &mut Script, ruleset: usize) -> io::Result<()> {
         // Runtimes read their own /proc/self, a folder that only the child can open. The rule is a
         // `landlock_path_beneath_attr`: the rights, then the folder.
-        let rule = script.place(&[(AccessFs::ReadFile | AccessFs::ReadDir).bits(), 0]);
+        let rule = script.place(&[READ.bits(), 0]);
         let path = script.place_text(&[b"/proc/self"]);
         let flags = (libc::O_PATH | libc::O_CLOEXEC) as usize;
-        script.call_into(
-            rule + size_of::<u64>(),
-            libc::SYS_openat,
-            &[libc::AT_FDCWD as usize, path, flags],
-        );
+        let folder_field = rule + size_of::<u64>();
+        script.call_into(folder_field, libc::SYS_openat, &[libc::AT_FDCWD as usize, path, flags]);
         script.call(libc::SYS_landlock_add_rule, &[ruleset, RULE_PATH_BENEATH, rule]);
         script.call(libc::SYS_landlock_restrict_self, &[ruleset]);
         if self.abi < FULL_ABI {
             seccomp::restrict_signals_to_self(script).map_err(io::Error::other)?;
         }
         Ok(())
+    }
+}
+
+impl Tier {
+    /// What the tier cannot give a program with these sources, if they seem to need it. The kernel
+    /// does not report a refused file, and a failed `tmpfile` prints nothing.
+    pub fn lack_for<'a>(self, mut sources: impl Iterator<Item = &'a [u8]>) -> Option<&'static str> {
+        const SIGNS: [&str; 7] =
+            ["/tmp", "/dev/shm", "tmpfile", "tmpnam", "shm_open", "sem_open", "multiprocessing"];
+        let has_sign =
+            |text| SIGNS.iter().any(|sign| memchr::memmem::find(text, sign.as_bytes()).is_some());
+        (self == Self::Landlock && sources.any(has_sign)).then_some(
+            "note that the landlock sandbox has no /tmp or /dev/shm, which this program seems to \
+             use: write in the working folder, or judge with `--sandbox namespaces`",
+        )
     }
 }
 
