@@ -9,7 +9,7 @@ use tempfile::TempPath;
 
 use super::Request;
 use crate::checker;
-use crate::error::{Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::formats::schema::{CheckerName, CheckerTable};
 use crate::language::Languages;
 use crate::model::{Case, CaseKind, CheckerSpec};
@@ -27,17 +27,15 @@ pub fn problem(request: &Request, languages: Languages) -> Result<Problem> {
         }
         let answer = case.expected.as_ref().map(|_| PathBuf::new());
         // The caller has given the case, so it is no secret.
-        let case =
-            cases.push_mut(Case { is_sample: true, ..Case::new(name, PathBuf::new(), answer) });
+        let mut case = Case { is_sample: true, ..Case::new(name, PathBuf::new(), answer) };
         if !case.has_answer {
             case.options_mut().kind = CaseKind::Unchecked;
         }
+        cases.push(case);
     }
     let mut problem = Problem { cases, ..Problem::new("request", std::env::temp_dir(), languages) };
     if let Some(written) = &request.checker {
-        let spec =
-            built_in_checker(written).map_err(|why| Error::Usage(format!("checker: {why}")))?;
-        problem.task.set_checker(spec);
+        problem.task.set_checker(built_in_checker(written).at("checker")?);
     }
     Ok(problem)
 }

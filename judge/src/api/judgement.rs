@@ -6,7 +6,7 @@ use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Value, json};
 
 use super::{Error, Result, Text};
-use crate::model::{Case, CaseResult, End, Reveal, RunOutput, SecretCase, SolutionResult, Verdict};
+use crate::model::{Case, CaseResult, Reveal, RunOutput, SecretCase, SolutionResult, Verdict};
 
 /// What became of a request.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -195,10 +195,7 @@ impl CaseJudgement {
 
 impl Output {
     fn of(RunOutput { stdout, is_truncated, stderr, end }: RunOutput) -> Self {
-        let (exit_code, signal) = match end {
-            End::Exited(code) => (Some(code), None),
-            End::Signaled(signal) => (None, Some(signal)),
-        };
+        let (exit_code, signal) = (end.exit_code(), end.signal());
         let (stdout, stderr) = (stdout.into(), stderr.into());
         Self { stdout, stdout_truncated: is_truncated, stderr, exit_code, signal }
     }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{Request, inline};
-use crate::error::{Context, Error, Result, refuse, suggest};
+use crate::error::{Context, Result, refuse, suggest};
 use crate::formats::{Draft, Manifest};
 use crate::language::{Languages, Source};
 use crate::units::{KIB, parse_size_limit, parse_time_limit};
@@ -106,8 +106,7 @@ impl Problems {
         let mut source = Source::given(language, &request.source.0, files)?;
         // A stored problem says itself what is in the working folder.
         if request.problem.is_none() {
-            source.data =
-                source.data_files().into_keys().map(|name| (name.clone(), name)).collect();
+            source.bring_data_files();
         }
         Ok((draft, source))
     }
@@ -134,20 +133,14 @@ impl Problems {
 fn set_limits(draft: &mut Draft, request: &Request) -> Result<()> {
     let time = |key: &str, time: Option<std::time::Duration>| {
         let parsed = time.map(|time| parse_time_limit(&format!("{}s", time.as_secs_f64())));
-        parsed.transpose().map_err(|why| Error::Usage(format!("{key}: {why}")))
+        parsed.transpose().at(key)
     };
     let size = |key: &str, size: Option<u64>| {
         let parsed = size.map(|size| parse_size_limit(&format!("{size}B")));
-        parsed.transpose().map_err(|why| Error::Usage(format!("{key}: {why}")))
+        parsed.transpose().at(key)
     };
-    if let Some(time_limit) = time("time_limit", request.time_limit)? {
-        draft.set_time_limit(time_limit);
-    }
-    let problem = &mut draft.problem;
-    problem.idle_limit = time("idle_limit", request.idle_limit)?.or(problem.idle_limit);
-    problem.memory_limit =
-        size("memory_limit", request.memory_limit)?.unwrap_or(problem.memory_limit);
-    problem.output_limit =
-        size("output_limit", request.output_limit)?.unwrap_or(problem.output_limit);
+    let times = [time("time_limit", request.time_limit)?, time("idle_limit", request.idle_limit)?];
+    let memory = size("memory_limit", request.memory_limit)?;
+    draft.change_limits(times, [memory, size("output_limit", request.output_limit)?]);
     Ok(())
 }

@@ -22,7 +22,7 @@ pub use key::Key;
 pub use results::ResultCache;
 pub use stamp::{Digests, Stamp};
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::units::{GIB, parse_size};
 
 const CHECKSUM_BYTES: u64 = blake3::OUT_LEN as u64;
@@ -45,9 +45,7 @@ impl Cache {
         // A folder of our own, so that trimming never meets a user's file.
         let folder = std::path::absolute(&root).unwrap_or(root).join("entries-1");
         let cap = match std::env::var("JUDGE_CACHE_SIZE") {
-            Ok(size) => {
-                parse_size(&size).map_err(|why| Error::Usage(format!("JUDGE_CACHE_SIZE: {why}")))?
-            }
+            Ok(size) => parse_size(&size).at("JUDGE_CACHE_SIZE")?,
             Err(_) => default_cap(&folder),
         };
         Ok(Self { folder, cap, growth: AtomicU64::new(0) })

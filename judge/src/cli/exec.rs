@@ -3,9 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use serde::Serialize;
-
-use super::output::{fenced, print_json, printed};
+use super::output::{fenced, print_with_version, printed};
 use super::problem_flags::LimitFlags;
 use super::source_flags::SourceFlags;
 use super::{Common, Format};
@@ -65,18 +63,11 @@ fn standard_input() -> Result<Input> {
 }
 
 fn as_json(run: impl FnOnce(&mut dyn FnMut(Stream, &[u8])) -> Result<Execution>) -> Result<Exit> {
-    #[derive(Serialize)]
-    struct WithStreams<'a> {
-        #[serde(flatten)]
-        execution: &'a Execution,
-        stdout: &'a str,
-        stderr: &'a str,
-    }
-
     let mut streams = [Vec::new(), Vec::new()];
-    let execution = &run(&mut |stream, bytes| streams[stream as usize].extend(bytes))?;
-    let [stdout, stderr] = &streams.each_ref().map(|bytes| String::from_utf8_lossy(bytes));
-    print_json(&WithStreams { execution, stdout, stderr }).map(|()| execution.exit())
+    let execution = run(&mut |stream, bytes| streams[stream as usize].extend(bytes))?;
+    let [stdout, stderr] = streams.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    let execution = Execution { stdout, stderr, ..execution };
+    print_with_version(&execution).map(|()| execution.exit())
 }
 
 fn as_text(run: impl FnOnce(&mut dyn FnMut(Stream, &[u8])) -> Result<Execution>) -> Result<Exit> {

@@ -55,7 +55,7 @@ pub fn grade(options: &Options, common: &Common) -> Result<Exit> {
     others.retain(|id| problems.iter().all(|draft| draft.problem.id != *id));
     let grading = Grading::new(&options.submissions, problems, others, &is_left_out)?;
     if options.dry_run {
-        print(common, &json::Matches(&grading), |out| terminal::write_matches(out, &grading))?;
+        print(common, &json::matches(&grading), |out| terminal::write_matches(out, &grading))?;
         return Ok(Exit::Passed);
     }
     if let Some(folder) = &options.feedback {
@@ -67,7 +67,7 @@ pub fn grade(options: &Options, common: &Common) -> Result<Exit> {
     }
     let book = grading.judge(&common.work()?)?;
     let shown = match common.format {
-        Format::Json => print_json(&json::Marks(&book)),
+        Format::Json => print_json(&json::marks(&book)),
         Format::Text => show(common, |out| terminal::write_marks(out, &book)),
     };
     let written = common.reports.write_each(|file, out| match file.flag {

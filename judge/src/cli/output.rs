@@ -38,7 +38,7 @@ pub fn print(
     as_text: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
     match common.format {
-        Format::Json => print_json(value),
+        Format::Json => print_with_version(value),
         Format::Text => {
             printed(write_buffered(anstream::stdout().lock(), |out| fenced(out, as_text)))
         }
@@ -49,8 +49,19 @@ pub fn print(
 pub fn print_json_error(error: &Error) {
     if !HAS_PRINTED_JSON.load(Ordering::Relaxed) {
         let error = json!({ "kind": error.kind(), "message": printable_lines(error.to_string()) });
-        _ = print_json(&json!({ "version": REPORT_VERSION, "error": error }));
+        _ = print_with_version(&json!({ "error": error }));
     }
+}
+
+pub fn print_with_version(value: &impl Serialize) -> Result<()> {
+    #[derive(Serialize)]
+    struct Versioned<T> {
+        version: u32,
+        #[serde(flatten)]
+        value: T,
+    }
+
+    print_json(&Versioned { version: REPORT_VERSION, value })
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {

@@ -76,14 +76,10 @@ impl ProblemFlags {
 
 impl LimitFlags {
     pub fn apply(&self, draft: &mut Draft) -> Result<()> {
-        if let Some(time_limit) = self.time_limit {
-            draft.set_time_limit(time_limit);
-        }
-        let problem = &mut draft.problem;
-        problem.idle_limit = self.idle_limit.or(problem.idle_limit);
-        problem.memory_limit = self.memory_limit.unwrap_or(problem.memory_limit);
-        problem.output_limit = self.output_limit.unwrap_or(problem.output_limit);
-        let files = problem.set_files(self.input_file.as_deref(), self.output_file.as_deref());
+        let sizes = [self.memory_limit, self.output_limit];
+        draft.change_limits([self.time_limit, self.idle_limit], sizes);
+        let files =
+            draft.problem.set_files(self.input_file.as_deref(), self.output_file.as_deref());
         if let Err((key, why)) = files {
             refuse!("--{}: {why}", key.replace('_', "-"));
         }

@@ -14,15 +14,14 @@ pub trait Runner: Sync {
     type Program: Send + Sync;
     type Result: Send;
 
-    /// The inner error is the result of a submission that cannot be run.
-    fn compile(
-        &self,
-        submission: Self::Submission,
-    ) -> Result<Result<(Self::Program, Schedule), Self::Result>>;
+    fn compile(&self, submission: Self::Submission) -> Result<Compiled<Self>>;
     fn run(&self, program: &Self::Program, job: Job) -> Result<Known>;
     /// The result over the first `wanted` cases.
     fn finish(&self, program: &Self::Program, wanted: usize) -> Result<Self::Result>;
 }
+
+/// A program with the order of its cases, or else the result of a submission that cannot be run.
+pub type Compiled<R> = Result<(<R as Runner>::Program, Schedule), <R as Runner>::Result>;
 
 struct Dispatcher<'a, R: Runner, F> {
     runner: &'a R,

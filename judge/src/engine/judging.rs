@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::dispatch::{Runner, dispatch};
+use super::dispatch::{Compiled, Runner, dispatch};
 use super::keys::CaseKey;
 use super::schedule::{Job, Known, Schedule};
 use super::stakes::Stakes;
@@ -88,10 +88,7 @@ impl Runner for Judge<'_> {
     type Program = Judging;
     type Result = SolutionResult;
 
-    fn compile(
-        &self,
-        (submission, first_job): (Submission, usize),
-    ) -> Result<Result<(Judging, Schedule), SolutionResult>> {
+    fn compile(&self, (submission, first_job): (Submission, usize)) -> Result<Compiled<Self>> {
         let started = self.work.job(|| Judging::start(submission, first_job, self.plan))?;
         if let Ok((judging, _)) = &started {
             self.work.tell(Event::Compiled { submission: &judging.submission.label });

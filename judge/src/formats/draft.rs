@@ -42,9 +42,18 @@ impl From<Problem> for Draft {
 }
 
 impl Draft {
-    /// Replaces the time limit, even one that was to be derived.
-    pub fn set_time_limit(&mut self, limit: Duration) {
-        (self.problem.time_limit, self.pending.time_limit_step) = (limit, None);
+    /// Replaces the limits that are given. A time limit is then no longer to be derived.
+    pub fn change_limits(
+        &mut self,
+        [time, idle]: [Option<Duration>; 2],
+        [memory, output]: [Option<u64>; 2],
+    ) {
+        let Self { problem, pending } = self;
+        pending.time_limit_step.take_if(|_| time.is_some());
+        problem.time_limit = time.unwrap_or(problem.time_limit);
+        problem.idle_limit = idle.or(problem.idle_limit);
+        problem.memory_limit = memory.unwrap_or(problem.memory_limit);
+        problem.output_limit = output.unwrap_or(problem.output_limit);
     }
 
     pub fn require_cases(&self) -> Result<()> {

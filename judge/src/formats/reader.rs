@@ -104,7 +104,8 @@ impl PackageReader {
             recipe: recipe.map(Into::into),
             ..Case::new(name, input, Some(answer))
         };
-        self.problem.cases.push_mut(case)
+        self.problem.cases.push(case);
+        self.problem.cases.last_mut().expect("just added")
     }
 
     /// The recipe of an input that `generator` prints, or writes as `file`.

@@ -1,6 +1,5 @@
 //! A program that is given as text, with more files by name, and not read from a folder.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -45,11 +44,12 @@ impl Source {
         }
     }
 
-    /// Those that are not code.
-    pub fn data_files(&self) -> BTreeMap<PathBuf, Vec<u8>> {
-        let is_data = |path: &Path| !self.language.is_unit(path) && !self.language.is_header(path);
-        let data = self.files.iter().filter(|(path, _)| is_data(path));
-        data.map(|(path, content)| (path.clone(), content.clone())).collect()
+    /// Has the program find, in its working folder, those of its files that are not code.
+    pub fn bring_data_files(&mut self) {
+        let is_data =
+            |path: &&PathBuf| !self.language.is_unit(path) && !self.language.is_header(path);
+        self.data =
+            self.files.keys().filter(is_data).map(|path| (path.clone(), path.clone())).collect();
     }
 }
 
@@ -79,9 +79,10 @@ mod tests {
             let files = names.iter().map(|name| (*name, &b""[..]));
             Source::given(languages.named("c").unwrap(), b"", files)
         };
-        let source = given(&["./a.h", "lib/a.c", "data.txt", "..dots"]).unwrap();
+        let mut source = given(&["./a.h", "lib/a.c", "data.txt", "..dots"]).unwrap();
+        source.bring_data_files();
         assert_eq!(source.units, ["main.c", "lib/a.c"].map(PathBuf::from));
-        assert!(source.data_files().into_keys().eq(["..dots", "data.txt"].map(PathBuf::from)));
+        assert!(source.data.into_keys().eq(["..dots", "data.txt"].map(PathBuf::from)));
         let long = "a".repeat(256);
         for name in ["", ".", "..", "../a", "a/../../b", "/a", ".//a", "a/", "a\0", &long, "main.c"]
         {

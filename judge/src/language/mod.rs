@@ -28,7 +28,7 @@ pub use grader::Grader;
 pub use options::add_flags;
 pub use outputs::Outputs;
 pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row, WarmUp};
-pub use source::{Author, MAX_SOURCE_BYTES, Source, require_small};
+pub use source::{Author, MAX_SOURCE_BYTES, Source, is_named_main, require_small};
 pub use toolchain::Toolchain;
 
 use crate::error::{Result, refuse, suggest};

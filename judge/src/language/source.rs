@@ -149,7 +149,7 @@ impl Source {
 }
 
 /// As are `main.c`, `Main.java` and `__main__.py`.
-pub(super) fn is_named_main(file: &Path) -> bool {
+pub fn is_named_main(file: &Path) -> bool {
     file.file_stem()
         .unwrap_or_default()
         .to_string_lossy()

@@ -34,6 +34,15 @@ pub struct DiffRow {
     pub mark: Option<(usize, usize)>,
 }
 
+impl DiffRow {
+    /// The text before the mark, the marked text, and the rest.
+    pub fn parts(&self) -> [String; 3] {
+        let (start, end) = self.mark.unwrap_or((0, 0));
+        let part = |(from, to)| self.text.chars().take(to).skip(from).collect();
+        [(0, start), (start, end), (end, usize::MAX)].map(part)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Side {

@@ -98,7 +98,8 @@ pub struct JuryProgram {
     pub max_points: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
 pub enum Protocol {
     Testlib,
     Kattis,
@@ -146,21 +147,16 @@ impl Task {
 
     /// For a checker that the user names in place of the setter's.
     pub fn replace_checker(&mut self, checker: CheckerSpec) -> Result<(), ConflictingKey> {
-        match self {
-            Self::Communication(_) => {
-                Err(("checker", "this problem's manager gives the score itself"))
-            }
-            Self::Controlled(_) => {
-                Err(("checker", "this problem's controller gives the score itself"))
-            }
-            _ if self.passes() > 1 => {
-                Err(("checker", "this problem's own program leads it through its passes"))
-            }
+        let why = match self {
+            Self::Communication(_) => "this problem's manager gives the score itself",
+            Self::Controlled(_) => "this problem's controller gives the score itself",
+            _ if self.passes() > 1 => "this problem's own program leads it through its passes",
             _ => {
                 self.set_checker(checker);
-                Ok(())
+                return Ok(());
             }
-        }
+        };
+        Err(("checker", why))
     }
 
     pub fn passes(&self) -> u32 {

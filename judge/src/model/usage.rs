@@ -45,6 +45,16 @@ pub enum End {
     Signaled(i32),
 }
 
+impl End {
+    pub fn exit_code(self) -> Option<i32> {
+        if let Self::Exited(code) = self { Some(code) } else { None }
+    }
+
+    pub fn signal(self) -> Option<i32> {
+        if let Self::Signaled(signal) = self { Some(signal) } else { None }
+    }
+}
+
 /// What a command used, and how it ended.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Usage {

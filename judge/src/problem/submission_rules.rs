@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::Problem;
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{files_below, read_limited};
-use crate::language::{Author, Grader, Language, Source, add_flags};
+use crate::language::{Author, Grader, Language, Source, add_flags, is_named_main};
 use crate::units::{MIB, show_size};
 
 /// Included files may be tables of data, and so larger than a source.
@@ -106,11 +106,7 @@ fn of_folder(folder: &Path, source: &Source) -> Result<Grader> {
         let name = path.strip_prefix(folder).reading(&path)?.to_owned();
         grader.files.insert(name, read_limited(&path, MAX_FILE_BYTES, "package's included file")?);
     }
-    let is_main = |name: &&PathBuf| {
-        let stem = name.file_stem().unwrap_or_default();
-        source.is_code(name)
-            && stem.to_string_lossy().trim_matches('_').eq_ignore_ascii_case("main")
-    };
+    let is_main = |name: &&PathBuf| source.is_code(name) && is_named_main(name);
     // `__main__.py` comes before `main.py`, and either before one in a folder.
     grader.entry =
         grader.files.keys().filter(is_main).min_by_key(|name| name.iter().count()).cloned();

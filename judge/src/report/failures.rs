@@ -132,11 +132,7 @@ fn write_diff(out: &mut dyn Write, indent: &str, diff: &Diff) -> io::Result<()> 
             Side::Expected => ("expected", AnsiColor::Green.on_default()),
             Side::Found => ("found", AnsiColor::Red.on_default()),
         };
-        let (start, end) = row.mark.unwrap_or((0, 0));
-        let part = |from: usize, to: usize| {
-            printable(row.text.chars().take(to).skip(from).collect::<String>())
-        };
-        let (before, marked, after) = (part(0, start), part(start, end), part(end, usize::MAX));
+        let [before, marked, after] = row.parts().map(printable);
         let (line, loud) = (row.line, style.invert());
         writeln!(
             out,

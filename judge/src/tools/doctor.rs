@@ -9,13 +9,12 @@ use serde::Serialize;
 use crate::engine::{Engine, Settings, Work};
 use crate::error::{Context, Error, Result};
 use crate::language::{Language, Languages};
-use crate::model::{End, Limits, REPORT_VERSION, Tier};
+use crate::model::{End, Limits, Tier};
 use crate::sandbox::{Command, InheritedLimit, Policy, sealed_copy};
 use crate::units::{MIB, show_size, show_time};
 
 #[derive(Serialize)]
 pub struct Diagnosis {
-    pub version: u32,
     /// The tier that the other commands would use.
     pub sandbox: Option<Tier>,
     pub tiers: Vec<Finding>,
@@ -43,7 +42,6 @@ pub fn diagnose(
     };
     let tiers = [Tier::Namespaces, Tier::Landlock].map(try_tier).into();
     let mut diagnosis = Diagnosis {
-        version: REPORT_VERSION,
         sandbox: None,
         tiers,
         languages: Vec::new(),

@@ -13,7 +13,7 @@ pub use crate::execute::{Input, Stream};
 use crate::file::length;
 use crate::formats::Draft;
 use crate::language::Source;
-use crate::model::{End, REPORT_VERSION, Verdict};
+use crate::model::{CaseResult, End, Verdict};
 use crate::sandbox::sealed_copy;
 use crate::units::{GIB, show_size};
 
@@ -21,7 +21,6 @@ const MAX_INPUT_BYTES: u64 = GIB;
 
 #[derive(Serialize)]
 pub struct Execution {
-    pub version: u32,
     pub solution: String,
     /// AC if it ended well within the limits.
     pub verdict: Verdict,
@@ -34,6 +33,9 @@ pub struct Execution {
     pub wall_ms: f64,
     pub memory_kib: u64,
     pub warnings: Vec<String>,
+    /// Left for a caller that collects what the program prints.
+    pub stdout: String,
+    pub stderr: String,
 }
 
 pub fn input_from_file(path: &Path) -> Result<Input> {
@@ -67,44 +69,34 @@ pub fn exec(
     let solution = source.path.to_string_lossy().into_owned();
     require_toolchain(work, &solution, source)?;
     let prepared = work.prepare(draft)?;
-    let mut execution = Execution {
-        version: REPORT_VERSION,
-        solution,
-        verdict: Verdict::CE,
-        message: String::new(),
-        hint: None,
-        exit_code: None,
-        signal: None,
-        cpu_ms: 0.0,
-        wall_ms: 0.0,
-        memory_kib: 0,
-        warnings: prepared.problem.warnings.clone(),
-    };
-    let program = match prepared.build(source)? {
-        Ok(program) => program,
-        Err(message) => {
-            let hint = source.hint_at_compile_error(&message);
-            return Ok(Execution { message, hint, ..execution });
+    let mut warnings = prepared.problem.warnings.clone();
+    let (result, end) = match prepared.build(source)? {
+        Ok(program) => {
+            let run = prepared.executor.run_unchecked(&program, input()?, pass)?;
+            if run.lost_errors {
+                let limit = show_size(prepared.problem.output_limit);
+                warnings.push(format!("standard error was cut at the output limit of {limit}"));
+            }
+            (run.result, Some(run.end))
+        }
+        Err(words) => {
+            let hint = source.hint_at_compile_error(&words);
+            (CaseResult { hint, ..CaseResult::unmeasured("", Verdict::CE, &words) }, None)
         }
     };
-    let run = prepared.executor.run_unchecked(&program, input()?, pass)?;
-    match run.end {
-        End::Exited(code) => execution.exit_code = Some(code),
-        End::Signaled(signal) => execution.signal = Some(signal),
-    }
-    if run.lost_errors {
-        let limit = show_size(prepared.problem.output_limit);
-        execution.warnings.push(format!("standard error was cut at the output limit of {limit}"));
-    }
-    let result = run.result;
     Ok(Execution {
+        solution,
         verdict: result.verdict,
         message: result.message,
         hint: result.hint,
+        exit_code: end.and_then(End::exit_code),
+        signal: end.and_then(End::signal),
         cpu_ms: result.cpu_ms,
         wall_ms: result.wall_ms,
         memory_kib: result.memory_kib,
-        ..execution
+        warnings,
+        stdout: String::new(),
+        stderr: String::new(),
     })
 }
 

@@ -9,11 +9,9 @@ use crate::engine::{Plan, Submission, Validators, Work};
 use crate::error::{Error, Result, refuse};
 use crate::formats::Draft;
 use crate::formats::export::{self, Package, Version};
-use crate::model::REPORT_VERSION;
 
 #[derive(Serialize)]
 pub struct Export {
-    pub version: u32,
     pub problem: String,
     pub path: String,
     pub case_count: usize,
@@ -56,7 +54,6 @@ pub fn export(
     atomic_file::replace(place, |file| package.write(file))
         .map_err(|cause| Error::Usage(format!("cannot write {}: {cause}", zip.display())))?;
     Ok(Export {
-        version: REPORT_VERSION,
         problem: problem.id.clone(),
         path: zip.to_string_lossy().into_owned(),
         case_count: problem.cases.len(),

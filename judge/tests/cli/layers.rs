@@ -1,15 +1,28 @@
-//! Imports go one way: a module names only those before it in `LAYERS`.
+//! Imports go one way: a module names only those before it in `LAYERS`, and the files of some
+//! modules do not import each other in a circle.
 
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use regex_automata::meta::Regex;
 
 use crate::test_dir::repository;
 
 /// May be named by all, and name only each other.
-const LEAVES: [&str; 7] =
-    ["atomic_file", "error", "file", "interruption", "printable", "spelling", "units"];
-const LAYERS: [&str; 13] = [
-    "model", "sandbox", "cache", "language", "checker", "formats", "build", "execute", "engine",
-    "tools", "report", "api", "cli",
+const LEAVES: [&str; 9] = [
+    "archive",
+    "atomic_file",
+    "error",
+    "file",
+    "interruption",
+    "parallel",
+    "printable",
+    "spelling",
+    "units",
+];
+const LAYERS: [&str; 14] = [
+    "model", "sandbox", "cache", "language", "checker", "problem", "build", "execute", "formats",
+    "engine", "tools", "report", "api", "cli",
 ];
 
 fn rank(module: &str) -> Option<usize> {
@@ -68,4 +81,98 @@ fn an_import_from_below_is_found_however_it_is_written() {
     ] {
         assert_eq!(offences(Path::new(path), text).len(), count, "{path}: {text}");
     }
+}
+
+/// The file of the module at `path`, such as `formats/kattis`.
+fn file_of(path: &Path) -> Option<PathBuf> {
+    [path.with_extension("rs"), path.join("mod.rs")].into_iter().find(|file| file.is_file())
+}
+
+fn code_of(file: &Path) -> String {
+    let text = std::fs::read_to_string(file).unwrap();
+    let lines = text.split("mod tests {").next().unwrap().lines();
+    lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join(" ")
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty())
+}
+
+/// The file that defines a name of `module`, which may only hand it on from a file below it.
+fn home_of(module: &Path, name: &str) -> Option<PathBuf> {
+    let own = file_of(module)?;
+    let code = code_of(&own);
+    let mut imports =
+        code.split("use ").filter_map(|rest| rest.split(';').next()?.split_once("::"));
+    let from_below = imports.find_map(|(child, names)| {
+        file_of(&module.join(child)).filter(|_| words(names).any(|own| own == name))
+    });
+    file_of(&module.join(name)).or(from_below).or(Some(own))
+}
+
+/// The files whose names a file uses. To hand a name on with `pub use` is not to use it.
+fn files_used_by(source: &Path, file: &Path) -> BTreeSet<PathBuf> {
+    let own = if file.ends_with("mod.rs") {
+        file.parent().unwrap().into()
+    } else {
+        file.with_extension("")
+    };
+    let paths = Regex::new(r"(pub use )?((?:[[:word:]]+::)+)(\{[^}]*\}|[[:word:]]+)").unwrap();
+    let (code, mut used) = (code_of(file), BTreeSet::new());
+    for found in paths.captures_iter(&code).filter(|found| found.get_group(1).is_none()) {
+        let [way, end] = [2, 3].map(|group| &code[found.get_group(group).unwrap().range()]);
+        let (mut module, mut parts) = (own.clone(), words(way).peekable());
+        while let Some(part) = parts.next_if(|part| {
+            ["crate", "super"].contains(part) || file_of(&module.join(part)).is_some()
+        }) {
+            module = match part {
+                "crate" => source.to_owned(),
+                "super" => module.parent().unwrap().to_owned(),
+                _ => module.join(part),
+            };
+        }
+        let names: Vec<&str> = parts.next().map_or_else(|| words(end).collect(), |item| vec![item]);
+        used.extend(
+            names.into_iter().filter(|_| module != own).filter_map(|name| home_of(&module, name)),
+        );
+    }
+    used.remove(file);
+    used
+}
+
+/// The files of a module that are in a circle of imports, or that import one which is.
+fn files_in_circles(source: &Path, module: &str) -> Vec<PathBuf> {
+    let files =
+        walkdir::WalkDir::new(source.join(module)).into_iter().map(|it| it.unwrap().into_path());
+    let files =
+        files.filter(|it| it.extension() == Some("rs".as_ref()) && !it.ends_with("tests.rs"));
+    let mut left: BTreeMap<_, _> =
+        files.map(|it| (it.clone(), files_used_by(source, &it))).collect();
+    let is_free = |left: &BTreeMap<PathBuf, BTreeSet<PathBuf>>, file: &PathBuf| {
+        !left[file].iter().any(|used| left.contains_key(used))
+    };
+    while let Some(free) = left.keys().find(|file| is_free(&left, file)).cloned() {
+        left.remove(&free);
+    }
+    left.into_keys().collect()
+}
+
+#[test]
+fn the_files_of_a_large_module_import_in_no_circle() {
+    for module in ["formats", "report", "sandbox"] {
+        assert_eq!(files_in_circles(&repository().join("judge/src"), module), [Path::new(""); 0]);
+    }
+}
+
+#[test]
+fn a_circle_is_found_through_the_names_that_a_module_hands_on() {
+    let source = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| std::fs::write(source.path().join(name), text).unwrap();
+    std::fs::create_dir(source.path().join("top")).unwrap();
+    write("top/mod.rs", "pub use one::One;");
+    write("top/one.rs", "use super::other::{Other, more};");
+    write("top/other.rs", "");
+    assert_eq!(files_in_circles(source.path(), "top").len(), 0);
+    write("top/other.rs", "fn more() -> crate::top::One {}");
+    assert_eq!(files_in_circles(source.path(), "top").len(), 2);
 }

@@ -15,10 +15,7 @@ impl Runner for Scripted {
     type Program = &'static str;
     type Result = &'static str;
 
-    fn compile(
-        &self,
-        cases: &'static str,
-    ) -> Result<Result<(&'static str, Schedule), &'static str>> {
+    fn compile(&self, cases: &'static str) -> Result<Compiled<Self>> {
         if cases.is_empty() {
             return Ok(Err("CE"));
         }
@@ -48,7 +45,11 @@ fn results_come_in_order_with_few_programs_open() {
     for threads in [1, 2, 8] {
         let (runner, mut sent) = (Scripted::default(), Vec::new());
         let submissions = ["........", "", ".w..w", "w"].repeat(50);
-        dispatch(&runner, submissions, threads, |result| Ok(sent.extend([result]))).unwrap();
+        let keep = |result| {
+            sent.push(result);
+            Ok(())
+        };
+        dispatch(&runner, submissions, threads, keep).unwrap();
         assert_eq!(sent, ["........", "CE", ".w", "w"].repeat(50));
         // Each thread may also be finishing one that has left the board.
         assert!(runner.open.lock().unwrap().1 <= 3 * threads);

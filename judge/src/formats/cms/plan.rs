@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Context, Error, Result, refuse};
 use crate::formats::reader::{self, MAX_CASES, PackageReader};
 use crate::model::Recipe;
 
@@ -139,8 +139,7 @@ impl Plan {
     ) -> Result<()> {
         let path = reader.path(script)?;
         for (line, number) in reader.text(script)?.lines().zip(1..) {
-            add(self, line.trim())
-                .map_err(|why| Error::Usage(format!("{}:{number}: {why}", path.display())))?;
+            add(self, line.trim()).at(format_args!("{}:{number}", path.display()))?;
         }
         self.script = Some(path);
         Ok(())

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use globset::Glob;
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::file::read_limited;
 use crate::formats::reader::{FAILURES, PackageReader, somewhere};
 use crate::model::Purpose;
@@ -53,8 +53,7 @@ fn add_checks(file: &Path, groups: &[Group], expectation: &mut Expectation) -> R
             refuse!("{place}: there is no `@check-{word}`");
         };
         for pattern in patterns.split_whitespace().filter(|word| *word != "*/") {
-            let glob = Glob::new(pattern).map_err(|why| Error::Usage(format!("{place}: {why}")))?;
-            let glob = glob.compile_matcher();
+            let glob = Glob::new(pattern).at(&place)?.compile_matcher();
             let mut named = groups.iter().filter(|group| glob.is_match(&group.name)).peekable();
             if named.peek().is_none() {
                 refuse!("{place}: no subtask is named `{pattern}`");

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 
-use crate::error::{Error, Result, refuse, suggest};
+use crate::error::{Context, Result, refuse, suggest};
 use crate::file::read_text;
 use crate::language::Source;
 use crate::model::Verdict::{self, AC, CE, MLE, OLE, RE, TLE, WA};
@@ -43,8 +43,7 @@ fn setting(path: &Path, key: &str) -> Result<Option<(String, String)>> {
 pub fn time_limit(root: &Path) -> Result<Option<Duration>> {
     for (name, key) in [(".timelimit", ""), (SETTINGS, "timelimit")] {
         if let Some((place, value)) = setting(&root.join(name), key)? {
-            let limit = parse_time_limit(&value);
-            return limit.map(Some).map_err(|why| Error::Usage(format!("{place}: {why}")));
+            return parse_time_limit(&value).map(Some).at(place);
         }
     }
     Ok(None)

@@ -83,7 +83,7 @@ impl Package {
     pub(super) fn input_validators(&mut self) -> Result<(Vec<Validator>, bool)> {
         let (mut validators, mut all_run) = (Vec::new(), true);
         for folder in ["input_validators", "input_format_validators"] {
-            for program in self.programs_in(&mut self.reader.root.join(folder))? {
+            for program in self.programs_in(&self.reader.root.join(folder))? {
                 match self.runnable(&program, Stated::default())? {
                     Ok(source) => {
                         // The tools for grammars differ in how they say yes.
@@ -139,7 +139,7 @@ impl Package {
 
     /// The program for the groups with `grading: custom`.
     pub(super) fn scorer(&mut self) -> Result<PathBuf> {
-        match &self.programs_in(&mut self.reader.root.join("graders"))?[..] {
+        match &self.programs_in(&self.reader.root.join("graders"))?[..] {
             [] => refuse!("{} has `grading: custom`, but no grader; add it to graders/", self.id()),
             [program] => self.required(program, "grader"),
             [one, other, ..] => refuse!(
@@ -158,7 +158,7 @@ impl Package {
 
     /// The custom output validator, if there is one.
     pub(super) fn output_validator(&mut self) -> Result<Option<PathBuf>> {
-        let mut programs = self.programs_in(&mut self.reader.root.join("output_validators"))?;
+        let mut programs = self.programs_in(&self.reader.root.join("output_validators"))?;
         programs.extend(self.program_at("output_validator")?);
         let metadata = &self.metadata;
         let is_wanted = metadata.is_custom

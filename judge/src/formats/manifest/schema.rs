@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::checker::{self, CheckerKind};
 use crate::error::suggest;
 use crate::language::Row;
-use crate::model::{Ranking, Scoring, Streams, Verdict};
+use crate::model::{Protocol, Ranking, Scoring, Streams, Verdict};
 use crate::spelling::{OneOrMany, Size, Terse, Time, Words};
 
 pub const FORMAT_VERSION: i64 = 1;
@@ -153,7 +153,7 @@ pub struct CheckerTable {
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct InteractorTable {
-    pub kind: InteractorKind,
+    pub kind: Protocol,
     /// A file, or a folder of them.
     pub source: String,
     /// More arguments.
@@ -165,14 +165,6 @@ pub struct InteractorTable {
     pub processes: Option<u32>,
     /// For cms: how they reach the manager; "fifo" by default.
     pub streams: Option<Streams>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize, JsonSchema)]
-#[serde(rename_all = "lowercase")]
-pub enum InteractorKind {
-    Testlib,
-    Kattis,
-    Cms,
 }
 
 #[derive(Deserialize, JsonSchema)]

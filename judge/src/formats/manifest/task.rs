@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::resolve::Resolver;
-use super::schema::{InteractorKind, InteractorTable};
+use super::schema::InteractorTable;
 use crate::error::Result;
 use crate::model::{
     CheckerSpec, Communication, Interactive, JuryProgram, OutputOnly, Protocol, Task,
@@ -40,16 +40,12 @@ impl Resolver<'_> {
 
     fn dialogue(&self, table: &InteractorTable) -> Result<Task> {
         let program = JuryProgram {
-            protocol: match table.kind {
-                InteractorKind::Kattis => Protocol::Kattis,
-                InteractorKind::Testlib => Protocol::Testlib,
-                InteractorKind::Cms => Protocol::Cms,
-            },
+            protocol: table.kind,
             max_points: self.max_points("interactor", table.max_points)?,
             source: self.existing(&table.source, &["interactor", "source"])?,
             args: table.args.clone().unwrap_or_default().0,
         };
-        if table.kind != InteractorKind::Cms {
+        if table.kind != Protocol::Cms {
             for (key, is_given) in
                 [("processes", table.processes.is_some()), ("streams", table.streams.is_some())]
             {

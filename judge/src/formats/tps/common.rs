@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::formats::cms;
 use crate::formats::reader::{FAILURES, PackageReader, somewhere};
 use crate::model::Verdict::{AC, MLE, PA, RE, TLE, WA};
@@ -15,8 +15,7 @@ pub const MODEL: &str = "model_solution";
 
 pub fn json<T: DeserializeOwned>(reader: &PackageReader, named: impl AsRef<Path>) -> Result<T> {
     let path = reader.path(&named)?;
-    serde_json::from_str(&reader.text(named)?)
-        .map_err(|why| Error::Usage(format!("{}: {why}", path.display())))
+    serde_json::from_str(&reader.text(named)?).at(path.display())
 }
 
 /// The parts that make up a task.

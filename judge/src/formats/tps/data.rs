@@ -5,7 +5,7 @@ use std::path::Path;
 
 use indexmap::IndexMap;
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Context, Error, Result, refuse};
 use crate::formats::reader::{MAX_CASES, PackageReader};
 use crate::model::Recipe;
 
@@ -31,7 +31,7 @@ pub fn parse(text: &str, place: &str) -> Result<Data> {
     let mut data = Data::default();
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if !line.is_empty() && !line.starts_with('#') {
-            data.add_line(line).map_err(|why| Error::Usage(format!("{place}:{number}: {why}")))?;
+            data.add_line(line).at(format_args!("{place}:{number}"))?;
         }
     }
     Ok(data)

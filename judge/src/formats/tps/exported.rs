@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::common::{self, MODEL, Parts, SETTINGS, json};
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::formats::reader::{self, PackageReader, somewhere};
 use crate::model::Purpose;
 use crate::model::{Expectation, Verdict};
@@ -38,10 +38,9 @@ pub fn read(reader: &mut PackageReader) -> Result<()> {
         problem.time_limit = reader::time_limit(time.unwrap_or(0.0), "s", file.display())?;
         problem.memory_limit = reader::memory_limit(memory.unwrap_or(0.0), "B", file.display())?;
     }
-    let wrong = |why| Error::Usage(format!("{}: task_type_params: {why}", file.display()));
+    let place = format!("{}: task_type_params", file.display());
     let parameters = settings.task_type_params.as_deref().filter(|text| !text.is_empty());
-    let parameters: Value =
-        serde_json::from_str(parameters.unwrap_or("{}")).map_err(|why| wrong(why.to_string()))?;
+    let parameters: Value = serde_json::from_str(parameters.unwrap_or("{}")).at(&place)?;
     let parameter = |name: &str| &parameters[format!("task_type_parameters_{name}")];
     let processes = match parameter("Communication_num_processes") {
         Value::Null => 1,
@@ -56,7 +55,8 @@ pub fn read(reader: &mut PackageReader) -> Result<()> {
     let mut task = common::task(reader, &parts)?;
     let name = |key| parameter(key).as_str().filter(|name| !name.is_empty());
     task.set_files(name("Batch_io_0_inputfile"), name("Batch_io_1_outputfile"))
-        .map_err(|(_, why)| wrong(why.into()))?;
+        .map_err(|(_, why)| why)
+        .at(&place)?;
     reader.problem.task = task;
     if name("Batch_compilation") != Some("alone") {
         let files = reader.files_in("graders")?;

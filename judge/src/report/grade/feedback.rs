@@ -90,16 +90,11 @@ fn difference(case: &CaseResult) -> Vec<DiffLine> {
     let width = rows.iter().map(|row| row.line.to_string().len()).max().unwrap_or(0);
     let line = |row: &DiffRow| {
         let (side, space) = match row.side {
-            Side::Both => ("", ' '),
-            Side::Expected => ("expected", '·'),
-            Side::Found => ("found", '·'),
+            Side::Both => ("", " "),
+            Side::Expected => ("expected", "·"),
+            Side::Found => ("found", "·"),
         };
-        let (start, end) = row.mark.unwrap_or((0, 0));
-        let part = |from: usize, to: usize| {
-            let letters = row.text.chars().take(to).skip(from);
-            letters.map(|letter| if letter == ' ' { space } else { letter }).collect()
-        };
-        let parts = [part(0, start), part(start, end), part(end, usize::MAX)];
+        let parts = row.parts().map(|part| part.replace(' ', space));
         DiffLine { side, label: format!("{side:>8} {:>width$} │ ", row.line), parts }
     };
     rows.iter().map(line).collect()

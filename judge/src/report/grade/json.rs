@@ -1,17 +1,23 @@
 //! The JSON of `judge grade`: that of `run`, with `person` in each result and a list of the people.
 //! It is written one result at a time.
 
-use serde::ser::{Error, SerializeMap, SerializeSeq};
+use serde::ser::{Error, SerializeSeq};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
-use crate::model::{REPORT_VERSION, SolutionResult};
-use crate::tools::grade::{Gradebook, Grading, Person};
+use crate::model::SolutionResult;
+use crate::tools::grade::{Gradebook, Grading, Note, Person};
 
-/// Under `--dry-run`.
-pub struct Matches<'a>(pub &'a Grading);
-
-pub struct Marks<'a>(pub &'a Gradebook<'a>);
+#[derive(Serialize)]
+struct Class<'a, Results, People> {
+    /// The fields of the report, but for its results.
+    #[serde(flatten)]
+    report: Map<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    results: Option<Results>,
+    people: People,
+    notes: &'a [Note],
+}
 
 #[derive(Serialize)]
 struct Owned<'a> {
@@ -33,47 +39,31 @@ impl<F: Fn() -> I, I: Iterator<Item = std::io::Result<T>>, T: Serialize> Seriali
     }
 }
 
-impl Serialize for Matches<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let grading = self.0;
-        let people = || grading.class.people.iter().map(|person| Ok(described(grading, person)));
-        let mut map = serializer.serialize_map(None)?;
-        map.serialize_entry("version", &REPORT_VERSION)?;
-        map.serialize_entry("people", &Lazy(people))?;
-        map.serialize_entry("notes", &grading.class.notes)?;
-        map.end()
-    }
+/// Under `--dry-run`.
+pub fn matches(grading: &Grading) -> impl Serialize {
+    let people = || grading.class.people.iter().map(|person| Ok(described(grading, person)));
+    let (people, notes) = (Lazy(people), &grading.class.notes);
+    Class { report: Map::new(), results: None::<()>, people, notes }
 }
 
-impl Serialize for Marks<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let book = self.0;
-        let results_of = |problem: usize| {
-            book.rows().filter_map(move |row| {
-                let result = book.result(row.marks[problem].as_ref()?);
-                Some(result.map(|result| Owned { person: &row.person.name, result }))
-            })
-        };
-        let people = || {
-            book.rows().map(|row| {
-                let mut person = described(book.grading, row.person);
-                person["total"] = json!(row.total);
-                Ok(person)
-            })
-        };
-        let mut map = serializer.serialize_map(None)?;
-        let report = json!(book.report);
-        for (key, value) in
-            report.as_object().into_iter().flatten().filter(|(key, _)| *key != "results")
-        {
-            map.serialize_entry(key, value)?;
-        }
-        let results = || (0..book.report.problems.len()).flat_map(results_of);
-        map.serialize_entry("results", &Lazy(results))?;
-        map.serialize_entry("people", &Lazy(people))?;
-        map.serialize_entry("notes", &book.grading.class.notes)?;
-        map.end()
-    }
+pub fn marks(book: &Gradebook) -> impl Serialize {
+    let results_of = move |problem: usize| {
+        book.rows().filter_map(move |row| {
+            let result = book.result(row.marks[problem].as_ref()?);
+            Some(result.map(|result| Owned { person: &row.person.name, result }))
+        })
+    };
+    let people = || {
+        book.rows().map(|row| {
+            let mut person = described(book.grading, row.person);
+            person["total"] = json!(row.total);
+            Ok(person)
+        })
+    };
+    let mut report = json!(book.report).as_object().cloned().unwrap_or_default();
+    report.retain(|key, _| key != "results");
+    let results = Some(Lazy(move || (0..book.problems.len()).flat_map(results_of)));
+    Class { report, results, people: Lazy(people), notes: &book.grading.class.notes }
 }
 
 fn described(grading: &Grading, person: &Person) -> Value {

@@ -74,9 +74,9 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
             let source = problem.solution(&solution.source);
             let source = source.map_err(|error| error.blaming(Error::Problem))?;
             require_toolchain(work, &solution.label, &source)?;
-            let submission =
-                submissions.push_mut(Submission::of(prepared, solution.label.clone(), source));
+            let mut submission = Submission::of(prepared, solution.label.clone(), source);
             submission.expectation = Some(solution.expectation.clone());
+            submissions.push(submission);
         }
         validators.require_valid_inputs(work, &problem.cases)?;
         validator_tests::require_passed(work, prepared, &validators)?;

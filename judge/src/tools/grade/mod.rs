@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub use feedback::Feedback;
 pub use gradebook::{Gradebook, Mark, Row};
-pub use matching::{Person, Program};
+pub use matching::{Note, Person, Program};
 
 use super::Round;
 use crate::engine::{Plan, PreparedProblem, Submission, Work};

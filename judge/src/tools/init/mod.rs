@@ -13,7 +13,6 @@ use crate::atomic_file;
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::lock_within;
 use crate::formats::Manifest;
-use crate::model::REPORT_VERSION;
 use crate::printable::printable;
 
 const LONGEST_ID: usize = 64;
@@ -35,7 +34,6 @@ const FILES: [(&str, &str); 11] = [
 
 #[derive(Serialize)]
 pub struct Addition {
-    pub version: u32,
     pub manifest: PathBuf,
     pub files: Vec<PathBuf>,
 }
@@ -62,7 +60,7 @@ pub fn add_problem(id: &str) -> Result<Addition> {
     let written = real
         .and_then(|real| atomic_file::replace(&real, |mut file| file.write_all(text.as_bytes())));
     written.map_err(unwritable(&manifest))?;
-    Ok(Addition { version: REPORT_VERSION, manifest, files: made.keep() })
+    Ok(Addition { manifest, files: made.keep() })
 }
 
 /// An ID is a folder's name and a word in commands, so it must need no quoting in either.

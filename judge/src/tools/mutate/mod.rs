@@ -16,7 +16,7 @@ use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
 use crate::error::{Error, Result, refuse};
 use crate::formats::Draft;
 use crate::language::Source;
-use crate::model::{REPORT_VERSION, Verdict};
+use crate::model::Verdict;
 use fates::Fate;
 use lexer::Dialect;
 pub use new_cases::HuntedCase;
@@ -108,7 +108,6 @@ fn try_mutants(
         mutants.push(mutant);
     }
     let summary = Summary {
-        version: REPORT_VERSION,
         problem: prepared.problem.id.clone(),
         reference: reference.path.to_string_lossy().into_owned(),
         not_compiled: faults.len() - mutants.len(),

@@ -12,7 +12,6 @@ const CONTEXT: usize = 100;
 
 #[derive(Serialize)]
 pub struct Summary {
-    pub version: u32,
     pub problem: String,
     pub reference: String,
     pub mutants: Vec<Mutant>,

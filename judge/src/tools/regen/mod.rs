@@ -13,14 +13,12 @@ use serde::Serialize;
 use crate::engine::{Validators, Work};
 use crate::error::{Error, Exit, Result};
 use crate::formats::Draft;
-use crate::model::REPORT_VERSION;
 use crate::problem::Problem;
 pub use change::{Change, Fault};
 pub use generated::{GENERATED, generated_names};
 
 #[derive(Serialize)]
 pub struct Regeneration {
-    pub version: u32,
     /// Whether the changes were made, or only listed.
     pub written: bool,
     pub problems: Vec<Regenerated>,
@@ -83,7 +81,7 @@ pub fn regenerate(work: &Work, drafts: &[Draft], writes: bool) -> Regeneration {
         let (problem, case_count) = (problem.id.clone(), problem.cases.len());
         problems.push(Regenerated { problem, case_count, changes, failure });
     }
-    Regeneration { version: REPORT_VERSION, written: writes, problems, exit: worst }
+    Regeneration { written: writes, problems, exit: worst }
 }
 
 fn changes(work: &Work, problem: &Problem) -> Result<Vec<Change>, Setback> {

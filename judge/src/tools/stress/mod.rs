@@ -16,11 +16,9 @@ use super::SourceReader;
 use crate::engine::Work;
 use crate::error::{Error, Result};
 use crate::formats::Draft;
-use crate::model::REPORT_VERSION;
 
 #[derive(Serialize)]
 pub struct Stress {
-    pub version: u32,
     pub problem: String,
     pub solution: String,
     /// The seeds from 1 to this gave no failure.
@@ -47,7 +45,6 @@ pub fn stress(
     let hunter = Hunter::new(work, &prepared, &generator.path)?.with_args(generator.args);
     let (seeds_passed, found) = hunter.hunt(&program, budget, "stressing")?;
     Ok(Stress {
-        version: REPORT_VERSION,
         problem: prepared.problem.id.clone(),
         solution,
         seeds_passed,
