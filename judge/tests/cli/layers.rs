@@ -160,7 +160,8 @@ fn files_in_circles(source: &Path, module: &str) -> Vec<PathBuf> {
 #[test]
 fn the_files_of_a_large_module_import_in_no_circle() {
     for module in ["formats", "report", "sandbox"] {
-        assert_eq!(files_in_circles(&repository().join("judge/src"), module), [Path::new(""); 0]);
+        let files = files_in_circles(&repository().join("judge/src"), module);
+assert!(files.is_empty(), "{files:#?}");
     }
 }
 
