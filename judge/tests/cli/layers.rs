@@ -161,7 +161,7 @@ fn files_in_circles(source: &Path, module: &str) -> Vec<PathBuf> {
 fn the_files_of_a_large_module_import_in_no_circle() {
     for module in ["formats", "report", "sandbox"] {
         let files = files_in_circles(&repository().join("judge/src"), module);
-assert!(files.is_empty(), "{files:#?}");
+        assert!(files.is_empty(), "{files:#?}");
     }
 }
 

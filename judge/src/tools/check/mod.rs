@@ -67,13 +67,20 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
         ))
     })?;
     let (prepared, validators): (Vec<_>, Vec<_>) = built.into_iter().unzip();
-    let mut submissions = Vec::new();
+    let (mut submissions, mut skipped) = (Vec::new(), Vec::new());
     for (prepared, validators) in prepared.iter().zip(validators) {
         let problem = &prepared.problem;
-        for solution in &problem.setter.solutions {
+        for (place, solution) in problem.setter.solutions.iter().enumerate() {
             let source = problem.solution(&solution.source);
             let source = source.map_err(|error| error.blaming(Error::Problem))?;
-            require_toolchain(work, &solution.label, &source)?;
+            match require_toolchain(work, &solution.label, &source) {
+                // Reading a package finds the compilers that are missing, but not one that is broken.
+                Err(why) if problem.package.is_some() && place > 0 => {
+                    skipped.push(format!("{}: a solution is not run: {why}", problem.id));
+                    continue;
+                }
+                found => found?,
+            }
             let mut submission = Submission::of(prepared, solution.label.clone(), source);
             submission.expectation = Some(solution.expectation.clone());
             submissions.push(submission);
@@ -82,6 +89,7 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
         validator_tests::require_passed(work, prepared, &validators)?;
     }
     let mut round = Round::new(work, Purpose::Check, &prepared, submissions, plan)?;
+    round.report.warnings.extend(skipped);
     round.report.partial =
         plan.fail_fast || problems.len() < count || !left_out.iter().all(LeftOut::is_nothing);
     for ((summary, problem), left_out) in

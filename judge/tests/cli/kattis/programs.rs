@@ -30,6 +30,17 @@ fn python_is_pypy_and_cpp_is_of_2023() {
 }
 
 #[test]
+fn a_submission_whose_compiler_is_broken_is_skipped_with_a_warning() {
+    let dir = package("");
+    dir.write("p/submissions/wrong_answer/a.rs", "fn main() {}")
+        .write("bin/rustc", "#!/bin/sh\nexit 1");
+    let runnable = std::os::unix::fs::PermissionsExt::from_mode(0o755);
+    std::fs::set_permissions(dir.path("bin/rustc"), runnable).unwrap();
+    let ran = with_tools(&dir, &["gcc"], "check p");
+    ran.exits(0).says("a solution is not run").says("wrong_answer/a.rs").says("`rustc` failed");
+}
+
+#[test]
 fn a_declared_language_and_entry_point_are_used() {
     if !has("python3") {
         return;
