@@ -5,9 +5,11 @@ use std::process::{Child, Stdio};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
+use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
+
 use crate::class::THREE_C;
 use crate::coarse_times::{padded_input, with_coarse_times};
-use crate::test_dir::{SUM_C, TestDir, column};
+use crate::test_dir::{SUM_C, TestDir, column, wait_until};
 
 struct Watch {
     judge: Child,
@@ -65,6 +67,14 @@ fn save(dir: &TestDir, name: &str, text: &str) {
     std::fs::rename(dir.write("draft", text).path("draft"), dir.path(name)).unwrap();
 }
 
+fn wait_for_reads(dir: &TestDir, name: &str, count: usize) {
+    let events = inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).unwrap();
+    inotify::add_watch(&events, dir.path(name), WatchFlags::CLOSE_NOWRITE).unwrap();
+    for _ in 0..count {
+        wait_until("the file is read", 60, || rustix::io::read(&events, &mut [0; 999]).is_ok());
+    }
+}
+
 #[test]
 fn judges_each_save_and_outlives_a_broken_or_missing_source() {
     let dir = TestDir::with_sums();
@@ -72,7 +82,8 @@ fn judges_each_save_and_outlives_a_broken_or_missing_source() {
     assert_eq!(watch.next(), "AC");
     // The same content again is no change, so the next report is that of the save after it.
     save(&dir, "sum.c", SUM_C);
-    std::thread::sleep(Duration::from_millis(500));
+    // Two polls decide on a change, and a third comes only after any report of it.
+    wait_for_reads(&dir, "sum.c", 3);
     save(&dir, "sum.c", THREE_C);
     assert_eq!(watch.next(), "WA");
     save(&dir, "sum.c", &SUM_C[..40]);

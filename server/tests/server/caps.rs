@@ -64,12 +64,14 @@ fn a_full_queue_gets_503_and_old_results_are_deleted() {
             server.post("/submissions/batch", &json!({ "submissions": submissions })).0
         };
         let token = server.submit(&sum_request());
+        let later = format!("/v1/submissions/{}", server.submit(&sum_request()));
+        assert_eq!(server.send("DELETE", &later, "").unwrap().0, 200);
         assert_eq!([batch(101), batch(3), batch(2)], [400, 503, 201]);
         let (status, answer) = server.post("/v1/submissions", &sum_request());
         assert!(status == 503 && answer.to_string().contains("cap is 3"), "{answer}");
 
-        // What is unfinished stays, however old.
-        std::thread::sleep(std::time::Duration::from_millis(2500));
+        // What is unfinished stays, however old: it outlasts a later one that was cancelled.
+        eventually("the later one is deleted", || (server.get(&later).0 == 404).then_some(()));
         let look = || server.get(&format!("/v1/submissions/{token}"));
         assert_eq!(look().1["status"], "queued");
         let worker = site.start("worker");
