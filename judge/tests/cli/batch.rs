@@ -155,8 +155,9 @@ fn it_answers_before_the_end_of_input_and_leaves_no_files_behind() {
         let result: Value = serde_json::from_str(&lines.next().unwrap().unwrap()).unwrap();
         assert_eq!((&result["id"], &result["verdict"]), (&json!(id), &json!("AC")));
         let entries = walkdir::WalkDir::new(dir.root().join("tmp")).into_iter().flatten();
-        let kept = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with("kept"));
-        assert_eq!(kept.count(), 0);
+        let names: Vec<_> = entries.map(|entry| entry.file_name().display().to_string()).collect();
+        assert!(names.iter().any(|name| name.starts_with("judge-")), "{names:?}");
+        assert!(!names.iter().any(|name| name.starts_with("kept")), "{names:?}");
     }
     // With no one to read its results it ends, though its input is still open.
     drop(lines);

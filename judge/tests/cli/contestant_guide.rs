@@ -24,6 +24,7 @@ fn each_command_prints_what_the_guide_shows() {
     let folder = Path::new(JUDGE).parent().unwrap().display();
     let path = format!("{folder}:{}", std::env::var("PATH").unwrap());
     let parts: Vec<&str> = guide.split("```").collect();
+    let mut lines_found = 0;
     for pair in parts.chunks_exact(2) {
         let (prose, (kind, block)) = (pair[0], pair[1].split_once('\n').unwrap());
         if kind != "console" {
@@ -40,8 +41,10 @@ fn each_command_prints_what_the_guide_shows() {
                     printed.any(|words| words == steady_words(line)),
                     "{command}: no `{line}` in {ran}"
                 );
+                lines_found += 1;
             }
         }
     }
+    assert!(lines_found >= 10);
     assert_eq!(dir.read("samples/2.out"), "-1\n");
 }

@@ -37,6 +37,7 @@ fn with_sleeper() -> TestDir {
 }
 
 fn assert_all_gone(dir: &TestDir, family: &[u32]) {
+    assert!(!family.is_empty());
     // Well before the sleeper would end by itself.
     wait_until("all processes are gone", 30, || family.iter().all(|&pid| parent_of(pid).is_none()));
     assert_eq!(dir.root().join("tmp").read_dir().unwrap().count(), 0);

@@ -58,7 +58,9 @@ fn the_manual_page_is_sound_roff_and_has_every_command_and_flag() {
         page.says(&format!("JUDGE {}", command.to_uppercase()));
         let help = dir.judge(&format!("{command} -h")).stdout;
         let flags = help.lines().filter_map(|line| line.split_whitespace().next());
-        flags.filter(|word| word.starts_with("--")).for_each(|flag| _ = page.says(flag));
+        let flags: Vec<&str> = flags.filter(|word| word.starts_with("--")).collect();
+        assert!(flags.contains(&"--format"), "{help}");
+        flags.iter().for_each(|flag| _ = page.says(flag));
     }
 }
 
@@ -85,7 +87,9 @@ fn the_schema_takes_the_shipped_manifests_and_refuses_slips() {
     let folders = examples.chain(released).chain([repository().to_owned(), dir.path("")]);
     let read =
         |folder: std::path::PathBuf| std::fs::read_to_string(folder.join("problems.toml")).ok();
-    validate(&folders.filter_map(read).collect::<Vec<_>>()).exits(0);
+    let manifests: Vec<String> = folders.filter_map(read).collect();
+    assert!(manifests.len() >= 12);
+    validate(&manifests).exits(0);
     let slips = ["time_limt = 1", "checker = 'line'", "expect = { 'a.c' = 'WRONG' }"];
     let refused = validate(&slips.map(|slip| format!("[problems.a]\n{slip}")));
     refused.exits(1).says("time_limt").says("'line'").says("WRONG");

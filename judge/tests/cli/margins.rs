@@ -25,6 +25,12 @@ fn warnings(report: &Value) -> Vec<&str> {
     report["warnings"].as_array().unwrap().iter().filter_map(Value::as_str).collect()
 }
 
+#[track_caller]
+fn assert_none_is_too_slow(report: &Value) {
+    assert_eq!(report["margins"][0].get("fastest_too_slow"), Some(&Value::Null), "{report}");
+    assert_eq!(warnings(report), [""; 0]);
+}
+
 /// Writes the shards 1.json and 2.json of a check, with exactly these times on case 10. Margins
 /// follow from a report alone, so `merge` then shows them with no clock involved.
 fn timed_shards(keys: &str, reference_ms: u32, slow_ms: u32, declared: &str) -> TestDir {
@@ -99,7 +105,7 @@ fn only_what_is_declared_of_a_case_makes_a_margin() {
 
     let report =
         timed_shards("time_limit = '200ms'", 1, 240, "['AC', 'TLE']").report("merge 1.json 2.json");
-    assert!(report["margins"][0]["fastest_too_slow"].is_null() && warnings(&report).is_empty());
+    assert_none_is_too_slow(&report);
 
     let dir = problem("time_limit = '50ms'", 0, 0, "'TLE'");
     dir.write(
@@ -107,7 +113,7 @@ fn only_what_is_declared_of_a_case_makes_a_margin() {
         format!("#include <unistd.h>\n{}", SUM_C.replace("printf", "if (a == 20) pause(); printf")),
     );
     let report = dir.judge("check --format json").exits(0).json();
-    assert!(report["margins"][0]["fastest_too_slow"].is_null() && warnings(&report).is_empty());
+    assert_none_is_too_slow(&report);
 }
 
 #[test]

@@ -31,12 +31,14 @@ fn memory_is_the_programs_own_peak_however_large_the_judge_is() {
     for tier in tiers() {
         let results = &dir
             .report(&format!("run cases a.c {} --sandbox {tier}", "ballast.c ".repeat(60)))["results"];
+        assert_eq!(column(&results[0]["cases"], "verdict"), ["RE"; 5], "{tier}");
         for case in results[0]["cases"].as_array().unwrap() {
             let own: f64 = case["details"]["stderr"].as_str().unwrap().parse().unwrap();
             let reported = case["memory_kib"].as_f64().unwrap();
             assert!((reported - own).abs() <= (own * 0.05).max(512.0), "{tier}: {case}");
         }
         let empty = numbers(&results[1]["cases"], "memory_kib");
+        assert_eq!(empty.len(), 5, "{tier}");
         assert!(empty.iter().all(|&kib| 0.0 < kib && kib < 2048.0), "{tier}: {empty:?}");
     }
 }

@@ -47,7 +47,10 @@ pub fn releases() -> Vec<PathBuf> {
 
 fn rows(release: &Path, table: &str) -> Vec<String> {
     let text = std::fs::read_to_string(release.join(table)).unwrap();
-    text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned).collect()
+    let rows: Vec<String> =
+        text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned).collect();
+    assert!(!rows.is_empty(), "{table} of {release:?}");
+    rows
 }
 
 fn read_json(path: &Path) -> Value {
@@ -169,13 +172,19 @@ fn stored_shards_merge_with_every_case() {
         let merged = merge(&shards);
         let whole = read_json(&release.join("printed/check.json"));
         assert_eq!(keeps(&whole, &merged, "", FREE_VALUES), Ok(()));
+        let mut compared = 0_usize;
         for shard in shards.map(|shard| read_json(&shard)) {
+            assert_eq!(items(&shard["results"]).len(), items(&merged["results"]).len());
             for (old, new) in items(&shard["results"]).iter().zip(items(&merged["results"])) {
                 for case in items(&old["cases"]) {
                     let is_same = |new: &Value| keeps(&case, new, "", &[]).is_ok();
                     assert!(items(&new["cases"]).iter().any(is_same), "{case} is not in {new}");
+                    compared += 1;
                 }
             }
         }
+        let case_count = |result: &Value| items(&result["cases"]).len();
+        assert_eq!(compared, items(&whole["results"]).iter().map(case_count).sum::<usize>());
+        assert!(compared > 0);
     }
 }

@@ -10,7 +10,9 @@ fn with_a_token_file_all_but_health_and_the_documents_need_a_token() {
     site.write("token", "\u{feff}first-token\r\nsecond-token \r\n\r\n");
     let server = site.start("--workers 0 --token-file token");
     let public = ["/", "/healthz", "/openapi.json", "/page.css", "/page.js"];
-    for (path, methods) in server.get("/openapi.json").1["paths"].as_object().unwrap() {
+    let paths = server.get("/openapi.json").1["paths"].take();
+    assert!(paths["/v1/submissions"]["post"].is_object(), "{paths}");
+    for (path, methods) in paths.as_object().unwrap() {
         for method in methods.as_object().unwrap().keys() {
             let answer = server.send(&method.to_uppercase(), &path.replace(['{', '}'], ""), "");
             let expected = if public.contains(&path.as_str()) { 200 } else { 401 };

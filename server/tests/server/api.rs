@@ -137,6 +137,7 @@ fn openapi_describes_routes_that_answer_and_has_every_schema_that_it_names() {
     }
     let request = &document["components"]["schemas"]["Request"];
     assert_eq!(request["required"], json!(["language", "source"]));
+    assert!(document["paths"]["/v1/submissions"]["post"].is_object());
     for (path, methods) in document["paths"].as_object().unwrap() {
         for method in methods.as_object().unwrap().keys() {
             let path = path.replace(['{', '}'], "");

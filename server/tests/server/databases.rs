@@ -23,7 +23,9 @@ fn a_database_of_each_release_opens_whole() {
             let kind = if site.postgres.is_some() { "postgres.json" } else { "sqlite.json" };
             let known: Value = serde_json::from_slice(&read(kind)).unwrap();
             let server = site.start("--keep 100years");
-            for (path, answer) in known["finished"].as_object().unwrap() {
+            let finished = known["finished"].as_object().unwrap();
+            assert!(!finished.is_empty());
+            for (path, answer) in finished {
                 assert_eq!(server.get(path), (200, answer.clone()));
             }
             for id in ["running", "queued"] {

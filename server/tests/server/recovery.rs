@@ -51,6 +51,7 @@ fn of_500_submissions_none_is_lost_when_a_worker_the_server_and_the_database_are
                 _ => {}
             }
         }
+        assert!(!seen_early.is_empty());
         for (number, token) in tokens.iter().enumerate() {
             let result = server.wait_for(token, "done");
             assert_eq!(result["cases"][0]["stdout"], number.to_string(), "{result}");
@@ -61,7 +62,9 @@ fn of_500_submissions_none_is_lost_when_a_worker_the_server_and_the_database_are
             assert!(worker.terminate().contains("verdict=AC"));
         }
         let logs = site.logs();
-        assert!(tokens.iter().all(|token| logs.matches(&format!("{token} verdict=")).count() <= 1));
+        // A kill may come between a result and its line in the log.
+        let lines = tokens.iter().map(|token| logs.matches(&format!("{token} verdict=")).count());
+        assert_eq!(lines.max(), Some(1));
     });
 }
 

@@ -1,6 +1,6 @@
 //! What runtimes expect of the machine: /tmp, /dev/shm, and harmless calls about their threads.
 
-use crate::test_dir::{Ran, TestDir, column, has, repository, tiers};
+use crate::test_dir::{Ran, TestDir, column, has, repository, skip, tiers};
 
 fn with_programs(names: &[&str]) -> TestDir {
     let dir = TestDir::new();
@@ -121,12 +121,17 @@ fn a_program_that_lies_below_tmp_or_dev_shm_cannot_move_or_change_itself() {
          }
          if (!changed && creat(strcat(path, \"/new\"), 0600) >= 0) right();",
     );
-    for parent in ["/tmp", "/dev/shm"] {
+    let mut parents = vec!["/tmp", "/dev/shm"];
+    parents.retain(|parent| {
+        let mount = rustix::fs::statvfs(*parent).unwrap().f_flag;
+        !mount.contains(rustix::fs::StatVfsMountFlags::NOEXEC)
+    });
+    if parents.is_empty() {
+        skip("no program can run below /tmp or /dev/shm");
+    }
+    for parent in parents {
         let temporary = tempfile::tempdir_in(parent).unwrap();
-        let mount = rustix::fs::statvfs(parent).unwrap().f_flag;
-        if !mount.contains(rustix::fs::StatVfsMountFlags::NOEXEC) {
-            let mut command = dir.command("run cases a.c -j 1 --no-cache --sandbox namespaces");
-            Ran::of(command.env("TMPDIR", temporary.path())).exits(0);
-        }
+        let mut command = dir.command("run cases a.c -j 1 --no-cache --sandbox namespaces");
+        Ran::of(command.env("TMPDIR", temporary.path())).exits(0);
     }
 }

@@ -26,7 +26,9 @@ fn results(dir: &TestDir, sources: &str, tier: &str) -> Vec<Value> {
     // The system's Python, if any, starts several times as fast as one with many packages.
     let path = format!("/usr/bin:{}", std::env::var("PATH").unwrap());
     let report = Ran::of(dir.command(&line).env("PATH", path)).json();
-    report["results"].as_array().unwrap().clone()
+    let results = report["results"].as_array().unwrap().clone();
+    assert!(!results.is_empty(), "{report}");
+    results
 }
 
 /// Each case's first line of output, and the rest.
@@ -39,6 +41,7 @@ fn outputs(result: &Value) -> (Vec<&str>, Vec<&str>) {
 /// Of three cases or more.
 fn was_warm(result: &Value) -> bool {
     let (addresses, _) = outputs(result);
+    assert!(addresses.len() >= 3, "{result}");
     addresses[1..].iter().all(|address| *address == addresses[1] && *address != addresses[0])
 }
 

@@ -7,7 +7,10 @@ use crate::test_dir::TestDir;
 fn tests(dir: &TestDir) -> Vec<String> {
     let text = dir.read("junit.xml");
     let document = roxmltree::Document::parse(&text).unwrap();
-    for parent in document.descendants().filter(|node| node.has_attribute("tests")) {
+    let is_suite = |node: &roxmltree::Node| node.tag_name().name().starts_with("testsuite");
+    let suites: Vec<_> = document.descendants().filter(is_suite).collect();
+    assert!(!suites.is_empty(), "{text}");
+    for parent in suites {
         for (count, tag) in [("tests", "testcase"), ("failures", "failure"), ("errors", "error")] {
             let found = parent.descendants().filter(|node| node.has_tag_name(tag)).count();
             assert_eq!(parent.attribute(count).unwrap(), found.to_string());
