@@ -130,8 +130,11 @@ fn a_stored_problem_set_gives_the_same_exit_codes_and_json() {
                 panic!("`{row}` lacks a column");
             };
             let format = if printed == "-" { "" } else { "--format json" };
-            let ran =
-                Ran::of(dir.command(&format!("{line} {format}")).current_dir(dir.path("problems")));
+            let (arguments, input) = line.split_once(" < ").unwrap_or((line, "/dev/null"));
+            let folder = dir.path("problems");
+            let mut command = dir.command(&format!("{arguments} {format}"));
+            command.stdin(std::fs::File::open(folder.join(input)).unwrap());
+            let ran = Ran::of(command.current_dir(folder));
             assert_eq!(ran.code, code.parse().ok(), "judge {line}: {ran}");
             if printed != "-" {
                 let old = read_json(&release.join("printed").join(printed));

@@ -1,0 +1,2 @@
+accept_score: 40
+grader_flags: min

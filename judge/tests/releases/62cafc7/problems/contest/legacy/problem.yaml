@@ -1,0 +1,2 @@
+name: Legacy sum
+type: scoring

@@ -1,0 +1,2 @@
+#include <stdio.h>
+int main(void) { int a, b; scanf("%d %d", &a, &b); printf("%d\n", a < 10 ? a + b : 0); }

@@ -1,0 +1,2 @@
+rejected/small.c:
+  score: 60
