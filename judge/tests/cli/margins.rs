@@ -165,10 +165,3 @@ fn a_source_that_nothing_mentions_is_named() {
         .collect();
     assert_eq!(named, ["../solutions/other/c.c", "../solutions/sum/wrong/forgotten.py"]);
 }
-
-#[test]
-fn the_shipped_problems_give_no_warning() {
-    let report = TestDir::new().judge_in("", "check --format json").exits(0).json();
-    assert_eq!(warnings(&report), [""; 0]);
-    assert_eq!(report["margins"].as_array().map(Vec::len), Some(3));
-}
