@@ -3,10 +3,11 @@
 use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::sync::Once;
 
 use rustix::process::{Pid, Signal, geteuid, kill_process};
 
-use crate::site::{eventually, skip};
+use crate::site::{SHARED, eventually, skip};
 
 /// PostgreSQL refuses to run as root.
 const NOBODY: u32 = 65534;
@@ -35,11 +36,25 @@ impl Postgres {
         if geteuid().is_root() {
             std::os::unix::fs::chown(postgres.folder.path(), Some(NOBODY), Some(NOBODY)).unwrap();
         }
-        let flags = "-D data -U judge -A trust -E UTF8 --no-locale --no-sync";
-        let made = postgres.command("initdb", flags).output().unwrap();
-        assert!(made.status.success(), "{made:?}");
+        postgres.make_data();
         postgres.start();
         Some(postgres)
+    }
+
+    /// Only the first cluster is made by `initdb`, which is slow. The others are copies of it.
+    fn make_data(&self) {
+        static FIRST: Once = Once::new();
+        let run = |command: &mut Command| {
+            let ran = command.output().unwrap();
+            assert!(ran.status.success(), "{ran:?}");
+        };
+        let (data, unused) = (self.folder.path().join("data"), SHARED.join("cluster"));
+        FIRST.call_once(|| {
+            let flags = "-D data -U judge -A trust -E UTF8 --no-locale --no-sync";
+            run(&mut self.command("initdb", flags));
+            run(Command::new("mv").args([&data, &unused]));
+        });
+        run(Command::new("cp").arg("-a").args([&unused, &data]));
     }
 
     fn command(&self, program: &str, flags: &str) -> Command {

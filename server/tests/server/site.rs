@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -15,6 +16,17 @@ use crate::postgres::Postgres;
 pub const SUM: &str = "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }";
 /// Sleeps for the milliseconds on its input, and prints the number after them.
 const SLEEPER: &str = "#include <stdio.h>\n#include <unistd.h>\nint main() { int ms, n; scanf(\"%d %d\", &ms, &n); usleep(ms * 1000); printf(\"%d\", n); }";
+
+/// What the tests of one run share, such as the cache: a server takes no stored result from it.
+pub static SHARED: LazyLock<PathBuf> = LazyLock::new(|| {
+    extern "C" fn remove() {
+        _ = std::fs::remove_dir_all(&*SHARED);
+    }
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap().keep();
+    // SAFETY: `remove` does not unwind.
+    unsafe { libc::atexit(remove) };
+    folder
+});
 
 pub struct Site {
     pub postgres: Option<Postgres>,
@@ -118,7 +130,7 @@ impl Site {
         let mut command = Command::new(env!("CARGO_BIN_EXE_judge-server"));
         command.args(flags.split_whitespace()).current_dir(self.folder.path());
         command.env("XDG_DATA_HOME", self.path("data")).env("TMPDIR", self.path("tmp"));
-        command.env("JUDGE_CACHE_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("server-cache"));
+        command.env("JUDGE_CACHE_DIR", SHARED.join("cache"));
         command.env_remove("JUDGE_DATABASE").stdin(Stdio::null());
         if self.postgres.is_some() || flags.starts_with("worker") {
             command.env("JUDGE_DATABASE", self.database());
