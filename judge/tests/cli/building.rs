@@ -20,7 +20,7 @@ fn assert_results(dir: &TestDir, rows: &[Row]) {
 }
 
 fn largest_entries(dir: &TestDir, bytes: u64) -> usize {
-    let entries = walkdir::WalkDir::new(dir.root().join("cache")).into_iter().flatten();
+    let entries = walkdir::WalkDir::new(dir.cache()).into_iter().flatten();
     entries.filter(|entry| entry.metadata().unwrap().len() > bytes).count()
 }
 
@@ -32,7 +32,7 @@ fn the_class_that_starts_is_read_from_the_compiled_classes() {
     let main = |body: &str| format!("public static void main(String... args) {{ {body} }}");
     let (right, wrong) = (main("System.out.println(42L + (long) 1e-9);"), main(""));
     let instance = "class Solver { void main() { System.out.println(42); } }";
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     #[rustfmt::skip]
     assert_results(&dir, &[
         ("a.java", &format!("class Pair {{ {wrong} }} class Main {{ {right} }}"), "AC", ""),
@@ -110,7 +110,7 @@ fn a_header_is_found_however_it_is_named() {
 #[test]
 fn a_source_cannot_pass_for_a_killed_compiler() {
     let kill = "gcc: fatal error: Killed signal terminated program cc1";
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     #[rustfmt::skip]
     assert_results(&dir, &[
         ("a.c", &format!("#error {kill}\n"), "CE", ""),
@@ -127,7 +127,7 @@ fn a_precompiled_header_gives_a_source_only_what_it_includes() {
     if !has("g++") {
         return;
     }
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let prints = |what: &str| format!("\nint main() {{ std::cout << {what}; }}");
     let own_map = "#include <iostream>\nusing namespace std; int map = 42;";
     #[rustfmt::skip]
@@ -146,7 +146,7 @@ fn go_compiles_its_library_once_and_each_source_gets_a_copy() {
     if !has("go") {
         return;
     }
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let prints = "package main\nimport \"fmt\"\nfunc main() { fmt.Println(42) }";
     #[rustfmt::skip]
     assert_results(&dir, &[
@@ -188,7 +188,7 @@ fn endless_recursion_overflows_in_time_however_large_the_memory_limit() {
 
 #[test]
 fn a_precompiled_header_that_runs_out_of_time_is_tried_again() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let (busy, log, tool) = (dir.path("busy"), dir.path("log"), dir.path("compiler"));
     let script = format!(
         "#!/bin/sh\ncase $1 in

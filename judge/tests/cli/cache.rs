@@ -16,7 +16,7 @@ fn cached(dir: &TestDir, line: &str) -> Vec<String> {
 }
 
 fn entries(dir: &TestDir) -> Vec<PathBuf> {
-    fs::read_dir(dir.root().join("cache/entries-1"))
+    fs::read_dir(dir.cache().join("entries-1"))
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .collect()
@@ -27,7 +27,7 @@ const REUSED: [&str; 3] = ["true"; 3];
 
 #[test]
 fn each_part_of_the_key_makes_the_cases_run_again() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     dir.write("sum.c", format!("#include \"lib/a.h\"\n{SUM_C}"))
         .write("lib/a.h", "#include \"b.h\"")
         .write("lib/b.h", "");
@@ -65,7 +65,7 @@ fn each_part_of_the_key_makes_the_cases_run_again() {
 
 #[test]
 fn so_does_another_tier_and_another_build_of_the_judge() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     for tier in ["none"].into_iter().chain(tiers()) {
         assert_eq!(cached(&dir, &format!("run cases sum.c --sandbox {tier}")), FRESH, "{tier}");
     }
@@ -80,7 +80,7 @@ fn so_does_another_tier_and_another_build_of_the_judge() {
 
 #[test]
 fn so_does_an_edit_that_keeps_the_size_and_the_modification_time() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let edit = |name: &str, from: &str, to: &str| {
         let modified = dir.path(name).metadata().unwrap().modified().unwrap();
         dir.write(name, dir.read(name).replace(from, to));
@@ -96,7 +96,7 @@ fn so_does_an_edit_that_keeps_the_size_and_the_modification_time() {
 
 #[test]
 fn a_toolchain_is_asked_once_and_a_new_one_compiles_again() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let (log, gcc) = (dir.path("log"), which::which("gcc").unwrap());
     let install = |version: &str| {
         let script = format!(
@@ -130,7 +130,7 @@ fn a_toolchain_is_asked_once_and_a_new_one_compiles_again() {
 
 #[test]
 fn doubtful_results_are_never_reused() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let twice = |line: &str| (dir.judge(line), cached(&dir, line)).1;
     dir.write_c("spin.c", "BURN(5000);").write_c("near.c", "BURN(35);");
     assert_eq!(twice("run cases spin.c --time-limit 30ms"), REUSED, "a plain TLE");
@@ -159,7 +159,7 @@ fn doubtful_results_are_never_reused() {
 
 #[test]
 fn a_damaged_or_deleted_cache_is_only_a_miss() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let damages: [fn(&mut Vec<u8>); 3] = [
         |bytes| bytes.clear(),
         |bytes| bytes.truncate(bytes.len() / 2),
@@ -174,7 +174,7 @@ fn a_damaged_or_deleted_cache_is_only_a_miss() {
         }
         dir.judge("run cases sum.c").exits(0).never_says("cached");
     }
-    fs::remove_dir_all(dir.root().join("cache")).unwrap();
+    fs::remove_dir_all(dir.cache()).unwrap();
     dir.judge("run cases sum.c").exits(0).never_says("cached");
     // A cache that cannot be written is an empty one.
     Ran::of(dir.command("run cases sum.c").env("JUDGE_CACHE_DIR", dir.path("sum.c"))).exits(0);
@@ -182,7 +182,7 @@ fn a_damaged_or_deleted_cache_is_only_a_miss() {
 
 #[test]
 fn the_cache_keeps_to_its_cap_by_dropping_what_was_used_least_lately() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let size = || entries(&dir).iter().map(|entry| entry.metadata().unwrap().len()).sum::<u64>();
     dir.judge("run cases sum.c").exits(0);
     let cap = size() * 5 / 2;
@@ -205,7 +205,7 @@ fn a_precompiled_header_is_made_for_the_second_source_and_changes_nothing() {
     if !has("g++") {
         return;
     }
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let has_header =
         || entries(&dir).iter().any(|entry| entry.metadata().unwrap().len() > 20 << 20);
     let sum = "#include <bits/stdc++.h>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b; }";
@@ -224,7 +224,7 @@ fn a_precompiled_header_is_made_for_the_second_source_and_changes_nothing() {
 
 #[test]
 fn cases_that_are_links_to_the_same_files_are_run_once() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     // 20 is 2 again, 21 has its input but another answer, and 22 is a copy.
     for (name, target) in [("20.in", "2.in"), ("20.out", "2.out"), ("21.in", "2.in")] {
         std::os::unix::fs::symlink(target, dir.path("cases").join(name)).unwrap();

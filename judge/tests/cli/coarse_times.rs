@@ -34,7 +34,7 @@ pub fn padded_input(a: usize) -> String {
 
 #[test]
 fn no_request_gets_the_verdict_of_another_and_an_edited_case_is_judged_anew() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     dir.manifest("").write("cases/1.out", "2");
     let mut command = with_coarse_times(&dir, "batch -j 1");
     let mut judge = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
@@ -56,7 +56,7 @@ fn no_request_gets_the_verdict_of_another_and_an_edited_case_is_judged_anew() {
 
 #[test]
 fn an_interpreter_that_is_replaced_at_once_is_another() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     let tool = dir.write("a.mock", "").write("tool", "").path("tool");
     std::fs::set_permissions(&tool, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     dir.manifest(&format!("[languages.mock]\nextensions = ['mock']\nrun = '{}'", tool.display()));

@@ -104,7 +104,7 @@ fn with_one_case(expected: &str) -> TestDir {
 
 #[test]
 fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
-    let dir = with_one_case("held\n");
+    let dir = with_one_case("held\n").cold();
     for file in ["home/secret", "outside/to_truncate", "outside/to_remove", "toolchain/file"] {
         dir.write(file, "precious");
     }
@@ -281,7 +281,7 @@ fn foreign_system_call_abis_are_refused() {
 
 #[test]
 fn a_compiler_cannot_read_an_expected_output() {
-    let dir = with_one_case("42\n");
+    let dir = with_one_case("42\n").cold();
     let expected = dir.path("cases/1.out");
     let including = |path: &str| format!("printf(\"%d\",\n#include \"{path}\"\n);");
     dir.write_c("absolute.c", &including(expected.to_str().unwrap()));
@@ -391,7 +391,7 @@ fn a_language_that_may_start_processes_leaves_none_and_cannot_flood() {
 
 #[test]
 fn a_source_that_makes_the_compiler_run_away_is_ce() {
-    let dir = with_one_case("ok\n");
+    let dir = with_one_case("ok\n").cold();
     dir.manifest("[languages.c]\ncompile_memory_limit = '100 MiB'");
     dir.write("file.c", "char big[300 << 20] = {1}; int main(void) { return big[0]; }");
     let tenfold = |name, of: &str| format!("#define {name} {}\n", format!("{of} ").repeat(10));
@@ -424,7 +424,7 @@ fn auto_falls_back_to_landlock_where_namespaces_are_refused() {
     if tiers().len() < 2 || !has("unshare") {
         return;
     }
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     // A process whose user has no number in its namespace cannot make another.
     let unmapped = |flags: &str| {
         Ran::of(&mut dir.command_of(

@@ -64,7 +64,7 @@ fn a_signal_to_the_judge_leaves_no_process_no_file_and_no_result() {
 #[test]
 fn a_judge_killed_while_compiling_leaves_no_compiler_and_no_program() {
     for tier in tiers() {
-        let dir = TestDir::with_sums();
+        let dir = TestDir::with_sums().cold();
         dir.write("tool/gate", "").manifest(&format!(
             "[languages.c]\nversion = 'sh -c true'\nreadable = ['{0}']\ncompile = '''sh -c 'echo > main; test -e {0}/gate && sleep 100; cc main.c -o main' '''",
             dir.path("tool").display()
@@ -104,7 +104,7 @@ fn a_full_disk_is_never_the_contestants_fault() {
     if tiers().len() < 2 || !has("unshare") {
         return;
     }
-    let dir = TestDir::new();
+    let dir = TestDir::new().cold();
     dir.write("cases/1.in", "").write("cases/1.out", "x".repeat(4 << 20));
     dir.write_c("a.c", "flood(creat(\"out\", 0600), 4 * MIB);");
     let on_small_disk = |variable: &str, size: &str, tier: &str| {
@@ -126,7 +126,7 @@ fn a_full_disk_is_never_the_contestants_fault() {
 
 #[test]
 fn judges_can_share_a_cache() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     dir.write_c("three.c", "puts(\"3\");");
     for _ in 0..2 {
         let judges: Vec<Child> =
@@ -152,7 +152,7 @@ fn a_compiler_that_is_killed_gives_no_ce_and_stops_no_class() {
 
 #[test]
 fn the_shells_own_low_limits_give_no_wrong_verdict() {
-    let dir = TestDir::new();
+    let dir = TestDir::new().cold();
     dir.write("cases/1.in", "").write("cases/1.out", "ok");
     dir.write_c("deep.c", "if (recurse(1000000)) right();");
     let under = |limit: &str| {

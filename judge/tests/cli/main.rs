@@ -36,6 +36,7 @@ mod quick_loop;
 mod random;
 mod regen;
 mod reports;
+mod shared_cache;
 mod shipped;
 mod stress;
 mod subtasks;

@@ -1,4 +1,4 @@
-//! A temporary folder in which a test writes files and runs the judge, with a cache of its own.
+//! A temporary folder in which a test writes files and runs the judge.
 
 use std::io::Write;
 use std::os::unix::process::CommandExt;
@@ -7,6 +7,8 @@ use std::process::{Command, Output, Stdio};
 use std::sync::OnceLock;
 
 use serde_json::Value;
+
+use crate::shared_cache::BorrowedCache;
 
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 const TIERS: [&str; 2] = ["namespaces", "landlock"];
@@ -17,7 +19,12 @@ pub const PRELUDE: &str = include_str!("../programs/prelude.h");
 /// Adds the two numbers of its input.
 pub const SUM_C: &str = "#include <stdio.h>\nint main(void) { long a, b; if (scanf(\"%ld %ld\", &a, &b) != 2) return 1; printf(\"%ld\\n\", a + b); }\n";
 
-pub struct TestDir(tempfile::TempDir);
+pub struct TestDir {
+    root: tempfile::TempDir,
+    /// With none, the cache is in `root`.
+    cache: Option<BorrowedCache>,
+    search_path: Option<String>,
+}
 
 pub struct Ran {
     pub code: Option<i32>,
@@ -64,8 +71,10 @@ pub fn tiers() -> Vec<&'static str> {
 }
 
 impl TestDir {
+    /// Its cache has no results, but may have toolchains and programs from other tests.
     pub fn new() -> Self {
-        let dir = Self(tempfile::tempdir().unwrap());
+        let root = tempfile::tempdir().unwrap();
+        let dir = Self { root, cache: Some(BorrowedCache::new()), search_path: None };
         for folder in ["work", "tmp"] {
             std::fs::create_dir(dir.root().join(folder)).unwrap();
         }
@@ -83,9 +92,25 @@ impl TestDir {
         dir
     }
 
-    /// Holds the working folder, the cache and the judge's temporary folder.
+    /// With an empty cache, for a test of the cache's files or of what is probed or compiled.
+    pub fn cold(self) -> Self {
+        Self { cache: None, ..self }
+    }
+
+    /// The system's Python, if any, starts several times as fast as one with many packages.
+    pub fn with_system_python(self) -> Self {
+        Self { search_path: Some(format!("/usr/bin:{}", std::env::var("PATH").unwrap())), ..self }
+    }
+
+    /// Holds the working folder, the judge's temporary folder, and a cold cache.
     pub fn root(&self) -> &Path {
-        self.0.path()
+        self.root.path()
+    }
+
+    #[track_caller]
+    pub fn cache(&self) -> PathBuf {
+        assert!(self.cache.is_none(), "only a cold test may look at its cache");
+        self.root().join("cache")
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
@@ -122,9 +147,9 @@ impl TestDir {
             .args(shell_words::split(line).unwrap())
             .current_dir(self.path(""))
             .stdin(Stdio::null());
-        command
-            .env("JUDGE_CACHE_DIR", self.root().join("cache"))
-            .env("TMPDIR", self.root().join("tmp"));
+        let cache = self.cache.as_ref().map_or_else(|| self.cache(), |cache| cache.folder.clone());
+        command.env("JUDGE_CACHE_DIR", cache).env("TMPDIR", self.root().join("tmp"));
+        command.envs(self.search_path.iter().map(|path| ("PATH", path)));
         for inherited in [
             "GITHUB_ACTIONS",
             "GITHUB_STEP_SUMMARY",

@@ -35,7 +35,7 @@ fn a_hard_limit_that_fails_a_right_program_is_named_and_a_soft_one_is_lifted() {
 
 #[test]
 fn a_compiler_that_a_limit_fails_gives_no_ce() {
-    let dir = with_one_case();
+    let dir = with_one_case().cold();
     // The compiler holds the whole string several times over.
     let tenfold =
         |pair: &[&str]| format!("#define {} {}\n", pair[1], format!("{} ", pair[0]).repeat(10));

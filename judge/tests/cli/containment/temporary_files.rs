@@ -111,7 +111,7 @@ fn a_program_that_lies_below_tmp_or_dev_shm_cannot_move_or_change_itself() {
     if !has_namespaces() {
         return;
     }
-    let dir = with_cases(2);
+    let dir = with_cases(2).cold();
     dir.write_c(
         "a.c",
         "char path[999] = {0}, moved[1010]; readlink(\"/proc/self/exe\", path, 900); int changed = 0;

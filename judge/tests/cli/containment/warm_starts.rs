@@ -6,14 +6,14 @@
 
 use serde_json::Value;
 
-use crate::test_dir::{Ran, TestDir, column, has, tiers};
+use crate::test_dir::{TestDir, column, has, tiers};
 
 const AWKWARD: &str = include_str!("../../programs/python/awkward.txt");
 const PRINT_ADDRESS: &str = "__import__('os').write(1, b'%d\\n' % id(__import__('os')))\n";
 
 /// With cases that every program gets wrong, so that the report has its output.
 fn with_cases(inputs: &[&str], keys: &str) -> TestDir {
-    let dir = TestDir::new();
+    let dir = TestDir::new().with_system_python();
     for (name, input) in inputs.iter().enumerate() {
         dir.write(format!("cases/{name}.in"), input).write(format!("cases/{name}.out"), "ok\n");
     }
@@ -23,9 +23,7 @@ fn with_cases(inputs: &[&str], keys: &str) -> TestDir {
 
 fn results(dir: &TestDir, sources: &str, tier: &str) -> Vec<Value> {
     let line = format!("run sum {sources} -j 1 --no-cache --sandbox {tier} --format json");
-    // The system's Python, if any, starts several times as fast as one with many packages.
-    let path = format!("/usr/bin:{}", std::env::var("PATH").unwrap());
-    let report = Ran::of(dir.command(&line).env("PATH", path)).json();
+    let report = dir.judge(&line).json();
     let results = report["results"].as_array().unwrap().clone();
     assert!(!results.is_empty(), "{report}");
     results

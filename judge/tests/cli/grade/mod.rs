@@ -157,7 +157,7 @@ fn outputs_and_functions_for_a_grader_are_graded_too() {
 
 #[test]
 fn a_dry_run_lists_every_file_and_judges_nothing() {
-    let dir = with_two_problems();
+    let dir = with_two_problems().cold();
     dir.write("class/ana/sum.c", "").write("class/ana/sum (2).c", "").write("class/README", "");
     dir.write("class/bo/sum.c", SUM_C).write("class/bo/sum.py", "").write("class/bo/code.rar", "");
     dir.write("class/cy.zip", "no zip").write("class/dan/max.c", vec![b' '; 2 << 20]);
@@ -180,7 +180,8 @@ fn a_dry_run_lists_every_file_and_judges_nothing() {
     ] {
         ran.exits(0).says(words);
     }
-    assert!(["marks.csv", "pages", "../cache"].iter().all(|made| !dir.path(made).exists()));
+    assert!(["marks.csv", "pages"].iter().all(|made| !dir.path(made).exists()));
+    assert!(!dir.cache().exists());
     let ana = &dir.report("grade class --dry-run")["people"][0];
     assert_eq!(ana["programs"], json!({ "sum": { "files": ["ana/sum (2).c"], "late": false } }));
 
@@ -224,7 +225,7 @@ fn the_json_is_that_of_run_and_a_late_submission_alone_is_judged_again() {
 
 #[test]
 fn grading_again_needs_no_program_until_something_changes() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     dir.manifest("time_limit = '50ms'").write("class/ana/sum.c", USES_ADD_C);
     dir.write("class/ana/add.h", ADD_H).write_c("class/bo/sum.c", "for (;;);");
     let ana = |flags: &str| {
@@ -234,7 +235,7 @@ fn grading_again_needs_no_program_until_something_changes() {
     assert_eq!(ana(""), "AC false");
     // As when a large class's programs are trimmed from the cache.
     let programs = || {
-        let entries = walkdir::WalkDir::new(dir.root().join("cache")).into_iter().flatten();
+        let entries = walkdir::WalkDir::new(dir.cache()).into_iter().flatten();
         entries.filter(|entry| entry.metadata().unwrap().len() > 100_000).collect::<Vec<_>>()
     };
     assert!(programs().len() >= 2);

@@ -7,7 +7,7 @@ use crate::test_dir::{Ran, SUM_C, TestDir};
 
 #[test]
 fn a_path_that_cannot_work_is_refused_before_anything_is_judged() {
-    let dir = TestDir::with_sums();
+    let dir = TestDir::with_sums().cold();
     for (flags, words) in [
         ("--csv missing/marks.csv", "its folder does not exist"),
         ("--csv missing/", "its folder does not exist"),
@@ -19,7 +19,7 @@ fn a_path_that_cannot_work_is_refused_before_anything_is_judged() {
     ] {
         dir.judge(&format!("run cases sum.c {flags}")).exits(2).says(words);
     }
-    assert!(!dir.root().join("cache").exists());
+    assert!(!dir.cache().exists());
     assert_eq!(dir.read("sum.c"), SUM_C);
     assert_eq!(fs::read_dir(dir.path("")).unwrap().count(), 2);
 }
