@@ -1,6 +1,7 @@
 //! The two promises: a program written against a release keeps working, and what users stored with
 //! a release opens whole. tests/releases/ holds what each release did. Additions pass.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
@@ -47,7 +48,10 @@ pub fn releases() -> Vec<PathBuf> {
 
 fn rows(release: &Path, table: &str) -> Vec<String> {
     let text = std::fs::read_to_string(release.join(table)).unwrap();
-    text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned).collect()
+    let rows: Vec<String> =
+        text.lines().filter(|line| !line.starts_with('#')).map(str::to_owned).collect();
+    assert!(!rows.is_empty(), "{table} of {release:?}");
+    rows
 }
 
 fn read_json(path: &Path) -> Value {
@@ -107,11 +111,15 @@ fn every_command_still_takes_each_of_its_flags() {
     for wrong in ["walk", "run --slow", "run --checker=none", "run --watch=1", "regen --watch"] {
         parse(wrong).exits(2);
     }
+    let mut tried = HashSet::new();
     for row in releases().iter().flat_map(|release| rows(release, "flags.txt")) {
         let (commands, flags) = row.split_once(": ").unwrap();
         for command in commands.split(' ') {
             for flag in flags.split(' ') {
-                parse(&format!("{command} {flag}")).exits(0).says(&format!("judge {command}"));
+                let words = format!("{command} {flag}");
+                if tried.insert(words.clone()) {
+                    parse(&words).exits(0).says(&format!("judge {command}"));
+                }
             }
         }
     }
@@ -127,8 +135,11 @@ fn a_stored_problem_set_gives_the_same_exit_codes_and_json() {
                 panic!("`{row}` lacks a column");
             };
             let format = if printed == "-" { "" } else { "--format json" };
-            let ran =
-                Ran::of(dir.command(&format!("{line} {format}")).current_dir(dir.path("problems")));
+            let (arguments, input) = line.split_once(" < ").unwrap_or((line, "/dev/null"));
+            let folder = dir.path("problems");
+            let mut command = dir.command(&format!("{arguments} {format}"));
+            command.stdin(std::fs::File::open(folder.join(input)).unwrap());
+            let ran = Ran::of(command.current_dir(folder));
             assert_eq!(ran.code, code.parse().ok(), "judge {line}: {ran}");
             if printed != "-" {
                 let old = read_json(&release.join("printed").join(printed));
@@ -142,6 +153,18 @@ fn merge(reports: &[PathBuf]) -> Value {
     Ran::of(TestDir::new().command("merge --format json").args(reports)).json()
 }
 
+/// Every release's `merge` reads a report of `grade` as one of `run`, which has no people.
+fn as_run(mut report: Value) -> Value {
+    let fields = report.as_object_mut().unwrap();
+    if fields.remove("people").is_some() {
+        fields.remove("notes");
+        for result in fields["results"].as_array_mut().unwrap() {
+            result.as_object_mut().unwrap().remove("person");
+        }
+    }
+    report
+}
+
 #[test]
 fn stored_reports_open_with_every_value() {
     for release in releases() {
@@ -153,7 +176,7 @@ fn stored_reports_open_with_every_value() {
         assert!(!reports.is_empty());
         for (old, file) in reports {
             assert_eq!(
-                keeps(&old, &merge(std::slice::from_ref(&file)), "", &[]),
+                keeps(&as_run(old), &merge(std::slice::from_ref(&file)), "", &[]),
                 Ok(()),
                 "{file:?}"
             );
@@ -169,13 +192,19 @@ fn stored_shards_merge_with_every_case() {
         let merged = merge(&shards);
         let whole = read_json(&release.join("printed/check.json"));
         assert_eq!(keeps(&whole, &merged, "", FREE_VALUES), Ok(()));
+        let mut compared = 0_usize;
         for shard in shards.map(|shard| read_json(&shard)) {
+            assert_eq!(items(&shard["results"]).len(), items(&merged["results"]).len());
             for (old, new) in items(&shard["results"]).iter().zip(items(&merged["results"])) {
                 for case in items(&old["cases"]) {
                     let is_same = |new: &Value| keeps(&case, new, "", &[]).is_ok();
                     assert!(items(&new["cases"]).iter().any(is_same), "{case} is not in {new}");
+                    compared += 1;
                 }
             }
         }
+        let case_count = |result: &Value| items(&result["cases"]).len();
+        assert_eq!(compared, items(&whole["results"]).iter().map(case_count).sum::<usize>());
+        assert!(compared > 0);
     }
 }
