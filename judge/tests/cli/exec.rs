@@ -66,7 +66,7 @@ fn each_bad_ending_is_named_and_exits_with_1() {
         ("t", "--time-limit 50ms", "TLE  used more than the limit of 50 ms"),
         ("o", "--output-limit 1KiB", "OLE  wrote more than the limit of 1 KiB"),
         ("m", "--memory-limit 8MiB", "MLE  used"),
-        ("", "--output-file a.out", "wrote no output file"),
+        ("", "--output-file a.out", "WA  printed to standard output, but"),
     ] {
         let ran = dir.write("in", input).judge(&format!("exec a.c --input in {flags}"));
         assert!(ran.exits(1).stdout.starts_with("began\n") && ran.stdout.len() <= 1024, "{ran}");
