@@ -66,6 +66,7 @@ fn a_working_folder_lists_makes_and_validates_its_tests() {
     ]));
     assert_eq!(scores(&dir, "check p"), [100.0, 40.0]);
     assert_eq!(verdicts(&dir, "run p p/solution/wrong.cpp --case 1-01"), ["WA"]);
+    dir.write("class/ana.cpp", WRONG).judge("grade class p").says("most failed: 1-01 (1 of 1)");
     // Alone, and as one of a contest.
     for target in ["p", "."] {
         assert_eq!(verdicts(&dir, &format!("check {target} --case 1-01")), ["AC"]);
