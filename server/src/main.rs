@@ -58,6 +58,7 @@ const CLOSING_TIME: Duration = Duration::from_secs(3);
 pub struct App {
     store: Store,
     problems: Problems,
+    listed_problems: Vec<judge::Problem>,
     caps: Caps,
     callback_hosts: Vec<AllowedHost>,
     metrics: Metrics,
@@ -105,7 +106,7 @@ async fn run(flags: Flags) -> Result<()> {
         None => Problems::find()?,
     };
     // A faulty problem shows now, and not when someone submits to it.
-    problems.list()?;
+    let listed_problems = problems.list()?;
     let engine = (slots > 0).then(|| open_engine(&flags, slots)).transpose()?;
     let listener = match address {
         Some(address) => Some(bind(address).await?),
@@ -114,6 +115,7 @@ async fn run(flags: Flags) -> Result<()> {
     let app = Arc::new(App {
         store: Store::open(&location).await?,
         problems,
+        listed_problems,
         caps: flags.caps,
         callback_hosts: flags.allow_callback.clone(),
         metrics: Metrics::default(),

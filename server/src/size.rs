@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use judge::{Problems, Request};
+use judge::{Problem, Request};
 
 use crate::caps::MIB;
 
@@ -19,11 +19,8 @@ impl Size {
 
     /// By the time that it takes if every case sleeps until it is stopped. One that takes much
     /// memory is large too, so that a worker holds few of those.
-    pub fn of(request: &Request, body_bytes: usize, problems: &Problems) -> Self {
-        let stored = request
-            .problem
-            .as_ref()
-            .and_then(|id| problems.list().ok()?.into_iter().find(|problem| problem.id == *id));
+    pub fn of(request: &Request, body_bytes: usize, problems: &[Problem]) -> Self {
+        let stored = problems.iter().find(|problem| request.problem.as_ref() == Some(&problem.id));
         let (cases, usual_limit) = match stored {
             Some(problem) => {
                 (problem.case_count, Duration::from_secs_f64(problem.time_limit_ms / 1e3))

@@ -77,7 +77,7 @@ impl App {
     pub fn admit(&self, request: &judge::Request, body_bytes: usize) -> Result<Size, String> {
         self.caps.check(request)?;
         self.problems.validate(request).map_err(|error| error.message)?;
-        Ok(Size::of(request, body_bytes, &self.problems))
+        Ok(Size::of(request, body_bytes, &self.listed_problems))
     }
 
     pub async fn enqueue(&self, api: Api, new: &[NewSubmission]) -> Result<(), Failure> {

@@ -111,5 +111,5 @@ async fn languages(State(app): Shared) -> Result<Json<Vec<Language>>, Failure> {
 }
 
 async fn problems(State(app): Shared) -> Json<Vec<Problem>> {
-    Json(app.problems.list().expect("all were loaded at the start"))
+    Json(app.listed_problems.clone())
 }

@@ -92,9 +92,10 @@ impl Heading {
         match &mut outcome {
             Ok(judgement) => {
                 judgement.hide_secret_cases();
-                bytes += kept_output::json_bytes(judgement);
+                let output_bytes = kept_output::json_bytes(judgement);
+                bytes += output_bytes;
                 // Judge0's results are in Base64, which no output makes longer than another.
-                if self.api == Api::V1 {
+                if self.api == Api::V1 && output_bytes > kept_output::MOST_BYTES {
                     kept_output::trim(judgement);
                 }
             }

@@ -5,18 +5,15 @@ use judge::{Judgement, Text};
 use crate::caps::MIB;
 
 /// Twice what a result keeps, so that text, even of line ends alone, is never cut here.
-const MOST_BYTES: usize = 32 * MIB as usize;
+pub const MOST_BYTES: usize = 32 * MIB as usize;
 
 pub fn json_bytes(judgement: &Judgement) -> usize {
     let outputs = judgement.cases.iter().flat_map(|case| &case.output);
     outputs.flat_map(|output| widths(&output.stdout).chain(widths(&output.stderr))).sum()
 }
 
-/// If they are too long together, cuts each stream to an equal share.
+/// Cuts each stream to an equal share of `MOST_BYTES`. There must be some output.
 pub fn trim(judgement: &mut Judgement) {
-    if json_bytes(judgement) <= MOST_BYTES {
-        return;
-    }
     let outputs: Vec<_> = judgement.cases.iter_mut().flat_map(|case| &mut case.output).collect();
     let share = MOST_BYTES / (2 * outputs.len());
     for output in outputs {
