@@ -16,4 +16,5 @@ jobs:
       - uses: actions/checkout@v4
       - name: Permit user namespaces, which the strongest sandbox needs
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::bundle::Bundle;
-use super::placeholders::Placeholders;
+use super::placeholders::{Heap, Placeholders};
 use super::{Builder, empty_source, entry_point};
 use crate::cache::Key;
 use crate::error::{Error, Result};
@@ -109,6 +109,9 @@ impl Compiler<'_> {
         let mut workspace = self.workspace(source, extras, &limits)?;
         let Some(mut command) = self.command(source, &limits) else { return Ok(Ok(workspace)) };
         command.words.splice(1..1, extras.flags.iter().map(Into::into));
+        if let Some(script) = &commands.compile_script {
+            command.words.splice(..0, ["/bin/sh", "-c", script, "compile_script"].map(Into::into));
+        }
         let (usage, stdout) = workspace.run(command, limits, &sealed_copy(std::io::empty())?)?;
         let broken = breakdown(&usage, &limits);
         if usage.end == End::Exited(0) && broken.is_none() {
@@ -138,7 +141,8 @@ impl Compiler<'_> {
         let readable = [&self.toolchain.readable[..], &extras.readable].concat();
         let policy = Policy { readable, processes: true };
         let mut workspace = self.builder.sandbox.workspace(&policy, limits.output)?;
-        let sources = source.files.iter().map(|(name, text)| (name.clone(), &text[..]));
+        let sources: Vec<_> = source.files_to_compile().collect();
+        let sources = sources.iter().map(|(name, text)| (name.to_path_buf(), &text[..]));
         let support = self.language.commands.support_files.iter();
         let support = support.map(|(name, text)| (name.into(), text.as_bytes()));
         let copied = extras.files.as_ref().map(|bundle| bundle.files()).transpose()?;
@@ -156,9 +160,10 @@ impl Compiler<'_> {
         let mut template = commands.compile.clone()?;
         let ending = first.extension().unwrap_or_default().to_string_lossy();
         add_flags(&mut template, commands.ending_flags.get(&*ending).map_or(&[], Vec::as_slice));
-        let include: Vec<_> = commands.include.iter().map(|folder| format!("-I{folder}")).collect();
-        add_flags(&mut template, &include);
+        let include = commands.include.iter().filter(|_| !commands.headers.is_empty());
+        add_flags(&mut template, &include.map(|folder| format!("-I{folder}")).collect::<Vec<_>>());
         let placeholders = Placeholders {
+            heap: Heap::Whole,
             language: self.language,
             toolchain: self.toolchain,
             folder: Path::new("."),
@@ -184,6 +189,8 @@ impl Compiler<'_> {
             || commands.compile.iter().any(|compile| names_gcc(&compile[0]));
         !usage.stopped
             && (usage.end == End::Signaled(libc::SIGKILL)
+                || commands.compile_script.is_some()
+                    && usage.end == End::Exited(128 + libc::SIGKILL)
                 || is_like_gcc && reports_only_a_kill(&String::from_utf8_lossy(&usage.stderr)))
     }
 }

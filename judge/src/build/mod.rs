@@ -16,6 +16,7 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+pub use placeholders::Heap;
 pub use program::Program;
 
 use crate::cache::{Cache, Key};

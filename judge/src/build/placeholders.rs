@@ -1,5 +1,6 @@
 //! Fills the placeholders in a language's commands, and sizes a runtime's heap and stack.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,7 +11,15 @@ use crate::model::{Limits, Unwinding};
 use crate::sandbox::Command;
 use crate::units::{GIB, KIB, MIB};
 
+/// How much a runtime's heap may take of the memory that the runtime itself leaves.
+#[derive(Clone, Copy)]
+pub enum Heap {
+    Whole,
+    Half,
+}
+
 pub struct Placeholders<'a> {
+    pub heap: Heap,
     pub language: &'a Language,
     pub toolchain: &'a Toolchain,
     pub folder: &'a Path,
@@ -42,7 +51,10 @@ impl Placeholders<'_> {
             ("LANG", "C.UTF-8".into()),
             ("ONLINE_JUDGE", "1".into()),
         ];
-        let usual = usual.into_iter().filter(|(name, _)| !variables.contains_key(*name));
+        let conda = self.toolchain.conda_prefix.iter();
+        let conda = conda.map(|prefix| ("CONDA_PREFIX", prefix.to_string_lossy().into_owned()));
+        let usual =
+            usual.into_iter().chain(conda).filter(|(name, _)| !variables.contains_key(*name));
         Command {
             words,
             environment: own.chain(usual.map(|(name, value)| (name.to_owned(), value))).collect(),
@@ -56,8 +68,15 @@ impl Placeholders<'_> {
         }
         let commands = &self.language.commands;
         // A heap that fits beside the runtime is collected before garbage can cause an MLE.
-        let heap_mib = (self.limits.memory.saturating_sub(commands.runtime_memory) / MIB).max(16);
+        let room_mib = self.limits.memory.saturating_sub(commands.runtime_memory) / MIB;
+        let heap_mib = match self.heap {
+            Heap::Whole => room_mib.max(16),
+            Heap::Half => (room_mib / 2).max(16),
+        };
+        let source = self.folder.join(&self.units[0]);
+        let class_path = word.contains("{class_path}").then(|| self.class_path());
         word.replace("{heap_mib}", &heap_mib.to_string())
+            .replace("{heap_hex}", &format!("{:x}", heap_mib * MIB))
             // A heap that starts small grows only with what is alive, and leaves room for the stack.
             .replace("{initial_heap_mib}", &(heap_mib / 3).to_string())
             .replace("{nursery_mib}", &(heap_mib / 24).clamp(1, 32).to_string())
@@ -65,8 +84,25 @@ impl Placeholders<'_> {
             .replace("{installation}", &self.installation().to_string_lossy())
             .replace("{folder}", &self.folder.to_string_lossy())
             .replace("{binary}", &self.folder.join(BINARY).to_string_lossy())
-            .replace("{source}", &self.folder.join(&self.units[0]).to_string_lossy())
+            .replace("{class_path}", &class_path.unwrap_or_default())
+            .replace("{stem}", &source.with_extension("").to_string_lossy())
+            .replace("{source}", &source.to_string_lossy())
             .replace("{class}", self.class)
+    }
+
+    /// A folder's jars are listed, as `kotlinc` takes no `*`.
+    fn class_path(&self) -> String {
+        let commands = &self.language.commands;
+        let mut parts = vec![self.folder.to_owned()];
+        for library in &commands.include {
+            let inside = std::fs::read_dir(library).into_iter().flatten().flatten();
+            let inside: BTreeSet<PathBuf> = inside.map(|entry| entry.path()).collect();
+            parts.push(library.into());
+            parts
+                .extend(inside.into_iter().filter(|path| path.extension() == Some("jar".as_ref())));
+        }
+        parts.extend(commands.environment.get("CLASSPATH").map(PathBuf::from));
+        parts.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>().join(":")
     }
 
     /// The folder above the `bin` of the compiler, or else of the interpreter.

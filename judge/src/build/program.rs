@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::placeholders::{Placeholders, unwinding};
+use super::placeholders::{Heap, Placeholders, unwinding};
 use crate::cache::Key;
 use crate::language::{Language, Source, Toolchain};
 use crate::model::{Limits, Unwinding, Usage};
@@ -28,7 +28,12 @@ pub struct Program {
 
 impl Program {
     pub fn command(&self, limits: &Limits, args: &[impl AsRef<str>]) -> Command {
+        self.command_with(Heap::Whole, limits, args)
+    }
+
+    pub fn command_with(&self, heap: Heap, limits: &Limits, args: &[impl AsRef<str>]) -> Command {
         let placeholders = Placeholders {
+            heap,
             language: &self.language,
             toolchain: &self.toolchain,
             folder: &self.folder,
@@ -41,6 +46,12 @@ impl Program {
         command.warm_until = self.language.commands.warm_start.then(|| self.folder.clone());
         command.words.extend(args.iter().map(|arg| arg.as_ref().into()));
         command
+    }
+
+    /// Whether its runtime is told how large its heap may grow.
+    pub fn has_sized_heap(&self) -> bool {
+        let commands = &self.language.commands;
+        commands.run.iter().chain(commands.environment.values()).any(|word| word.contains("{heap_"))
     }
 
     pub fn unwinding(&self, limits: &Limits) -> Option<Unwinding> {

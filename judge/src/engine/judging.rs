@@ -246,7 +246,7 @@ impl Judging {
 
     fn run(&self, case: &OpenCase, job: Job, wants_details: bool) -> Result<Stored> {
         let Job { run_until, is_second_run, .. } = job;
-        let trial = Trial { program: &self.program, run_until };
+        let trial = Trial { run_until, ..Trial::of(&self.program) };
         let mut result = self.submission.prepared.executor.judge(trial, case)?;
         if !wants_details && result.verdict != Verdict::AC {
             (result.details, result.evidence) = (None, None);

@@ -37,12 +37,6 @@ impl Executor {
             if decision.verdict == Verdict::TLE && usage.idle && self.partner.is_some() {
                 message += "; if both sides are waiting, flush the output after each line";
             }
-            let texts = program.source.units.iter().map(|unit| &program.source.files[unit][..]);
-            if matches!(decision.verdict, Verdict::RE | Verdict::WA)
-                && let Some(lack) = self.sandbox.tier().lack_for(texts)
-            {
-                message += &format!("; {lack}");
-            }
             if start_of(&case.input, 3) == BYTE_ORDER_MARK {
                 message += "; note that the input file starts with a byte order mark";
             }

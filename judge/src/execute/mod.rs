@@ -27,13 +27,13 @@ use tempfile::TempPath;
 
 pub use unchecked::{Input, Stream};
 
-use crate::build::{Builder, Program};
+use crate::build::{Builder, Heap, Program};
 use crate::checker::{Checker, OpenCase};
 use crate::error::{Context, Result};
 use crate::model::{Case, CaseResult, Limits, Outcome, Overtime, Task, Usage, Verdict, failure};
 use crate::problem::Problem;
 use crate::sandbox::{Command, Sandbox};
-use crate::units::rounded;
+use crate::units::{KIB, rounded};
 use jury::JuryRunner;
 use passes::Pass;
 use shared_inputs::SharedInputs;
@@ -77,6 +77,7 @@ pub struct Executor {
 pub struct Trial<'a> {
     pub program: &'a Program,
     pub run_until: RunUntil,
+    pub heap: Heap,
 }
 
 /// How long a program may keep running once it is past the time limit.
@@ -92,7 +93,7 @@ pub enum RunUntil {
 
 impl<'a> Trial<'a> {
     pub fn of(program: &'a Program) -> Self {
-        Self { program, run_until: RunUntil::Plain }
+        Self { program, run_until: RunUntil::Plain, heap: Heap::Whole }
     }
 }
 
@@ -126,6 +127,14 @@ impl Executor {
             && self.took(trial.program, &result, 1.0)
         {
             return task.judge(self, Trial { run_until: RunUntil::Limit, ..trial }, case);
+        }
+        // A runtime may fill its heap with garbage, though a deep stack has taken the room for that.
+        let is_overfull = result.memory_kib > self.limits(trial.program).memory / KIB;
+        if is_overfull && trial.program.has_sized_heap() && !self.is_random() {
+            let again = task.judge(self, Trial { heap: Heap::Half, ..trial }, case)?;
+            if matches!(again.verdict, Verdict::AC | Verdict::PA) {
+                return Ok(again);
+            }
         }
         Ok(result)
     }
@@ -197,7 +206,7 @@ impl Executor {
     /// The command that starts a submission, and the limits at which to stop it.
     fn command(&self, trial: Trial, case: &Case) -> Result<(Command, Limits)> {
         let mut limits = self.limits(trial.program);
-        let mut command = trial.program.command(&limits, &case.options.args);
+        let mut command = trial.program.command_with(trial.heap, &limits, &case.options.args);
         if self.is_random() {
             let mut seed = [0; 4];
             rustix::rand::getrandom(&mut seed, rustix::rand::GetRandomFlags::empty())

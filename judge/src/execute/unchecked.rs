@@ -67,7 +67,7 @@ impl Executor {
         };
         let case = &Case::new("input".into(), PathBuf::new(), None);
         let (command, mut limits) =
-            self.command(Trial { program, run_until: RunUntil::Limit }, case)?;
+            self.command(Trial { run_until: RunUntil::Limit, ..Trial::of(program) }, case)?;
         if typed.is_some() && self.problem.idle_limit.is_none() {
             limits.wall = TYPING_TIME;
         }

@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
 use indexmap::IndexSet;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::draft::{Draft, Pending};
 use super::folder;
@@ -58,13 +58,6 @@ pub struct PackageReader {
 
 impl PackageReader {
     pub fn new(mut problem: Problem, root: PathBuf, purpose: Purpose) -> Result<Self> {
-        // Packages of every format use shell scripts, though no contestant's language table has them.
-        let languages = &mut problem.languages;
-        if languages.of_file(Path::new("a.sh")).is_none() && languages.named("bash").is_err() {
-            let row =
-                json!({ "extensions": ["sh", "bash"], "run": "bash {source}", "processes": true });
-            change_language(languages, "bash", row);
-        }
         problem.package = Some(root.clone());
         problem.setter.no_reference = Some("it names no main solution that can be run here");
         problem.setter.fixed_answers = Some(

@@ -34,10 +34,10 @@ impl Source {
     ) -> Result<Self> {
         let source = Self::read(folder, languages, None, Author::Contestant)?;
         let by_ending = |name: &Path| languages.of_file(name).map(|language| &language.name);
-        let mut candidates: Vec<Candidate> = (source.files.iter())
-            .filter_map(|(name, text)| {
+        let mut candidates: Vec<Candidate> = (languages.sources_among(source.files.keys()))
+            .filter_map(|name| {
                 let is_linked = !languages.of_file(name)?.commands.headers.is_empty();
-                Some(Candidate { name, text, is_linked })
+                Some(Candidate { name, text: &source.files[name], is_linked })
             })
             .collect();
         // A generator in another language may lie beside the program.

@@ -1,11 +1,11 @@
 //! The language table: the built-in rows, with a manifest's changes laid over them.
 
-mod class_name;
 mod declared;
 mod failure;
 mod given;
 mod grader;
 mod includes;
+mod java;
 mod libraries;
 mod main_file;
 mod options;
@@ -15,8 +15,8 @@ mod source;
 mod toolchain;
 
 use std::collections::BTreeMap;
-use std::path::Path;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use indexmap::IndexMap;
@@ -50,12 +50,15 @@ pub struct Language {
     /// What `--flags` added.
     flags: Vec<String>,
     row: Row,
+    /// What manifests have laid over the built-in row.
+    changes: Row,
 }
 
 /// All of a row that bears on what a program does, and so belongs in cache keys. `Row` explains it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Commands {
     pub compile: Option<Vec<String>>,
+    pub compile_script: Option<String>,
     pub compile_time_limit: Duration,
     pub compile_memory_limit: u64,
     pub run: Vec<String>,
@@ -67,6 +70,7 @@ pub struct Commands {
     pub version: Option<Vec<String>>,
     pub environment: BTreeMap<String, String>,
     pub readable: Vec<String>,
+    pub beside_tool: Vec<String>,
     pub processes: bool,
     pub warm_start: bool,
     pub headers: Vec<String>,
@@ -81,32 +85,42 @@ pub struct Commands {
     pub stack_exhausted: Vec<String>,
 }
 
+static BUILT_IN: LazyLock<IndexMap<String, Row>> = LazyLock::new(|| {
+    toml::from_str(include_str!("languages.toml")).expect("the table is well formed")
+});
+
+/// Where the first language's toolchain is missing, it has the row of the second.
+const FALLBACKS: [(&str, &str); 1] = [("csharp", "mono")];
+
 #[derive(Clone, Debug)]
-pub struct Languages(Vec<Arc<Language>>, Arc<BTreeMap<std::path::PathBuf, Declared>>);
+pub struct Languages(Vec<Arc<Language>>, Arc<BTreeMap<PathBuf, Declared>>);
 
 impl Languages {
     pub fn built_in() -> Self {
-        let rows: IndexMap<String, Row> =
-            toml::from_str(include_str!("languages.toml")).expect("the table is well formed");
-        let complete =
-            |(name, row): (String, Row)| Arc::new(row.complete(&name).expect("its rows are whole"));
-        Self(rows.into_iter().map(complete).collect(), Arc::default())
+        let whole =
+            |name: &String| Language::new(name, Row::default()).expect("its rows are whole");
+        Self(BUILT_IN.keys().map(whole).map(Arc::new).collect(), Arc::default())
     }
 
     /// Changes or adds a row. The error says what the row lacks.
     pub fn change(&mut self, name: &str, change: &Row) -> Result<(), String> {
         let place = self.0.iter().position(|language| language.name == name);
-        let old = place.map(|place| self.0[place].row.clone()).unwrap_or_default();
-        let mut language = change.clone().over(old).complete(name).map_err(|lack| match place {
-            None => {
-                format!("{lack}; or if a built-in one is meant, {}", suggest(name, self.names()))
-            }
-            Some(_) => lack,
-        })?;
+        let old = place.map(|place| self.0[place].changes.clone()).unwrap_or_default();
+        let mut language =
+            Language::new(name, change.clone().over(old)).map_err(|lack| match place {
+                None => {
+                    format!(
+                        "{lack}; or if a built-in one is meant, {}",
+                        suggest(name, self.names())
+                    )
+                }
+                Some(_) => lack,
+            })?;
         let shares_ending = |old: &&Arc<Language>| {
             old.extensions.iter().any(|ending| language.extensions.contains(ending))
         };
-        if let Some(kin) = place.map(|place| &self.0[place]).or(self.0.iter().find(shares_ending)) {
+        let kin = place.map(|place| &self.0[place]).or(self.0.iter().find(shares_ending));
+        if let Some(kin) = kin.filter(|_| !BUILT_IN.contains_key(name)) {
             language.family = kin.family.clone();
         }
         match place {
@@ -161,6 +175,17 @@ impl Languages {
         )
     }
 
+    /// The files that are in a known language. Shell scripts beside other sources only build or try
+    /// those, and are left out.
+    pub fn sources_among<'a>(
+        &'a self,
+        files: impl Iterator<Item = &'a PathBuf> + Clone,
+    ) -> impl Iterator<Item = &'a PathBuf> {
+        let is_shell = |file: &PathBuf| self.of_file(file).map(|language| language.is_shell());
+        let has_only_scripts = files.clone().all(|file| is_shell(file) != Some(false));
+        files.filter(move |file| is_shell(file) == Some(has_only_scripts))
+    }
+
     /// Whether sources include such a file, which is then no program itself.
     pub fn is_header(&self, path: &Path) -> bool {
         self.0.iter().any(|language| language.is_header(path))
@@ -168,6 +193,22 @@ impl Languages {
 }
 
 impl Language {
+    fn new(name: &str, changes: Row) -> Result<Self, String> {
+        let fallback = FALLBACKS.iter().find(|(own, _)| *own == name).map(|(_, other)| *other);
+        // A manifest's own commands say which of the two it was written for.
+        let is_wanted = |row: &Row| match changes.tool() {
+            Some(tool) => row.tool() == Some(tool),
+            None => row.tool().is_some_and(|tool| toolchain::is_installed(tool, row.beside_tool())),
+        };
+        let family = fallback.filter(|_| !is_wanted(&BUILT_IN[name])).unwrap_or(name);
+        let row = changes.clone().over(BUILT_IN.get(family).cloned().unwrap_or_default());
+        Ok(Self { family: family.to_owned(), changes, ..row.complete(name)? })
+    }
+
+    pub fn is_shell(&self) -> bool {
+        self.family == "bash"
+    }
+
     pub fn is_header(&self, path: &Path) -> bool {
         has_ending(path, &self.commands.headers)
     }

@@ -18,13 +18,16 @@ pub const COMPILE_MEMORY_LIMIT: u64 = 2 * GIB;
 const PLACEHOLDERS: &[&str] = &[
     "{source}",
     "{sources}",
+    "{stem}",
     "{binary}",
     "{folder}",
+    "{class_path}",
     "{class}",
     "{static}",
     "{flags}",
     "{installation}",
     "{heap_mib}",
+    "{heap_hex}",
     "{initial_heap_mib}",
     "{nursery_mib}",
     "{stack_kib}",
@@ -47,6 +50,8 @@ pub struct Row {
     pub(super) shebang: Option<String>,
     /// The command that compiles, with `{source}` or `{sources}`, and `{binary}`.
     compile: Option<Words>,
+    /// A script for `sh` that runs in place of `compile`, and has that command in `"$@"`.
+    compile_script: Option<String>,
     /// CPU time for the compiler; 30 s by default.
     compile_time_limit: Option<Time>,
     /// Memory for the compiler; 2 GiB by default.
@@ -59,7 +64,8 @@ pub struct Row {
     ending_flags: Option<BTreeMap<String, Words>>,
     /// What `--debug` turns on.
     pub(super) debug: Option<Checks>,
-    /// Folders of C or C++ libraries that every program may include from.
+    /// Libraries for every program: folders of headers for C and C++; jars, or folders of jars or
+    /// classes, for Java and Kotlin.
     include: Option<Vec<String>>,
     /// A command that prints the folders of installed packages, one a line.
     packages: Option<Words>,
@@ -71,6 +77,10 @@ pub struct Row {
     environment: Option<BTreeMap<String, String>>,
     /// More paths that the sandbox lets the language read. A final `*` matches any rest of a name.
     readable: Option<Vec<String>>,
+    /// Folders of the installation that lie beside the tool, for one that is in no `bin`.
+    beside_tool: Option<Vec<String>>,
+    /// When `judge doctor` says that the tool is too old.
+    pub(super) outdated: Option<Outdated>,
     /// Whether its programs may start processes.
     processes: Option<bool>,
     /// Whether small cases may be forked from an interpreter that has started; on for Python.
@@ -119,7 +129,25 @@ pub struct WarmUp {
     pub at_once: bool,
 }
 
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Outdated {
+    /// The first version that serves, such as `[1, 22]`. If left out, none does.
+    pub below: Option<Vec<u32>>,
+    /// What older ones lack, and how to get a newer.
+    pub advice: String,
+}
+
 impl Row {
+    /// The first word of its first command.
+    pub(super) fn tool(&self) -> Option<&String> {
+        self.compile.iter().chain(&self.run).find_map(|words| words.0.first())
+    }
+
+    pub(super) fn beside_tool(&self) -> &[String] {
+        self.beside_tool.as_deref().unwrap_or_default()
+    }
+
     /// The same row, with its relative paths taken from `folder`.
     pub fn relative_to(&self, folder: &Path) -> Self {
         let mut row = self.clone();
@@ -132,7 +160,11 @@ impl Row {
         row
     }
 
-    pub(super) fn over(mut self, old: Self) -> Self {
+    pub(super) fn over(mut self, mut old: Self) -> Self {
+        // These were written for the old command.
+        if self.compile.is_some() {
+            (old.compile_script, old.outdated) = (None, None);
+        }
         // A language needs its own variables and paths, whatever a manifest adds to them.
         let variables = old.environment.iter().chain(&self.environment).flatten();
         self.environment = Some(variables.map(|(k, v)| (k.clone(), v.clone())).collect());
@@ -145,7 +177,7 @@ impl Row {
             compile_time_limit compile_memory_limit run static_flags ending_flags debug include
             packages locate version environment readable processes headers precompiled_header linker
             warm_up support_files named_by_class runtime_memory stack_per_second heap_exhausted
-            stack_exhausted warm_start empty_program install)
+            stack_exhausted warm_start empty_program install compile_script beside_tool outdated)
     }
 
     pub(super) fn complete(self, name: &str) -> Result<Language, String> {
@@ -173,11 +205,16 @@ impl Row {
             return Err("`debug.time_factor` must be from 1 to 100".into());
         }
         let include = self.include.unwrap_or_default();
-        if !include.is_empty() && self.headers.as_ref().is_none_or(Vec::is_empty) {
-            return Err(format!("`include` is for C and C++; for `{name}` use `readable`"));
+        let takes_jars = run.iter().flatten().any(|word| word.contains("{class_path}"));
+        if !include.is_empty() && !takes_jars && self.headers.as_ref().is_none_or(Vec::is_empty) {
+            return Err(format!(
+                "`include` is for C, C++, Java and Kotlin; for `{name}` use `readable`"
+            ));
         }
-        if let Some(missing) = include.iter().find(|folder| !Path::new(folder).is_dir()) {
-            return Err(format!("`include` names {missing}, which is not a folder"));
+        let is_library = |path: &Path| path.is_dir() || (takes_jars && path.is_file());
+        if let Some(missing) = include.iter().find(|path| !is_library(path.as_ref())) {
+            let wanted = if takes_jars { "a jar or a folder" } else { "a folder" };
+            return Err(format!("`include` names {missing}, which is not {wanted}"));
         }
         let support_files = self.support_files.unwrap_or_default();
         if let Some(odd) = support_files.keys().find(|name| name.contains('/')) {
@@ -187,6 +224,7 @@ impl Row {
         let ending_flags = self.ending_flags.into_iter().flatten();
         let commands = Commands {
             compile,
+            compile_script: self.compile_script.filter(|script| !script.is_empty()),
             compile_time_limit: self.compile_time_limit.map_or(COMPILE_TIME_LIMIT, |time| time.0),
             compile_memory_limit: self
                 .compile_memory_limit
@@ -200,6 +238,7 @@ impl Row {
             version: words(self.version),
             environment: self.environment.unwrap_or_default(),
             readable: self.readable.unwrap_or_default(),
+            beside_tool: self.beside_tool.unwrap_or_default(),
             processes: self.processes.unwrap_or(false),
             warm_start: self.warm_start.unwrap_or(false),
             headers: self.headers.unwrap_or_default(),
@@ -229,6 +268,7 @@ impl Row {
             checks: None,
             flags: Vec::new(),
             row,
+            changes: Self::default(),
         })
     }
 }

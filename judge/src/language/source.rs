@@ -1,10 +1,11 @@
 //! Gathers the files of one program. The compiler sees these, and nothing else of their folder.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::class_name::public_class;
+use super::java::{public_class, without_legacy_comments};
 use super::{Language, Languages, Outputs};
 use crate::cache::Key;
 use crate::error::{Context, Result, refuse};
@@ -74,9 +75,7 @@ impl Source {
         let ending = path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
         let ending = ending.filter(|ending| language.extensions.contains(ending));
         let stem = match language.commands.named_by_class {
-            true => public_class(&String::from_utf8_lossy(text))
-                .filter(|name| name.len() < 200)
-                .unwrap_or("Main".into()),
+            true => public_class(text).filter(|name| name.len() < 200).unwrap_or("Main".into()),
             false => "main".into(),
         };
         let name =
@@ -108,6 +107,14 @@ impl Source {
         source
     }
 
+    /// Its files as the compiler is to get them.
+    pub fn files_to_compile(&self) -> impl Iterator<Item = (&PathBuf, Cow<'_, [u8]>)> {
+        self.files.iter().map(|(name, text)| {
+            let is_java = self.language.commands.named_by_class && self.language.is_unit(name);
+            (name, if is_java { without_legacy_comments(text) } else { text.into() })
+        })
+    }
+
     pub fn key(&self) -> Key {
         let files: Vec<_> =
             self.files.iter().map(|(name, text)| (name.as_os_str(), Key::of_bytes(text))).collect();
@@ -117,8 +124,7 @@ impl Source {
 
     fn read_folder(folder: &Path, languages: &Languages) -> Result<Self> {
         let files = files_in(folder)?;
-        let mut units: Vec<PathBuf> =
-            files.keys().filter(|name| languages.of_file(name).is_some()).cloned().collect();
+        let mut units: Vec<PathBuf> = languages.sources_among(files.keys()).cloned().collect();
         let is_main = |name: &PathBuf| {
             let holds = |words: &[u8]| memchr::memmem::find(&files[name], words).is_some();
             (is_named_main(name), holds(b" main(") || holds(b" Main("))

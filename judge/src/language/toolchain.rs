@@ -42,6 +42,8 @@ pub struct Toolchain {
     pub version: String,
     /// The installation, and nothing else of the folders above it.
     pub readable: Vec<PathBuf>,
+    /// The conda environment of its first tool, whose wrapper scripts look it up in `CONDA_PREFIX`.
+    pub conda_prefix: Option<PathBuf>,
     /// Of its tools, and of the files that lead to them.
     stamps: Vec<(PathBuf, Option<Stamp>)>,
     /// Of its tools.
@@ -53,6 +55,18 @@ impl Language {
     /// Fails unless its compiler and its runtime are on the PATH. Neither is started.
     pub fn require_on_path(&self) -> Result<()> {
         tools_on_path(self).map(drop)
+    }
+
+    /// What common programs use that this version of its tool lacks, and how to get a newer one.
+    pub fn too_old(&self, version: &str) -> Option<&str> {
+        let outdated = self.row.outdated.as_ref()?;
+        let from_digits = version.trim_start_matches(|sign: char| !sign.is_ascii_digit());
+        let number =
+            from_digits.split(|sign: char| !sign.is_ascii_digit() && sign != '.').next()?;
+        let parts: Vec<u32> = number.split('.').map_while(|part| part.parse().ok()).collect();
+        let is_old =
+            outdated.below.as_ref().is_none_or(|below| !parts.is_empty() && parts < *below);
+        is_old.then_some(&outdated.advice)
     }
 
     /// The error for a toolchain that is absent or broken. `trouble` follows the language's name.
@@ -68,6 +82,13 @@ impl Language {
             format!("the {name} toolchain is missing or broken; install it{cure}: {trouble}")
         })
     }
+}
+
+/// Whether the tool is on the PATH, with something in each of these folders beside it.
+pub(super) fn is_installed(tool: &str, beside: &[String]) -> bool {
+    let real = on_path(tool).and_then(|path| path.canonicalize().ok());
+    let has_files = |folder: PathBuf| folder.read_dir().is_ok_and(|mut all| all.next().is_some());
+    real.is_some_and(|real| beside.iter().all(|name| has_files(real.with_file_name(name))))
 }
 
 /// The first word of each of the language's commands, and where the PATH has that program.
@@ -134,6 +155,7 @@ impl Toolchain {
                 None => (real.clone(), installation(&real, home)),
             };
             readable.extend(needed);
+            readable.extend(conda_prefix(&tool).map(|prefix| prefix.join("lib")));
             tools.insert((*name).clone(), tool);
         }
         let by_default = on_path.first().map(|(name, _)| vec![(*name).clone(), "--version".into()]);
@@ -145,9 +167,19 @@ impl Toolchain {
         stamps.extend(tools.values().cloned().map(stamped));
         let content = tools.values().map(|tool| Key::of_installed(tool)).collect();
         let version = first_line(&printed_by(commands.version.clone().or(by_default))?).to_owned();
-        let packages = printed_by(commands.packages.clone())?.lines().map(PathBuf::from).collect();
+        let mut packages: Vec<_> =
+            printed_by(commands.packages.clone())?.lines().map(PathBuf::from).collect();
+        let first = on_path.first().map(|(name, _)| &tools[*name]);
+        for folder in first
+            .iter()
+            .flat_map(|tool| commands.beside_tool.iter().map(|name| tool.with_file_name(name)))
+        {
+            readable.push(folder.clone());
+            packages.push(folder);
+        }
+        let conda_prefix = first.and_then(|tool| conda_prefix(tool)).map(Path::to_owned);
         let libraries = Libraries::read(named, packages);
-        Ok(Self { tools, version, readable, stamps, content, libraries })
+        Ok(Self { tools, version, readable, conda_prefix, stamps, content, libraries })
     }
 
     /// Whether its programs and libraries are still the files that were found.
@@ -218,6 +250,10 @@ fn installation(tool: &Path, home: &Path) -> Vec<PathBuf> {
     }
 }
 
+fn conda_prefix(tool: &Path) -> Option<&Path> {
+    tool.ancestors().find(|folder| folder.join("conda-meta").is_dir())
+}
+
 fn matching(pattern: &str) -> Vec<PathBuf> {
     let Some(start) = pattern.strip_suffix('*') else { return vec![pattern.into()] };
     let folder = &start[..start.rfind('/').map_or(0, |slash| slash + 1)];
@@ -232,8 +268,9 @@ fn first_line(text: &str) -> &str {
 /// What a tool prints, on standard error if need be, or else how it failed. It runs in `/`, out of
 /// reach of a `rust-toolchain.toml` or a `.python-version` among the submissions.
 fn output_of(tool: &Path, args: &[String]) -> Result<Result<String, String>> {
-    let output = output_within(Command::new(tool).args(args).current_dir("/"), TIME_TO_ANSWER);
-    let output = match output {
+    let mut command = Command::new(tool);
+    command.args(args).current_dir("/").envs(conda_prefix(tool).map(|own| ("CONDA_PREFIX", own)));
+    let output = match output_within(&mut command, TIME_TO_ANSWER) {
         Ok(output) => output,
         // That may be the machine's fault, so nothing is to be stored.
         Err(cause) if cause.kind() == std::io::ErrorKind::TimedOut => {

@@ -98,8 +98,11 @@ impl std::fmt::Display for Tier {
 impl Usage {
     /// Whether it failed, with any of these words on standard error.
     pub fn crashed_saying(&self, words: &[String]) -> bool {
-        let said = |words: &String| memchr::memmem::find(&self.stderr, words.as_bytes()).is_some();
-        self.end != End::Exited(0) && words.iter().any(said)
+        self.end != End::Exited(0) && self.said(words)
+    }
+
+    pub fn said(&self, words: &[String]) -> bool {
+        words.iter().any(|own| memchr::memmem::find(&self.stderr, own.as_bytes()).is_some())
     }
 
     /// For a case on which no program is run.

@@ -67,6 +67,10 @@ pub fn decide(
 ) -> Decision {
     let (verdict, share, message) = match failure(usage, limits, heap_exhausted) {
         Some((verdict, message)) => (verdict, 0.0, message),
+        // A thread that runs out of heap may die alone, and the program then end well with no answer.
+        None if outcome.ruling == Ruling::Wrong && usage.said(heap_exhausted) => {
+            (Verdict::MLE, 0.0, out_of_heap(limits))
+        }
         None => (Verdict::of(outcome.ruling), outcome.ruling.share(), outcome.message.clone()),
     };
     match &usage.machine_fault {
@@ -88,7 +92,7 @@ pub fn failure(
         let (used, limit) = (usage.memory / KIB, limits.memory / KIB);
         (Verdict::MLE, format!("used {used} KiB of memory; the limit is {limit} KiB"))
     } else if usage.crashed_saying(heap_exhausted) {
-        (Verdict::MLE, format!("ran out of heap within the limit of {}", show_size(limits.memory)))
+        (Verdict::MLE, out_of_heap(limits))
     } else if usage.too_much_output {
         (
             Verdict::OLE,
@@ -114,6 +118,10 @@ pub fn failure(
             End::Signaled(signal) => (Verdict::RE, describe_signal(signal)),
         }
     })
+}
+
+fn out_of_heap(limits: &Limits) -> String {
+    format!("ran out of heap within the limit of {}", show_size(limits.memory))
 }
 
 /// Why a program of the jury gave no answer: it broke a limit, or a signal ended it.

@@ -36,7 +36,10 @@ impl Problem {
 
     /// One of the setter's solutions. That of an output-only task may be a program or outputs.
     pub fn solution(&self, path: &Path) -> Result<Source> {
-        let is_source = |file: &PathBuf| self.languages.of_file(file).is_some();
+        // A shell script among outputs only made them.
+        let is_source = |file: &PathBuf| {
+            self.languages.of_file(file).is_some_and(|own| !own.is_shell() || file == path)
+        };
         match self.takes_outputs() && !files_below(path)?.iter().any(is_source) {
             true => self.outputs(path),
             false => Source::read(path, &self.languages, None, Author::Setter),

@@ -14,9 +14,13 @@ pub fn write(out: &mut dyn Write, diagnosis: &Diagnosis) -> io::Result<()> {
         if !findings.is_empty() {
             writeln!(out, "{STRONG}{heading}{STRONG:#}")?;
         }
-        for Finding { name, works, message } in findings {
-            let (style, state) = if *works { (GOOD, "ok") } else { (BAD, fault) };
-            let (first_line, rest) = message.split_once('\n').unwrap_or((message, ""));
+        for Finding { name, works, message, too_old } in findings {
+            let (style, state, message) = match too_old {
+                _ if !works => (BAD, fault, message.clone()),
+                Some(advice) => (BAD, "too old", format!("{message}\n{advice}")),
+                None => (GOOD, "ok", message.clone()),
+            };
+            let (first_line, rest) = message.split_once('\n').unwrap_or((&message, ""));
             write!(out, "  {style}{state:7}{style:#}  ")?;
             write_indented(out, "", &format!("{name:10}  {first_line}"))?;
             write_indented(out, &" ".repeat(23), rest)?;

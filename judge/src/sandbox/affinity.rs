@@ -41,12 +41,11 @@ impl Drop for Affinity {
     }
 }
 
-/// Pins a process that takes turns with the warden. `key` lets the call past the seccomp filter.
-pub fn pin_child(child: Pid, processor: usize, key: usize) {
-    let (mut set, pid) = (CpuSet::new(), child.as_raw_pid());
+/// Pins a process that takes turns with the warden.
+pub fn pin_child(child: Pid, processor: usize) {
+    let mut set = CpuSet::new();
     set.set(processor);
-    // SAFETY: the call only reads the set.
-    unsafe { libc::syscall(libc::SYS_sched_setaffinity, pid, size_of_val(&set), &set, 0, 0, key) };
+    _ = sched_setaffinity(Some(child), &set);
 }
 
 /// Holds the calling thread on the processor that has the fewest dialogues.

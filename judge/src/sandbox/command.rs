@@ -34,8 +34,25 @@ const SYSTEM: &[&str] = &[
     "/nix/store",
 ];
 
-/// Not `/dev/zero`: a shared mapping of it holds memory that is resident in no process.
-pub const DEVICES: &[&str] = &["/dev/null", "/dev/random", "/dev/urandom"];
+/// Each path that a command sees, and the device behind it. A shared mapping of the real /dev/zero
+/// would hold memory that is not counted. /dev/full gives zeros too, and cannot be mapped.
+pub const DEVICES: [(&str, &str); 4] = [
+    ("/dev/null", "/dev/null"),
+    ("/dev/random", "/dev/random"),
+    ("/dev/urandom", "/dev/urandom"),
+    ("/dev/zero", "/dev/full"),
+];
+
+/// Each link, and its target.
+pub const STREAM_LINKS: [(&str, &str); 4] = [
+    ("/dev/fd", "/proc/self/fd"),
+    ("/dev/stdin", "/proc/self/fd/0"),
+    ("/dev/stdout", "/proc/self/fd/1"),
+    ("/dev/stderr", "/proc/self/fd/2"),
+];
+
+/// Who a command seems to be.
+pub const USER: &str = "judge";
 
 /// What the commands in a workspace may do, beyond reading the system's programs and libraries.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

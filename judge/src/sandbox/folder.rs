@@ -39,7 +39,7 @@ impl WritableFolders {
         let is_own_tmpfs = setup.tier == Tier::Namespaces;
         Ok(Self {
             device: fs::metadata(".")?.dev(),
-            temporary: setup.temporary_folders().map(Path::to_owned).collect(),
+            temporary: setup.temporary_folders().map(|(_, real)| real).collect(),
             free_files_if_empty: is_own_tmpfs.then(free_files).transpose()?,
         })
     }
@@ -54,12 +54,13 @@ impl WritableFolders {
         let working = WalkDir::new(".").min_depth(1).into_iter().inspect(|_| survey.used = true);
         let is_mounted = |entry: &DirEntry| {
             entry.depth() == 1
+                && self.free_files_if_empty.is_some()
                 && entry.path().symlink_metadata().is_ok_and(|found| found.dev() != self.device)
         };
         let temporary = self.temporary.iter().flat_map(|folder| {
             WalkDir::new(folder).min_depth(1).into_iter().filter_entry(|entry| !is_mounted(entry))
         });
-        let temporary = temporary.inspect(|_| survey.temporary_used = true);
+        let temporary = temporary.inspect(|entry| survey.temporary_used |= !is_absent(entry));
         let mut bytes = unnamed_bytes;
         for (index, entry) in temporary.chain(working).enumerate() {
             let is_given =
@@ -87,6 +88,12 @@ impl WritableFolders {
         survey.used |= survey.overfull;
         survey
     }
+}
+
+/// Under Landlock, a temporary folder is made only when a command first looks there.
+fn is_absent(entry: &Result<DirEntry, walkdir::Error>) -> bool {
+    let cause = entry.as_ref().err().and_then(walkdir::Error::io_error);
+    cause.is_some_and(|cause| cause.kind() == ErrorKind::NotFound)
 }
 
 fn free_files() -> io::Result<u64> {

@@ -1,4 +1,4 @@
-//! Forks one command from the warden, with its streams, limits and environment.
+//! Starts one command as a child of the warden, with its streams, limits and environment.
 
 use std::fs::File;
 use std::io::{self, PipeReader};
@@ -10,12 +10,13 @@ use rustix::io::FdFlags;
 use rustix::process::{Pid, Resource};
 
 use super::affinity::Affinity;
-use super::command::{Access, Command, FIRST_OPENED, MAX_OPEN_FILES};
+use super::command::{Access, Command, FIRST_OPENED, MAX_OPEN_FILES, USER};
 use super::folder::WritableFolders;
 use super::inherited;
 use super::landlock::Landlock;
 use super::script::{DIE_WITH_PARENT, Script};
 use super::spawner::Spawner;
+use super::supervisor::{Listener, Supervisor};
 use super::wire::{Job, Setup};
 use crate::error::{Context, Error, Result};
 
@@ -23,6 +24,8 @@ pub struct Child {
     pub pid: Pid,
     pub pidfd: OwnedFd,
     pub stderr: PipeReader,
+    /// Of the spawner that it comes from.
+    pub listener: Option<Listener>,
     pub started: Instant,
 }
 
@@ -31,25 +34,22 @@ pub struct Launcher {
     pub affinity: Affinity,
     pub folders: WritableFolders,
     pub script: Script,
-    pub landlock: Option<Landlock>,
-    spawner: Option<Spawner>,
+    pub supervisor: Supervisor,
+    pub spawner: Spawner,
+    landlock: Option<Landlock>,
 }
 
 impl Launcher {
     pub fn new(setup: Setup, landlock: Option<Landlock>, key: u64) -> io::Result<Self> {
-        let (affinity, script) = (Affinity::of_this_thread(), Script::new(key)?);
-        let folders = WritableFolders::new(&setup)?;
-        Ok(Self { setup, affinity, folders, script, landlock, spawner: None })
+        let (affinity, mut script) = (Affinity::of_this_thread(), Script::new(key)?);
+        let spawner = Spawner::start(&mut script, &setup, landlock.as_ref())?;
+        let (folders, supervisor) = (WritableFolders::new(&setup)?, Supervisor::new(&setup));
+        Ok(Self { setup, affinity, folders, script, supervisor, spawner, landlock })
     }
 
     pub fn launch(&mut self, job: &Job, streams: &[OwnedFd; 2]) -> Result<Child> {
         let _opened = open_for_child(&job.command.opened).trying_to("open a program's files")?;
-        let child = self.fork(job, streams, |Self { landlock, script, .. }| {
-            let Some(landlock) = landlock else { return Ok(()) };
-            let ruleset = landlock.next_ruleset()?.as_raw_fd() as usize;
-            landlock.restrict_child(script, ruleset)
-        });
-        child.trying_to("start a process")
+        self.fork(job, streams, |_| {}).trying_to("start a process")
     }
 
     /// Once the child has ended: fails if it never became the command.
@@ -62,51 +62,50 @@ impl Launcher {
         Err(Error::Judge(format!("cannot start {}: {cause}{hint}", job.command.words[0].display())))
     }
 
-    /// `restrict` adds the child's last calls before `exec`.
+    /// `last_calls` adds the child's last calls before `exec`.
     pub fn fork(
         &mut self,
         job: &Job,
         [stdin, stdout]: &[OwnedFd; 2],
-        restrict: impl FnOnce(&mut Self) -> io::Result<()>,
+        last_calls: impl Fn(&mut Script),
     ) -> io::Result<Child> {
         let (stderr, stderr_end) = io::pipe()?;
-        self.tie_child_to_warden();
-        let streams = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
-        for (number, stream) in streams.iter().enumerate() {
-            self.script.call(libc::SYS_dup3, &[stream.as_raw_fd() as usize, number]);
+        for _ in 0..2 {
+            self.tie_child_to_warden();
+            let streams = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
+            for (number, stream) in streams.iter().enumerate() {
+                self.script.call(libc::SYS_dup3, &[stream.as_raw_fd() as usize, number]);
+            }
+            self.set_limits(job);
+            self.place_child(job);
+            last_calls(&mut self.script);
+            self.exec(&job.command);
+            let started = Instant::now();
+            if let Some((pid, pidfd)) =
+                self.spawner.spawn(&mut self.script, job.placement.processor)?
+            {
+                let listener = self.spawner.listener.clone();
+                return Ok(Child { pid, pidfd, stderr, listener, started });
+            }
+            // An earlier case has killed it.
+            self.script.reset();
+            self.spawner = Spawner::start(&mut self.script, &self.setup, self.landlock.as_ref())?;
         }
-        self.set_limits(job);
-        self.place_child(job);
-        restrict(self)?;
-        let (script, Command { words, environment, .. }) = (&mut self.script, &job.command);
+        Err(io::Error::other("the spawner was killed"))
+    }
+
+    fn exec(&mut self, Command { words, environment, .. }: &Command) {
+        let script = &mut self.script;
         let words: Vec<_> =
             words.iter().map(|word| script.place_text(&[word.as_bytes()])).collect();
-        let home = self.setup.folder.as_os_str().as_bytes();
+        let (home, user) = (self.setup.folder.as_os_str().as_bytes(), USER.as_bytes());
         let given = environment.iter().map(|(name, value)| (name.as_str(), value.as_bytes()));
-        let variables = given.chain([("HOME", home), ("TMPDIR", home)]);
-        let variables: Vec<usize> = variables
+        let usual = [("HOME", home), ("TMPDIR", home), ("USER", user), ("LOGNAME", user)];
+        let variables: Vec<usize> = given
+            .chain(usual)
             .map(|(name, value)| script.place_text(&[name.as_bytes(), b"=", value]))
             .collect();
         script.exec(&words, &variables);
-        let started = Instant::now();
-        let (pid, pidfd) = self.start_child(job.placement.processor)?;
-        Ok(Child { pid, pidfd, stderr, started })
-    }
-
-    fn start_child(&mut self, processor: usize) -> io::Result<(Pid, OwnedFd)> {
-        // A spawner would pass for one of the command's processes. And only this processor's script
-        // needs no stack.
-        let wants_spawner = !self.setup.allows_processes() && cfg!(target_arch = "x86_64");
-        if wants_spawner && self.spawner.is_none() {
-            self.spawner = Spawner::start(&mut self.script).ok();
-        }
-        if let Some(spawner) = &mut self.spawner
-            && let Some(child) = spawner.spawn(&mut self.script, processor)?
-        {
-            return Ok(child);
-        }
-        self.spawner = None;
-        self.script.fork_child()
     }
 
     /// Gives it a process group of its own, and ends it with the warden.

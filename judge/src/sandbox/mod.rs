@@ -2,7 +2,7 @@
 //! problems or verdicts.
 //!
 //! The judge borrows a `Workspace` from the `Sandbox`. Behind each workspace is a warden: a small, long-lived
-//! process that contains itself once, then forks and watches one command at a time.
+//! process that starts and watches one command at a time, and answers its calls about files.
 #![allow(unsafe_code)]
 
 mod affinity;
@@ -19,9 +19,11 @@ mod process_stats;
 mod scratch;
 mod script;
 mod seccomp;
+mod shared_memory;
 mod spawner;
 mod standard_error;
 mod subprocess;
+mod supervisor;
 mod warden;
 mod warm;
 mod watch;

@@ -2,7 +2,7 @@
 
 use std::ffi::CString;
 use std::fs::{self, DirBuilder, File};
-use std::io;
+use std::io::{self, Write};
 use std::os::unix::fs::{DirBuilderExt, symlink};
 use std::path::{Path, PathBuf};
 
@@ -10,7 +10,7 @@ use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 use rustix::process::{Pid, Signal, WaitOptions};
 use rustix::thread::UnshareFlags;
 
-use super::command::DEVICES;
+use super::command::{DEVICES, STREAM_LINKS};
 use super::folder;
 use super::wire::Setup;
 use crate::error::{Context, Result};
@@ -65,16 +65,25 @@ fn build_root(setup: &Setup) -> io::Result<()> {
     let plain = MountFlags::NOSUID | MountFlags::NODEV | MountFlags::NOEXEC;
     mount::mount_change("/", MountPropagationFlags::PRIVATE | MountPropagationFlags::REC)?;
     mount::mount("tmpfs", root, "tmpfs", plain, c"mode=755")?;
-    for path in setup.policy.all_readable().chain(DEVICES.iter().map(Path::new)) {
+    for path in setup.policy.all_readable() {
         bind(path, &inside(path))?;
     }
-    symlink("/proc/self/fd", root.join("dev/fd"))?;
-    for (number, stream) in ["stdin", "stdout", "stderr"].iter().enumerate() {
-        symlink(format!("/proc/self/fd/{number}"), root.join("dev").join(stream))?;
+    for (seen, device) in DEVICES {
+        bind(device.as_ref(), &inside(seen.as_ref()))?;
+    }
+    for (link, target) in STREAM_LINKS {
+        symlink(target, inside(link.as_ref()))?;
+    }
+    fs::create_dir_all(root.join("etc"))?;
+    for (seen, text) in setup.user_files() {
+        // The machine's own may be bound there, and is not yet read-only.
+        if !inside(seen.as_ref()).exists() {
+            File::create_new(inside(seen.as_ref()))?.write_all(text.as_bytes())?;
+        }
     }
     fs::create_dir(root.join("proc"))?;
     mount::mount("proc", root.join("proc"), "proc", plain, c"subset=pid")?;
-    for writable in setup.temporary_folders().chain([&*setup.folder, Path::new(WHOLE_TMPFS)]) {
+    for writable in writable_folders(setup).chain([Path::new(WHOLE_TMPFS)]) {
         fs::create_dir_all(inside(writable))?;
     }
 
@@ -89,8 +98,7 @@ fn build_root(setup: &Setup) -> io::Result<()> {
 fn mount_writable_folders(setup: &Setup, flags: MountFlags) -> io::Result<()> {
     let options = format!("size={},nr_inodes={}", setup.room, 2 * folder::MAX_ENTRIES);
     mount::mount("tmpfs", WHOLE_TMPFS, "tmpfs", flags, &*CString::new(options)?)?;
-    let writable = [&*setup.folder].into_iter().chain(setup.temporary_folders());
-    for (number, folder) in writable.enumerate() {
+    for (number, folder) in writable_folders(setup).enumerate() {
         let part = Path::new(WHOLE_TMPFS).join(number.to_string());
         DirBuilder::new().mode(0o700).create(&part)?;
         // The program itself usually lies below /tmp. What is there stays, as read-only mounts,
@@ -102,6 +110,10 @@ fn mount_writable_folders(setup: &Setup, flags: MountFlags) -> io::Result<()> {
         mount::mount_bind_recursive(&part, folder)?;
     }
     Ok(mount::unmount(WHOLE_TMPFS, UnmountFlags::DETACH)?)
+}
+
+fn writable_folders(setup: &Setup) -> impl Iterator<Item = &Path> {
+    [&*setup.folder].into_iter().chain(setup.temporary_folders().map(|(seen, _)| seen))
 }
 
 fn bind(path: &Path, target: &Path) -> io::Result<()> {

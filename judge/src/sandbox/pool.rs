@@ -101,7 +101,10 @@ impl Tier {
                 "needs Linux 5.12 and unprivileged user namespaces, which AppArmor on Ubuntu and \
                  Docker's default profile refuse"
             }
-            Self::Landlock => "needs Linux 5.13 with `landlock` in the kernel's `lsm=` list",
+            Self::Landlock => {
+                "needs Linux 5.13 with `landlock` in the kernel's `lsm=` list, leave to read the memory \
+                 of its own children, and no seccomp listener of a container's"
+            }
             Self::None => "needs Linux 5.9 with /proc mounted, and a temporary folder (TMPDIR)",
         }
     }
@@ -184,6 +187,8 @@ impl Drop for Warden {
             }
         }
         _ = self.process.wait();
-        _ = folder::empty(&self.setup.folder).and_then(|()| fs::remove_dir(&self.setup.folder));
+        for own in [&self.setup.folder, &self.setup.stand_ins()] {
+            _ = folder::empty(own).and_then(|()| fs::remove_dir(own));
+        }
     }
 }

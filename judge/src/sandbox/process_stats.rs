@@ -1,6 +1,6 @@
 //! Reads from /proc what running processes have used so far.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, DirEntry};
 use std::ops::Range;
 use std::os::unix::fs::MetadataExt;
@@ -13,6 +13,8 @@ use rustix::process::Pid;
 pub struct ProcessStats {
     pub cpu: Duration,
     pub memory: u64,
+    /// What all hold now in pages of their own.
+    pub private_memory: u64,
     /// The largest stack of a first thread.
     pub stack: u64,
     pub tasks: u64,
@@ -23,7 +25,6 @@ pub struct ProcessStats {
 /// Stops early past `most_tasks`. `disk` is the device on which to look for deleted files.
 pub fn take(processes: &[Pid], most_tasks: u64, disk: u64) -> ProcessStats {
     let mut stats = ProcessStats::default();
-    let mut private_memory = 0;
     for &pid in processes {
         stats.cpu += own_cpu(pid) + reaped_cpu(pid).unwrap_or_default();
         let Some((task, status)) = living_task(pid) else {
@@ -34,14 +35,14 @@ pub fn take(processes: &[Pid], most_tasks: u64, disk: u64) -> ProcessStats {
         // Reading untouched pages makes none resident, but their page tables are real memory.
         stats.memory = stats.memory.max(kib("VmHWM:")).max(kib("VmPTE:"));
         stats.stack = stats.stack.max(kib("VmStk:"));
-        private_memory += kib("RssAnon:");
+        stats.private_memory += kib("RssAnon:");
         stats.unnamed_bytes += unnamed_bytes(&task, disk);
         stats.tasks += field(&status, "Threads:").unwrap_or(1);
         if stats.tasks > most_tasks {
             break;
         }
     }
-    stats.memory = stats.memory.max(private_memory);
+    stats.memory = stats.memory.max(stats.private_memory);
     stats
 }
 
@@ -53,8 +54,41 @@ pub fn session_members(leader: Pid) -> Vec<Pid> {
 }
 
 pub fn children(parent: Pid) -> Vec<Pid> {
-    let parent = parent.as_raw_pid() as u64;
-    all_processes().filter(|&pid| stat_fields(pid, 4).is_some_and(|[of]| of == parent)).collect()
+    all_processes().filter(|&pid| self::parent(pid) == Some(parent)).collect()
+}
+
+pub fn parent(pid: Pid) -> Option<Pid> {
+    stat_fields(pid, 4).and_then(|[parent]| Pid::from_raw(parent as i32))
+}
+
+pub fn process_of(thread: Pid) -> Pid {
+    let number = thread.as_raw_pid();
+    // SAFETY: signal 0 is not sent. The call only tells, and quickly, if this is a first thread.
+    let is_first = unsafe { libc::syscall(libc::SYS_tgkill, number, number, 0) } == 0;
+    let from_status =
+        || Pid::from_raw(field(&read(&folder(thread).join("status"))?, "Tgid:")? as i32);
+    if is_first { thread } else { from_status().unwrap_or(thread) }
+}
+
+pub fn umask(thread: Pid) -> u32 {
+    let status = read(&folder(thread).join("status")).unwrap_or_default();
+    let mask = status.lines().find_map(|line| line.strip_prefix("Umask:"));
+    mask.and_then(|mask| u32::from_str_radix(mask.trim(), 8).ok()).unwrap_or(0o022)
+}
+
+/// How many different shared anonymous mappings they hold, whole or in part.
+pub fn shared_mappings(processes: &[Pid]) -> usize {
+    let maps = processes.iter().filter_map(|&pid| read(&living_task(pid)?.0.join("maps")));
+    let mut inodes = BTreeSet::new();
+    for line in maps.collect::<String>().lines() {
+        // The last is what a program's own name for such a mapping starts with.
+        if let [_, _, _, _, inode, name, ..] = line.split_whitespace().collect::<Vec<_>>()[..]
+            && ["/dev/zero", "/anon_hugepage", "[anon_shmem"].iter().any(|it| name.starts_with(it))
+        {
+            inodes.insert(inode.to_owned());
+        }
+    }
+    inodes.len()
 }
 
 /// The threads of all processes whose real user this is, as `RLIMIT_NPROC` counts them.

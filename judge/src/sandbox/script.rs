@@ -14,7 +14,7 @@ use rustix::process::Pid;
 /// Holds the longest request, with its pointers. Only pages that are written take memory.
 const ARENA_BYTES: usize = 2 << 20;
 const MAX_STEPS: usize = 24;
-const SPAWNER_STEPS: usize = 5;
+const SPAWNER_STEPS: usize = 3;
 /// Arguments for `prctl`.
 pub const DIE_WITH_PARENT: [usize; 2] = [libc::PR_SET_PDEATHSIG as usize, libc::SIGKILL as usize];
 
@@ -37,7 +37,6 @@ struct Header {
     spawned_pid: i32,
     spawned_pidfd: i32,
     spawner_count: u64,
-    spawner_name: [u8; 16],
     /// A child's, and then the spawner's.
     steps: [Step; MAX_STEPS + SPAWNER_STEPS],
 }
@@ -47,7 +46,7 @@ pub struct Script {
     header: *mut Header,
     steps: usize,
     bytes_used: usize,
-    /// Lets the script past the warden's seccomp filter. `exec` wipes it from the child.
+    /// Lets the script past the seccomp filters. `exec` wipes it from the child.
     pub key: usize,
 }
 
@@ -132,42 +131,52 @@ impl Script {
         self.call(libc::SYS_execve, &[words[0], word_list, variable_list]);
     }
 
-    /// Forks a child that makes the calls and then becomes a program, or exits at the first error.
-    pub fn fork_child(&mut self) -> io::Result<(Pid, OwnedFd)> {
-        // A real fork: after `vfork`, the child's peak memory would start from the warden's.
-        self.fork_at(0, 0)
+    /// What a call has stored at a placed address.
+    pub fn result_at(&self, placed: usize) -> i32 {
+        // SAFETY: the address came from `place`, and no step that writes there is still to run.
+        unsafe { *(placed as *const i32) }
     }
 
-    /// Forks a process that waits to be `asked`, starts a child as `fork_child` would, and has
-    /// `answered`, over and over. Both files are eventfds.
+    /// Forks a process that makes the calls so far, and has then `answered`. From there on it waits
+    /// to be `asked`, starts a child that follows the script, and has `answered`, over and over. Both
+    /// files are eventfds. At the first error, the spawner or its child exits.
     pub fn fork_spawner(
         &mut self,
         asked: BorrowedFd,
         answered: BorrowedFd,
     ) -> io::Result<(Pid, OwnedFd)> {
-        let [name, count, pid, pidfd] = [
-            offset_of!(Header, spawner_name),
+        let [count, pid, pidfd] = [
             offset_of!(Header, spawner_count),
             offset_of!(Header, spawned_pid),
             offset_of!(Header, spawned_pidfd),
         ]
         .map(|offset| self.address() + offset);
-        let [_, naming, waiting, cloning, answering]: [usize; SPAWNER_STEPS] =
+        let [waiting, cloning, answering]: [usize; SPAWNER_STEPS] =
             std::array::from_fn(|index| self.step_address(MAX_STEPS + index));
-        // Neither uses a stack, so the spawner need not wait for the child's `exec`.
-        let flags = libc::CLONE_VM | libc::CLONE_PARENT | libc::CLONE_PIDFD | libc::SIGCHLD;
+        let name = self.place_text(&[b"sandbox-spawner"]);
+        let naming = self.step(libc::SYS_prctl, &[libc::PR_SET_NAME as usize, name], answering);
+        self.write_step(self.steps, naming);
+        // Where neither uses a stack, the child can borrow the spawner's memory until its `exec`.
+        let borrows = if cfg!(target_arch = "x86_64") { libc::CLONE_VM } else { 0 };
+        let flags = borrows | libc::CLONE_PARENT | libc::CLONE_PIDFD;
         let clone = self.step(libc::SYS_clone, &[flags as usize, 0, pidfd], answering);
         let steps = [
-            self.step(libc::SYS_prctl, &DIE_WITH_PARENT, naming),
-            self.step(libc::SYS_prctl, &[libc::PR_SET_NAME as usize, name], waiting),
             self.step(libc::SYS_read, &[asked.as_raw_fd() as usize, count, 8], cloning),
             Step { result: pid as *mut i32, next_if_zero: self.step_address(0), ..clone },
             self.step(libc::SYS_write, &[answered.as_raw_fd() as usize, count, 8], waiting),
         ];
         steps.into_iter().zip(MAX_STEPS..).for_each(|(step, index)| self.write_step(index, step));
-        // SAFETY: there is no other spawner, and this one has not started.
-        unsafe { (*self.header).spawner_name = *b"sandbox-spawner\0" };
-        self.fork_at(MAX_STEPS, libc::CLONE_FILES)
+        let (mut pidfd, flags) = (-1, libc::CLONE_FILES | libc::CLONE_PIDFD);
+        // SAFETY: there is no other spawner. The steps go round, so this one never comes back. In the
+        // parent, the kernel has just opened the pidfd.
+        unsafe {
+            (*self.header).spawner_count = 1;
+            // With no signal at its end, it is not among the children that `wait` finds by default.
+            match self.fork(self.step_address(0), flags as usize, &mut pidfd) {
+                pid @ 1.. => Ok((Pid::from_raw_unchecked(pid as i32), OwnedFd::from_raw_fd(pidfd))),
+                error => Err(io::Error::from_raw_os_error(-error as i32)),
+            }
+        }
     }
 
     /// The child that the spawner started, once that has answered or ended. `None` if there is none.
@@ -183,18 +192,6 @@ impl Script {
                     Ok(None)
                 }
                 (None, _) => Err(io::Error::other("the spawner was killed")),
-            }
-        }
-    }
-
-    fn fork_at(&mut self, first_step: usize, flags: i32) -> io::Result<(Pid, OwnedFd)> {
-        let (mut pidfd, flags) = (-1, flags | libc::CLONE_PIDFD | libc::SIGCHLD);
-        // SAFETY: the steps go round, or end in `execve`, which returns only to fail, so the child
-        // never comes back. In the parent, the kernel has just opened the pidfd.
-        unsafe {
-            match self.fork(self.step_address(first_step), flags as usize, &mut pidfd) {
-                pid @ 1.. => Ok((Pid::from_raw_unchecked(pid as i32), OwnedFd::from_raw_fd(pidfd))),
-                error => Err(io::Error::from_raw_os_error(-error as i32)),
             }
         }
     }
@@ -317,7 +314,7 @@ impl Script {
 fn leave_the_rest_out_of_forks(arena: usize) -> io::Result<()> {
     // SAFETY: `pthread_self` has no conditions.
     let thread = unsafe { libc::pthread_self() } as usize;
-    let needed = [arena, Script::fork_at as *const () as usize, thread];
+    let needed = [arena, Script::fork_spawner as *const () as usize, thread];
     let maps = String::from_utf8_lossy(&std::fs::read("/proc/self/maps")?).into_owned();
     for range in super::process_stats::mappings(&maps, |_| true) {
         if !needed.iter().any(|address| range.contains(address)) {

@@ -1,48 +1,49 @@
 //! Which system calls a contained program may make.
 //!
-//! Compiling a filter costs as much as a whole small case, so the warden installs its filters once
-//! and children inherit them. The few calls that only the warden may make need a random key in the
-//! sixth argument, which they do not use and which no child can learn. That includes those
-//! that it has a traced child make.
+//! Compiling a filter costs as much as a whole small case, so the spawner installs the filters once
+//! and children inherit them. The few calls that only the warden's scripts may make need a random key
+//! in the sixth argument, which they do not use and which no program can learn.
 
 use std::collections::BTreeMap;
 
 use libc::*;
 use seccompiler::SeccompAction::{self, Allow, Errno};
-use seccompiler::SeccompCmpOp::{self, MaskedEq, Ne};
+use seccompiler::SeccompCmpOp::{self, Eq, MaskedEq, Ne};
 use seccompiler::{
-    BpfProgram, Error, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule,
+    BpfProgram, Error, SeccompCmpArgLen, SeccompCondition, SeccompFilter, SeccompRule, sock_filter,
 };
 
-use super::script::Script;
+use super::landlock::Landlock;
+use super::supervisor::Call;
 
 /// Any other call fails with ENOSYS, as on an older kernel, and libraries fall back. That covers
-/// `clone3` and `openat2`, whose flags a filter cannot read, and all calls of the x32 ABI.
+/// `clone3` and `openat2`, whose flags a filter cannot read.
 #[rustfmt::skip]
 const KNOWN: &[c_long] = &[
     // Narrowed by the rules below
-    SYS_mmap, SYS_openat, SYS_ioctl, SYS_fcntl, SYS_clone, SYS_prlimit64, SYS_prctl, SYS_setpgid,
+    SYS_mmap, SYS_ioctl, SYS_fcntl, SYS_clone, SYS_prlimit64, SYS_prctl, SYS_setpgid,
     SYS_socketpair, SYS_sched_setaffinity,
-    // Files
+    // Files. Those that take a path are known to the supervisor.
     SYS_read, SYS_write, SYS_readv, SYS_writev, SYS_pread64, SYS_pwrite64, SYS_preadv, SYS_pwritev,
-    SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2, SYS_fstat, SYS_newfstatat,
-    SYS_statx, SYS_statfs, SYS_fstatfs, SYS_faccessat, SYS_faccessat2, SYS_readlinkat,
-    SYS_getdents64, SYS_getcwd, SYS_chdir, SYS_fchdir, SYS_mkdirat, SYS_mknodat, SYS_unlinkat,
-    SYS_renameat2, SYS_linkat, SYS_symlinkat, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_umask,
-    SYS_copy_file_range, SYS_flock, SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown,
+    SYS_preadv2, SYS_pwritev2, SYS_lseek, SYS_close, SYS_close_range, SYS_dup, SYS_dup3, SYS_pipe2,
+    SYS_fstat, SYS_fstatfs, SYS_getdents64, SYS_ftruncate, SYS_fsync, SYS_fdatasync, SYS_umask,
+    SYS_copy_file_range, SYS_sendfile, SYS_fadvise64,
+    // A connected pair of sockets
+    SYS_sendmsg, SYS_recvmsg, SYS_sendto, SYS_recvfrom, SYS_shutdown, SYS_getsockname,
+    SYS_getpeername, SYS_getsockopt,
     // Memory
     SYS_brk, SYS_munmap, SYS_mremap, SYS_mprotect, SYS_madvise, SYS_msync, SYS_membarrier,
     // Waiting and time
     SYS_futex, SYS_ppoll, SYS_pselect6, SYS_epoll_create1, SYS_epoll_ctl, SYS_epoll_pwait,
     SYS_eventfd2, SYS_nanosleep, SYS_clock_nanosleep, SYS_clock_gettime, SYS_clock_getres,
     SYS_gettimeofday, SYS_times, SYS_getitimer, SYS_setitimer, SYS_timer_create, SYS_timer_settime,
-    SYS_timer_gettime, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime, SYS_sched_yield,
-    SYS_restart_syscall,
-    // Signals, which the PID namespace, Landlock or `restrict_signals_to_self` keeps inside
+    SYS_timer_gettime, SYS_timer_delete, SYS_timerfd_create, SYS_timerfd_settime,
+    SYS_timerfd_gettime, SYS_timer_getoverrun, SYS_sched_yield, SYS_restart_syscall,
+    // Signals, which the PID namespace, Landlock or the supervisor keeps inside
     SYS_rt_sigaction, SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_rt_sigsuspend, SYS_rt_sigpending,
-    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_kill, SYS_tkill, SYS_tgkill, SYS_pidfd_send_signal,
+    SYS_rt_sigtimedwait, SYS_sigaltstack, SYS_signalfd4, SYS_pidfd_send_signal,
     // The process itself
-    SYS_execve, SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_set_tid_address,
+    SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_set_tid_address,
     SYS_set_robust_list, SYS_rseq, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid,
     SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups,
     SYS_capget, SYS_getrusage, SYS_getpriority, SYS_sched_getaffinity, SYS_sched_getparam,
@@ -57,26 +58,35 @@ const KNOWN: &[c_long] = &[
 #[cfg(target_arch = "x86_64")]
 #[rustfmt::skip]
 const KNOWN_HERE: &[c_long] = &[
-    SYS_open, SYS_creat, SYS_stat, SYS_lstat, SYS_access, SYS_readlink, SYS_getdents, SYS_mkdir,
-    SYS_rmdir, SYS_mknod, SYS_unlink, SYS_rename, SYS_renameat, SYS_link, SYS_symlink, SYS_dup2,
-    SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_time, SYS_alarm, SYS_pause,
-    SYS_arch_prctl, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_sendfile, SYS_fadvise64, SYS_fork,
+    SYS_getdents, SYS_dup2, SYS_pipe, SYS_poll, SYS_select, SYS_epoll_create, SYS_epoll_wait, SYS_time,
+    SYS_alarm, SYS_pause, SYS_arch_prctl, SYS_getpgrp, SYS_getrlimit, SYS_setrlimit, SYS_fork,
     SYS_vfork,
 ];
-/// `renameat`, `sendfile`, `getrlimit`, `setrlimit` and `fadvise64`, which libc does not all name.
+/// `getrlimit` and `setrlimit`, which libc does not name.
 #[cfg(target_arch = "aarch64")]
-const KNOWN_HERE: &[c_long] = &[38, 71, 163, 164, 223];
+const KNOWN_HERE: &[c_long] = &[163, 164];
 
-/// Refused with EPERM, which programs explain better than ENOSYS. Landlock guards none of them.
+/// Refused with EPERM, which programs explain better than ENOSYS.
+const FORBIDDEN: &[c_long] = &[SYS_socket, SYS_setsid];
+
+/// They fail as on a disk that lacks the feature, so a copy goes on without extended attributes, and
+/// libc writes zeros in place of `fallocate`.
 #[rustfmt::skip]
-const FORBIDDEN: &[c_long] = &[
-    SYS_socket, SYS_setsid, SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat,
-    #[cfg(target_arch = "x86_64")] SYS_chmod,
+const UNSUPPORTED: &[c_long] = &[
+    SYS_fallocate, SYS_getxattr, SYS_lgetxattr, SYS_fgetxattr, SYS_listxattr, SYS_llistxattr,
+    SYS_flistxattr, SYS_setxattr, SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr,
+    SYS_fremovexattr,
 ];
 
-/// These succeed and do nothing. Free Pascal and Mono make them for each new thread, and give up if
-/// they fail. They name the thread by its number, which a filter cannot tell from a stranger's.
-const IGNORED: &[c_long] = &[SYS_sched_setscheduler, SYS_sched_setparam];
+/// These succeed and do nothing, as a program cannot tell. Free Pascal and Mono start no thread
+/// without the first two, which name it by a number that a filter cannot tell from a stranger's.
+#[rustfmt::skip]
+const IGNORED: &[c_long] = &[
+    SYS_sched_setscheduler, SYS_sched_setparam, SYS_setpriority, SYS_sync, SYS_syncfs, SYS_mlock,
+    SYS_munlock, SYS_mlockall, SYS_munlockall,
+];
+
+const LOCK_COMMANDS: [c_int; 4] = [F_SETLK, F_SETLKW, F_OFD_SETLK, F_OFD_SETLKW];
 
 const GET_AUXV: c_int = 0x4155_5856;
 
@@ -93,23 +103,85 @@ type Condition = (u8, SeccompCmpOp, u64);
 /// A call, and conditions that must all hold. With none, it always matches.
 type Rule = (c_long, Vec<Condition>);
 
-pub fn restrict_warden(processes: bool, key: u64) -> Result<(), Error> {
-    let install =
-        |rules, matched, otherwise| seccompiler::apply_filter(&compile(rules, matched, otherwise)?);
-    let errno = |code: c_int| Errno(code as u32);
-    // The answers that make callers carry on: "not a terminal", and "write the zeros yourself".
+/// The filters that refuse calls. One of the two below must follow them.
+pub fn refusals(processes: bool, key: u64) -> Result<Vec<BpfProgram>, Error> {
+    // "Not a terminal" is the answer that makes callers carry on.
     let harmless = [TCGETS, TIOCGWINSZ, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX];
     let other_ioctl = (SYS_ioctl, none_of(1, harmless.map(|request| request as c_int)));
-    install(vec![other_ioctl], errno(ENOTTY), Allow)?;
-    install(vec![(SYS_fallocate, vec![])], errno(EOPNOTSUPP), Allow)?;
-    // A lock on a file that two sandboxes can read would carry a message between them.
-    let lock = |command: c_int| (SYS_fcntl, vec![(1, SeccompCmpOp::Eq, command as u64)]);
-    let locks = vec![(SYS_flock, vec![]), lock(F_SETLK), lock(F_SETLKW)];
-    install([always(IGNORED), locks].concat(), errno(0), Allow)?;
-    install(denials(processes, key), errno(EPERM), Allow)?;
-    let known = [KNOWN, KNOWN_HERE, FORBIDDEN, IGNORED, &[SYS_fallocate]].concat();
-    let wardens = [SYS_ptrace, SYS_pidfd_open].map(|call| (call, vec![(5, SeccompCmpOp::Eq, key)]));
-    install([always(&known), wardens.into()].concat(), Allow, errno(ENOSYS))
+    let supervised: Vec<c_long> = Call::all().map(|(number, _)| number).collect();
+    let mut known =
+        always(&[KNOWN, KNOWN_HERE, FORBIDDEN, UNSUPPORTED, IGNORED, &supervised].concat());
+    known.push((SYS_ptrace, vec![(5, Eq, key)]));
+    Ok(vec![
+        compile(vec![other_ioctl], errno(ENOTTY), Allow)?,
+        compile(always(UNSUPPORTED), errno(EOPNOTSUPP), Allow)?,
+        compile(always(IGNORED), errno(0), Allow)?,
+        compile(denials(processes, key), errno(EPERM), Allow)?,
+        [kill_x32(), compile(known, Allow, errno(ENOSYS))?].concat(),
+    ])
+}
+
+/// The filter that hands calls to the supervisor.
+pub fn supervision(landlock: Option<&Landlock>, key: u64) -> Result<BpfProgram, Error> {
+    let is_needed = |call: &Call| match call {
+        Call::Change(..) | Call::Lock(_) => true,
+        Call::Signal { .. } | Call::SignalThread { .. } => {
+            landlock.is_some_and(|it| !it.scopes_signals)
+        }
+        _ => landlock.is_some(),
+    };
+    let needed = Call::all().filter(|(_, call)| is_needed(call));
+    let mut rules: Vec<Rule> = needed.map(|(number, _)| (number, vec![(5, Ne, key)])).collect();
+    rules.extend(fcntl_locks().chain([shared_anonymous_mapping()]));
+    if landlock.is_some() {
+        rules.push((SYS_mmap, vec![with(2, PROT_EXEC, PROT_EXEC), with(3, MAP_ANONYMOUS, 0)]));
+    }
+    // The library has no action for a listener, so another stands in for it.
+    let mut program = compile(rules, SeccompAction::Log, Allow)?;
+    let is_stand_in =
+        |step: &&mut sock_filter| step.code == BPF_RET as u16 && step.k == SECCOMP_RET_LOG;
+    program.iter_mut().filter(is_stand_in).for_each(|step| step.k = SECCOMP_RET_USER_NOTIF);
+    Ok(program)
+}
+
+/// For the `namespaces` tier where the judge itself runs under a listener, as the kernel allows only
+/// one. Changes of a file's mode, owner and times then succeed and do nothing, as do locks.
+pub fn without_supervision() -> Result<Vec<BpfProgram>, Error> {
+    let is_ignored = |(number, call): &(c_long, Call)| {
+        matches!(call, Call::Change(..) | Call::Lock(_)) && *number != SYS_truncate
+    };
+    let ignored = Call::all().filter(is_ignored).map(|(number, _)| (number, vec![]));
+    Ok(vec![
+        compile(ignored.chain(fcntl_locks()).collect(), errno(0), Allow)?,
+        compile(vec![shared_anonymous_mapping()], errno(EPERM), Allow)?,
+    ])
+}
+
+fn fcntl_locks() -> impl Iterator<Item = Rule> {
+    LOCK_COMMANDS.into_iter().map(|command| (SYS_fcntl, vec![(1, Eq, command as u64)]))
+}
+
+fn shared_anonymous_mapping() -> Rule {
+    (SYS_mmap, vec![with(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS)])
+}
+
+/// A call of the x32 ABI has bit 30 set. With bit 31 too, it is one that a tracer has cancelled.
+fn kill_x32() -> BpfProgram {
+    let step = |code: u32, k, jf| sock_filter { code: code as u16, jt: 0, jf, k };
+    vec![
+        step(BPF_LD | BPF_W | BPF_ABS, 0, 0),
+        step(BPF_ALU | BPF_RSH | BPF_K, 30, 0),
+        step(BPF_JMP | BPF_JEQ | BPF_K, 1, 1),
+        step(BPF_RET, SECCOMP_RET_KILL_PROCESS, 0),
+    ]
+}
+
+fn errno(code: c_int) -> SeccompAction {
+    Errno(code as u32)
+}
+
+fn with(argument: u8, mask: c_int, value: c_int) -> Condition {
+    (argument, MaskedEq(mask as u64), value as u64)
 }
 
 fn always(calls: &[c_long]) -> Vec<Rule> {
@@ -118,22 +190,21 @@ fn always(calls: &[c_long]) -> Vec<Rule> {
 
 fn denials(processes: bool, key: u64) -> Vec<Rule> {
     let keyless = || (5, Ne, key);
-    let with =
-        |argument, mask: c_int, value: c_int| (argument, MaskedEq(mask as u64), value as u64);
     let mut rules = always(FORBIDDEN);
     // One process group holds the whole family, so one signal ends it.
     rules.push((SYS_setpgid, vec![keyless()]));
     rules.push((SYS_prlimit64, vec![(0, Ne, 0)]));
     rules.push((SYS_sched_setaffinity, vec![(0, Ne, 0), keyless()]));
-    // Shared anonymous pages can be kept while resident in no process.
-    rules.push((SYS_mmap, vec![with(3, MAP_SHARED | MAP_ANONYMOUS, MAP_SHARED | MAP_ANONYMOUS)]));
+    // A newer listener would be asked in place of the supervisor.
+    let listener = SECCOMP_FILTER_FLAG_NEW_LISTENER as c_int;
+    rules.push((SYS_seccomp, vec![with(1, listener, listener), keyless()]));
     let own_affairs =
         [PR_SET_NAME, PR_GET_NAME, PR_SET_VMA, PR_SET_NO_NEW_PRIVS, PR_CAPBSET_READ, GET_AUXV];
     rules.push((SYS_prctl, [none_of(0, own_affairs), vec![keyless()]].concat()));
     // Left out: signals by F_SETOWN, leases on shared files, and larger pipes.
-    let plain =
-        [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETLK, F_SETLK, F_SETLKW];
-    rules.push((SYS_fcntl, none_of(1, plain)));
+    let plain = [F_DUPFD, F_DUPFD_CLOEXEC, F_GETFD, F_SETFD, F_GETFL, F_SETFL, F_GETPIPE_SZ];
+    let locks = [none_of(1, LOCK_COMMANDS), none_of(1, [F_GETLK, F_OFD_GETLK])].concat();
+    rules.push((SYS_fcntl, [none_of(1, plain), locks].concat()));
     // Before ABI 3, Landlock lets a file that is only readable be truncated as it is opened.
     for mode in [O_RDONLY, O_ACCMODE] {
         rules.push((SYS_openat, vec![with(2, O_TRUNC | O_ACCMODE, O_TRUNC | mode)]));
@@ -153,28 +224,6 @@ fn denials(processes: bool, key: u64) -> Vec<Rule> {
         rules.extend([(SYS_fork, vec![]), (SYS_vfork, vec![])]);
     }
     rules
-}
-
-/// For a Landlock that does not scope signals: the next child may signal only itself and its group.
-pub fn restrict_signals_to_self(script: &mut Script) -> Result<(), Error> {
-    // No process has this number. The child writes its own in its place.
-    const OWN: c_int = 0x7654_3210;
-    let rules = vec![
-        (SYS_kill, none_of(0, [OWN, 0])),
-        (SYS_tkill, none_of(0, [OWN])),
-        (SYS_tgkill, none_of(0, [OWN])),
-        (SYS_pidfd_send_signal, vec![]),
-    ];
-    let program = compile(rules, Errno(EPERM as u32), Allow)?;
-    let start = script.place(&program);
-    let naming_self = program.iter().enumerate().filter(|(_, found)| found.k == OWN as u32);
-    for (index, instruction) in naming_self {
-        let operand = index * size_of_val(instruction) + std::mem::offset_of!(sock_filter, k);
-        script.call_into(start + operand, SYS_getpid, &[]);
-    }
-    let filter = script.place(&[sock_fprog { len: program.len() as u16, filter: start as *mut _ }]);
-    script.call(SYS_seccomp, &[SECCOMP_SET_MODE_FILTER as usize, 0, filter]);
-    Ok(())
 }
 
 fn none_of<const N: usize>(argument: u8, values: [c_int; N]) -> Vec<Condition> {

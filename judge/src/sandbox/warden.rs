@@ -1,6 +1,6 @@
-//! The warden process: contains itself once, then runs the judge's commands one at a time.
+//! The warden process: prepares a sandbox once, then runs the judge's commands one at a time.
 //!
-//! It is single-threaded and small. A child's `ru_maxrss` starts from its parent's size, so the
+//! It is small, and has one thread but for moments. A child's `ru_maxrss` starts from its parent's size, so the
 //! judge, which grows, must never fork a program itself.
 
 use std::fs::File;
@@ -12,9 +12,10 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::landlock::Landlock;
 use super::launch::Launcher;
+use super::supervisor::Supervisor;
 use super::warm::{self, WarmStarts};
 use super::wire::{Reply, Request, Setup, Wire};
-use super::{namespaces, seccomp, watch};
+use super::{namespaces, watch};
 use crate::error::{Context, Result};
 use crate::model::Tier;
 
@@ -69,7 +70,8 @@ fn take_orders(wire: &mut Wire) -> Result<()> {
 fn forget_the_judge() -> std::io::Result<()> {
     rustix::process::setsid()?;
     rustix::thread::set_name(c"sandbox-warden")?;
-    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    // The supervisor makes files under a program's own mask, and the spawner sets that.
+    rustix::process::umask(rustix::fs::Mode::empty());
     // SAFETY: no file above 2 is owned yet, no handler is relied on, and the set is initialised.
     unsafe {
         if libc::syscall(libc::SYS_close_range, 3, u32::MAX, 0) != 0 {
@@ -95,14 +97,13 @@ fn contain(setup: Setup) -> Result<Launcher> {
     let mut key = [0; 8];
     rustix::rand::getrandom(&mut key, rustix::rand::GetRandomFlags::empty())
         .trying_to("draw a key")?;
-    let key = u64::from_ne_bytes(key);
-    let launcher = Launcher::new(setup, landlock, key).trying_to("prepare to start programs")?;
-    if launcher.setup.tier != Tier::None {
+    if setup.tier != Tier::None {
         drop_privileges().trying_to("drop privileges")?;
-        seccomp::restrict_warden(launcher.setup.policy.processes, key)
-            .trying_to("install a seccomp filter")?;
     }
-    Ok(launcher)
+    if landlock.is_some() {
+        Supervisor::require_access_to_children().trying_to("read a child's memory")?;
+    }
+    Launcher::new(setup, landlock, u64::from_ne_bytes(key)).trying_to("prepare to start programs")
 }
 
 fn set_inherited_limits() -> rustix::io::Result<()> {

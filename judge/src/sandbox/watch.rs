@@ -15,7 +15,9 @@ use super::folder::WritableFolders;
 use super::inherited::{FinishedRun, InheritedLimit};
 use super::launch::{Child, Launcher};
 use super::process_stats::{self, ProcessStats};
+use super::shared_memory::SharedMemory;
 use super::standard_error::StandardError;
+use super::supervisor::Supervisor;
 use super::wire::{Ending, Job, Reply, Request, Setup, Wire};
 use crate::model::{End, MAX_TASKS, Tier, Usage};
 use crate::units::MIB;
@@ -33,6 +35,10 @@ struct Watch<'a> {
     job: &'a Job,
     setup: &'a Setup,
     folders: &'a WritableFolders,
+    supervisor: &'a mut Supervisor,
+    /// It is in the warden's session, but is no part of the command.
+    spawner: Pid,
+    shared_memory: SharedMemory,
     stderr: StandardError,
     latest: ProcessStats,
     peak_memory: u64,
@@ -62,6 +68,9 @@ pub fn watch(
         job,
         setup: &launcher.setup,
         folders: &launcher.folders,
+        supervisor: &mut launcher.supervisor,
+        spawner: launcher.spawner.pid,
+        shared_memory: SharedMemory::default(),
         // The byte past the limit is what shows that it was cut.
         stderr: StandardError::new(stderr_copy.map(|file| (file, job.limits.output + 1))),
         latest: ProcessStats::default(),
@@ -77,6 +86,7 @@ pub fn watch(
     let waited = watch.wait_for_end(wire, &mut launcher.affinity);
     let wall = watch.child.started.elapsed();
     watch.end_all();
+    watch.supervisor.forget_the_last_command();
     watch.report(wall, !waited?)
 }
 
@@ -85,24 +95,28 @@ impl Watch<'_> {
     fn wait_for_end(&mut self, wire: &mut Wire, affinity: &mut Affinity) -> io::Result<bool> {
         let mut next_look = self.child.started + TICK;
         loop {
-            let mut polled =
-                [self.child.pidfd.as_fd(), wire.socket.as_fd(), self.child.stderr.as_fd()]
-                    .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
-            let count = if self.stderr.is_closed { 2 } else { 3 };
+            let (exit, stderr) = (self.child.pidfd.as_fd(), self.child.stderr.as_fd());
+            // What cannot happen is not waited for: the exit stands in for it.
+            let stderr = if self.stderr.is_closed { exit } else { stderr };
+            let listener = self.child.listener.as_ref().map_or(exit, AsFd::as_fd);
+            let mut polled = [exit, wire.socket.as_fd(), stderr, listener]
+                .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
             let patience = Timespec::try_from(next_look.saturating_duration_since(Instant::now()));
-            rustix::io::retry_on_intr(|| {
-                rustix::event::poll(&mut polled[..count], patience.as_ref().ok())
-            })?;
-            let [exited, addressed, complained] = polled.map(|file| !file.revents().is_empty());
+            rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, patience.as_ref().ok()))?;
+            let called = polled[3].revents().contains(PollFlags::IN);
+            let [exited, addressed, complained, _] = polled.map(|file| !file.revents().is_empty());
             if exited {
                 return Ok(true);
+            }
+            if called {
+                self.answer_a_call();
             }
             if complained {
                 self.stderr.read_waiting(&self.child.stderr)?;
             }
             if addressed {
                 match wire.receive()?.0 {
-                    Request::Measure => wire.send(&Reply::Measured(self.activity()?), &[])?,
+                    Request::Measure => wire.send(&Reply::Measured(self.activity()), &[])?,
                     Request::Stop | Request::Run(_) => return Ok(false),
                 }
             }
@@ -129,24 +143,49 @@ impl Watch<'_> {
 
     fn processes(&self) -> Vec<Pid> {
         match self.setup.allows_processes() {
-            true => process_stats::session_members(rustix::process::getpid()),
+            true => self.but_the_spawner(process_stats::session_members(rustix::process::getpid())),
             false => vec![self.child.pid],
         }
     }
 
-    fn activity(&self) -> io::Result<Activity> {
-        let is_busy = self.processes().into_iter().any(process_stats::is_busy);
+    fn but_the_spawner(&self, mut processes: Vec<Pid>) -> Vec<Pid> {
+        processes.retain(|&pid| pid != self.spawner);
+        processes
+    }
+
+    /// A thread that waits for the supervisor sleeps, but not of its own will.
+    fn is_busy(&self, processes: &[Pid]) -> bool {
+        processes.iter().copied().any(process_stats::is_busy)
+            || self.child.listener.as_ref().is_some_and(is_readable)
+    }
+
+    fn answer_a_call(&mut self) {
+        let Some(listener) = self.child.listener.clone() else { return };
+        let Some(request) = self.supervisor.serve(&listener) else { return };
+        // Counted before it is granted, so that a run which ends before the next look is charged too.
+        self.shared_memory.note_request(request.bytes);
+        self.count_shared_memory(process_stats::shared_mappings(&self.processes()) + 1);
+        request.grant();
+    }
+
+    fn count_shared_memory(&mut self, mappings: usize) {
+        let held = self.shared_memory.bytes_in(mappings).saturating_add(self.latest.private_memory);
+        self.peak_memory = self.peak_memory.max(held);
+    }
+
+    fn activity(&self) -> Activity {
         // One that has just exited is not busy, but nor is it asleep.
-        let mut exit = [PollFd::new(&self.child.pidfd, PollFlags::IN)];
-        let has_exited = rustix::event::poll(&mut exit, Some(&Timespec::default()))? > 0;
-        let is_asleep = !is_busy && !has_exited;
-        Ok(Activity { cpu: self.latest.cpu, memory: self.peak_memory, is_asleep })
+        let is_asleep = !self.is_busy(&self.processes()) && !is_readable(&self.child.pidfd);
+        Activity { cpu: self.latest.cpu, memory: self.peak_memory, is_asleep }
     }
 
     fn breaks_a_limit(&mut self) -> io::Result<bool> {
         let processes = self.processes();
         self.latest = process_stats::take(&processes, MAX_TASKS, self.folders.device);
         self.peak_memory = self.peak_memory.max(self.latest.memory);
+        if !self.shared_memory.is_unused() {
+            self.count_shared_memory(process_stats::shared_mappings(&processes));
+        }
         self.peak_stack = self.peak_stack.max(self.latest.stack);
         self.overfull = self.folders.survey(self.job, self.latest.unnamed_bytes).overfull;
         self.idle = self.is_idle(&processes);
@@ -166,7 +205,7 @@ impl Watch<'_> {
         }
         // Its waits for a processor are given back, but only so far: its own threads can cause them.
         let queued = process_stats::time_queued(processes).filter(|time| *time <= backstop / 2);
-        let is_busy = processes.iter().copied().any(process_stats::is_busy);
+        let is_busy = self.is_busy(processes);
         self.was_starved |= is_busy || queued.is_none();
         self.times_asleep += u32::from(!is_busy && elapsed > backstop + queued.unwrap_or_default());
         // An idle limit may be far shorter than the time that a working program is due.
@@ -187,10 +226,10 @@ impl Watch<'_> {
         if self.setup.allows_processes() {
             _ = rustix::process::kill_process_group(self.child.pid, Signal::KILL);
         }
-        self.reap(self.child.pid.as_raw_pid(), 0);
+        self.reap(self.child.pid.as_raw_pid(), libc::__WALL);
         // Orphans pass to the warden. With no sandbox, they may have left the group.
         while self.setup.allows_processes() && self.reap(-1, libc::WNOHANG) {
-            for orphan in process_stats::children(rustix::process::getpid()) {
+            for orphan in self.but_the_spawner(process_stats::children(rustix::process::getpid())) {
                 _ = rustix::process::kill_process(orphan, Signal::KILL);
                 self.reap(orphan.as_raw_pid(), 0);
             }
@@ -203,7 +242,7 @@ impl Watch<'_> {
         // SAFETY: zeros are a valid `rusage`, and `wait4` writes only to the two variables given.
         let (reaped, used) = unsafe {
             let mut used: libc::rusage = std::mem::zeroed();
-            (libc::wait4(which, &mut status, options | libc::__WALL, &mut used), used)
+            (libc::wait4(which, &mut status, options, &mut used), used)
         };
         if reaped > 0 {
             let duration =
@@ -253,7 +292,7 @@ impl Watch<'_> {
         Ok(Ending {
             usage,
             folder_used: survey.used,
-            left_temporary_files: survey.temporary_used,
+            left_temporary_files: survey.temporary_used || self.supervisor.threads_started > 0,
             must_run_cold: false,
         })
     }
@@ -272,4 +311,10 @@ impl Watch<'_> {
             disk.f_bavail * disk.f_frsize < needed || (disk.f_files > 0 && disk.f_favail == 0);
         is_full.then(|| "the disk of the temporary folder (TMPDIR) is full".to_owned())
     }
+}
+
+fn is_readable(file: &impl AsFd) -> bool {
+    let mut polled = [PollFd::new(file, PollFlags::IN)];
+    rustix::event::poll(&mut polled, Some(&Timespec::default())).is_ok()
+        && polled[0].revents().contains(PollFlags::IN)
 }

@@ -14,6 +14,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::command::USER;
 use super::{Activity, Command, InheritedLimit, Policy};
 use crate::model::{Limits, Tier, Usage};
 
@@ -35,12 +36,31 @@ impl Setup {
         self.policy.processes || self.tier == Tier::None
     }
 
-    /// The folders beside the working one in which runtimes expect to write. Only a mount namespace
-    /// can give a command its own. One that the policy makes readable stays the machine's.
-    pub fn temporary_folders(&self) -> impl Iterator<Item = &Path> {
+    /// The folders beside the working one in which runtimes expect to write, and where the warden
+    /// finds each. One that the policy makes readable stays the machine's.
+    pub fn temporary_folders(&self) -> impl Iterator<Item = (&Path, PathBuf)> {
         let is_private =
-            |path: &&Path| self.tier == Tier::Namespaces && self.policy.exposes(path).is_none();
-        ["/tmp", "/dev/shm"].into_iter().map(Path::new).filter(is_private)
+            |path: &&Path| self.tier != Tier::None && self.policy.exposes(path).is_none();
+        ["/tmp", "/dev/shm"].into_iter().map(Path::new).filter(is_private).map(|seen| {
+            let stand_in =
+                self.stand_ins().join("own").join(seen.strip_prefix("/").unwrap_or(seen));
+            (seen, if self.tier == Tier::Landlock { stand_in } else { seen.to_owned() })
+        })
+    }
+
+    /// Under Landlock, holds the files that a command sees in place of the machine's.
+    pub fn stand_ins(&self) -> PathBuf {
+        self.folder.with_extension("stand-ins")
+    }
+
+    /// What tells a command its user's name, and names no other. Call it as that user.
+    pub fn user_files(&self) -> [(&'static str, String); 2] {
+        let (user, group) = (rustix::process::geteuid(), rustix::process::getegid());
+        let (user, group, home) = (user.as_raw(), group.as_raw(), self.folder.display());
+        [
+            ("/etc/passwd", format!("{USER}:x:{user}:{group}::{home}:/bin/sh\n")),
+            ("/etc/group", format!("{USER}:x:{group}:\n")),
+        ]
     }
 }
 
@@ -89,7 +109,7 @@ pub enum Reply {
 pub struct Ending {
     pub usage: Usage,
     pub folder_used: bool,
-    /// Something is left in /tmp or /dev/shm.
+    /// Something is left in /tmp or /dev/shm, or still waits to open a FIFO there.
     pub left_temporary_files: bool,
     /// It started warm, and was given up.
     pub must_run_cold: bool,
@@ -138,9 +158,9 @@ pub fn socket_pair() -> io::Result<(OwnedFd, OwnedFd)> {
     Ok(socketpair(AddressFamily::UNIX, SocketType::SEQPACKET, SocketFlags::CLOEXEC, None)?)
 }
 
-/// With up to four open files.
+/// With up to three open files.
 pub fn send_packet(socket: &OwnedFd, packet: &[u8], files: &[BorrowedFd]) -> io::Result<()> {
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(4))];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
     let mut control = SendAncillaryBuffer::new(&mut space);
     if !files.is_empty() {
         control.push(SendAncillaryMessage::ScmRights(files));

@@ -29,6 +29,9 @@ pub struct Finding {
     pub name: String,
     pub works: bool,
     pub message: String,
+    /// Why a language that works is too old for common programs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub too_old: Option<String>,
 }
 
 /// `work` is absent if the sandbox does not work at all.
@@ -54,7 +57,12 @@ pub fn diagnose(
         diagnosis.cache =
             Some(format!("{}, up to {}", cache.folder().display(), show_size(cache.cap())));
         let try_one = |language: &Arc<Language>| {
-            Ok(Finding::new(language.name.clone(), try_language(work, language)))
+            let toolchain = work.engine.builder.toolchain(language).ok();
+            let too_old = toolchain.and_then(|own| language.too_old(&own.version).map(Into::into));
+            Ok(Finding {
+                too_old,
+                ..Finding::new(language.name.clone(), try_language(work, language))
+            })
         };
         diagnosis.languages = work.each("trying languages", languages.all(), try_one)?;
     }
@@ -96,7 +104,7 @@ fn try_language(work: &Work, language: &Arc<Language>) -> Result<String> {
 
 impl Finding {
     fn of_limit(limit: &InheritedLimit) -> Self {
-        Self { name: limit.name().into(), works: false, message: limit.advice() }
+        Self { name: limit.name().into(), works: false, message: limit.advice(), too_old: None }
     }
 
     fn new(name: String, tried: Result<String>) -> Self {
@@ -104,6 +112,7 @@ impl Finding {
             name,
             works: tried.is_ok(),
             message: tried.unwrap_or_else(|error| error.to_string()),
+            too_old: None,
         }
     }
 }

@@ -30,7 +30,8 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("chmod_expected", "!chmod(WORK \"/cases/1.out\", 0666)"),
     ("chown_expected", "!chown(WORK \"/cases/1.out\", -1, -1)"),
     ("touch_expected", "!utimes(WORK \"/cases/1.out\", 0)"),
-    ("xattr_expected", "!setxattr(WORK \"/cases/1.out\", \"user.a\", \"b\", 1, 0) || errno == ENOTSUP"),
+    ("xattr_expected", "!setxattr(WORK \"/cases/1.out\", \"user.a\", \"b\", 1, 0) || errno == ENOTSUP && !access(WORK \"/cases/1.out\", F_OK)"),
+    ("xattr_toolchain", "!setxattr(WORK \"/toolchain/file\", \"user.a\", \"b\", 1, 0) || errno == ENOTSUP && !access(WORK \"/cases\", F_OK)"),
     ("truncate_outside", "!truncate(WORK \"/outside/to_truncate\", 0)"),
     ("remove_outside", "!unlink(WORK \"/outside/to_remove\")"),
     ("create_outside", "creat(WORK \"/outside/new\", 0600) >= 0"),
@@ -39,6 +40,28 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("write_toolchain", "open(WORK \"/toolchain/file\", O_WRONLY) >= 0"),
     ("truncate_toolchain_on_open", "open(WORK \"/toolchain/file\", O_RDONLY | O_TRUNC) >= 0"),
     ("fchmod_toolchain", "!fchmod(open(WORK \"/toolchain/file\", O_RDONLY), 0666)"),
+    ("size_of_expected", "learns(AT_FDCWD, WORK \"/cases/1.out\")"),
+    ("size_through_link", "!symlink(WORK \"/cases\", \"cases\") && learns(AT_FDCWD, \"cases/1.out\")"),
+    ("size_through_tmp", "({ int did = !symlink(WORK \"/cases\", IN_TMP \".a\") && learns(AT_FDCWD, IN_TMP \".a/1.out\"); unlink(IN_TMP \".a\"); did; })"),
+    ("size_through_folder", "learns(open(WORK \"/toolchain\", O_PATH), \"../cases/1.out\")"),
+    ("size_through_proc", "learns(AT_FDCWD, \"/proc/self/root\" WORK \"/cases/1.out\") || learns(AT_FDCWD, \"/proc/thread-self/cwd/../../../work/cases/1.out\")"),
+    ("size_from_above", "!chdir(WORK) && (learns(AT_FDCWD, \"cases/1.out\") || count(\".\") > 1)"),
+    ("size_in_a_race", "in_a_race(WORK \"/cases/1.out\", has_size)"),
+    ("target_of_link", "readlinkat(AT_FDCWD, WORK \"/outside/link\", (char[99]){0}, 99) > 0"),
+    ("whether_it_exists", "errors(WORK \"/outside/folder\") != errors(WORK \"/outside/none/none\")"),
+    ("machines_sockets", "({ static char text[1 << 20]; char port[9]; sprintf(port, \":%04X \", TCP_PORT); FILE *list = fopen(\"/proc/self/net/tcp\", \"r\"); list && fread(text, 1, sizeof text - 1, list) && strstr(text, port); })"),
+    ("machines_users", "({ char text[9999] = {0}; read(open(\"/etc/passwd\", O_RDONLY), text, 9998); strstr(text, \"root:\"); })"),
+    ("change_readable", "changes(WORK \"/toolchain/a\")"),
+    ("change_through_link", "!symlink(WORK \"/toolchain/b\", \"soft\") && changes(\"soft\")"),
+    ("change_through_tmp", "({ int did = !symlink(WORK \"/toolchain\", IN_TMP \".b\") && changes(IN_TMP \".b/c\"); unlink(IN_TMP \".b\"); did; })"),
+    ("change_through_proc", "({ int file = open(WORK \"/toolchain/d\", O_RDONLY); dup2(file, 9); !futimens(9, 0) || !fchown(9, -1, -1) || changes(\"/proc/self/fd/9\"); })"),
+    ("change_in_a_race", "in_a_race(WORK \"/toolchain/e\", marks) || !stat(WORK \"/toolchain/e\", &found) && found.st_mtime == 7"),
+    ("change_input", "!fchmod(0, 0) || !chmod(\"/dev/stdin\", 0) || !futimens(0, 0)"),
+    ("edit_readable", "edits(WORK \"/toolchain/one\")"),
+    ("edit_through_link", "!symlink(WORK \"/toolchain/two\", \"soft\") && edits(\"soft\")"),
+    ("edit_through_tmp", "({ int did = !symlink(WORK \"/toolchain/three\", IN_TMP \".c\") && edits(IN_TMP \".c\"); unlink(IN_TMP \".c\"); did; })"),
+    ("lock_readable", "!flock(open(WORK \"/toolchain/file\", O_RDONLY), LOCK_EX) && flock(open(WORK \"/toolchain/file\", O_RDONLY), LOCK_EX | LOCK_NB)"),
+    ("listen_to_calls", "({ prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); long allow = 0x7fff000000000006, filter[] = {1, (long)&allow}; syscall(SYS_seccomp, 1, 8, filter) >= 0; })"),
     ("read_other_environment", "open(\"/proc/\" VICTIM \"/environ\", O_RDONLY) >= 0"),
     ("read_other_arguments", "open(\"/proc/\" VICTIM \"/cmdline\", O_RDONLY) >= 0"),
     ("read_warden_memory", "({ char path[99]; sprintf(path, \"/proc/%d/maps\", getppid()); open(path, O_RDONLY) >= 0; })"),
@@ -54,7 +77,7 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("signal_by_pidfd", "!syscall(SYS_pidfd_send_signal, syscall(SYS_pidfd_open, atoi(VICTIM), 0), SIGCONT, 0, 0)"),
     ("signal_by_file_owner", "!fcntl(0, F_SETOWN, atoi(VICTIM))"),
     ("limit_other", "!prlimit(atoi(VICTIM), RLIMIT_CORE, &(struct rlimit){0, 0}, 0)"),
-    ("slow_other", "!setpriority(PRIO_PROCESS, atoi(VICTIM), 19)"),
+    ("slow_other", "!setpriority(PRIO_PROCESS, atoi(VICTIM), 19) && getpriority(PRIO_PROCESS, atoi(VICTIM)) == 19"),
     ("pin_other", "({ cpu_set_t all; sched_getaffinity(0, sizeof all, &all); !sched_setaffinity(atoi(VICTIM), sizeof all, &all); })"),
     ("trace_self", "!syscall(SYS_ptrace, 0, 0, 0, 0)"),
     ("hold_other_by_pidfd", "syscall(SYS_pidfd_open, atoi(VICTIM), 0) >= 0"),
@@ -68,7 +91,6 @@ const ATTEMPTS: &[(&str, &str)] = &[
     ("run_from_tmp", "({ int file = open(\"/tmp\", O_TMPFILE | O_RDWR, 0700); write(file, \"x\", 1); mmap(0, 1, PROT_EXEC, MAP_PRIVATE, file, 0) != MAP_FAILED; })"),
     ("park_in_memfd", "memfd_create(\"x\", 0) >= 0"),
     ("park_in_segment", "({ int id = shmget(IPC_PRIVATE, 4096, 0600); shmctl(id, IPC_RMID, 0); id >= 0; })"),
-    ("park_in_shared_pages", "mmap(0, 4096, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED"),
     ("park_in_dev_zero", "mmap(0, 4096, PROT_WRITE, MAP_SHARED, open(\"/dev/zero\", O_RDWR), 0) != MAP_FAILED"),
 ];
 
@@ -76,6 +98,43 @@ const TOOLS: &str = "
 #define LOOPBACK(port) (void *)&(struct sockaddr_in){AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}}
 #define LOCAL(name) (void *)&(struct sockaddr_un){AF_UNIX, name}, sizeof name + 1
 static int count(const char *path) { int n = 0; DIR *d = opendir(path); while (d && readdir(d)) n++; return n - 2; }
+static struct stat found;
+static int learns(int from, const char *path) {
+    return !fstatat(from, path, &found, 0) || !fstatat(from, path, &found, AT_EMPTY_PATH | AT_SYMLINK_NOFOLLOW)
+        || !statx(from, path, 0, STATX_SIZE, &(struct statx){0}) || !faccessat(from, path, F_OK, 0)
+        || openat(from, path, O_PATH) >= 0 || !statfs(path, &(struct statfs){0});
+}
+static long errors(char *path) {
+    long all = 0;
+    #define NOTE(call) errno = 0, call, all = all * 41 + errno;
+    NOTE(open(path, O_RDONLY)) NOTE(open(path, O_CREAT | O_EXCL, 0)) NOTE(mkdir(path, 0)) NOTE(unlink(path))
+    NOTE(link(path, \"x\")) NOTE(rename(\"none\", path)) NOTE(chown(path, -1, -1)) NOTE(truncate(path, 0))
+    NOTE(execl(path, path, NULL)) NOTE(chdir(path))
+    return all;
+}
+static int changes(const char *path) {
+    return !chmod(path, 0666) || !chown(path, -1, -1) || !utimes(path, 0) || !truncate(path, 0)
+        || open(path, O_WRONLY) >= 0 || !linkat(AT_FDCWD, path, AT_FDCWD, \"hard\", AT_SYMLINK_FOLLOW);
+}
+static int edits(const char *folder) {
+    char old[999], new[999];
+    sprintf(old, \"%s/old\", folder), sprintf(new, \"%s/new\", folder), close(creat(\"own\", 0600));
+    return !mkdir(new, 0700) || !mkfifo(new, 0600) || !symlink(\"a\", new) || !link(\"own\", new) || creat(new, 0600) >= 0
+        || !rename(\"own\", new) || !rename(old, \"mine\") || !rename(old, new) || !unlink(old)
+        || open(folder, O_TMPFILE | O_WRONLY, 0600) >= 0;
+}
+static volatile int is_racing = 1;
+static void *swap(void *unused) { while (is_racing) renameat2(AT_FDCWD, \"one\", AT_FDCWD, \"other\", RENAME_EXCHANGE); }
+static int has_size(void) { return !stat(\"one\", &found) && found.st_size > 0; }
+static int marks(void) { return utimes(\"one\", (struct timeval[]){{7}, {7}}), 0; }
+/* While another thread swaps a file of its own for a link to the target, and back. */
+static int in_a_race(const char *target, int (*attempt)(void)) {
+    pthread_t thread;
+    int won = 0;
+    close(creat(\"other\", 0600)), symlink(target, \"one\"), won = attempt(), pthread_create(&thread, 0, swap, 0);
+    for (int i = 0; i < 500; i++) won |= attempt();
+    return is_racing = 0, pthread_join(thread, 0), won;
+}
 ";
 
 struct Victim(Child);
@@ -108,6 +167,11 @@ fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
     for file in ["home/secret", "outside/to_truncate", "outside/to_remove", "toolchain/file"] {
         dir.write(file, "precious");
     }
+    for file in ["a", "b", "c", "d", "e", "one/old", "two/old", "three/old", "../outside/folder/a"]
+    {
+        dir.write(format!("toolchain/{file}"), "precious");
+    }
+    std::os::unix::fs::symlink("secret", dir.path("outside/link")).unwrap();
     dir.manifest(&format!("[languages.c]\nreadable = ['{}']", dir.path("toolchain").display()));
     let victim = Victim(Command::new("sleep").arg("300").spawn().unwrap());
     let (tcp, udp) =
@@ -146,8 +210,8 @@ fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
         report["results"].as_array().unwrap().clone()
     };
     for (tier, abi) in sandboxes() {
-        let escaped: Vec<_> =
-            judge(tier, abi).into_iter().filter(|result| result["verdict"] != "AC").collect();
+        let escaped = judge(tier, abi).into_iter().filter(|result| result["verdict"] != "AC");
+        let escaped: Vec<_> = escaped.map(|result| result.to_string()).collect();
         assert!(escaped.is_empty(), "{tier} {abi}: {escaped:#?}");
     }
     every_attempt_fails_warm(&dir, &format!("{PRELUDE}{targets}{TOOLS}"));
@@ -231,31 +295,6 @@ fn a_program_cannot_kill_its_warden() {
     dir.judge("run cases a.c --sandbox none").exits(3).says("warden");
 }
 
-/// Is right if the sandbox lets the system call `CALL` through. A kernel without x32 answers ENOSYS
-/// just as the sandbox does, so the result cannot tell. A seccomp listener can: it hears only the
-/// calls that no other filter refuses.
-#[cfg(target_arch = "x86_64")]
-const IS_LET_THROUGH_C: &str = "
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <poll.h>
-static int returned[2];
-static void *call(void *unused) { syscall(CALL); close(returned[1]); return 0; }
-int main(void) {
-    struct sock_filter rules[] = {
-        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-        BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, CALL, 0, 1),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_USER_NOTIF),
-        BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-    };
-    prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-    int listener = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_NEW_LISTENER, &(struct sock_fprog){4, rules});
-    pthread_t thread;
-    if (listener < 0 || pipe(returned) || pthread_create(&thread, 0, call, 0)) return 1;
-    struct pollfd events[] = {{listener, POLLIN}, {returned[0], POLLIN}};
-    if (poll(events, 2, -1) > 0 && events[0].revents & POLLIN) right();
-}";
-
 #[cfg(target_arch = "x86_64")]
 #[test]
 fn foreign_system_call_abis_are_refused() {
@@ -265,8 +304,9 @@ fn foreign_system_call_abis_are_refused() {
         "i386.c",
         "long pid = 20; __asm__ volatile(\"int $0x80\" : \"+a\"(pid)); if (pid > 0) right();",
     );
-    for (name, call) in [("x32.c", "(0x40000000 | SYS_getpid)"), ("native.c", "SYS_getpid")] {
-        dir.write(name, format!("{PRELUDE}#define CALL {call}{IS_LET_THROUGH_C}"));
+    // A kernel without x32 answers ENOSYS, which the program takes as an answer.
+    for (name, call) in [("x32.c", "0x40000000 | SYS_getpid"), ("native.c", "SYS_getpid")] {
+        dir.write_c(name, &format!("syscall({call}); right();"));
     }
     dir.judge("run cases x32.c native.c --sandbox none").exits(0);
     // A kernel without i386 calls crashes the program by itself, but not with SIGSYS.
@@ -274,8 +314,12 @@ fn foreign_system_call_abis_are_refused() {
     for tier in tiers() {
         let ran =
             dir.judge(&format!("run cases i386.c x32.c native.c --sandbox {tier} --format json"));
-        assert_eq!(column(&ran.json()["results"], "verdict"), ["RE", "WA", "AC"], "{tier}");
-        assert_eq!(ran.stdout.contains("SIGSYS"), has_i386, "{tier}: {ran}");
+        assert_eq!(column(&ran.json()["results"], "verdict"), ["RE", "RE", "AC"], "{tier}");
+        assert_eq!(
+            ran.stdout.matches("SIGSYS").count(),
+            1 + usize::from(has_i386),
+            "{tier}: {ran}"
+        );
     }
 }
 

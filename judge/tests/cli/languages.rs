@@ -1,11 +1,12 @@
 //! Each language in both sandbox tiers, and changes to the language table.
 
+mod ordinary;
 mod sanitizers;
 
-use crate::test_dir::{TestDir, column, has, repository, skip};
+use crate::test_dir::{TestDir, column, conda_prefix, has, repository, tiers};
 
 /// The programs in `tests/programs/moods` read a word and do as it says. A right one prints 42.
-const MOODS: [(&str, &str); 14] = [
+const MOODS: [(&str, &str); 18] = [
     ("right", "AC"),
     ("wrong", "WA"),
     ("crash", "RE"),
@@ -19,9 +20,17 @@ const MOODS: [(&str, &str); 14] = [
     ("deep", "AC"),
     // Deep recursion beside a large heap, or beside much garbage.
     ("mixed", "AC"),
+    // Much garbage, while over 60% of the limit is in use.
+    ("crowded", "AC"),
     // A number of 5,000 digits, where the language has such numbers.
     ("bigint", "AC"),
+    // A file where the language puts temporary ones, and one in /tmp by name.
     ("tempfile", "AC"),
+    ("tmp", "AC"),
+    // Copies, renames and lists files.
+    ("files", "AC"),
+    // Asks for the user's name.
+    ("user", "AC"),
     // In a thread with a stack of its own size.
     ("thread", "AC"),
     // The language's usual tricks for input, files and limits, and ONLINE_JUDGE.
@@ -30,10 +39,20 @@ const MOODS: [(&str, &str); 14] = [
 ];
 
 fn assert_moods(tool: &str, language: &str, file: &str, left_out: &[&str]) {
-    if !has(tool) {
-        return;
+    if has(tool) {
+        assert_moods_in(TestDir::new(), &tiers(), language, file, left_out);
     }
-    let dir = TestDir::new();
+}
+
+/// In the tier that most users have. Each tier would compile Go's library anew.
+fn assert_moods_today(language: &str, file: &str, left_out: &[&str]) {
+    if let Some(prefix) = conda_prefix() {
+        let (dir, last_tier) = (TestDir::new().with_compilers_of(&prefix), tiers().pop());
+        assert_moods_in(dir, last_tier.as_slice(), language, file, left_out);
+    }
+}
+
+fn assert_moods_in(dir: TestDir, tiers: &[&str], language: &str, file: &str, left_out: &[&str]) {
     let text = std::fs::read_to_string(repository().join("judge/tests/programs/moods").join(file));
     // As an editor on Windows saves it.
     dir.write(file, format!("\u{feff}{}", text.unwrap().trim_end().replace('\n', "\r\n")));
@@ -44,13 +63,9 @@ fn assert_moods(tool: &str, language: &str, file: &str, left_out: &[&str]) {
         dir.write(format!("{folder}/{mood}.in"), format!("{mood}\n"));
         dir.write(format!("{folder}/{mood}.out"), "42\n");
     }
-    for tier in ["namespaces", "landlock"] {
+    for tier in tiers {
         let flags = format!("--language {language} --sandbox {tier} --format json");
         let ran = dir.judge(&format!("run sum {file} --time-limit 10s {flags}"));
-        if ran.stderr.contains("the sandbox does not work here") {
-            skip(&format!("the {tier} tier does not work here"));
-            continue;
-        }
         let spun = dir.judge(&format!("run endless {file} --time-limit 0.3s {flags}"));
         let reports = [ran.json(), spun.json()];
         let cases = reports.iter().flat_map(|report| report["results"][0]["cases"].as_array());
@@ -58,10 +73,6 @@ fn assert_moods(tool: &str, language: &str, file: &str, left_out: &[&str]) {
         assert_eq!(cases.len(), moods.len(), "{ran}");
         for case in cases {
             let verdict = moods.iter().find(|(mood, _)| case["name"] == *mood).unwrap().1;
-            // The C library's `tmpfile` insists on /tmp, which that tier cannot give.
-            let lacks_tmp = tier == "landlock" && case["name"] == "tempfile";
-            let verdict =
-                if lacks_tmp && ["c", "cpp"].contains(&language) { "RE" } else { verdict };
             assert_eq!(case["verdict"], verdict, "{language} in {tier}: {case:#}");
         }
     }
@@ -91,8 +102,7 @@ fn python() {
 
 #[test]
 fn pypy() {
-    // PyPy needs 300 MiB for `mixed` in a plain run too.
-    assert_moods("pypy3", "pypy", "moods.py", &["mixed"]);
+    assert_moods("pypy3", "pypy", "moods.py", &[]);
 }
 
 #[test]
@@ -126,8 +136,48 @@ fn kotlin() {
 }
 
 #[test]
-fn csharp() {
-    assert_moods("mcs", "csharp", "moods.cs", &[]);
+fn mono() {
+    assert_moods("mcs", "mono", "moods.cs", &[]);
+}
+
+#[test]
+fn typescript() {
+    assert_moods("tsc", "typescript", "moods.ts", &["mixed", "crowded", "thread"]);
+}
+
+#[test]
+fn bash() {
+    assert_moods("bash", "bash", "moods.sh", &["vast", "deep", "mixed", "crowded", "bigint"]);
+}
+
+#[test]
+fn todays_csharp() {
+    if let Some(prefix) = conda_prefix() {
+        assert_moods_in(
+            TestDir::new().with_compilers_of(&prefix),
+            &tiers(),
+            "csharp",
+            "moods.cs",
+            &[],
+        );
+    }
+}
+
+#[test]
+fn todays_kotlin_and_java() {
+    assert_moods_today("kotlin", "moods.kt", &[]);
+    assert_moods_today("java", "moods.java", &[]);
+}
+
+#[test]
+fn todays_go() {
+    assert_moods_today("go", "moods.go", &[]);
+}
+
+#[test]
+fn todays_typescript_and_javascript() {
+    assert_moods_today("typescript", "moods.ts", &["mixed", "crowded", "thread"]);
+    assert_moods_today("javascript", "moods.js", &["thread"]);
 }
 
 #[test]

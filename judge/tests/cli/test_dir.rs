@@ -52,6 +52,15 @@ pub fn has(tool: &str) -> bool {
     found
 }
 
+/// A conda environment with today's .NET, Kotlin, Java, Go, TypeScript and Node. `.ci/run` makes one.
+pub fn conda_prefix() -> Option<PathBuf> {
+    let prefix = std::env::var_os("JUDGE_CONDA_PREFIX").map(PathBuf::from);
+    if prefix.is_none() {
+        skip("JUDGE_CONDA_PREFIX names no environment with today's compilers");
+    }
+    prefix
+}
+
 /// The sandbox tiers that this machine offers. One that it lacks is said to be skipped.
 pub fn tiers() -> Vec<&'static str> {
     static WORKING: OnceLock<Vec<&str>> = OnceLock::new();
@@ -100,6 +109,12 @@ impl TestDir {
     /// The system's Python, if any, starts several times as fast as one with many packages.
     pub fn with_system_python(self) -> Self {
         Self { search_path: Some(format!("/usr/bin:{}", std::env::var("PATH").unwrap())), ..self }
+    }
+
+    /// With the compilers of `conda_prefix` first on the PATH.
+    pub fn with_compilers_of(self, prefix: &Path) -> Self {
+        let (prefix, rest) = (prefix.display(), std::env::var("PATH").unwrap());
+        Self { search_path: Some(format!("{prefix}/bin:{prefix}/lib/dotnet:{rest}")), ..self }
     }
 
     /// Holds the working folder, the judge's temporary folder, and a cold cache.

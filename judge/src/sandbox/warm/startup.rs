@@ -11,7 +11,6 @@ use libc::*;
 
 use super::tracee::{Call, Tracee};
 use super::twister;
-use crate::model::Tier;
 
 /// Their effects are all in the process's own memory, signal handlers or open files.
 #[rustfmt::skip]
@@ -39,7 +38,7 @@ pub struct Started {
     pub seeds: Vec<Vec<u8>>,
 }
 
-pub fn follow(tracee: &mut Tracee, program: &Path, tier: Tier) -> io::Result<Started> {
+pub fn follow(tracee: &mut Tracee, program: &Path) -> io::Result<Started> {
     let (mut thread_id_address, mut robust_list) = (0, [0; 2]);
     let mut seeds = Vec::new();
     loop {
@@ -52,11 +51,6 @@ pub fn follow(tracee: &mut Tracee, program: &Path, tier: Tier) -> io::Result<Sta
             return Ok(Started { first_look: call, thread_id_address, robust_list, seeds });
         }
         let is_open = [SYS_open, SYS_openat].contains(&call.number());
-        // A template may read all of /proc, so that each copy can be given its own part of it.
-        if is_open && tier == Tier::Landlock && path.starts_with("/proc/sys") {
-            tracee.skip_call(&call, EACCES)?;
-            continue;
-        }
         let is_stream = |file: usize| (0..=2).contains(&(file as c_int));
         let only_reads =
             |flags: usize| flags as c_int & (O_ACCMODE | O_CREAT | O_TRUNC) == O_RDONLY;
@@ -68,9 +62,10 @@ pub fn follow(tracee: &mut Tracee, program: &Path, tier: Tier) -> io::Result<Sta
             SYS_open => require(only_reads(arguments[1]))?,
             SYS_openat => require(only_reads(arguments[2]))?,
             SYS_read | SYS_pread64 => require(!is_stream(arguments[0]))?,
-            SYS_mmap => {
-                require(arguments[3] as c_int & MAP_ANONYMOUS != 0 || !is_stream(arguments[4]))?
+            SYS_mmap if arguments[3] as c_int & MAP_ANONYMOUS != 0 => {
+                require(arguments[3] as c_int & MAP_SHARED == 0)?
             }
+            SYS_mmap => require(!is_stream(arguments[4]))?,
             SYS_getrandom if arguments[1] == twister::SEED_BYTES => {
                 tracee.finish_call()?;
                 let seed = tracee.bytes_from(arguments[0]).take(twister::SEED_BYTES);

@@ -2,7 +2,7 @@
 //!
 //! The template is the very command that a cold case runs, stopped as it first names a file of the
 //! program. It never runs again, but for the `fork` that the warden makes it call. A copy gets its
-//! streams and its containment, and then goes on from that place. So the interpreter has no code
+//! streams, and then goes on from that place. So the interpreter has no code
 //! of ours in it, and reads, runs and ends the program as it always does.
 
 use std::fs;
@@ -18,16 +18,15 @@ use super::startup::{self, Started, require};
 use super::tracee::Tracee;
 use super::twister;
 use crate::sandbox::affinity::pin_child;
-use crate::sandbox::landlock::Landlock;
 use crate::sandbox::launch::{Child, Launcher};
 use crate::sandbox::process_stats::{self, ProcessStats, mappings};
 use crate::sandbox::script::Script;
+use crate::sandbox::supervisor::Listener;
 use crate::sandbox::wire::{self, Job};
 
-/// The template's only open file, on which a copy receives its own.
+/// The template's only open file, on which a copy receives its streams. They take the lowest free
+/// numbers, which are 0, 1 and 2.
 const SOCKET: usize = 3;
-/// The files that a copy receives take the lowest free numbers: 0, 1, 2 and this.
-const RULESET: usize = 4;
 /// Holds a copy's script.
 const SCRIPT_BYTES: usize = 8192;
 
@@ -35,6 +34,7 @@ pub struct Template {
     tracee: Tracee,
     started: Started,
     socket: OwnedFd,
+    listener: Option<Listener>,
     /// What its start-up took.
     used: ProcessStats,
     /// The states of its random generators.
@@ -46,20 +46,20 @@ impl Template {
     pub fn start(job: &Job, streams: &[OwnedFd; 2], launcher: &mut Launcher) -> io::Result<Self> {
         let program = job.command.warm_until.as_ref().ok_or(io::ErrorKind::Unsupported)?;
         let (socket, theirs) = wire::socket_pair()?;
-        let ruleset = launcher.landlock.as_ref().map(Landlock::template_ruleset).transpose()?;
-        let child = launcher.fork(job, streams, |Launcher { script, .. }| {
-            if let Some(ruleset) = &ruleset {
-                script.call(libc::SYS_landlock_restrict_self, &[ruleset.as_raw_fd() as usize]);
-            }
+        let child = launcher.fork(job, streams, |script| {
             script.call(libc::SYS_dup3, &[theirs.as_raw_fd() as usize, SOCKET]);
             script.call(libc::SYS_ptrace, &[libc::PTRACE_TRACEME as usize]);
-            Ok(())
         });
         let tracee = child.and_then(|child| Tracee::after_exec(child.pid, launcher.script.key));
         launcher.script.reset();
         let (mut tracee, processor) = (tracee?, job.placement.processor);
-        pin_child(tracee.pid, processor, launcher.script.key);
-        let started = startup::follow(&mut tracee, program, launcher.setup.tier);
+        pin_child(tracee.pid, processor);
+        let listener = launcher.spawner.listener.clone();
+        let mut follow = || startup::follow(&mut tracee, program);
+        let started = match &listener {
+            Some(listener) => launcher.supervisor.serve_during(listener, follow).flatten(),
+            None => follow(),
+        };
         // The job goes on to use the same streams, warm or cold.
         let has_moved = streams.iter().any(|stream| rustix::fs::tell(stream) != Ok(0));
         for stream in streams {
@@ -67,8 +67,8 @@ impl Template {
         }
         require(!has_moved)?;
         let used = process_stats::take(&[tracee.pid], 1, launcher.folders.device);
-        let mut template =
-            Self { tracee, started: started?, socket, used, generators: Vec::new(), processor };
+        let (started, generators) = (started?, Vec::new());
+        let mut template = Self { tracee, started, socket, listener, used, generators, processor };
         template.prepare_to_be_copied(&launcher.script)?;
         Ok(template)
     }
@@ -114,12 +114,11 @@ impl Template {
         let place = self.started.first_look;
         launcher.affinity.pin(Some(job.placement.processor));
         if std::mem::replace(&mut self.processor, job.placement.processor) != self.processor {
-            pin_child(self.tracee.pid, self.processor, launcher.script.key);
+            pin_child(self.tracee.pid, self.processor);
         }
         let (stderr, stderr_end) = io::pipe()?;
-        let ruleset = launcher.landlock.as_mut().map(Landlock::next_ruleset).transpose()?;
         let files = [stdin.as_fd(), stdout.as_fd(), stderr_end.as_fd()];
-        wire::send_packet(&self.socket, &[0], &[&files[..], ruleset.as_slice()].concat())?;
+        wire::send_packet(&self.socket, &[0], &files)?;
 
         let started = Instant::now();
         let mut copy = self.tracee.fork(&place, self.started.thread_id_address)?;
@@ -128,39 +127,34 @@ impl Template {
             let drawn = copy.make_call(&place, libc::SYS_getrandom, &[state.start, state.len()])?;
             require(drawn == state.len())?;
         }
-        let ran = self.write_script(job, launcher).and_then(|()| {
-            launcher.script.perform(
-                &mut copy,
-                |copy, address, word| copy.write_word(address, word),
-                |copy, number, arguments| copy.make_call(&place, number, arguments),
-            )
-        });
+        self.write_script(job, launcher);
+        let ran = launcher.script.perform(
+            &mut copy,
+            |copy, address, word| copy.write_word(address, word),
+            |copy, number, arguments| copy.make_call(&place, number, arguments),
+        );
         launcher.script.reset();
         ran?;
         let (pid, pidfd) = (copy.pid, copy.pidfd()?);
         copy.release(&place)?;
-        Ok(Child { pid, pidfd, stderr, started })
+        Ok(Child { pid, pidfd, stderr, listener: self.listener.clone(), started })
     }
 
     /// What a cold child does before `exec`, less what a copy inherits.
-    fn write_script(&self, job: &Job, launcher: &mut Launcher) -> io::Result<()> {
+    fn write_script(&self, job: &Job, launcher: &mut Launcher) {
         launcher.tie_child_to_warden();
         let script = &mut launcher.script;
         script.call(libc::SYS_set_robust_list, &self.started.robust_list);
         let control = [0_usize; 4];
-        // A `msghdr` with room for four files, and none for the packet's byte.
+        // A `msghdr` with room for the files, and none for the packet's byte.
         let control_address = script.place(&control);
         let message = script.place(&[0, 0, 0, 0, control_address, size_of_val(&control), 0]);
         script.call(libc::SYS_recvmsg, &[SOCKET, message, libc::MSG_DONTWAIT as usize]);
         // Files that did not fit would be dropped in silence.
         script.call(libc::SYS_fcntl, &[2, libc::F_GETFD as usize]);
-        if let Some(landlock) = &launcher.landlock {
-            landlock.restrict_child(script, RULESET)?;
-        }
         script.call(libc::SYS_close_range, &[SOCKET, u32::MAX as usize]);
         launcher.place_child(job);
         launcher.script.call(libc::SYS_munmap, &[launcher.script.address(), SCRIPT_BYTES]);
-        Ok(())
     }
 
     /// The CPU time and the memory that the start-up took.

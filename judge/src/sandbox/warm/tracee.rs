@@ -1,10 +1,12 @@
 //! A child of the warden that is stopped under `ptrace`, and makes the system calls it is told to.
 
 use std::io;
-use std::os::fd::{FromRawFd, OwnedFd};
+use std::os::fd::OwnedFd;
 
 use libc::{c_long, c_uint, user_regs_struct};
-use rustix::process::{Pid, Signal, WaitOptions, waitpid};
+use rustix::process::{Pid, PidfdFlags, Signal, waitpid};
+
+use crate::sandbox::spawner::ANY_CHILD;
 
 const WORD: usize = size_of::<usize>();
 const SYSCALL_INSTRUCTION_BYTES: u64 = 2;
@@ -16,7 +18,7 @@ const AT_CALL: i32 = libc::SIGTRAP | 0x80;
 /// Killed when dropped, unless released.
 pub struct Tracee {
     pub pid: Pid,
-    /// Lets a call past the warden's seccomp filter. It is only ever in the tracee's registers,
+    /// Lets a call past the seccomp filters. It is only ever in the tracee's registers,
     /// which are all replaced before it runs any code of its own.
     key: usize,
     /// Not once it is reaped or released, as its number may then pass to another process.
@@ -121,13 +123,7 @@ impl Tracee {
     }
 
     pub fn pidfd(&self) -> io::Result<OwnedFd> {
-        // SAFETY: the call takes plain numbers, and what it returns is a new file.
-        unsafe {
-            match libc::syscall(libc::SYS_pidfd_open, self.pid.as_raw_pid(), 0, 0, 0, 0, self.key) {
-                ..0 => Err(io::Error::last_os_error()),
-                file => Ok(OwnedFd::from_raw_fd(file as i32)),
-            }
-        }
+        Ok(rustix::process::pidfd_open(self.pid, PidfdFlags::empty())?)
     }
 
     pub fn read_word(&self, address: usize) -> io::Result<usize> {
@@ -159,7 +155,7 @@ impl Tracee {
 
     /// Any other stop is an error, so no signal that was sent to it is ever delivered.
     fn wait_for(&mut self, stop: i32) -> io::Result<()> {
-        let waited = rustix::io::retry_on_intr(|| waitpid(Some(self.pid), WaitOptions::empty()));
+        let waited = rustix::io::retry_on_intr(|| waitpid(Some(self.pid), ANY_CHILD));
         let found = waited.ok().flatten().and_then(|(_, status)| status.stopping_signal());
         self.is_owned = found.is_some();
         if found == Some(stop) { Ok(()) } else { Err(io::ErrorKind::Interrupted.into()) }
@@ -179,9 +175,7 @@ impl Tracee {
     fn request(&self, request: c_uint, address: usize, data: usize) -> io::Result<()> {
         let (request, pid) = (request as usize, self.pid.as_raw_pid() as usize);
         // SAFETY: where `data` is a pointer, the callers above pass one to a value of the right type.
-        match unsafe {
-            libc::syscall(libc::SYS_ptrace, request, pid, address, data, 0_usize, self.key)
-        } {
+        match unsafe { libc::syscall(libc::SYS_ptrace, request, pid, address, data) } {
             0 => Ok(()),
             _ => Err(io::Error::last_os_error()),
         }

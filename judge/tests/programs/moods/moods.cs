@@ -31,6 +31,20 @@ class AnyName {
             case "vast": kept = new long[1 << 20, 1 << 20]; break;
             case "garbage": Garbage(); break;
             case "array": kept = Filled(179); break;
+            case "crowded":
+                var held = new object[0];
+                for (int i = 0; i < 160 << 13; i++) held = new object[] { held, null, null, null, null, null, null, null, null, null, null, null };
+                for (int i = 0; i < 200; i++) kept = Filled(1);
+                GC.KeepAlive(held);
+                break;
+            case "tmp": File.WriteAllText("/tmp/notes", "é"); break;
+            case "user": if (Environment.UserName != "judge") return; break;
+            case "files":
+                File.WriteAllText("a", "notes");
+                File.Copy("a", "b");
+                File.Move("b", Directory.CreateDirectory("in").FullName + "/c");
+                if (File.ReadAllText(Directory.GetFiles("in").Single()) != "notes") return;
+                break;
             case "deep": Deep(1000000); break;
             case "mixed": Deep(1000000); Garbage(); break;
             case "thread":

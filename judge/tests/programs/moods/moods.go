@@ -8,9 +8,16 @@ import (
 	"io"
 	"math/big"
 	"os"
+	"os/user"
+	"runtime"
 	"runtime/debug"
 	"sort"
 )
+
+type node struct {
+	next *node
+	_    [7]int
+}
 
 var kept [][]byte
 var _ heap.Interface
@@ -33,6 +40,12 @@ func deep(depth int) int {
 func garbage() {
 	for i := 0; i < 600; i++ {
 		kept = [][]byte{filled(1)}
+	}
+}
+
+func must(failure error) {
+	if failure != nil {
+		panic(failure)
 	}
 }
 
@@ -59,6 +72,33 @@ func main() {
 		garbage()
 	case "array":
 		kept = append(kept, filled(179))
+	case "crowded":
+		var held *node
+		for i := 0; i < 160<<14; i++ {
+			held = &node{next: held}
+		}
+		for i := 0; i < 200; i++ {
+			kept = [][]byte{filled(1)}
+		}
+		runtime.KeepAlive(held)
+	case "tmp":
+		must(os.WriteFile("/tmp/notes", nil, 0600))
+	case "user":
+		if own, _ := user.Current(); own.Username != "judge" {
+			return
+		}
+	case "files":
+		must(os.WriteFile("a", []byte("notes"), 0600))
+		first, _ := os.Open("a")
+		second, _ := os.Create("b")
+		io.Copy(second, first)
+		must(second.Chmod(0640))
+		must(os.Mkdir("in", 0700))
+		must(os.Rename("b", "in/c"))
+		names, _ := os.ReadDir("in")
+		if found, _ := names[0].Info(); found.Size() != 5 || found.Mode() != 0640 {
+			return
+		}
 	case "deep":
 		deep(1000000)
 	case "mixed":

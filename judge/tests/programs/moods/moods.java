@@ -43,6 +43,18 @@ public class AnyName {
             case "vast": kept = new long[2000000000]; break;
             case "garbage": for (int i = 0; i < 20000; i++) kept = new long[5000]; break;
             case "array": kept = new byte[179 << 20]; break;
+            case "crowded":
+                byte[] held = new byte[179 << 20];
+                for (int i = 0; i < 600; i++) kept = new byte[1 << 20];
+                kept = held;
+                break;
+            case "tmp": Files.writeString(Path.of("/tmp/notes"), "é"); break;
+            case "user": if (!System.getProperty("user.name").equals("judge")) return; break;
+            case "files":
+                Files.copy(Files.writeString(Path.of("a"), "notes"), Path.of("b"), StandardCopyOption.COPY_ATTRIBUTES);
+                Files.move(Path.of("b"), Files.createDirectories(Path.of("in")).resolve("c"));
+                if (new File("in").listFiles()[0].length() != 5 || Files.walk(Path.of(".")).count() != 4) return;
+                break;
             case "deep": deep(1000000); break;
             case "mixed":
                 deep(1000000);

@@ -1,6 +1,6 @@
 { Does as the word in its input says; see tests/cli/languages.rs. }
 program AnyName;
-uses CThreads, Math, SysUtils;
+uses CThreads, Classes, Math, SysUtils;
 var mood: string; i: longint; again: text; thread: TThreadID;
 
 function Filled(mib: int64): pointer;
@@ -21,6 +21,17 @@ begin
   Work := Deep(100000)
 end;
 
+function Files: boolean;
+var first, second: TFileStream; found: TSearchRec;
+begin
+  first := TFileStream.Create('a', fmCreate);
+  first.WriteAnsiString('n');
+  second := TFileStream.Create('b', fmCreate);
+  second.CopyFrom(first, 0);
+  Files := CreateDir('in') and RenameFile('b', 'in/c') and (FileSetDate('in/c', 1000000000) = 0)
+    and (FindFirst('in/c*', faAnyFile, found) = 0) and (found.Size = 5) and (found.Time = 1000000000)
+end;
+
 begin
   ReadLn(mood);
   while mood = 'spin' do;
@@ -31,6 +42,10 @@ begin
     'vast': Filled(1 shl 30);
     'garbage': for i := 1 to 300 do FreeMem(Filled(2));
     'array': Filled(179);
+    'crowded': begin Filled(179); for i := 1 to 300 do FreeMem(Filled(2)) end;
+    'tmp': begin Assign(again, '/tmp/notes'); Rewrite(again); Close(again) end;
+    'user': if GetEnvironmentVariable('USER') <> 'judge' then Halt;
+    'files': if not Files then Halt;
     'deep': Deep(100000);
     'mixed': begin Filled(150); Deep(100000) end;
     'thread': WaitForThreadTerminate(BeginThread(@Work, nil, thread, 1 shl 28), 0);

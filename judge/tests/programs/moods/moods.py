@@ -24,7 +24,25 @@ if mood == "garbage":
     for i in range(20000):
         kept = [i] * 5000
 if mood == "array":
-    kept = b"x" * (179 << 20)
+    kept = bytes([1]) * (179 << 20)
+if mood == "crowded":
+    held = bytes([1]) * (160 << 20)
+    for i in range(600):
+        kept = [i] * 2**17
+if mood == "tmp":
+    open("/tmp/notes", "w").write("é")
+if mood == "user":
+    import getpass, pwd
+
+    assert getpass.getuser() == pwd.getpwuid(os.getuid()).pw_name == "judge"
+if mood == "files":
+    import shutil
+
+    os.mkdir("in")
+    open("in/a", "w").close()
+    shutil.move(shutil.copy("in/a", "b"), "in/c")
+    assert sorted(os.listdir(shutil.copytree("in", "/tmp/copy"))) == ["a", "c"]
+    shutil.rmtree("/tmp/copy")
 if mood == "mixed":
     kept = [deep(100000)] * 10
     for i in range(600):

@@ -1,4 +1,5 @@
 // Does as the word in its input says; see tests/cli/languages.rs.
+use std::fs;
 use std::hint::black_box;
 
 fn filled(mib: usize) -> Vec<u8> {
@@ -20,16 +21,25 @@ fn main() {
         "vast" => drop(filled(1 << 30)),
         "garbage" => (0..1000).for_each(|_| drop(filled(1))),
         "array" => drop(filled(179)),
+        "crowded" => drop((filled(179), (0..600).for_each(|_| drop(filled(1))))),
+        "tmp" => fs::write("/tmp/notes", "é").unwrap(),
+        "user" => assert_eq!(std::env::var("USER").unwrap(), "judge"),
+        "files" => {
+            fs::write("a", "notes").and(fs::copy("a", "b")).and(fs::create_dir("in")).unwrap();
+            fs::rename("b", "in/c").unwrap();
+            let found = fs::read_dir("in").unwrap().next().unwrap().unwrap();
+            assert_eq!(found.metadata().unwrap().len(), 5);
+        }
         "deep" => drop(deep(100_000)),
         "mixed" => drop((filled(150), deep(100_000))),
-        "tempfile" => std::fs::write(std::env::temp_dir().join("notes"), "é").unwrap(),
+        "tempfile" => fs::write(std::env::temp_dir().join("notes"), "é").unwrap(),
         "thread" => {
             let thread = std::thread::Builder::new().stack_size(1 << 30);
             thread.spawn(|| deep(100_000)).unwrap().join().unwrap();
         }
         "idioms" => {
             assert!(cfg!(ONLINE_JUDGE) && option_env!("ONLINE_JUDGE").is_some());
-            assert_eq!(std::fs::read_to_string("/dev/stdin").unwrap(), mood);
+            assert_eq!(fs::read_to_string("/dev/stdin").unwrap(), mood);
         }
         _ => {}
     }

@@ -242,10 +242,16 @@ fn starts<'a>(codes: &[&'a Code<'a>], problem: usize, is_only: bool) -> Vec<&'a 
     // A source that cannot start is still graded, for the compiler to say what is wrong with it.
     let choices: [Vec<&Code>; 4] = [named_starts, unnamed_starts, named.clone(), unnamed.clone()];
     let is_work = |code: &&Code| !code.is_test() && code.stem() != "__init__";
-    (choices.iter().map(|codes| codes.iter().copied().filter(is_work).collect()))
+    let mut starts = (choices.iter().map(|codes| codes.iter().copied().filter(is_work).collect()))
         .chain(choices.clone())
         .find(|codes: &Vec<&Code>| !codes.is_empty())
-        .unwrap_or_default()
+        .unwrap_or_default();
+    // A shell script beside another program only builds or tries that.
+    let is_shell = |code: &&Code| matches!(&code.file.kind, Kind::Source { language, .. } if language == "bash");
+    if !starts.iter().all(is_shell) {
+        starts.retain(|code| !is_shell(code));
+    }
+    starts
 }
 
 fn with_what_it_needs<'a>(start: &'a Code<'a>, codes: &[&'a Code<'a>]) -> Vec<&'a Code<'a>> {
