@@ -1,8 +1,9 @@
 //! The temporary folder of one run of the judge. A janitor process removes it once the judge and
 //! its wardens are gone, however they went.
 
-use std::fs::File;
+use std::fs::{DirBuilder, File};
 use std::io::{self, PipeWriter};
+use std::os::unix::fs::DirBuilderExt;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ExitCode};
@@ -34,15 +35,21 @@ impl Scratch {
     }
 
     fn new_in(parent: &Path) -> io::Result<Self> {
-        let private = std::os::unix::fs::PermissionsExt::from_mode(0o700);
-        let mut builder = tempfile::Builder::new();
-        let folder =
-            builder.prefix("judge-").permissions(private).tempdir_in(parent.canonicalize()?)?;
         let (reader, lifeline) = io::pipe()?;
+        // The janitor comes first, so that the judge can at no moment be killed and leave the folder.
         // Its own process group keeps Ctrl-C from it.
-        let janitor = summon(JANITOR).arg(folder.path()).stdin(reader).process_group(0).spawn()?;
-        let names_given = AtomicUsize::new(0);
-        Ok(Self { path: folder.keep(), names_given, lifeline: Some(lifeline), janitor })
+        let make = |path: &Path| {
+            let mut janitor =
+                summon(JANITOR).arg(path).stdin(reader.try_clone()?).process_group(0).spawn()?;
+            match DirBuilder::new().mode(0o700).create(path) {
+                Ok(()) => Ok(janitor),
+                Err(cause) => janitor.kill().and_then(|()| janitor.wait()).and(Err(cause)),
+            }
+        };
+        let made =
+            tempfile::Builder::new().prefix("judge-").make_in(parent.canonicalize()?, make)?;
+        let ((janitor, path), names_given) = (made.keep()?, AtomicUsize::new(0));
+        Ok(Self { path, names_given, lifeline: Some(lifeline), janitor })
     }
 
     /// A path that nothing has used.

@@ -10,15 +10,11 @@ use super::metadata::Version;
 use crate::formats::reader::change_language;
 use crate::language::{Language, Languages, Source};
 
-/// Nothing in a working folder can be executed, and the sandbox forbids `chmod`. So the script is
-/// given to its interpreter, and its `chmod` does nothing: all that it leaves becomes executable.
+/// Nothing in a working folder can be executed, so the script is given to its interpreter. All that
+/// it leaves becomes executable.
 const BUILD: &str = r#"set -e
 if [ -f build ]; then
-    interpreter=$(sed -n '1s/^#!//p' build | grep . || echo sh)
-    case $interpreter in
-        *sh | *'sh '*) $interpreter -c 'chmod() ( : ); . ./build' ./build ;;
-        *) $interpreter ./build ;;
-    esac
+    $(sed -n '1s/^#!//p' build | grep . || echo sh) ./build
 fi
 if [ ! -f run ]; then echo 'the build script left no file named run' >&2; exit 1; fi"#;
 /// A script expects what was built both in its working folder and beside itself. Links serve, as
