@@ -101,15 +101,17 @@ impl Builder {
             Ok(class) => class,
             Err(why) => return Ok(Err(printable_lines(why))),
         };
-        let folder = self.sandbox.scratch().fresh_folder("program")?;
-        bundle::unpack(&files, &folder).inspect_err(|_| _ = std::fs::remove_dir_all(&folder))?;
-        let readable = [&toolchain.readable[..], std::slice::from_ref(&folder)].concat();
+        let top = self.sandbox.scratch().fresh_folder("program")?;
+        let folder = source.folder_name.iter().fold(top.clone(), |top, name| top.join(name));
+        bundle::unpack(&files, &folder).inspect_err(|_| _ = std::fs::remove_dir_all(&top))?;
+        let readable = [&toolchain.readable[..], std::slice::from_ref(&top)].concat();
         Ok(Ok(Arc::new(Program {
             path: source.path.clone(),
             language: language.clone(),
             key: Key::of(&(key, &class)),
             policy: Policy { readable, processes: language.commands.processes },
             toolchain: toolchain.clone(),
+            top,
             folder,
             source: source.clone(),
             class,

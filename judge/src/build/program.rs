@@ -22,6 +22,8 @@ pub struct Program {
     pub policy: Policy,
     pub source: Source,
     pub(super) toolchain: Arc<Toolchain>,
+    /// It goes with the program. `folder`, which holds the files, is it or lies in it.
+    pub(super) top: PathBuf,
     pub(super) folder: PathBuf,
     pub(super) class: String,
 }
@@ -95,7 +97,7 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
-        _ = std::fs::remove_dir_all(&self.folder);
+        _ = std::fs::remove_dir_all(&self.top);
     }
 }
 

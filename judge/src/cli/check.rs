@@ -8,7 +8,7 @@ use super::delivery::{deliver, judge_and_deliver};
 use super::watch::watch;
 use crate::engine::{Plan, Work};
 use crate::error::{Exit, Result};
-use crate::formats::{self, Contest, Draft};
+use crate::formats::{self, Contest, Draft, Reading};
 use crate::tools::check::{self, LastResults};
 use crate::tools::{Part, Round};
 
@@ -55,10 +55,10 @@ impl Chosen {
 pub fn check(options: &Options, common: &Common) -> Result<Exit> {
     let part = Part { solutions: options.solutions.clone(), cases: options.cases.clone() };
     let load = || {
-        if let Some(contest) = formats::contest(&options.ids)? {
+        if let Some(contest) = formats::contest(&options.ids, Reading::Checking)? {
             return Ok(Chosen::Contest(contest));
         }
-        let problems = formats::problems(&options.ids)?;
+        let problems = formats::problems(&options.ids, Reading::Checking)?;
         check::require_checkable(&problems, &part).map(|()| Chosen::Problems(problems))
     };
     let (problems, work) = (load()?, common.work()?);

@@ -48,12 +48,17 @@ impl ProblemFlags {
             if let Err((_, why)) = draft.problem.task.replace_checker(checker.clone()) {
                 refuse!("--checker: {why}");
             }
+            draft.pending.unknown_checker = None;
             // What was meant for the setter's checker goes with it.
             for case in &mut draft.problem.cases {
                 case.options_mut().checking = Default::default();
             }
         }
         self.limits.apply(draft)
+    }
+
+    pub fn gives_checker(&self) -> bool {
+        self.checker.is_some()
     }
 
     /// Each flag, with its value if it was given.

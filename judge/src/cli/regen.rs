@@ -3,7 +3,7 @@
 use super::Common;
 use super::output::print;
 use crate::error::{Exit, Result};
-use crate::formats;
+use crate::formats::{self, Reading};
 use crate::report;
 use crate::tools::regen::{regenerate, require_regenerable};
 
@@ -11,7 +11,7 @@ use crate::tools::regen::{regenerate, require_regenerable};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  judge regen joc14\n  judge regen --check")]
 pub struct Options {
-    /// The problems to regenerate [default: all]
+    /// The problems, packages or folders of packages to regenerate [default: all]
     #[arg(value_name = "ID")]
     ids: Vec<String>,
     /// Write nothing: list what is stale or missing, and exit with 1 if anything is
@@ -20,9 +20,15 @@ pub struct Options {
 }
 
 pub fn regen(options: &Options, common: &Common) -> Result<Exit> {
-    let problems = formats::problems(&options.ids)?;
-    require_regenerable(&problems)?;
-    let regeneration = regenerate(&common.work()?, &problems, !options.check);
+    let problems = match formats::contest(&options.ids, Reading::Regenerating)? {
+        Some(contest) => contest,
+        None => {
+            let drafts = formats::problems(&options.ids, Reading::Regenerating)?;
+            drafts.iter().try_for_each(require_regenerable)?;
+            drafts.into_iter().map(|draft| (draft.problem.id.clone(), Ok(draft))).collect()
+        }
+    };
+    let regeneration = regenerate(&common.work()?, problems, !options.check);
     print(common, &regeneration, |out| report::regen::write(out, &regeneration))?;
     Ok(regeneration.exit)
 }

@@ -81,7 +81,7 @@ fn judge(options: &Options, common: &Common, draft: Draft, sources: Sources) -> 
 impl Options {
     /// The target, as the flags change it.
     fn problem(&self) -> Result<Draft> {
-        let mut draft = formats::target(&self.target)?;
+        let mut draft = formats::target_with(&self.target, self.changes.gives_checker())?;
         self.changes.apply(&mut draft)?;
         draft.problem.shows_stderr = self.stderr;
         draft.require_cases().map(|()| draft)

@@ -2,48 +2,60 @@
 //! `regen` writes them to the folder of cases, and `check` compares them with what is there.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::path::Path;
-use std::sync::Arc;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::Work;
-use crate::build::Program;
 use crate::cache::Key;
 use crate::error::Result;
-use crate::execute::jury;
-use crate::model::{Case, GeneratorCall, Recipe};
+use crate::execute::jury::{self, Generated};
+use crate::model::{Case, GeneratorCall, GeneratorOutput, Recipe};
 use crate::problem::Problem;
 
 pub struct InputMaker<'a> {
     work: &'a Work,
-    /// The problem's generated cases. The methods take no others.
+    problem: &'a Problem,
+    /// The generated cases among those that it was given. The methods take no others.
     pub cases: Vec<&'a Case>,
-    generators: HashMap<&'a Path, Arc<Program>>,
+    /// Of each generator. None is compiled until it must run.
+    keys: HashMap<&'a Path, Key>,
 }
 
-fn call_of(case: &Case) -> Option<(&GeneratorCall, Option<&str>)> {
-    let Recipe::Generated(call, file) = case.recipe.as_deref()? else { return None };
-    Some((call, file.as_deref()))
+pub fn call_of(case: &Case) -> Option<(&GeneratorCall, &GeneratorOutput)> {
+    let Recipe::Generated(call, output) = case.recipe.as_deref()? else { return None };
+    Some((call, output))
+}
+
+fn generators<'a>(cases: &[&'a Case]) -> Vec<&'a Path> {
+    let paths = cases.iter().filter_map(|case| Some(&*call_of(case)?.0.generator));
+    Vec::from_iter(IndexSet::<&Path>::from_iter(paths))
 }
 
 impl<'a> InputMaker<'a> {
-    pub fn new(work: &'a Work, problem: &'a Problem) -> Result<Self> {
-        let cases: Vec<&Case> =
-            problem.cases.iter().filter(|case| call_of(case).is_some()).collect();
-        let paths = cases.iter().filter_map(|case| Some(&*call_of(case)?.0.generator));
-        let paths = Vec::from_iter(IndexSet::<&Path>::from_iter(paths));
-        let build = |path: &&Path| work.engine.builder.build_jury(path, problem, "generator");
-        let programs = work.each("compiling generators", &paths, build)?;
-        Ok(Self { work, cases, generators: paths.into_iter().zip(programs).collect() })
+    pub fn new(
+        work: &'a Work,
+        problem: &'a Problem,
+        cases: impl IntoIterator<Item = &'a Case>,
+    ) -> Result<Self> {
+        let cases: Vec<&Case> = cases.into_iter().filter(|case| call_of(case).is_some()).collect();
+        let key = |path| Ok((path, work.engine.builder.key(&problem.setters_source(path)?)?));
+        let keys = generators(&cases).into_iter().map(key).collect::<Result<_>>()?;
+        Ok(Self { work, problem, cases, keys })
     }
 
-    /// The generator of a case, and a key that changes with anything that decides its input.
-    pub fn recipe(&self, case: &Case) -> (&Program, Key) {
-        let (call, file) = call_of(case).expect("it is generated");
-        let generator = &self.generators[&*call.generator];
-        (generator, Key::of(&("generated input", generator.key, &call.args, file)))
+    /// Changes with anything that decides the case's input.
+    pub fn key(&self, case: &Case) -> Key {
+        let (call, output) = call_of(case).expect("it is generated");
+        Key::of(&("generated input", self.keys[&*call.generator], &call.args, call.seed, output))
+    }
+
+    /// For an error about a generator that gave another input the second time.
+    pub fn unrepeatable(case: &Case) -> String {
+        let generator = call_of(case).expect("it is generated").0.generator.display();
+        format!(
+            "the generator {generator} is not repeatable: the same arguments gave two different inputs; seed it from its arguments only"
+        )
     }
 
     /// Gives `take` the new input of each case, or the way in which its generator failed. A call that
@@ -52,17 +64,28 @@ impl<'a> InputMaker<'a> {
         &self,
         stage: &str,
         cases: &[&Case],
-        take: impl Fn(&Case, Result<File, String>) -> Result<R> + Sync,
+        take: impl Fn(&Case, Result<Generated, String>) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
+        let (engine, paths) = (&self.work.engine, generators(cases));
+        let build = |path: &&Path| engine.builder.build_jury(path, self.problem, "generator");
+        let programs = self.work.each("compiling generators", &paths, build)?;
+        let programs: HashMap<_, _> = paths.into_iter().zip(programs).collect();
         let mut calls: IndexMap<&GeneratorCall, Vec<_>> = IndexMap::new();
-        for (place, (call, file)) in cases.iter().filter_map(|case| call_of(case)).enumerate() {
-            calls.entry(call).or_default().push((place, file));
+        for (place, (call, output)) in cases.iter().filter_map(|case| call_of(case)).enumerate() {
+            calls.entry(call).or_default().push((place, output));
         }
+        let time = self.problem.setter.generator_time();
         let taken = self.work.each(stage, &Vec::from_iter(calls), |(call, wanted)| {
-            let generator = &self.generators[&*call.generator];
-            let ran = jury::run(&self.work.engine.sandbox, generator, &call.args, "")?;
-            let take = |&(place, file)| Ok((place, take(cases[place], ran.generated(file)?)?));
-            wanted.iter().map(take).collect::<Result<Vec<(usize, R)>>>()
+            let (generator, mut tries) = (&programs[&*call.generator], call.tries().peekable());
+            loop {
+                let args = tries.next().expect("there is one at least");
+                let ran = jury::run(&engine.sandbox, generator, &args, "", time)?;
+                if tries.peek().is_none() || ran.timed_out || ran.generated(wanted[0].1)?.is_ok() {
+                    let take =
+                        |&(place, output)| Ok((place, take(cases[place], ran.generated(output)?)?));
+                    return wanted.iter().map(take).collect::<Result<Vec<(usize, R)>>>();
+                }
+            }
         })?;
         let mut taken = Vec::from_iter(taken.into_iter().flatten());
         taken.sort_by_key(|(place, _)| *place);

@@ -8,6 +8,7 @@ mod input_maker;
 mod judging;
 mod keys;
 mod language_fault;
+mod made_answers;
 mod prepared;
 mod schedule;
 mod scorer;

@@ -44,7 +44,13 @@ impl PreparedProblem {
         parts: &[Grade],
     ) -> Result<Grade> {
         let lines: String = parts.iter().map(line).collect();
-        let ran = jury::run(&self.engine.sandbox, program, args, &lines)?;
+        let ran = jury::run(
+            &self.engine.sandbox,
+            program,
+            args,
+            &lines,
+            crate::model::Limits::JURY_TIME,
+        )?;
         let printed = start_of(&ran.printed, 1024);
         let why = match (ran.failure, parse(&String::from_utf8_lossy(&printed))) {
             (None, Some(grade)) => return Ok(grade),

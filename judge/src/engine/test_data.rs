@@ -1,32 +1,43 @@
 //! Completes a draft: makes the test data that a package leaves to its generators and its main
 //! solution. The data is kept in the cache, and copied to a temporary folder while it is in use.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::io::{BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use super::{InputMaker, PreparedProblem, Work};
+use indexmap::IndexSet;
+
+use super::input_maker::call_of;
+use super::made_answers::solution_for;
+use super::{InputMaker, Work};
 use crate::cache::Key;
 use crate::error::{Context, Error, Result, refuse};
-use crate::execute::jury;
-use crate::file::{read_at_most, rewound};
-use crate::formats::Draft;
-use crate::model::{Case, Framing, Recipe, Task, Verdict};
+use crate::execute::jury::{self, Generated};
+use crate::file::{length, read_at_most, rewound};
+use crate::formats::{Draft, Pending};
+use crate::model::{Answerer, Case, Framing, GeneratorOutput, Limits, Recipe};
 use crate::parallel::each_file;
 use crate::problem::Problem;
-use crate::units::{GIB, MIB};
+use crate::sandbox::memory_file;
+use crate::units::MIB;
 
 const MAX_LISTING_BYTES: u64 = 16 * MIB;
 
 impl Work {
     /// The problem with every file made and every limit known.
     pub fn complete(&self, mut draft: Draft) -> Result<Problem> {
+        draft.require_known_checker()?;
         self.list_cases(&mut draft)?;
         self.derive_time_limit(&mut draft)?;
-        let Draft { mut problem, pending } = draft;
-        let made = self.make_files(&mut problem, pending.answering);
-        let made = made.and_then(|()| self.find_full_marks(&mut problem));
-        made.map_err(|error| problem.copies.blamed(error)).map(|()| problem)
+        self.make_files(&mut draft).map_err(|error| match error {
+            Error::Submission(why) => Error::Problem(why),
+            other => other,
+        })?;
+        let mut problem = draft.problem;
+        self.find_full_marks(&mut problem).map_err(|error| problem.copies.blamed(error))?;
+        Ok(problem)
     }
 
     /// Gives the draft its cases, if it takes a program to list them.
@@ -39,9 +50,9 @@ impl Work {
             if let Some(text) = engine.made_before(key) {
                 return Ok(text);
             }
-            let printed = jury::run(&engine.sandbox, &program, &[], "")?.generated(None)?;
-            let Some(text) = read_at_most(&printed.map_err(Error::Problem)?, MAX_LISTING_BYTES)?
-            else {
+            let ran = jury::run(&engine.sandbox, &program, &[], "", Limits::JURY_TIME)?;
+            let printed = ran.generated(&GeneratorOutput::Printed)?.map_err(Error::Problem)?;
+            let Some(text) = read_at_most(&printed.input, MAX_LISTING_BYTES)? else {
                 refuse!(Problem: "{} prints too long a list of tests", lister.program.display());
             };
             engine.cache.store_bytes(key, &text[..]);
@@ -53,100 +64,181 @@ impl Work {
         Ok(())
     }
 
-    fn make_files(&self, problem: &mut Problem, answering: Option<Task>) -> Result<()> {
-        let lacks_answers =
-            problem.uses_answers() && problem.cases.iter().any(|case| !case.has_answer);
-        let answering = answering.filter(|_| lacks_answers);
-        // The inputs of a problem that `regen` can write are left to that command.
-        let lacks_inputs = problem.setter.fixed_answers.is_some()
-            && problem.cases.iter().any(|case| !case.has_input);
-        if !lacks_inputs && answering.is_none() {
-            return Ok(());
-        }
-        let package = problem.package.clone().unwrap_or_default();
-        let folder = StandIn { copy: problem.copies.fresh_root(&package)?, package };
-        for case in problem.cases.iter_mut().filter(|case| case.recipe.is_some()) {
-            (case.input, case.has_input) = (folder.place_of(&case.input)?, true);
-        }
-        self.make_inputs(problem)?;
-        answering.map_or(Ok(()), |task| self.make_answers(problem, task, &folder))
+    /// Makes the files that a package's cases lack, in the folder `pending.made_in`. Where one of the
+    /// setter's programs fails or makes the wrong thing, the error is `Error::Submission`.
+    pub fn make_files(&self, Draft { problem, pending }: &mut Draft) -> Result<()> {
+        let judged = problem.cases.len();
+        problem.cases.append(&mut pending.other_cases);
+        let made = self.make_lacking(problem, pending);
+        pending.other_cases = problem.cases.split_off(judged);
+        let folder = pending.made_in.clone().unwrap_or_default();
+        let reviewed =
+            made.and_then(|()| pending.review.as_ref().map_or(Ok(()), |own| own(problem, &folder)));
+        reviewed.map_err(|error| problem.copies.blamed(error))
     }
 
-    fn make_inputs(&self, problem: &Problem) -> Result<()> {
-        let (maker, framing) = (InputMaker::new(self, problem)?, &problem.setter.input_framing);
-        let lacking = each_file(&problem.cases, |case| {
-            match case.recipe.as_deref() {
-                Some(Recipe::Copied(file)) => {
-                    write_input(framing, File::open(file).reading(file)?, case)?
-                }
-                Some(Recipe::Generated(..)) => {
-                    match self.engine.made_before(maker.recipe(case).1) {
-                        Some(made) => write_input(framing, &made[..], case)?,
-                        None => return Ok(Some(case)),
-                    }
-                }
-                None => {}
+    fn make_lacking(&self, problem: &mut Problem, pending: &mut Pending) -> Result<()> {
+        // The inputs of problems.toml are left to `regen`.
+        let Some(package) = problem.package.clone() else { return Ok(()) };
+        let answering = pending.answering.clone().filter(|_| problem.uses_answers());
+        let lacks_answer = |case: &Case| match case.answerer {
+            Answerer::Reference | Answerer::Solution(_) => !case.has_answer && answering.is_some(),
+            Answerer::Generator | Answerer::Empty => !case.has_answer,
+            Answerer::Nobody => false,
+        };
+        if !problem.cases.iter().any(|case| !case.has_input || lacks_answer(case)) {
+            return Ok(());
+        }
+        let copy =
+            pending.made_in.take().map_or_else(|| problem.copies.fresh_root(&package), Ok)?;
+        let folder = StandIn { package, copy: pending.made_in.insert(copy) };
+        for case in &mut problem.cases {
+            if !case.has_input {
+                case.input = folder.place_of(&case.input)?;
             }
+            if lacks_answer(case) {
+                case.answer = folder.place_of(&case.answer)?;
+            }
+        }
+        self.make_inputs(problem, pending.is_for_setter)?;
+        for case in &mut problem.cases {
+            case.has_input = true;
+            let is_lacking = lacks_answer(case);
+            case.has_answer |= is_lacking && case.answer.exists();
+            match case.answerer {
+                _ if case.has_answer => {}
+                Answerer::Empty => write_new(&case.answer, |_| Ok(()))?,
+                Answerer::Generator => refuse!(Submission:
+                    "case {}: nothing gives it an answer; write one out, or name a solution", case.name
+                ),
+                _ => {}
+            }
+        }
+        answering.clone().map_or(Ok(()), |task| self.make_answers(problem, task))?;
+        problem.cases.iter_mut().for_each(|case| case.has_answer |= lacks_answer(case));
+        Ok(())
+    }
+
+    fn make_inputs(&self, problem: &Problem, is_for_setter: bool) -> Result<()> {
+        let (engine, framing, mut seen) =
+            (&self.engine, &problem.setter.input_framing, HashSet::new());
+        // A generator may write the answer too. Cases that link to one another have one input.
+        let is_wanted = |case: &&Case| {
+            let may_answer = matches!(call_of(case), Some((_, GeneratorOutput::Files { .. })));
+            (!case.has_input || may_answer && !case.has_answer) && seen.insert(case.input.clone())
+        };
+        let cases: Vec<&Case> = problem.cases.iter().filter(is_wanted).collect();
+        let maker = InputMaker::new(self, problem, cases.iter().copied())?;
+        let write_other = |case: &Case, ending: &str, mut content: &mut dyn Read| {
+            write_new(&case.input.with_extension(ending), |file| {
+                std::io::copy(&mut content, file).map(drop)
+            })
+        };
+        let lacking = each_file(&cases, |&case| {
+            if let Some(Recipe::Copied(file)) = case.recipe.as_deref() {
+                let content = File::open(file).reading(file)?;
+                return write_new(&case.input, |to| write_framed(framing, content, to))
+                    .map(|()| None);
+            }
+            let key = maker.key(case);
+            let part =
+                |ending: String| Some((engine.made_before(Key::of(&(key, &ending)))?, ending));
+            let endings: Option<Vec<String>> = engine.cache.load(Key::of(&(key, "endings")));
+            let others: Option<Vec<_>> =
+                endings.and_then(|all| all.into_iter().map(part).collect());
+            let Some((input, others)) = engine.made_before(key).zip(others) else {
+                return Ok(Some(case));
+            };
+            write_new(&case.input, |to| write_framed(framing, &input[..], to))?;
+            others
+                .iter()
+                .try_for_each(|(content, ending)| write_other(case, ending, &mut &content[..]))?;
             Ok(None)
         })?;
         let lacking = Vec::from_iter(lacking.into_iter().flatten());
+        if !lacking.is_empty() {
+            self.compile_ahead(problem, &lacking, is_for_setter)?;
+        }
         maker.each("generating tests", &lacking, |case, made| {
-            let made = made.map_err(Error::Problem)?;
-            self.engine.cache.store_bytes(maker.recipe(case).1, &made);
-            write_input(framing, rewound(&made)?, case)
+            let failed = |why| Error::Submission(format!("case {}: {why}", case.name));
+            let (Generated { input, others }, key) = (made.map_err(failed)?, maker.key(case));
+            for (ending, file) in &others {
+                engine.cache.store_bytes(Key::of(&(key, ending)), file);
+                write_other(case, ending, &mut rewound(file)?)?;
+            }
+            let endings = Vec::from_iter(others.iter().map(|(ending, _)| *ending));
+            engine.cache.store(Key::of(&(key, "endings")), &endings);
+            engine.cache.store_bytes(key, &input);
+            let input = rewound(&input)?;
+            write_new(&case.input, |to| write_framed(framing, input, to))
         })?;
         Ok(())
     }
 
-    fn make_answers(&self, problem: &mut Problem, task: Task, folder: &StandIn) -> Result<()> {
-        // An answer must not depend on this machine's speed, nor on a limit given as a flag.
-        let lenient = Problem {
-            time_limit: Problem::LONGEST_DERIVED.max(problem.time_limit * 2),
-            memory_limit: problem.memory_limit.max(2 * GIB),
-            output_limit: GIB,
-            task,
-            ..problem.clone()
-        };
-        let (engine, prepared) =
-            (&self.engine, self.job(|| PreparedProblem::new(&self.engine, lenient))?);
-        let reference = self.job(|| prepared.build_reference())?;
-        let maker =
-            Key::of(&("made answer", reference.key, prepared.jury_keys(), &prepared.problem.task));
-        let cases: Vec<&Case> = problem.cases.iter().filter(|case| !case.has_answer).collect();
-        self.each("making answers", &cases, |case| {
-            let (open, answer) = (case.open()?, folder.place_of(&case.answer)?);
-            let key = Key::of(&(maker, engine.digest(&open.input, &case.input)?));
-            let writing = format_args!("write {}", answer.display());
-            if let Some(made) = engine.made_before(key) {
-                return std::fs::write(&answer, made).trying_to(writing);
-            }
-            let made = prepared.executor.answer(&reference, &open)?.map_err(|failed| {
-                let (path, verdict) = (reference.path.display(), failed.verdict);
-                let (name, why) = (&case.name, failed.with_stderr());
-                let why = format!(
-                    "{path}, which is to make the answers, gets {verdict} on case {name}: {why}"
-                );
-                if verdict == Verdict::JE { Error::Judge(why) } else { Error::Problem(why) }
-            })?;
-            engine.cache.store_bytes(key, File::open(&made).trying_to("read an answer")?);
-            made.persist(&answer).trying_to(writing)
-        })?;
-        for case in problem.cases.iter_mut().filter(|case| !case.has_answer) {
-            (case.answer, case.has_answer) = (folder.place_of(&case.answer)?, true);
-        }
-        Ok(())
+    /// Keeps every core at work by compiling all that the later stages need at once. They then find it
+    /// in the cache, and report whatever is wrong with it.
+    fn compile_ahead(&self, problem: &Problem, cases: &[&Case], is_for_setter: bool) -> Result<()> {
+        let setter = &problem.setter;
+        let validators =
+            setter.validators.iter().chain(&setter.answer_validators).filter(|_| is_for_setter);
+        let jury = (problem.task.checker().and_then(|checker| checker.source.as_ref()).into_iter())
+            .chain(problem.task.partner().map(|(partner, _)| &partner.source))
+            .chain(validators.map(|validator| &validator.source))
+            .chain(cases.iter().filter_map(|case| Some(&call_of(case)?.0.generator)));
+        let solutions = cases.iter().filter_map(|case| solution_for(problem, case).ok()?);
+        let programs: IndexSet<(&PathBuf, bool)> =
+            jury.map(|path| (path, false)).chain(solutions.map(|path| (path, true))).collect();
+        self.each("compiling", &Vec::from_iter(programs), |&(path, is_solution)| {
+            let source = match is_solution {
+                true => problem
+                    .solution(path)
+                    .ok()
+                    .and_then(|own| Some(problem.admit(&own).ok()?.ok()?.into_owned())),
+                false => problem.setters_source(path).ok(),
+            };
+            Ok(source.is_some_and(|source| self.engine.builder.build(&source).is_ok()))
+        })
+        .map(drop)
+    }
+
+    /// Generates these cases' inputs again, at least `pause` after they were made.
+    pub fn require_repeatable(
+        &self,
+        problem: &Problem,
+        cases: &[&Case],
+        pause: Duration,
+    ) -> Result<()> {
+        let mut seen = HashSet::new();
+        // What a package writes out or copies replaces what its generator makes.
+        let is_own = |case: &&Case| !case.input.is_symlink() && seen.insert(case.input.clone());
+        let maker = InputMaker::new(self, problem, cases.iter().copied().filter(is_own))?;
+        let age = |case: &&Case| case.input.metadata().ok()?.modified().ok()?.elapsed().ok();
+        let youngest = maker.cases.iter().map(|case| age(case).unwrap_or_default()).min();
+        std::thread::sleep(pause.saturating_sub(youngest.unwrap_or(pause)));
+        let repeated = maker.each("generating again", &maker.cases, |case, made| {
+            let failed = |why| Error::Submission(format!("case {}: {why}", case.name));
+            let (made, mut again) = (made.map_err(failed)?, memory_file()?);
+            write_framed(&problem.setter.input_framing, &made.input, &mut again)
+                .trying_to("keep an input")?;
+            let first = File::open(&case.input).reading(&case.input)?;
+            let digest = |file: &File| Key::of_file(file, length(file)?).reading(&case.input);
+            let is_same = digest(&first)? == digest(&again)?;
+            if is_same { Ok(()) } else { Err(failed(InputMaker::unrepeatable(case))) }
+        });
+        repeated.map(drop).map_err(|error| problem.copies.blamed(error))
     }
 }
 
 /// A temporary folder that holds what is made, at the paths that it would have in the package.
-struct StandIn {
+struct StandIn<'a> {
     package: PathBuf,
-    copy: PathBuf,
+    copy: &'a Path,
 }
 
-impl StandIn {
+impl StandIn<'_> {
     fn place_of(&self, file: &Path) -> Result<PathBuf> {
-        let own = file.strip_prefix(&self.package).reading(file)?;
+        let own =
+            file.strip_prefix(self.copy).or(file.strip_prefix(&self.package)).reading(file)?;
         if own.iter().any(|part| part == "..") {
             refuse!("{} is to be made, so its path may not hold `..`", file.display());
         }
@@ -157,17 +249,24 @@ impl StandIn {
     }
 }
 
-fn write_input(framing: &Framing, content: impl Read, Case { input, .. }: &Case) -> Result<()> {
-    let write = || {
-        let mut from = BufReader::new(framing.header.chain(content).chain(&framing.footer[..]));
-        let mut to = BufWriter::new(File::create_new(input)?);
-        match framing.has_unix_lines {
-            true => copy_with_unix_lines(&mut from, &mut to)?,
-            false => _ = std::io::copy(&mut from, &mut to)?,
-        }
-        to.flush()
-    };
-    write().trying_to(format_args!("write {}", input.display()))
+/// A file that is there already stays: the package has put it in place of the generator's.
+fn write_new(path: &Path, write: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
+    match File::create_new(path) {
+        Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => Ok(()),
+        file => file
+            .and_then(|mut file| write(&mut file))
+            .trying_to(format_args!("write {}", path.display())),
+    }
+}
+
+fn write_framed(framing: &Framing, content: impl Read, to: &mut File) -> std::io::Result<()> {
+    let mut from = BufReader::new(framing.header.chain(content).chain(&framing.footer[..]));
+    let mut to = BufWriter::new(to);
+    match framing.has_unix_lines {
+        true => copy_with_unix_lines(&mut from, &mut to)?,
+        false => _ = std::io::copy(&mut from, &mut to)?,
+    }
+    to.flush()
 }
 
 fn copy_with_unix_lines(from: &mut impl BufRead, to: &mut impl Write) -> std::io::Result<()> {

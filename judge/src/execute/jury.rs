@@ -10,7 +10,7 @@ use crate::build::Program;
 use crate::checker::{Finished, Invocation, Runner, TakeFile};
 use crate::error::{Context, Error, Result};
 use crate::file::{length, rewound, start_of};
-use crate::model::{Case, End, Limits, Usage, breakdown, failure};
+use crate::model::{Case, End, GeneratorOutput, Limits, Setter, Usage, breakdown, failure};
 use crate::printable::last_lines;
 use crate::problem::Problem;
 use crate::sandbox::{Sandbox, Workspace, sealed_copy};
@@ -85,7 +85,8 @@ pub(super) fn finished<'a>(
     Finished { end, stdout: None, stderr: program.words(&usage.stderr), take }
 }
 
-/// Runs a validator on an input. The inner error says why the input is not valid.
+/// Runs a validator on an input, or on an answer to the input `answered`. The inner error says why
+/// that is not valid.
 pub fn validate(
     sandbox: &Sandbox,
     program: &Program,
@@ -93,9 +94,12 @@ pub fn validate(
     valid: &[i32],
     case: &Case,
     input: &File,
+    answered: Option<&File>,
 ) -> Result<Result<(), String>> {
-    let limits = Limits::for_jury(Limits::JURY_TIME, length(input)?);
-    let mut workspace = with_files(sandbox, program, case, limits.output)?;
+    let more_bytes = answered.map_or(Ok(0), length)?;
+    let limits = Limits::for_jury(Limits::JURY_TIME, length(input)? + more_bytes);
+    let mut workspace = with_files(sandbox, program, case, limits.output + more_bytes)?;
+    answered.map_or(Ok(()), |file| workspace.put(Setter::ANSWERED_INPUT, rewound(file)?))?;
     let (usage, stdout) =
         workspace.run(program.command(&limits, args), limits, &sealed_copy(rewound(input)?)?)?;
     match (usage.end, breakdown(&usage, &limits)) {
@@ -124,6 +128,7 @@ pub struct Ran<'a> {
     pub printed: File,
     /// The limit that it broke, or how it crashed.
     pub failure: Option<String>,
+    pub timed_out: bool,
     /// The end of its standard error, to follow a message.
     pub said: String,
 }
@@ -133,31 +138,51 @@ pub fn run<'a>(
     program: &'a Program,
     args: &'a [String],
     stdin: &str,
+    time: Duration,
 ) -> Result<Ran<'a>> {
-    let (limits, stdin) = (Limits::for_jury(Limits::JURY_TIME, 0), sealed_copy(stdin.as_bytes())?);
+    let (limits, stdin) = (Limits::for_jury(time, 0), sealed_copy(stdin.as_bytes())?);
     let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
+    data_of(program).try_for_each(|(name, content)| workspace.put(name, content))?;
     let (usage, printed) = workspace.run(program.command(&limits, args), limits, &stdin)?;
     let failure = failure(&usage, &limits, &[]).map(|(_, why)| why);
-    Ok(Ran { program, args, workspace, printed, failure, said: program.said(&usage) })
+    let timed_out = usage.idle || usage.cpu > limits.cpu;
+    Ok(Ran { program, args, workspace, printed, failure, timed_out, said: program.said(&usage) })
+}
+
+/// What a generator made for one case.
+pub struct Generated {
+    pub input: File,
+    /// More files, by their endings.
+    pub others: Vec<(&'static str, File)>,
 }
 
 impl Ran<'_> {
-    /// The input that a generator printed, or wrote as `file`. The inner error says why there is none.
-    pub fn generated(&self, file: Option<&str>) -> Result<Result<File, String>> {
-        let made = match (&self.failure, file) {
-            (Some(why), _) => Err(format!("{why}{}", self.said)),
-            (None, Some(name)) => {
-                self.workspace.take(name)?.ok_or(format!("wrote no file `{name}`"))
-            }
-            // One that writes files, as testlib's `multigen` does, must not give an empty input.
-            (None, None) if length(&self.printed)? == 0 => {
-                Err("printed nothing; it must print the input on standard output".into())
-            }
-            (None, None) => {
-                Ok(rewound(&self.printed)?.try_clone().trying_to("read a generated input")?)
+    /// The inner error says why there is no input.
+    pub fn generated(&self, output: &GeneratorOutput) -> Result<Result<Generated, String>> {
+        let mut others = Vec::new();
+        let written = match output {
+            GeneratorOutput::Printed => None,
+            GeneratorOutput::File(name) => self.workspace.take(name)?,
+            GeneratorOutput::Files { stem, endings } => {
+                let take = |ending| self.workspace.take(format!("{stem}.{ending}"));
+                for &ending in *endings {
+                    others.extend(take(ending)?.map(|file| (ending, file)));
+                }
+                take("in")?
             }
         };
+        let input = match (&self.failure, written, output) {
+            (Some(why), ..) => Err(format!("{why}{}", self.said)),
+            (_, Some(file), _) => Ok(file),
+            (.., GeneratorOutput::File(name)) => Err(format!("wrote no file `{name}`")),
+            // One that writes files, as testlib's `multigen` does, must not give an empty input.
+            _ if length(&self.printed)? == 0 => {
+                Err("printed nothing; it must print the input on standard output".into())
+            }
+            _ => Ok(rewound(&self.printed)?.try_clone().trying_to("read a generated input")?),
+        };
         let (path, args) = (self.program.path.display(), shell_words::join(self.args));
-        Ok(made.map_err(|why| format!("the generator {path}, given `{args}`, {why}")))
+        let input = input.map_err(|why| format!("the generator {path}, given `{args}`, {why}"));
+        Ok(input.map(|input| Generated { input, others }))
     }
 }

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::find::{self, package_around};
 use super::manifest::{Manifest, languages_of};
-use super::{Draft, package};
+use super::{Draft, Reading, package};
 use crate::error::{Context, Result, refuse};
-use crate::model::Purpose;
 
 /// Files and folders outside packages. More means that this is no contest's folder.
 const MAX_ENTRIES: usize = 100_000;
@@ -16,7 +15,7 @@ pub type Contest = Vec<(String, Result<Draft>)>;
 
 /// `None` unless one of `ids` is a folder with packages below it. No IDs mean the current folder, if
 /// it belongs to no package and no problems.toml.
-pub fn contest(ids: &[String]) -> Result<Option<Contest>> {
+pub fn contest(ids: &[String], reading: Reading) -> Result<Option<Contest>> {
     let manifest = Manifest::find()?;
     let listed = || manifest.iter().flat_map(Manifest::ids);
     let mut named: Vec<&str> = ids.iter().map(String::as_str).collect();
@@ -36,13 +35,13 @@ pub fn contest(ids: &[String]) -> Result<Option<Contest>> {
     let (mut problems, languages) = (indexmap::IndexMap::new(), languages_of(&manifest)?);
     for (id, packages) in named.into_iter().zip(below) {
         if packages.is_empty() {
-            let alone = find::problems(&[id.to_owned()]);
+            let alone = find::problems(&[id.to_owned()], reading);
             problems.insert(id.to_owned(), alone.map(|mut problems| problems.remove(0)));
         }
         for path in &packages {
             let path = path.strip_prefix(".").unwrap_or(path);
             let id = path.to_string_lossy().into_owned();
-            let loaded = package::load(&id, path, languages.clone(), Purpose::Check);
+            let loaded = package::load(&id, path, languages.clone(), reading);
             problems.insert(id, loaded);
         }
     }

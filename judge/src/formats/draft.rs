@@ -1,7 +1,7 @@
 //! A problem as its format describes it. Some of it may take programs to make, and `formats` runs
 //! none, so the engine completes the draft: see `engine/test_data.rs` and `engine/time_limit.rs`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -23,7 +23,21 @@ pub struct Pending {
     pub answering: Option<Task>,
     /// The time limit is to be derived from the solutions, as a multiple of this.
     pub time_limit_step: Option<Duration>,
+    /// The temporary folder that holds what is made, at the paths that it would have in the package.
+    pub made_in: Option<PathBuf>,
+    /// The package's folders that hold only what it makes. If there are any, `regen` fills them.
+    pub made_folders: &'static [&'static str],
+    /// They are made like the problem's cases, but no submission is judged on them.
+    pub other_cases: Vec<Case>,
+    pub review: Option<Arc<Review>>,
+    /// Whether the setter's validators will be needed too.
+    pub is_for_setter: bool,
+    /// Why the checker must not be guessed. `--checker` settles it.
+    pub unknown_checker: Option<String>,
 }
+
+/// Looks over the files once they are made, given `made_in`.
+type Review = dyn Fn(&mut Problem, &Path) -> Result<()> + Send + Sync;
 
 /// A program that prints the list of cases, so that not even their names are known yet.
 #[derive(Clone)]
@@ -56,6 +70,10 @@ impl Draft {
         problem.output_limit = output.unwrap_or(problem.output_limit);
     }
 
+    pub fn require_known_checker(&self) -> Result<()> {
+        self.pending.unknown_checker.as_ref().map_or(Ok(()), |why| refuse!(Problem: "{why}"))
+    }
+
     pub fn require_cases(&self) -> Result<()> {
         let Problem { id, cases, cases_folder, .. } = &self.problem;
         if cases.is_empty() && self.pending.case_lister.is_none() {
@@ -67,11 +85,13 @@ impl Draft {
 
     /// Refuses test data that cannot give a verdict, even once the engine has made what it can.
     pub fn require_complete(&self) -> Result<()> {
+        self.require_known_checker()?;
         self.require_cases()?;
         let (problem @ Problem { id, cases, setter, .. }, pending) = (&self.problem, &self.pending);
-        // Where `regen` can write the files, it is the setter's step to take.
         let is_rewritable = setter.fixed_answers.is_none();
-        let is_lacking = |case: &&Case| !case.has_input && (is_rewritable || case.recipe.is_none());
+        // Only a package's inputs are made on first use.
+        let is_lacking =
+            |case: &&Case| !case.has_input && (problem.package.is_none() || case.recipe.is_none());
         if let Some(input) = cases.iter().find(is_lacking).map(|case| case.input.display()) {
             refuse!(Problem: "{input} does not exist; make it with `judge regen {id}`");
         }

@@ -6,18 +6,17 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::manifest::{Manifest, languages_of};
-use super::{Draft, bare, package};
+use super::{Draft, Reading, bare, package};
 use crate::error::{Context, Error, Result, refuse, suggest};
 use crate::language::Languages;
-use crate::model::Purpose;
 use crate::problem::Problem;
 
 /// The problems of `check` and `regen`: those named, or all.
-pub fn problems(ids: &[String]) -> Result<Vec<Draft>> {
+pub fn problems(ids: &[String], reading: Reading) -> Result<Vec<Draft>> {
     let (manifest, around) = (Manifest::find()?, package_around()?);
     let mut ids: IndexSet<&str> = ids.iter().map(String::as_str).collect();
     let package =
-        |id: &str, path: &Path| package::load(id, path, languages_of(&manifest)?, Purpose::Check);
+        |id: &str, path: &Path| package::load(id, path, languages_of(&manifest)?, reading);
     if ids.is_empty() {
         // The nearer of the two wins, and a manifest may be there only for its languages.
         let depth = |path: &Path| path.components().count();
@@ -71,6 +70,11 @@ fn package_named<'a>(id: &'a str, around: &'a Option<(String, PathBuf)>) -> Opti
 
 /// The problem of `run`: an ID, or else a package, or else a folder of cases.
 pub fn target(target: &str) -> Result<Draft> {
+    target_with(target, false)
+}
+
+/// Where the user `gives_checker`, a folder stands for its cases alone, and not for a manifest's problem.
+pub fn target_with(target: &str, gives_checker: bool) -> Result<Draft> {
     // A slip in a problem of the manifest is nothing to a folder or a package.
     let manifest = Manifest::find().or_else(|error| {
         let lenient = Manifest::find_for(target).ok().filter(|_| Path::new(target).exists());
@@ -82,11 +86,14 @@ pub fn target(target: &str) -> Result<Draft> {
         return bare::load(target, &manifest);
     }
     if !is_listed && let Some(path) = package_named(target, &package_around()?) {
-        return package::load(target, path, languages_of(&manifest)?, Purpose::Run);
+        return package::load(target, path, languages_of(&manifest)?, Reading::Judging);
     }
     match &manifest {
         Some(manifest) if is_listed => manifest.problem(target, false).map(bare::warn_of_namesake),
-        _ if folder.is_dir() => bare::load(target, &manifest),
+        _ if folder.is_dir() && gives_checker => bare::load(target, &manifest),
+        _ if folder.is_dir() => {
+            bare::of_manifest(target, false)?.map_or_else(|| bare::load(target, &manifest), Ok)
+        }
         _ if folder.is_file() => refuse!(
             "{target} is a file; name the problem or the folder of cases first, then the sources"
         ),
@@ -106,7 +113,10 @@ pub fn whole_target(name: &str) -> Result<Draft> {
     let (path, is_listed) = (Path::new(name), listed_ids().iter().any(|id| id == name));
     let is_package =
         package_named(name, &package_around()?).is_some() && !bare::is_zip_of_cases(path);
-    if is_listed || is_package { Ok(problems(&[name.to_owned()])?.remove(0)) } else { target(name) }
+    if is_listed || is_package {
+        return Ok(problems(&[name.to_owned()], Reading::Checking)?.remove(0));
+    }
+    bare::of_manifest(name, true)?.map_or_else(|| target(name), Ok)
 }
 
 /// The problems of `grade`: those named, or all of the manifest.
@@ -114,7 +124,7 @@ pub fn targets(names: &[String]) -> Result<Vec<Draft>> {
     if names.is_empty() {
         return match Manifest::find()?.filter(Manifest::has_problems) {
             Some(manifest) => manifest.ids().map(|id| manifest.problem(id, false)).collect(),
-            None => problems(&[]),
+            None => problems(&[], Reading::Checking),
         };
     }
     let names: IndexSet<&str> = names.iter().map(String::as_str).collect();

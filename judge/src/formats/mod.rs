@@ -10,7 +10,9 @@ mod draft;
 pub mod export;
 mod find;
 mod folder;
+mod foreign;
 mod kattis;
+mod library_checker;
 mod manifest;
 mod package;
 mod pairing;
@@ -19,7 +21,11 @@ mod reader;
 mod tps;
 
 pub use contest::{Contest, contest};
-pub use draft::Draft;
-pub use find::{blank, languages, listed_ids, problems, target, targets, whole_target};
+pub use draft::{Draft, Pending};
+pub use find::{
+    blank, languages, listed_ids, problems, target, target_with, targets, whole_target,
+};
 pub use folder::Selection;
+pub use kattis::is_same_yaml;
 pub use manifest::{Manifest, schema};
+pub use package::Reading;

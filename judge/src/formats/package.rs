@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::reader::PackageReader;
-use super::{Draft, cms, kattis, polygon, tps};
+use super::{Draft, cms, foreign, kattis, library_checker, polygon, tps};
 use crate::archive::{self, Archive};
 use crate::error::{Result, refuse};
 use crate::language::Languages;
@@ -20,10 +20,21 @@ pub struct Format {
 pub const FORMATS: &[Format] = &[
     Format { marker: kattis::METADATA, read: kattis::read },
     Format { marker: polygon::DESCRIPTOR, read: polygon::read },
+    Format { marker: cms::TOML_SETTINGS, read: cms::read },
     Format { marker: cms::SETTINGS, read: cms::read },
     Format { marker: cms::ORIGINAL_SETTINGS, read: cms::read },
     Format { marker: tps::SETTINGS, read: tps::read },
+    Format { marker: library_checker::SETTINGS, read: library_checker::read },
 ];
+
+/// What a package is read for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    Judging,
+    Checking,
+    /// All its test data is to be made, whatever it holds.
+    Regenerating,
+}
 
 pub fn is_package(path: &Path) -> bool {
     format_of(path).is_some() || is_archive(path)
@@ -49,7 +60,7 @@ pub fn markers() -> String {
     FORMATS.iter().map(|format| format.marker).collect::<Vec<_>>().join(" or ")
 }
 
-pub fn load(id: &str, path: &Path, languages: Languages, purpose: Purpose) -> Result<Draft> {
+pub fn load(id: &str, path: &Path, languages: Languages, reading: Reading) -> Result<Draft> {
     let mut copies = Copies::default();
     let root = if is_archive(path) { copies.fresh_root(path)? } else { path.to_owned() };
     let read = || {
@@ -59,9 +70,22 @@ pub fn load(id: &str, path: &Path, languages: Languages, purpose: Purpose) -> Re
         let Some(format) = format_of(&root) else {
             refuse!("{} is no package: it has no {}", path.display(), markers());
         };
+        // Hydro has a problem.yaml too.
+        if let Some(("Hydro", file)) =
+            foreign::format_of(&root).filter(|(_, file)| file.parent() != Some(&root))
+        {
+            let (file, cases) = (file.display(), file.with_file_name(""));
+            refuse!(
+                "{file} shows a problem of Hydro, whose format the judge does not read; to judge its cases alone, name {} and give --checker",
+                cases.display()
+            );
+        }
         let problem =
             Problem { copies: copies.clone(), ..Problem::new(id, root.clone(), languages) };
-        (format.read)(PackageReader::new(problem, root, purpose)?)
+        let purpose = if reading == Reading::Judging { Purpose::Run } else { Purpose::Check };
+        let mut reader = PackageReader::new(problem, root, purpose)?;
+        reader.remakes = reading == Reading::Regenerating;
+        (format.read)(reader)
     };
     read().map_err(|error| copies.blamed(error))
 }

@@ -11,12 +11,12 @@ use serde_json::Value;
 
 use super::draft::{Draft, Pending};
 use super::folder;
-use crate::error::{Context, Error, Result, refuse};
-use crate::file::{read_limited, read_text};
+use crate::error::{Context, Error, Result, nearest, refuse};
+use crate::file::{read_limited, read_text, start_of};
 use crate::language::{Declared, Languages};
 use crate::model::{
-    Case, Expectation, GeneratorCall, OutputOnly, Purpose, Recipe, Solution, Task, Verdict,
-    Verdicts,
+    Case, Expectation, GeneratorCall, GeneratorOutput, OutputOnly, Purpose, Recipe, Solution, Task,
+    Verdict, Verdicts,
 };
 use crate::problem::Problem;
 use crate::units::{MIB, parse_size_limit, parse_time_limit};
@@ -49,8 +49,11 @@ pub struct PackageReader {
     /// The package's folder, unpacked if need be.
     pub root: PathBuf,
     real_root: PathBuf,
+    is_zip: bool,
     /// Someone who only judges a submission need not hear of the setter's own programs.
     pub purpose: Purpose,
+    /// All its test data is to be made, whatever it holds.
+    pub remakes: bool,
     pub notes: IndexSet<String>,
     /// For each program that was looked at: what to build, or why it cannot be run.
     programs: HashMap<PathBuf, Result<PathBuf, String>>,
@@ -61,11 +64,23 @@ impl PackageReader {
         problem.package = Some(root.clone());
         problem.setter.no_reference = Some("it names no main solution that can be run here");
         problem.setter.fixed_answers = Some(
-            "the tests of this format are made in the cache, and the package is left as it is",
+            "it holds its test data, or is of a format whose tests are made only in the cache",
         );
         let real_root = root.join(".").canonicalize().reading(&root)?;
-        let (pending, notes, programs) = Default::default();
-        Ok(Self { problem, pending, root, real_root, purpose, notes, programs })
+        let (notes, programs) = Default::default();
+        let pending = Pending { is_for_setter: purpose == Purpose::Check, ..Pending::default() };
+        let is_zip = !problem.copies.is_empty();
+        Ok(Self {
+            problem,
+            pending,
+            root,
+            real_root,
+            is_zip,
+            purpose,
+            remakes: false,
+            notes,
+            programs,
+        })
     }
 
     pub fn finish(self) -> Result<Draft> {
@@ -82,6 +97,12 @@ impl PackageReader {
             notes.iter().map(|note| format!("{}: {}", problem.id, problem.copies.shown(note)));
         problem.warnings.extend(notes);
         Ok(Draft { problem, pending })
+    }
+
+    /// Lets `regen` write to the package: all that is in `made_folders`, or with none, the answers.
+    pub fn allow_regen(&mut self, made_folders: &'static [&'static str]) {
+        self.problem.setter.fixed_answers = self.is_zip.then_some("it is a zip; unpack it first");
+        self.pending.made_folders = made_folders;
     }
 
     /// Adds a case. With a `recipe`, `input` is only where its format would put the input.
@@ -101,15 +122,15 @@ impl PackageReader {
         self.problem.cases.last_mut().expect("just added")
     }
 
-    /// The recipe of an input that `generator` prints, or writes as `file`.
     pub fn generated(
         &mut self,
         generator: &Path,
         args: Vec<String>,
-        file: Option<&str>,
+        output: GeneratorOutput,
     ) -> Result<Recipe> {
-        let call = GeneratorCall { generator: self.required(generator, "generator")?, args };
-        Ok(Recipe::Generated(call, file.map(str::to_owned)))
+        let call =
+            GeneratorCall { generator: self.required(generator, "generator")?, args, seed: None };
+        Ok(Recipe::Generated(call, output))
     }
 
     /// A path that the package names. The file need not exist.
@@ -125,6 +146,20 @@ impl PackageReader {
             refuse!("{} leads out of the package; put the file itself in it", path.display());
         }
         Ok(path)
+    }
+
+    /// Like `path`, but it may lead to another place in the git repository that holds the package.
+    pub fn path_in_repository(&self, named: impl AsRef<Path>) -> Result<PathBuf> {
+        let path = self.root.join(named.as_ref());
+        let top = self.real_root.ancestors().find(|top| !self.is_zip && top.join(".git").exists());
+        // Of a file that does not exist, its folder tells.
+        let real = path.ancestors().take(2).find_map(|own| own.canonicalize().ok());
+        match top.zip(real) {
+            Some((top, real)) if real.starts_with(top) && !real.starts_with(top.join(".git")) => {
+                Ok(path)
+            }
+            _ => self.path(named),
+        }
     }
 
     /// A file that the package names, and that must be there. `role` says what the file is for.
@@ -192,7 +227,7 @@ impl PackageReader {
             (None, Some(ending)) => {
                 Err(format!("the judge has no language for `.{}`", ending.display()))
             }
-            (None, None) => Err("its name has no ending that tells its language".into()),
+            (None, None) => return self.script(program),
             _ => match languages
                 .of_source(program, &read_limited(program, MIB, "source")?)?
                 .require_on_path()
@@ -202,6 +237,45 @@ impl PackageReader {
             },
         };
         Ok(self.programs.entry(program.to_owned()).or_insert(found).clone())
+    }
+
+    /// A program with no ending, by the interpreter that its `#!` line names.
+    fn script(&mut self, program: &Path) -> Result<Result<PathBuf, String>> {
+        let start = start_of(&std::fs::File::open(program).reading(program)?, 200);
+        let start = String::from_utf8_lossy(&start);
+        let line =
+            start.lines().next().and_then(|line| line.strip_prefix("#!")).unwrap_or_default();
+        let mut words = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
+        let name = match words.find(|word| *word != "env").unwrap_or_default() {
+            "python2" | "python2.7" | "pypy2" => {
+                return Ok(Err("Python 2 is not supported".into()));
+            }
+            tool if tool.starts_with("python") => "python",
+            "pypy" | "pypy3" => "pypy",
+            "sh" | "bash" => "bash",
+            "node" => "javascript",
+            "ruby" => "ruby",
+            _ => return Ok(Err(
+                "neither an ending nor a `#!` line tells its language; give the package its source"
+                    .into(),
+            )),
+        };
+        let language = self.problem.languages.named(name)?.clone();
+        let found =
+            language.require_on_path().map(|()| program.to_owned()).map_err(|why| why.to_string());
+        self.problem
+            .languages
+            .declare(program, Declared { language, entry_point: None, brings_its_files: false });
+        Ok(found)
+    }
+
+    /// Has a program compiled in this language, with one more flag.
+    pub fn compile_with(&mut self, program: &Path, language: &str, flag: &str) -> Result<()> {
+        let language = self.problem.languages.named(language)?.with_flags(&[flag.into()]);
+        self.problem
+            .languages
+            .declare(program, Declared { language, entry_point: None, brings_its_files: false });
+        Ok(())
     }
 
     /// Notes that a program cannot be run, for a reason that its file does not show.
@@ -307,12 +381,16 @@ impl PackageReader {
         Ok(())
     }
 
-    /// Each source is the grader of its language, and is built with the headers of that language.
+    /// The first source of each language is its grader. It is built with the other sources of that
+    /// language, and with its headers among `others`.
     pub fn add_graders(&mut self, sources: &[PathBuf], others: &[PathBuf]) -> Result<()> {
         for source in sources {
             let Some(language) = self.problem.languages.of_file(source).cloned() else { continue };
             let headers = others.iter().filter(|file| language.is_header(file));
-            let files = [source].into_iter().chain(headers).map(|file| self.own(file));
+            let is_own = |file: &&PathBuf| {
+                self.problem.languages.of_file(file).is_some_and(|own| own.name == language.name)
+            };
+            let files = sources.iter().filter(is_own).chain(headers).map(|file| self.own(file));
             let files = files.collect::<Result<Vec<_>>>()?;
             let graders = &mut self.problem.submission_rules.graders;
             if language.name == "python" {
@@ -385,4 +463,23 @@ pub fn memory_limit(amount: impl Display, unit: &str, place: impl Display) -> Re
 
 pub fn points(text: &str) -> Option<f64> {
     text.trim().parse().ok().filter(|points| (0.0..=1e15).contains(points))
+}
+
+/// Refuses a key that is not among `known`, as it could change a result. `place` is where they are.
+pub fn require_known<'a>(
+    keys: impl IntoIterator<Item = &'a str>,
+    known: &str,
+    place: impl Display,
+) -> Result<()> {
+    let known = known.split_whitespace();
+    match keys.into_iter().find(|key| !known.clone().any(|own| own == *key)) {
+        Some(key) => {
+            let advice = nearest(key, known).map(|own| format!("Did you mean `{own}`? "));
+            refuse!(
+                "{place}: the judge does not know `{key}`. {}If it changes no result, remove it",
+                advice.unwrap_or_default()
+            )
+        }
+        None => Ok(()),
+    }
 }

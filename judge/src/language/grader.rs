@@ -21,7 +21,7 @@ pub struct Grader {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The one of them that starts the program.
     pub entry: Option<PathBuf>,
-    /// Whether the running program finds them in its working folder too.
+    /// Whether the running program finds them all in its working folder, and not only those that are no code.
     pub are_data: bool,
     /// What `entry` calls the submission's file, less the ending. By default, its author's name for it.
     pub solution_name: Option<String>,
@@ -64,7 +64,7 @@ impl Source {
             if is_entry {
                 joined.entry = Some(place.clone());
             }
-            if grader.are_data {
+            if grader.are_data || !(is_unit || self.language.is_header(name)) {
                 joined.data.insert(name.clone(), place.clone());
             }
             let content = if is_unit { without_mark(content) } else { content };

@@ -50,7 +50,9 @@ impl Source {
     /// Adds the headers that a setter's program takes from the problem's `include` folders.
     /// Each goes at the top of the program's folder, where the compiler looks last.
     pub fn gather_from(&mut self, folders: &[PathBuf]) -> Result<()> {
-        if folders.is_empty() || self.language.commands.headers.is_empty() {
+        if self.language.family == "pascal" {
+            return self.gather_units(folders);
+        } else if folders.is_empty() || self.language.commands.headers.is_empty() {
             return Ok(());
         }
         let mut unread: Vec<PathBuf> = self.files.keys().cloned().collect();
@@ -73,6 +75,28 @@ impl Source {
                 self.files.insert(place.clone(), read_limited(&path, MAX_SOURCE_BYTES, "source")?);
                 require_small(&self.path, &self.files)?;
                 unread.push(place);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds each Pascal unit in these folders that the program names. Names have no case.
+    fn gather_units(&mut self, folders: &[PathBuf]) -> Result<()> {
+        let files =
+            folders.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
+        let mut units: Vec<PathBuf> = files.map(|file| file.path()).collect();
+        units.retain(|path| self.language.is_unit(path) && *path != self.path);
+        let mut unread = vec![self.text().to_vec()];
+        while let Some(text) = unread.pop() {
+            let text = String::from_utf8_lossy(&text).to_lowercase();
+            let lists = text.split("uses").skip(1).filter_map(|rest| rest.split(';').next());
+            let named: Vec<&str> = lists.flat_map(|list| list.split(',').map(str::trim)).collect();
+            let own_name =
+                |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            for path in units.extract_if(.., |path| named.contains(&&*own_name(path))) {
+                let text = read_limited(&path, MAX_SOURCE_BYTES, "source")?;
+                self.files.entry(format!("{}.pas", own_name(&path)).into()).or_insert(text.clone());
+                unread.push(text);
             }
         }
         Ok(())

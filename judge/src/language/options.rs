@@ -62,6 +62,13 @@ impl Language {
         Ok(Arc::new(variant))
     }
 
+    /// With more words for the compiler, which a problem asks for.
+    pub fn with_flags(&self, flags: &[String]) -> Arc<Self> {
+        let mut language = self.clone();
+        language.commands.compile.iter_mut().for_each(|compile| add_flags(compile, flags));
+        Arc::new(language)
+    }
+
     /// What `--debug` turned on, in words. `None` if it is off, or the language has no checks.
     pub fn checks(&self) -> Option<&str> {
         self.checks.as_deref()

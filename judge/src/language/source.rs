@@ -38,6 +38,8 @@ pub struct Source {
     pub entry: Option<PathBuf>,
     /// The files that the program finds in its working folder: from the name there to that in `files`.
     pub data: BTreeMap<PathBuf, PathBuf>,
+    /// What its folder is called when it runs, if that is not left to chance.
+    pub folder_name: Option<String>,
     /// It is a bare function, which the problem's driver is yet to be joined with.
     pub is_function: bool,
     /// In place of a program, in an output-only task.
@@ -88,6 +90,7 @@ impl Source {
             units: vec![name],
             entry: None,
             data: BTreeMap::new(),
+            folder_name: None,
             is_function: false,
             outputs: None,
             author: Author::Contestant,
@@ -119,7 +122,7 @@ impl Source {
         let files: Vec<_> =
             self.files.iter().map(|(name, text)| (name.as_os_str(), Key::of_bytes(text))).collect();
         let named = self.units.iter().chain(&self.entry).chain(self.data.keys());
-        Key::of(&(files, named.map(|name| name.as_os_str()).collect::<Vec<_>>()))
+        Key::of(&(files, Vec::from_iter(named.map(|name| name.as_os_str())), &self.folder_name))
     }
 
     fn read_folder(folder: &Path, languages: &Languages) -> Result<Self> {

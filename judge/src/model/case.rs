@@ -18,8 +18,11 @@ pub struct Case {
     /// Whether a contestant may see it.
     pub is_sample: bool,
     pub recipe: Option<Arc<Recipe>>,
+    pub answerer: Answerer,
     /// If absent, each validator runs once on the input, with the validator's own arguments.
-    pub validator_runs: Option<Vec<ValidatorRun>>,
+    pub input_runs: Option<Vec<ValidatorRun>>,
+    /// The same, for the validators of the answer.
+    pub answer_runs: Option<Vec<ValidatorRun>>,
     pub options: Arc<CaseOptions>,
 }
 
@@ -28,14 +31,63 @@ pub struct Case {
 pub enum Recipe {
     /// From a file that a package holds, but not in the form that programs must get.
     Copied(PathBuf),
-    /// What the generator prints, or the file of this name that it writes.
-    Generated(GeneratorCall, Option<String>),
+    Generated(GeneratorCall, GeneratorOutput),
+}
+
+/// Where a generator leaves the input.
+#[derive(Debug, Serialize)]
+pub enum GeneratorOutput {
+    Printed,
+    File(String),
+    /// In `STEM.in`, or else printed. Files of that stem with these endings go beside the input.
+    Files {
+        stem: &'static str,
+        endings: &'static [&'static str],
+    },
+}
+
+/// Who makes the answer of a package's case that has none, and whose generator has written none.
+#[derive(Clone, Debug, Default)]
+pub enum Answerer {
+    #[default]
+    Reference,
+    Solution(PathBuf),
+    /// Only its generator can.
+    Generator,
+    /// It is an empty file.
+    Empty,
+    /// It needs none.
+    Nobody,
 }
 
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct GeneratorCall {
     pub generator: PathBuf,
     pub args: Vec<String>,
+    pub seed: Option<Seed>,
+}
+
+/// What `PLACEHOLDER` stands for in a generator's arguments. After a failure, the next number is tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize)]
+pub struct Seed {
+    pub first: u32,
+    pub tries: u32,
+}
+
+impl Seed {
+    pub const PLACEHOLDER: &str = "{seed}";
+    pub const BOUND: u32 = 1 << 31;
+}
+
+impl GeneratorCall {
+    /// The arguments of each try.
+    pub fn tries(&self) -> impl Iterator<Item = Vec<String>> {
+        (0..self.seed.map_or(1, |seed| seed.tries)).map(|count| {
+            let seed = self.seed.map(|seed| ((seed.first + count) % Seed::BOUND).to_string());
+            let seed = seed.as_deref().unwrap_or(Seed::PLACEHOLDER);
+            self.args.iter().map(|arg| arg.replace(Seed::PLACEHOLDER, seed)).collect()
+        })
+    }
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -118,7 +170,9 @@ impl Case {
             input,
             is_sample: false,
             recipe: None,
-            validator_runs: None,
+            answerer: Answerer::Reference,
+            input_runs: None,
+            answer_runs: None,
             options: USUAL_OPTIONS.clone(),
         }
     }
@@ -136,20 +190,30 @@ impl Case {
         Arc::make_mut(&mut self.options)
     }
 
-    /// The arguments of each different run of a validator on this case, each with the group that a
-    /// complaint should name.
-    pub fn runs_of<'a>(&'a self, validator: &'a Validator) -> Vec<(Option<&'a str>, &'a [String])> {
-        let Some(all) = &self.validator_runs else { return vec![(None, &validator.args)] };
-        let (source, mut runs) = (&validator.source, Vec::new());
-        let names = [source.file_name(), source.file_stem()].map(|name| name?.to_str());
-        let is_named = |name: &&str| all.iter().any(|run| run.validator.as_deref() == Some(name));
-        let own_name = names.into_iter().flatten().find(is_named);
-        for run in all.iter().filter(|run| run.validator.as_deref() == own_name) {
-            let is_particular = run.validator.is_some() || !run.args.is_empty();
-            if runs.iter().all(|(_, earlier)| *earlier != run.args) {
-                runs.push((run.group.as_deref().filter(|_| is_particular), &run.args[..]));
-            }
-        }
-        runs
+    /// The arguments of each different run of a validator on this case's input, each with the group
+    /// that a complaint should name.
+    pub fn runs_of<'a>(&'a self, validator: &'a Validator) -> Runs<'a> {
+        runs_among(&self.input_runs, validator)
     }
+
+    pub fn answer_runs_of<'a>(&'a self, validator: &'a Validator) -> Runs<'a> {
+        runs_among(&self.answer_runs, validator)
+    }
+}
+
+type Runs<'a> = Vec<(Option<&'a str>, &'a [String])>;
+
+fn runs_among<'a>(all: &'a Option<Vec<ValidatorRun>>, validator: &'a Validator) -> Runs<'a> {
+    let Some(all) = all else { return vec![(None, &validator.args)] };
+    let (source, mut runs) = (&validator.source, Vec::new());
+    let names = [source.file_name(), source.file_stem()].map(|name| name?.to_str());
+    let is_named = |name: &&str| all.iter().any(|run| run.validator.as_deref() == Some(name));
+    let own_name = names.into_iter().flatten().find(is_named);
+    for run in all.iter().filter(|run| run.validator.as_deref() == own_name) {
+        let is_particular = run.validator.is_some() || !run.args.is_empty();
+        if runs.iter().all(|(_, earlier)| *earlier != run.args) {
+            runs.push((run.group.as_deref().filter(|_| is_particular), &run.args[..]));
+        }
+    }
+    runs
 }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::{Case, Expectation, JuryProgram};
+use super::{Case, Expectation, JuryProgram, Limits};
 
 /// What a problem asks of a submission's source, and the files that it adds to it.
 #[derive(Clone, Debug, Default)]
@@ -19,6 +20,8 @@ pub struct SubmissionRules {
     pub graders: BTreeMap<String, Vec<PathBuf>>,
     /// The name of the submission's file beside a grader, without its ending.
     pub solution_name: Option<String>,
+    /// By language: another such name.
+    pub solution_names: BTreeMap<String, String>,
     /// By language: more words for the compiler of a submission, such as `-DEVAL`.
     pub flags: BTreeMap<String, Vec<String>>,
     /// By language: the template that wraps an answer which is a bare function.
@@ -40,10 +43,24 @@ pub struct Setter {
     /// The folder that the solutions' labels are relative to.
     pub home: PathBuf,
     pub validators: Vec<Validator>,
+    /// Each reads an answer, and has the input in the file `ANSWERED_INPUT`.
+    pub answer_validators: Vec<Validator>,
     pub validator_tests: Vec<ValidatorTest>,
+    /// By program: the files that it finds in its working folder.
+    pub program_files: BTreeMap<PathBuf, Vec<PathBuf>>,
+    /// In place of the usual limit on a generator, and on a solution that makes an answer.
+    pub generator_time: Option<Duration>,
     /// Makes a random input from a seed.
     pub generator: Option<PathBuf>,
     pub input_framing: Framing,
+}
+
+impl Setter {
+    pub const ANSWERED_INPUT: &str = "testcase.in";
+
+    pub fn generator_time(&self) -> Duration {
+        self.generator_time.unwrap_or(Limits::JURY_TIME)
+    }
 }
 
 /// What a package does to each input that a `Recipe` makes.
@@ -69,6 +86,8 @@ pub struct ValidatorTest {
     pub case: Case,
     /// The output for the checker. If absent, the test is of the case's input.
     pub output: Option<PathBuf>,
+    /// The output is the case's answer, which the answer validators read first.
+    pub is_of_answer: bool,
     pub is_valid: bool,
 }
 

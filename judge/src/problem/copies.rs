@@ -34,6 +34,7 @@ impl Copies {
     pub fn blamed(&self, error: Error) -> Error {
         match error {
             Error::Usage(why) | Error::Problem(why) => Error::Problem(self.shown(&why)),
+            Error::Submission(why) => Error::Submission(self.shown(&why)),
             other => other,
         }
     }

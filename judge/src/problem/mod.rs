@@ -15,7 +15,8 @@ pub use copies::Copies;
 
 use crate::checker::{self, Checker};
 use crate::error::Result;
-use crate::language::{Author, Language, Languages, Source};
+use crate::file::read_limited;
+use crate::language::{Author, Language, Languages, MAX_SOURCE_BYTES, Source};
 use crate::model::{
     Batch, Case, CheckerSpec, Group, Limits, MarginRule, ProblemSummary, Ranking, ScoreTree,
     Setter, SubmissionRules, Task,
@@ -42,6 +43,9 @@ pub struct Problem {
     pub id: String,
     #[serde(skip)]
     pub title: String,
+    /// In Markdown.
+    #[serde(skip)]
+    pub statement: Option<PathBuf>,
     #[serde(skip)]
     pub cases_folder: PathBuf,
     /// In natural order.
@@ -95,6 +99,7 @@ impl Problem {
             shows_stderr: false,
             id: id.to_owned(),
             title: id.to_owned(),
+            statement: None,
             cases_folder,
             cases: Vec::new(),
             groups: Vec::new(),
@@ -154,6 +159,20 @@ impl Problem {
     /// Reads one of the setter's programs, with the headers that it takes from `include`.
     pub fn setters_source(&self, path: &Path) -> Result<Source> {
         let mut source = Source::read(path, &self.languages, None, Author::Setter)?;
+        // A generator may take its seed from that name.
+        let is_plain = |name: &&str| {
+            path.is_dir()
+                && name.chars().all(|sign| sign.is_ascii_alphanumeric() || "_-.".contains(sign))
+        };
+        source.folder_name =
+            path.file_name().and_then(|name| name.to_str()).filter(is_plain).map(str::to_owned);
+        for file in self.setter.program_files.get(path).into_iter().flatten() {
+            let name = PathBuf::from(file.file_name().unwrap_or_default());
+            source
+                .files
+                .insert(name.clone(), read_limited(file, MAX_SOURCE_BYTES, "program's file")?);
+            source.data.insert(name.clone(), name);
+        }
         source.gather_from(&self.include).map(|()| source)
     }
 

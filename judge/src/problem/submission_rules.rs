@@ -3,12 +3,11 @@
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::Problem;
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{files_below, read_limited};
-use crate::language::{Author, Grader, Language, Source, add_flags, is_named_main};
+use crate::language::{Author, Grader, Source, is_named_main};
 use crate::units::{MIB, show_size};
 
 /// Included files may be tables of data, and so larger than a source.
@@ -48,9 +47,7 @@ impl Problem {
             joined.to_mut().gather_from(&self.include)?;
         }
         if let Some(flags) = rules.flags.get(name) {
-            let mut language = Language::clone(&source.language);
-            language.commands.compile.iter_mut().for_each(|compile| add_flags(compile, flags));
-            joined.to_mut().language = Arc::new(language);
+            joined.to_mut().language = source.language.with_flags(flags);
         }
         Ok(Ok(joined))
     }
@@ -60,10 +57,11 @@ impl Problem {
         let (rules, name) = (&self.submission_rules, &source.language.name);
         let driver = source.is_function.then(|| self.driver_of(source)).transpose()?;
         let included = rules.included.get(name).or(rules.included.get("default"));
+        let solution_name = rules.solution_names.get(name).or(rules.solution_name.as_ref());
         let graders = [
             driver.map(Grader::of_driver),
             included.map(|folder| of_folder(folder, source)),
-            rules.graders.get(name).map(|paths| of_files(paths, rules.solution_name.as_deref())),
+            rules.graders.get(name).map(|paths| of_files(paths, solution_name.map(String::as_str))),
         ];
         let graders = graders.into_iter().flatten().collect::<Result<_>>();
         graders.map_err(|error| error.blaming(Error::Problem))

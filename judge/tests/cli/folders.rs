@@ -107,13 +107,12 @@ fn a_folder_takes_only_its_languages_from_a_manifest_above_and_says_so() {
 }
 
 #[test]
-fn a_folder_says_that_it_passes_over_the_problems_of_its_own_manifest() {
+fn a_folder_is_its_manifests_problem_unless_a_checker_is_given() {
     let dir = TestDir::with_sums();
-    let warning = "without the checkers and limits in its problems.toml; for those, write `-C .`";
     dir.manifest("time_limit = \"1s\"");
-    dir.judge("run . sum.c").exits(0).says(warning);
-    dir.judge("export . --to kattis p.zip").exits(0).says(warning);
-    dir.judge("-C . run sum sum.c").exits(0).never_says("bare folder");
-    dir.manifest("time_limt = 1").judge("run . sum.c").exits(0).says(warning);
+    dir.judge("run . sum.c").exits(0).says("1 s").never_says("warning");
+    let warning = "without the limits, files and groups in ./problems.toml";
+    dir.judge("run . sum.c --checker tokens").exits(0).says("2 s").says(warning);
+    dir.manifest("time_limt = 1").judge("run . sum.c").exits(2).says("time_limt");
     dir.write("problems.toml", "version = 1").judge("run . sum.c").exits(0).never_says("warning");
 }

@@ -155,3 +155,16 @@ fn a_custom_checker_keeps_an_output_that_is_still_right() {
     dir.write("sum.c", SUM_C.replace("a + b", "a + b + 1"));
     dir.judge("regen").exits(1).says("gets WA on case 1: no multiple");
 }
+
+#[test]
+fn a_graders_data_file_is_in_the_working_folder() {
+    let dir = TestDir::new().with_system_python();
+    dir.write("cases/1.in", "").write("words.txt", "three little words");
+    dir.write("grader.py", "import wc\nprint(wc.count('words.txt'))");
+    dir.write("wc.py", "def count(name): return len(open(name).read().split())");
+    dir.manifest(
+        "reference = 'wc.py'\nsolution_name = 'wc'\ngraders.python = ['grader.py', 'words.txt']",
+    );
+    dir.judge("regen").exits(0);
+    assert_eq!(dir.read("cases/1.out"), "3\n");
+}

@@ -36,7 +36,7 @@ fn a_cases_key_has_its_content_and_options_and_links_share_a_run() {
     // Whether the stored result still serves, and whether one run serves both cases.
     let changes: [(fn(&mut Case), _); 9] = [
         (|case| case.input.set_file_name("link.in"), [true, true]),
-        (|case| case.validator_runs = Some(Vec::new()), [true, true]),
+        (|case| case.input_runs = Some(Vec::new()), [true, true]),
         (|case| case.input.set_file_name("copy.in"), [true, false]),
         (|case| case.name = "other".into(), [false, true]),
         (|case| case.input.set_file_name("2.in"), [false, false]),

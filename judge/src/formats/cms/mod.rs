@@ -1,29 +1,46 @@
-//! Loads a task in the Italian format of CMS, as task-maker extends it, from its task.yaml.
+//! Loads a task in the Italian format of CMS, as task-maker extends it.
+//!
+//! Where the two differ, a task is read as CMS reads it, unless it has a file that only task-maker knows.
 
+mod gen_toml;
 mod plan;
+mod scoring;
 mod solutions;
 
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
 use super::Draft;
 use super::reader::{self, PackageReader};
 use crate::checker::{external, text};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Context, Error, Result, refuse};
 use crate::file::read_text;
 use crate::model::{
-    Batch, CheckerSpec, Communication, Controlled, Group, JuryProgram, Protocol, Scoring, Streams,
-    Task, Validator, ValidatorRun,
+    Batch, CheckerSpec, Communication, Controlled, Group, JuryProgram, Protocol, Recipe, Scoring,
+    Streams, Task, Validator, ValidatorRun,
 };
+use crate::problem::Problem;
 use crate::units::KIB;
-use plan::{Plan, Subtask};
+use plan::Plan;
 
 pub const SETTINGS: &str = "task.yaml";
 /// What task-maker writes task.yaml from. Its defaults differ.
 pub const ORIGINAL_SETTINGS: &str = "task.yaml.orig";
+/// The same in task-maker's newer format, whose tests are in gen/gen.toml.
+pub const TOML_SETTINGS: &str = "task.toml";
+/// All that CMS or task-maker reads. Those that `Settings` lacks are for the contest's site.
+const KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile outfile
+    output_only output_only_testcases output_optional_testcases num_processes user_io n_input score_type
+    score_type_parameters total_value controller_process_limit interactive_concurrent
+    controller_time_limit controller_wall_time_limit controller_memory_limit primary_language version
+    feedback_level score_mode score_precision public_testcases risultati difficulty syllabuslevel
+    token_mode token_max_number token_min_interval token_gen_initial token_gen_number token_gen_interval
+    token_gen_max token_initial token_gen_time token_total token_max max_submission_number
+    max_user_test_number min_submission_interval min_user_test_interval allowed_languages tags author";
 const JURY_FOLDERS: &[&str] = &["check", "cor"];
 
 /// The keys that bear on judging. The rest are for the contest's site.
@@ -48,8 +65,9 @@ struct Settings {
     controller_process_limit: Option<u32>,
     interactive_concurrent: Option<bool>,
     n_input: Option<usize>,
-    score_type: Option<String>,
-    score_type_parameters: Option<Value>,
+    output_only_testcases: Option<Value>,
+    #[serde(flatten)]
+    scoring: scoring::Settings,
 }
 
 /// `infile:` with no value means standard input, where no key at all means input.txt.
@@ -58,13 +76,22 @@ fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Value>, 
 }
 
 pub fn read(mut reader: PackageReader) -> Result<Draft> {
-    let is_original = reader.path(ORIGINAL_SETTINGS)?.exists();
-    let file = reader.path(if is_original { ORIGINAL_SETTINGS } else { SETTINGS })?;
-    let settings: Settings = serde_saphyr::from_str(&read_text(&file, 256 * KIB, "YAML file")?)
-        .map_err(|why| {
-            let line = why.location().map_or(1, |place| place.line());
-            Error::Usage(format!("{}:{line}: {}", file.display(), why.without_snippet()))
-        })?;
+    let has = |name: &str| reader.root.join(name).exists();
+    let is_toml = has(TOML_SETTINGS);
+    let is_original = is_toml || has(ORIGINAL_SETTINGS);
+    let is_task_makers = is_original || has("gen/cases.gen");
+    let file = [TOML_SETTINGS, ORIGINAL_SETTINGS].into_iter().find(|name| has(name));
+    let file = reader.path(file.unwrap_or(SETTINGS))?;
+    let text = read_text(&file, 256 * KIB, "settings file")?;
+    let keys: IndexMap<String, IgnoredAny> = parse(&file, &text, is_toml)?;
+    reader::require_known(keys.keys().map(String::as_str), KEYS, file.display())?;
+    let settings: Settings = parse(&file, &text, is_toml)?;
+    if settings.output_only_testcases.as_ref().is_some_and(|listed| listed != "") {
+        refuse!(
+            "{}: `output_only_testcases` is not supported, as a submission is a program or outputs, not both",
+            file.display()
+        );
+    }
     // Older tasks write `output_only: "True"`.
     let is_output_only = (settings.output_only.as_ref())
         .is_some_and(|word| word.to_string().trim_matches('"').eq_ignore_ascii_case("true"));
@@ -81,29 +108,67 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
         None if is_output_only => {}
         None => refuse!("{} has no `memory_limit`; give it in MiB", file.display()),
     }
-    reader.problem.task = task(&mut reader, &file, &settings, is_original)?;
+    reader.problem.task = task(&mut reader, &file, &settings, [is_original, is_task_makers])?;
     reader.define_eval();
 
-    let mut plan = Plan::read(&reader, settings.n_input)?;
+    let folder = reader.root.join(".").canonicalize().reading(&reader.root)?;
+    let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+    let name = settings.name.as_deref().filter(|_| !is_original).unwrap_or(&folder);
+    let mut plan = match is_toml {
+        true => gen_toml::read(&reader, name)?,
+        false => Plan::read(&reader, settings.n_input, is_task_makers)?,
+    };
     add_cases(&mut reader, &plan)?;
-    let scoring = scoring(&file, &settings, &mut plan)?;
+    let scoring = scoring::apply(&settings.scoring, &mut plan, is_task_makers && !is_toml)
+        .at(file.display())?;
     add_groups(&mut reader, &plan, scoring)?;
     add_validator(&mut reader, &plan)?;
-    let main = solutions::add(&mut reader, settings.name.as_deref())?;
+    let main = solutions::add(&mut reader, settings.name.as_deref().unwrap_or(name))?;
     reader.answer_with(main.as_deref())?;
     if is_output_only && reader.problem.task.checker().is_some() {
         reader.take_outputs();
         reader.problem.setter.solutions.clear();
         reader.note_for_setter("the programs in sol/ are not judged, as the task takes outputs");
     }
+    give_constraints(&mut reader)?;
     reader.finish()
+}
+
+fn parse<T: DeserializeOwned>(file: &Path, text: &str, is_toml: bool) -> Result<T> {
+    if is_toml {
+        return toml::from_str(text).at(file.display());
+    }
+    serde_saphyr::from_str(text).map_err(|why| {
+        let line = why.location().map_or(1, |place| place.line());
+        Error::Usage(format!("{}:{line}: {}", file.display(), why.without_snippet()))
+    })
+}
+
+/// task-maker puts these files where its generators and validators run.
+fn give_constraints(reader: &mut PackageReader) -> Result<()> {
+    let mut files = ["gen/limiti.yaml", "gen/constraints.yaml", gen_toml::SCRIPT]
+        .map(|name| reader.path(name))
+        .into_iter()
+        .collect::<Result<Vec<_>>>()?;
+    files.retain(|file| file.is_file());
+    let Problem { setter, cases, .. } = &mut reader.problem;
+    setter
+        .program_files
+        .extend(setter.validators.iter().map(|own| (own.source.clone(), files.clone())));
+    files.retain(|file| !file.ends_with(gen_toml::SCRIPT));
+    for recipe in cases.iter().filter_map(|case| case.recipe.as_deref()) {
+        if let Recipe::Generated(call, _) = recipe {
+            setter.program_files.entry(call.generator.clone()).or_insert_with(|| files.clone());
+        }
+    }
+    Ok(())
 }
 
 fn task(
     reader: &mut PackageReader,
     file: &Path,
     settings: &Settings,
-    is_original: bool,
+    [is_original, is_task_makers]: [bool; 2],
 ) -> Result<Task> {
     let manager = reader.program_named(JURY_FOLDERS, &["manager"])?;
     if let Some(controller) = reader.program_named(JURY_FOLDERS, &["controller"])? {
@@ -114,9 +179,10 @@ fn task(
         return controlled(reader, &controller, settings, file).map(Task::Controlled);
     }
     if let Some(manager) = manager {
+        let has_stub = reader.program_named(&["sol"], &["stub", "grader"])?.is_some();
         let streams = match settings.user_io.as_deref() {
             Some("std_io") => Streams::Stdio,
-            None if is_original => Streams::Stdio,
+            None if is_original || !has_stub && !is_task_makers => Streams::Stdio,
             Some("fifo_io") | None => Streams::Fifo,
             Some(other) => {
                 refuse!("{}: `user_io` is `std_io` or `fifo_io`, not `{other}`", file.display())
@@ -184,7 +250,19 @@ fn add_cases(reader: &mut PackageReader, plan: &Plan) -> Result<()> {
         let input = reader.path(format!("input/input{number}.txt"))?;
         files.push((input, reader.path(format!("output/output{number}.txt"))?));
     }
-    let is_built = files.iter().all(|(input, _)| input.is_file());
+    if plan.script.is_some() {
+        reader.allow_regen(&["input", "output"]);
+    }
+    let is_remade = reader.remakes && plan.script.is_some();
+    let is_built = !is_remade && files.iter().all(|(input, _)| input.is_file());
+    let next = reader.path(format!("input/input{}.txt", files.len()))?;
+    if is_built && next.is_file() {
+        reader.note(format_args!(
+            "{} is not judged, as the task lists {} tests",
+            next.display(),
+            files.len()
+        ));
+    }
     if is_built && let Some(script) = &plan.script {
         let script = script.display();
         reader.note_for_setter(format!("input/ holds every test, so {script} is not run"));
@@ -193,54 +271,10 @@ fn add_cases(reader: &mut PackageReader, plan: &Plan) -> Result<()> {
         let recipe = (!is_built).then(|| test.recipe(reader, &input)).transpose()?;
         let case = reader.add_case(number.to_string(), [input, answer], recipe);
         // An answer in output/ may be that of an earlier input.
-        (case.has_answer, case.is_sample) = (case.has_answer && is_built, test.is_in_statement());
+        (case.has_answer, case.is_sample) =
+            (case.has_answer && is_built, test.is_in_statement() || number < plan.sample_count);
     }
     Ok(())
-}
-
-/// How a subtask scores. Parameters in task.yaml replace the subtasks of gen/GEN, as in CMS.
-fn scoring(file: &Path, settings: &Settings, plan: &mut Plan) -> Result<Scoring> {
-    let scoring = match settings.score_type.as_deref() {
-        None if plan.subtasks.len() == 1 => Scoring::Sum,
-        Some("Sum" | "sum") => Scoring::Sum,
-        Some("GroupMin" | "min" | "Min") | None => Scoring::Min,
-        Some(other) => refuse!("{}: the score type `{other}` is not supported", file.display()),
-    };
-    let Some(listed) = settings.score_type_parameters.as_ref().and_then(|given| given.as_array())
-    else {
-        return Ok(scoring);
-    };
-    let (count, mut next) = (plan.tests.len(), 0_usize);
-    let mut subtask = |given: &Value| {
-        let part = |index: usize, key| given.get(index).or(given.get(key));
-        let tests: Vec<usize> = match part(1, "testcases")? {
-            Value::Number(length) => {
-                let start = next;
-                next = start.checked_add(length.as_u64()? as usize).filter(|end| *end <= count)?;
-                (start..next).collect()
-            }
-            Value::String(names) => {
-                names.split('|').map(|name| name.parse().ok()).collect::<Option<_>>()?
-            }
-            names => (names.as_array()?.iter())
-                .map(|name| name.as_str()?.parse().ok())
-                .collect::<Option<_>>()?,
-        };
-        let points = part(0, "max_score")?.as_f64().filter(|points| *points >= 0.0)?;
-        let are_known = tests.iter().all(|test| *test < count);
-        are_known.then(|| Subtask { points, tests, ..Subtask::default() })
-    };
-    let Some(mut subtasks) = listed.iter().map(&mut subtask).collect::<Option<Vec<_>>>() else {
-        refuse!(
-            "{}: each of `score_type_parameters` must be points with a count of the {count} tests, or with their numbers such as `000|001`; other patterns are not supported",
-            file.display()
-        );
-    };
-    for (subtask, planned) in subtasks.iter_mut().zip(&plan.subtasks) {
-        subtask.name = planned.name.clone();
-    }
-    plan.subtasks = subtasks;
-    Ok(scoring)
 }
 
 /// A subtask holds the tests of those that it depends on, too.
@@ -280,24 +314,33 @@ fn add_groups(reader: &mut PackageReader, plan: &Plan, scoring: Scoring) -> Resu
 /// The validator is called with the input's file and the number of the subtask.
 fn add_validator(reader: &mut PackageReader, plan: &Plan) -> Result<()> {
     plan.skipped.iter().for_each(|skipped| reader.note_for_setter(skipped));
-    let Some(validator) = &plan.validator else { return Ok(()) };
-    let Some(source) = reader.optional(&validator.program)? else { return Ok(()) };
-    let (name, mut args) = (source.file_name().unwrap_or_default().to_string_lossy(), Vec::new());
+    let mut validators = IndexMap::new();
     for (index, subtask) in plan.subtasks.iter().enumerate() {
-        let group = subtask.shown_name(index);
-        args = validator.args(index, &group);
+        let Some(call) = subtask.validator.as_ref().or(plan.validator.as_ref()) else { continue };
+        let Some(source) = reader.optional(&call.program)? else { continue };
+        let (name, group) =
+            (source.file_name().unwrap_or_default().to_string_lossy(), subtask.shown_name(index));
+        let args = call.args(index, &group);
         let run = ValidatorRun {
             validator: Some(name.to_string()),
             group: Some(group),
             args: args.clone(),
         };
         for test in &subtask.tests {
-            // A test that several subtasks share is validated for the first, which it was made for.
-            let runs = &mut reader.problem.cases[*test].validator_runs;
-            runs.get_or_insert_with(|| vec![run.clone()]);
+            let runs = reader.problem.cases[*test].input_runs.get_or_insert_default();
+            // Under gen/GEN, a test that several subtasks share is held only to the one it was made for.
+            runs.extend((runs.is_empty() || subtask.validator.is_some()).then(|| run.clone()));
         }
+        // Any other input, such as one of `stress`, is held to the last subtask.
+        validators.insert(source.clone(), Validator { source, args, valid: &[0] });
     }
-    // Any other input, such as one of `stress`, is held to the last subtask.
-    reader.problem.setter.validators.push(Validator { source, args, valid: &[0] });
+    if validators.len() > 1 || plan.validator.is_none() {
+        reader
+            .problem
+            .cases
+            .iter_mut()
+            .for_each(|case| _ = case.input_runs.get_or_insert_default());
+    }
+    reader.problem.setter.validators = validators.into_values().collect();
     Ok(())
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Error, Result, refuse};
 use crate::formats::reader::{self, MAX_CASES, PackageReader};
-use crate::model::Recipe;
+use crate::model::{GeneratorOutput, Recipe};
 
 const MAX_SUBTASKS: usize = 200;
 
@@ -14,6 +14,10 @@ pub struct Plan {
     pub script: Option<PathBuf>,
     pub tests: Vec<Test>,
     pub subtasks: Vec<Subtask>,
+    /// Whether the script begins a subtask itself. If not, one of 100 points holds every test.
+    pub has_own_subtasks: bool,
+    /// So many of the first tests are samples, wherever they are copied from.
+    pub sample_count: usize,
     pub validator: Option<ValidatorCall>,
     /// Checks that the script asks for and the judge does not make.
     pub skipped: Vec<String>,
@@ -34,6 +38,8 @@ pub struct Subtask {
     /// Names of subtasks, or `*` for all.
     pub needs: Vec<String>,
     pub tests: Vec<usize>,
+    /// In place of the task's.
+    pub validator: Option<ValidatorCall>,
 }
 
 pub struct ValidatorCall {
@@ -46,6 +52,10 @@ pub struct ValidatorCall {
 impl ValidatorCall {
     fn usual(program: PathBuf, first: usize) -> Self {
         Self { program, words: vec!["$INPUT".into(), "$ST_NUM".into()], first }
+    }
+
+    pub fn with_words(program: PathBuf, words: Vec<String>) -> Self {
+        Self { program, words, first: 0 }
     }
 
     pub fn args(&self, subtask: usize, name: &str) -> Vec<String> {
@@ -67,7 +77,7 @@ impl Test {
             Self::Stored if input.is_file() => Ok(Recipe::Copied(input.to_owned())),
             Self::Stored => refuse!("a test is missing: there is no file {}", input.display()),
             Self::Generated(Some(generator), args) => {
-                reader.generated(generator, args.clone(), None)
+                reader.generated(generator, args.clone(), GeneratorOutput::Printed)
             }
             Self::Generated(None, _) => {
                 refuse!("{} is missing, and gen/ has no generator to make it", input.display())
@@ -103,7 +113,11 @@ struct Defined {
 
 impl Plan {
     /// `count` is the number of tests that task.yaml gives.
-    pub fn read(reader: &PackageReader, count: Option<usize>) -> Result<Self> {
+    pub fn read(
+        reader: &PackageReader,
+        count: Option<usize>,
+        is_task_makers: bool,
+    ) -> Result<Self> {
         let mut plan = Self::default();
         if reader.path("gen/cases.gen")?.is_file() {
             let mut defined = Defined::default();
@@ -116,7 +130,13 @@ impl Plan {
         plan.validator = validator.map(|program| ValidatorCall::usual(program, 1));
         if reader.path("gen/GEN")?.is_file() {
             let generator = reader.program_named(&["gen"], &["generator", "generatore"])?;
-            plan.read_lines(reader, "gen/GEN", |plan, line| plan.add_gen_line(&generator, line))?;
+            plan.read_lines(reader, "gen/GEN", |plan, line| {
+                plan.add_gen_line(&generator, line, is_task_makers)
+            })?;
+            if let Some(count) = count.filter(|count| *count != plan.tests.len()) {
+                let (script, listed) = (reader.path("gen/GEN")?, plan.tests.len());
+                refuse!("{} lists {listed} tests, but `n_input` is {count}", script.display());
+            }
             return Ok(plan);
         }
         // Up to the highest number, so that a gap is a missing test and not the end.
@@ -145,7 +165,12 @@ impl Plan {
         Ok(())
     }
 
-    fn add_gen_line(&mut self, generator: &Option<PathBuf>, line: &str) -> Result<()> {
+    fn add_gen_line(
+        &mut self,
+        generator: &Option<PathBuf>,
+        line: &str,
+        is_task_makers: bool,
+    ) -> Result<()> {
         let (before, comment) = line.split_once('#').unwrap_or((line, ""));
         if !before.is_empty() {
             return self.add_test(Test::Generated(generator.clone(), words(before)));
@@ -153,14 +178,15 @@ impl Plan {
         let Some((command, rest)) = comment.split_once(':') else { return Ok(()) };
         let rest = rest.split('#').next().unwrap_or_default().trim();
         match command {
-            // CMS takes `# ST: 30` for a subtask too.
+            // With a space after the `#`, these two are commands to CMS and comments to task-maker.
+            _ if is_task_makers && command.starts_with([' ', '\t']) => {}
             _ if command.trim() == "ST" && reader::points(rest).is_some() => {
                 self.add_subtask(rest, None)?
             }
+            _ if command.trim() == "COPY" => self.add_test(Test::Copied(rest.to_owned()))?,
             "ST" => self.add_subtask(rest, None)?,
             "STNAME" => self.subtask()?.name = Some(rest.to_owned()),
             "STDEP" => self.subtask()?.needs.extend(words(rest)),
-            "COPY" => self.add_test(Test::Copied(rest.to_owned()))?,
             _ => {}
         }
         Ok(())
@@ -230,6 +256,7 @@ impl Plan {
         if self.subtasks.len() == MAX_SUBTASKS {
             refuse!("a task may have {MAX_SUBTASKS} subtasks");
         }
+        self.has_own_subtasks = true;
         self.subtasks.push(Subtask { name, points, ..Subtask::default() });
         Ok(())
     }
@@ -244,7 +271,7 @@ impl Plan {
             refuse!("a task may have {MAX_CASES} tests");
         }
         if self.subtasks.is_empty() {
-            self.add_subtask("100", None)?;
+            self.subtasks.push(Subtask { points: 100.0, ..Subtask::default() });
         }
         self.subtask()?.tests.push(number);
         self.tests.push(test);

@@ -13,16 +13,32 @@ use crate::model::{Expectation, Group, Verdicts};
 use crate::units::MIB;
 
 /// Returns the main solution, even if it cannot be run. `name` is the task's.
-pub fn add(reader: &mut PackageReader, name: Option<&str>) -> Result<Option<PathBuf>> {
+pub fn add(reader: &mut PackageReader, name: &str) -> Result<Option<PathBuf>> {
     let is_grader =
         |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == "grader" || stem == "stub");
-    let (graders, mut files): (Vec<_>, Vec<_>) =
+    let (mut graders, mut files): (Vec<_>, Vec<_>) =
         reader.files_in("sol")?.into_iter().partition(is_grader);
+    // CMS takes these for Pascal's headers.
+    let is_library = |path: &mut PathBuf| path.to_string_lossy().ends_with("lib.pas");
+    if graders.iter().any(|path| path.extension().is_some_and(|ending| ending == "pas")) {
+        graders.extend(files.extract_if(.., is_library));
+    }
     reader.add_graders(&graders, &[&graders[..], &files].concat())?;
     if !reader.problem.submission_rules.graders.is_empty() {
-        let folder = reader.root.join(".").canonicalize().unwrap_or_default();
-        let folder = folder.file_stem().unwrap_or_default().to_string_lossy();
-        reader.set_solution_name(name.unwrap_or(&folder))?;
+        reader.set_solution_name(name)?;
+    }
+    // To a grader of task-maker's, the submission has a fixed name.
+    let rules = &mut reader.problem.submission_rules;
+    for (language, signs, fixed) in [
+        ("rust", &["mod source"][..], "source"),
+        ("python", &["import solution", "from solution "], "solution"),
+        ("pypy", &["import solution", "from solution "], "solution"),
+    ] {
+        let Some(files) = rules.graders.get(language) else { continue };
+        let text = String::from_utf8_lossy(&read_limited(&files[0], MIB, "source")?).into_owned();
+        if signs.iter().any(|sign| text.contains(sign)) {
+            rules.solution_names.insert(language.into(), fixed.into());
+        }
     }
     let main = reader.program_named(&["sol"], &["solution", "soluzione"])?;
     // A file with no ending is a binary that was built here.

@@ -123,8 +123,9 @@ impl<'b> Writer<'_, 'b> {
         if let Some(what) = self.output.unlike_in(folder) {
             return Err(self.package.refusal(what));
         }
-        let is_in_metadata =
-            is_legacy && self.layout.total.is_none() && !self.output.has_own_flags(self.layout);
+        // The default validator can take its flags twice, but an adapter goes by their places.
+        let is_once = self.layout.total.is_none() || self.output.is_custom;
+        let is_in_metadata = is_legacy && is_once && !self.output.has_own_flags(self.layout);
         let flags = if is_in_metadata { Vec::new() } else { self.output.flags(folder, is_legacy) };
         let ending = if is_legacy { "flags" } else { "args" };
         if !flags.is_empty() {

@@ -8,6 +8,7 @@ mod data;
 mod layout;
 mod package;
 mod programs;
+mod scripts;
 mod statement;
 mod submissions;
 
@@ -112,9 +113,10 @@ impl<'a> Package<'a> {
             top.extend(keys([("name", json!(problem.title)), ("type", json!(kind))]));
             top.insert("validation".into(), json!(validation.join(" ")));
             // DOMjudge reads the flags only here, and Kattis puts a folder's after them.
-            if layout.total.is_none() && !validator.has_own_flags(layout) {
-                let flags =
-                    validator.flags(layout.folders().next().expect("there are cases"), true);
+            let flags = validator.flags(layout.folders().next().expect("there are cases"), true);
+            if validator.has_own_flags(layout) {
+                self.add_default_flags(validator);
+            } else {
                 top.extend(
                     (!flags.is_empty()).then(|| ("validator_flags".into(), json!(flags.join(" ")))),
                 );

@@ -1,6 +1,6 @@
 //! The files of a package while it is planned, and the zip that they are written to.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -46,6 +46,12 @@ impl<'a> Package<'a> {
 
     pub fn write(&self, file: &File) -> io::Result<()> {
         let mut zip = ZipWriter::new(BufWriter::new(file));
+        // DOMjudge finds the submissions and the groups by the entries of their folders.
+        let folders =
+            self.files.keys().flat_map(|name| name.match_indices('/').map(|(end, _)| &name[..end]));
+        for folder in BTreeSet::from_iter(folders) {
+            zip.add_directory(folder, SimpleFileOptions::default())?;
+        }
         for (name, content) in &self.files {
             let mode = if matches!(content, Content::Script(_)) { 0o755 } else { 0o644 };
             let options = SimpleFileOptions::default().compression_level(Some(3));
@@ -128,4 +134,12 @@ pub(super) fn plain_name(wanted: &str, is_taken: impl Fn(&str) -> bool) -> Strin
     let mut names =
         [name.to_owned()].into_iter().chain((2..).map(|count| format!("{name}-{count}")));
     names.find(|name| !is_taken(name)).expect("endless")
+}
+
+/// No other judge knows `.pypy`.
+pub fn with_usual_ending(name: &std::path::Path) -> std::path::PathBuf {
+    match name.extension() {
+        Some(ending) if ending == "pypy" => name.with_extension("py"),
+        _ => name.to_owned(),
+    }
 }

@@ -5,14 +5,17 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::layout::{Folder, Layout};
-use super::package::{Package, plain_name};
+use super::package::{Content, Package, plain_name, with_usual_ending};
+use super::scripts::START;
 use crate::checker::{external, kattis_default, text};
 use crate::error::Result;
 use crate::language::Source;
 use crate::model::{Case, CheckerSpec, JuryProgram, Protocol, ScoreFile, Scoring, Task, Validator};
 
-/// What a testlib program must hold to give a part of a case's points.
-const TESTLIB_SCORES: [&str; 9] = [
+/// What shows that a testlib program gives a part of a case's points. If one does so in another way,
+/// its adapter fails, so that no score is lost unseen.
+const TESTLIB_SCORES: [&str; 10] = [
+    "_partially",
     "quitp",
     "_pc(",
     "_points",
@@ -56,10 +59,10 @@ impl OutputValidator {
     pub fn flags(&self, folder: &Folder, is_legacy: bool) -> Vec<String> {
         let case = folder.cases[0];
         let of_adapter = self.out_of_on(case).map(|out_of| {
-            let parts = if self.gives_shares && folder.scoring != Scoring::All {
-                "partial"
-            } else {
-                "whole"
+            let parts = match self.gives_shares {
+                true if folder.scoring == Scoring::All => "whole",
+                true => "partial",
+                false => "never",
             };
             let worth = (is_legacy && self.gives_shares).then(|| folder.worth().to_string());
             let is_free = |case: &&Case| case.options.checking.score_file == ScoreFile::Free;
@@ -164,10 +167,9 @@ impl<'a> Package<'a> {
                 validator.args.extend(["float_tolerance".into(), format!("{:e}", spec.tolerance)]);
             }
         } else if is(&[text::EXACT, text::LINES, text::TOKEN_LINES]) {
-            self.add(
-                format!("{}/compare.c", self.validator_folder()),
-                include_str!("adapters/compare.c"),
-            );
+            let (c, text) =
+                (self.problem.languages.named("c")?, include_str!("adapters/compare.c"));
+            self.add_validator(&Source::from_text(Path::new("compare.c"), c, text.as_bytes()))?;
             validator.is_custom = true;
             validator.args.push(spec.kind.into());
             validator.args.extend(spec.ignore_case.then(|| "ignore_case".into()));
@@ -183,8 +185,32 @@ impl<'a> Package<'a> {
 
     fn add_jury_program(&mut self, program: &JuryProgram, role: &str) -> Result<OutputValidator> {
         let (source, validator) = self.adapted(program, role)?;
-        self.add_source(self.validator_folder(), &source);
-        Ok(validator)
+        self.add_validator(&source).map(|()| validator)
+    }
+
+    fn add_validator(&mut self, source: &Source) -> Result<()> {
+        if self.is_legacy() && Self::can_script(source) {
+            return self
+                .add_scripted([("validator", source)], |[start]| format!("exec {start} \"$@\"\n"));
+        }
+        if self.is_legacy() && source.files.len() > 1 && source.language.name != "script" {
+            self.warn("DOMjudge may not build the output validator, as it has several files and no `build` script");
+        }
+        self.add_source(self.validator_folder(), source);
+        Ok(())
+    }
+
+    /// For a judge that reads no folder's flags: the adapter then takes the checker's word as it is.
+    pub(super) fn add_default_flags(&mut self, validator: &OutputValidator) {
+        let run = self.files.get_mut(&format!("{}/run", self.validator_folder()));
+        match (run, validator.out_of) {
+            (Some(Content::Script(text)), Some(out_of)) => {
+                let args = shell_words::join(&validator.args);
+                let default = format!("[ $# -gt 3 ] || set -- \"$@\" {out_of} whole none {args}\n");
+                text.insert_str(START.len(), &default);
+            }
+            _ => self.warn("the validator's flags differ by folder, which older versions of DOMjudge do not read"),
+        }
     }
 
     /// The program as one that speaks Kattis's protocol.
@@ -301,14 +327,6 @@ fn program_of(spec: &CheckerSpec) -> Option<JuryProgram> {
 
 fn checker_args(case: &Case) -> &[String] {
     &case.options.checking.args
-}
-
-/// No other judge knows `.pypy`.
-pub fn with_usual_ending(name: &Path) -> std::path::PathBuf {
-    match name.extension() {
-        Some(ending) if ending == "pypy" => name.with_extension("py"),
-        _ => name.to_owned(),
-    }
 }
 
 fn append(source: &mut Source, text: &str) {

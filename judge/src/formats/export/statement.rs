@@ -36,8 +36,9 @@ impl Package<'_> {
     /// Returns the codes of its languages.
     pub(super) fn add_statement(&mut self) -> Result<Vec<String>> {
         let folder = if self.is_legacy() { "problem_statement" } else { "statement" };
-        let found =
+        let mut found =
             self.problem.package.as_deref().map(statement_files).transpose()?.unwrap_or_default();
+        found.extend(self.problem.statement.clone().map(|file| ("problem.en.md".to_owned(), file)));
         let (mut languages, mut has_tex) = (BTreeSet::new(), false);
         for (name, file) in found {
             let parts: Vec<&str> = name.split('.').collect();

@@ -5,8 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use serde_json::{Map, Value, json};
 
 use super::layout::Layout;
-use super::package::{Package, keys, plain_name};
-use super::programs::with_usual_ending;
+use super::package::{Package, keys, plain_name, with_usual_ending};
 use crate::error::Result;
 use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
 use crate::model::{Expectation, Scoring, Solution, SolutionResult, Verdicts};

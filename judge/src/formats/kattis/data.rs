@@ -1,11 +1,12 @@
 //! The tree of test data below data/, with the settings that each folder and case inherits.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use serde_saphyr::Spanned;
 
 use super::metadata::Version;
-use super::package::Package;
+use super::package::{Package, with_constants};
 use super::settings::{Flags, Settings};
 use super::yaml::{self, fault};
 use crate::archive::MAX_ENTRIES;
@@ -15,7 +16,8 @@ use crate::model::{Case, CaseKind};
 /// The folders of data/ on which a submission is judged.
 pub const JUDGED: [&str; 2] = ["sample", "secret"];
 /// Those that test the validators. The drafts had the plurals.
-pub const OF_VALIDATORS: [&str; 6] = [
+pub const OF_VALIDATORS: [&str; 7] = [
+    "invalid_answer",
     "invalid_input",
     "invalid_inputs",
     "invalid_output",
@@ -98,7 +100,7 @@ impl Folder {
         let options = case.options_mut();
         options.checking.args = args.or_else(|| draft?.get("args")?.words()).unwrap_or_default();
         (options.kind, options.checking.ignores_score) = (CaseKind::SourceReview, true);
-        Ok(Some(Case { validator_runs: Some(Vec::new()), ..case }))
+        Ok(Some(Case { input_runs: Some(Vec::new()), ..case }))
     }
 
     /// An error at a key of its settings.
@@ -113,16 +115,23 @@ struct Walk<'a> {
     /// The real paths of the folders being read, as links may lead in a circle.
     open: Vec<PathBuf>,
     entries: usize,
+    inherited: HashMap<String, Flags>,
 }
 
-/// All of data/ whose top folders are named in `wanted`.
-pub fn read(package: &mut Package, flags: &Flags, wanted: &[&str]) -> Result<Folder> {
-    let data = package.reader.root.join("data");
+/// All of data/ whose top folders are named in `wanted`. Where files are still to be made, also the
+/// flags of each case that has no settings of its own.
+pub fn read(
+    package: &mut Package,
+    flags: &Flags,
+    wanted: &[&str],
+) -> Result<(Folder, HashMap<String, Flags>)> {
+    let data = package.data.clone();
     if !data.is_dir() {
         refuse!("{} has no test data; add data/secret/1.in with its 1.ans", package.id());
     }
-    let mut walk = Walk { package, wanted, open: Vec::new(), entries: 0 };
-    walk.folder(&data, String::new(), flags.clone())
+    let mut walk =
+        Walk { package, wanted, open: Vec::new(), entries: 0, inherited: HashMap::new() };
+    Ok((walk.folder(&data, String::new(), flags.clone())?, walk.inherited))
 }
 
 impl Walk<'_> {
@@ -145,7 +154,9 @@ impl Walk<'_> {
             let own = entry.file_name().unwrap_or_default().to_string_lossy();
             let name = Path::new(&folder.name).join(&*own).to_string_lossy().into_owned();
             let is_judged = !folder.name.is_empty() || self.wanted.contains(&&*own);
-            let is_input = own.ends_with(".in") && !entry.is_dir();
+            // A link to a sample that is only shown leads nowhere.
+            let is_unmade = self.package.reader.pending.made_in.is_some() && !entry.exists();
+            let is_input = own.ends_with(".in") && !entry.is_dir() && !is_unmade;
             if !is_judged {
                 let is_known = JUDGED.iter().chain(&OF_VALIDATORS).any(|known| *known == own);
                 if is_input || (entry.is_dir() && !is_known) {
@@ -156,7 +167,7 @@ impl Walk<'_> {
                 folder.cases.push(self.case(entry, name, flags.clone())?);
             } else if entry.is_dir() && !own.ends_with(".files") {
                 folder.folders.push(self.folder(entry, name, flags.clone())?);
-            } else if own.ends_with(".ans") && !entry.with_extension("in").exists() {
+            } else if own.ends_with(".ans") && !is_unmade && !entry.with_extension("in").exists() {
                 self.package
                     .reader
                     .note(format!("data/{name} has no .in beside it, so it is no case"));
@@ -185,18 +196,20 @@ impl Walk<'_> {
 
     /// Reads a settings file, and lays its flags over the inherited ones.
     fn settings(&self, file: &Path, flags: &mut Flags) -> Result<Settings> {
-        let text = self.package.with_constants(yaml::text(file)?.as_bytes())?;
-        let settings: Settings = yaml::parse(file, &String::from_utf8_lossy(&text))?;
+        let text = with_constants(&self.package.metadata.constants, &yaml::text(file)?)?;
+        let settings: Settings = yaml::parse(file, &text)?;
         flags.change(file, &settings)?;
         Ok(settings)
     }
 
-    fn case(&self, input: &Path, name: &str, mut flags: Flags) -> Result<Case> {
+    fn case(&mut self, input: &Path, name: &str, mut flags: Flags) -> Result<Case> {
         let [answer, file, files] = ["ans", "yaml", "files"].map(|end| input.with_extension(end));
         if self.package.metadata.version != Version::Legacy {
             flags.options.files_folder = Some(files).filter(|files| files.is_dir());
             if file.exists() {
                 self.settings(&file, &mut flags)?;
+            } else if self.package.reader.pending.made_in.is_some() {
+                self.inherited.insert(name.to_owned(), flags.clone());
             }
         }
         let (has_answer, is_sample) = (answer.exists(), name.starts_with("sample/"));

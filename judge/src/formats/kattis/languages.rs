@@ -67,8 +67,10 @@ pub fn adopt_table(languages: &mut Languages) -> bool {
 pub fn is_python_2(source: &Source, version: Version) -> bool {
     let text = String::from_utf8_lossy(source.text());
     let is_print_statement = |line: &str| {
-        let starts_value = |sign: char| sign.is_alphanumeric() || "\"'".contains(sign);
-        line.trim_start().strip_prefix("print ").is_some_and(|rest| rest.starts_with(starts_value))
+        let starts_value = |sign: char| sign.is_alphanumeric() || "\"'>".contains(sign);
+        let line = line.trim_start();
+        line.starts_with("print>>")
+            || line.strip_prefix("print ").is_some_and(|rest| rest.starts_with(starts_value))
     };
     // A string of several lines may hold any words.
     let mut code = text.split("\"\"\"").step_by(2).flat_map(|part| part.split("'''").step_by(2));

@@ -47,6 +47,9 @@ pub struct Metadata {
     pub memory_limit: u64,
     pub output_limit: u64,
     pub validation_time: Option<Duration>,
+    pub generator_time: Option<Duration>,
+    /// Whether a solution's output can serve as an answer.
+    pub answers_are_outputs: bool,
     pub code_limit: Option<u64>,
     /// The format's codes for the languages that submissions may be in.
     pub languages: Option<Vec<String>>,
@@ -64,7 +67,10 @@ struct Written {
     name: Option<Loose>,
     limits: Option<Limits>,
     validation: Key<Loose>,
+    /// Google's archive of Code Jam has the longer name.
+    #[serde(alias = "output_validator_flags")]
     validator_flags: Key<Loose>,
+    ans_is_output: Option<bool>,
     #[serde(alias = "scoring")]
     grading: Option<Grading>,
     languages: Key<Loose>,
@@ -80,6 +86,8 @@ struct Written {
     rights_owner: IgnoredAny,
     embargo_until: IgnoredAny,
     keywords: IgnoredAny,
+    verified: IgnoredAny,
+    comment: IgnoredAny,
 }
 
 #[derive(Default, Deserialize)]
@@ -99,6 +107,8 @@ struct Limits {
     validation_memory: Option<f64>,
     validation_output: Option<f64>,
     validation_passes: Key<f64>,
+    generator_time: Key<f64>,
+    visualizer_time: IgnoredAny,
 }
 
 #[derive(Default, Deserialize)]
@@ -158,6 +168,8 @@ impl Metadata {
                 _ => 1,
             },
             validation_time: time(limits.validation_time)?,
+            generator_time: time(limits.generator_time)?,
+            answers_are_outputs: written.ans_is_output.unwrap_or(true),
             is_custom: is("custom"),
             validator_scores: is("score"),
             validator_flags: written.validator_flags,

@@ -4,6 +4,7 @@
 
 mod data;
 mod domjudge;
+mod generators;
 mod languages;
 mod legacy_scoring;
 mod metadata;
@@ -17,6 +18,9 @@ mod validator_tests;
 mod yaml;
 
 pub use metadata::METADATA;
+pub use yaml::is_same_yaml;
+
+use std::collections::HashMap;
 
 use super::Draft;
 use super::reader::{PackageReader, change_language};
@@ -28,32 +32,28 @@ use crate::model::{
 };
 use crate::problem::Problem;
 use data::Folder;
+use generators::Generators;
 use legacy_scoring::LegacyScoring;
 use metadata::{Metadata, Version};
 use package::Package;
 use settings::Flags;
 
-/// Parts of a package that change no verdict.
-const NOT_RUN: [(&str, &str); 3] = [
-    ("output_visualizer", "the judge draws no pictures"),
-    ("answer_validators", "they belong to BAPCtools, not to the format; use `bt validate`"),
-    (
-        "generators/generators.yaml",
-        "only the cases in data/ are judged; `bt generate` of BAPCtools makes them all",
-    ),
-];
-
 pub fn read(mut reader: PackageReader) -> Result<Draft> {
-    let Problem { setter, copies, .. } = &mut reader.problem;
-    setter.no_reference = Some("submissions/accepted/ holds nothing that can be run here");
-    setter.fixed_answers = (!copies.is_empty()).then_some("it is a zip; unpack it first");
+    reader.problem.setter.no_reference =
+        Some("submissions/accepted/ holds nothing that can be run here");
+    reader.allow_regen(&[]);
     let mut package = Package::new(reader)?;
     set_limits(&mut package);
     let is_custom = set_task(&mut package)?;
-    let (validators, all_validators_run) = package.input_validators()?;
-    let flags = Flags::new(&package, is_custom, &validators)?;
-    package.reader.problem.setter.validators = validators;
-    add_cases(&mut package, &flags)?;
+    let all_validators_run = package.add_validators()?;
+    let flags = Flags::new(&package, is_custom)?;
+    let mut generators = Generators::lay_out(&mut package)?;
+    let inherited = add_cases(&mut package, &flags)?;
+    if let Some(generators) = &mut generators {
+        let mut cases = std::mem::take(&mut package.reader.problem.cases);
+        cases.iter_mut().try_for_each(|case| generators.complete(&mut package, case))?;
+        package.reader.problem.cases = cases;
+    }
     set_submission_rules(&mut package)?;
     match package.reader.purpose {
         Purpose::Check => validator_tests::add(&mut package, &flags, all_validators_run)?,
@@ -61,11 +61,12 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
         Purpose::Run => package.note_of_pypy(),
     }
     submissions::add(&mut package)?;
+    generators.map_or(Ok(()), |generators| generators.finish(&mut package, inherited))?;
     let Package { mut reader, metadata, .. } = package;
     reader.notes.extend(metadata.unmet);
-    for (part, why) in NOT_RUN.map(|(part, why)| (reader.root.join(part), why)) {
+    for part in ["input_visualizer", "output_visualizer"].map(|name| reader.root.join(name)) {
         if part.exists() {
-            reader.note_skipped(&part, why);
+            reader.note_skipped(&part, "the judge draws no pictures");
         }
     }
     reader.finish()
@@ -77,6 +78,7 @@ fn set_limits(Package { reader, metadata, .. }: &mut Package) {
     problem.time_limit = metadata.time_limit.unwrap_or(Problem::LONGEST_DERIVED);
     (problem.memory_limit, problem.output_limit) = (metadata.memory_limit, metadata.output_limit);
     (problem.margin_rule, problem.jury_time) = (metadata.margin_rule, metadata.validation_time);
+    problem.setter.generator_time = metadata.generator_time;
     let is_derived = metadata.time_limit.is_none() && !metadata.is_submit_answer;
     reader.pending.time_limit_step = is_derived.then_some(metadata.time_resolution);
 }
@@ -109,8 +111,9 @@ fn set_task(package: &mut Package) -> Result<bool> {
     Ok(is_custom)
 }
 
-fn add_cases(package: &mut Package, flags: &Flags) -> Result<()> {
-    let mut data = data::read(package, flags, &data::JUDGED)?;
+/// Returns the flags that each case inherits, if it has no settings of its own and some are to be made.
+fn add_cases(package: &mut Package, flags: &Flags) -> Result<HashMap<String, Flags>> {
+    let (mut data, inherited) = data::read(package, flags, &data::JUDGED)?;
     let (score_tree, reader) = (score_tree(package, &mut data)?, &mut package.reader);
     if data.folders.iter().map(|folder| &folder.name).eq(["sample"]) {
         reader.note("data/secret holds no case, so only the samples are judged");
@@ -122,7 +125,7 @@ fn add_cases(package: &mut Package, flags: &Flags) -> Result<()> {
     if problem.cases.is_empty() {
         Draft::from(problem.clone()).require_cases()?;
     }
-    Ok(())
+    Ok(inherited)
 }
 
 fn score_tree(package: &mut Package, data: &mut Folder) -> Result<Option<ScoreTree>> {

@@ -1,6 +1,7 @@
 //! A Kattis package being read: its problem.yaml, its rule for the names of files, and its constants.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::{Component, Path, PathBuf};
 
 use super::languages;
 use super::metadata::Metadata;
@@ -14,13 +15,16 @@ const MAX_FILE_BYTES: u64 = 16 * MIB;
 pub struct Package {
     pub reader: PackageReader,
     pub metadata: Metadata,
+    /// The folder data/, or one that stands in for it.
+    pub data: PathBuf,
     lacks_pypy: bool,
 }
 
 impl Package {
     pub fn new(mut reader: PackageReader) -> Result<Self> {
         let lacks_pypy = languages::adopt_table(&mut reader.problem.languages);
-        Ok(Self { metadata: Metadata::read(&reader.root)?, reader, lacks_pypy })
+        let (metadata, data) = (Metadata::read(&reader.root)?, reader.root.join("data"));
+        Ok(Self { metadata, data, reader, lacks_pypy })
     }
 
     pub fn id(&self) -> &str {
@@ -65,7 +69,7 @@ impl Package {
         let (mut texts, mut bytes, mut uses_constants) = (Vec::new(), 0, false);
         for file in &files {
             let text = read_limited(file, MAX_FILE_BYTES, "source")?;
-            let filled = self.with_constants(&text)?;
+            let filled = fill(&self.metadata.constants, &text)?;
             bytes += filled.len() as u64;
             if bytes > MAX_FILE_BYTES {
                 refuse!("{} is too large for a program", program.display());
@@ -77,7 +81,12 @@ impl Package {
             return Ok(program.to_owned());
         }
         let root = self.reader.problem.copies.fresh_root(&self.reader.root)?;
-        let moved = |path: &Path| root.join(path.strip_prefix(&self.reader.root).unwrap_or(path));
+        // It may be a copy itself, or lie elsewhere in the repository.
+        let is_plain =
+            |own: &&Path| own.components().all(|part| matches!(part, Component::Normal(_)));
+        let is_inside = program.strip_prefix(&self.reader.root).is_ok_and(|own| is_plain(&own));
+        let top = if is_inside { &self.reader.root } else { program.parent().unwrap_or(program) };
+        let moved = |path: &Path| root.join(path.strip_prefix(top).expect("below it"));
         for (file, text) in files.iter().zip(texts) {
             let copy = moved(file);
             std::fs::create_dir_all(copy.parent().unwrap_or(&root))
@@ -86,23 +95,27 @@ impl Package {
         }
         Ok(moved(program))
     }
+}
 
-    /// Replaces each `{{name}}` of a constant.
-    pub fn with_constants(&self, text: &[u8]) -> Result<Vec<u8>> {
-        let (mut filled, mut rest) = (Vec::new(), text);
-        while let Some(end) = memchr::memmem::find(rest, b"}}") {
-            let start = memchr::memmem::rfind(&rest[..end], b"{{");
-            let name = start.and_then(|start| str::from_utf8(&rest[start + 2..end]).ok());
-            match start.zip(name.and_then(|name| self.metadata.constants.get(name))) {
-                Some((start, value)) => filled.extend([&rest[..start], value.as_bytes()].concat()),
-                None => filled.extend(&rest[..end + 2]),
-            }
-            if filled.len() as u64 > MAX_FILE_BYTES {
-                refuse!("the constants of {} make a file too large; shorten them", self.id());
-            }
-            rest = &rest[end + 2..];
+pub fn with_constants(constants: &HashMap<String, String>, text: &str) -> Result<String> {
+    fill(constants, text.as_bytes()).map(|filled| String::from_utf8_lossy(&filled).into_owned())
+}
+
+/// Replaces each `{{name}}` of a constant.
+fn fill(constants: &HashMap<String, String>, text: &[u8]) -> Result<Vec<u8>> {
+    let (mut filled, mut rest) = (Vec::new(), text);
+    while let Some(end) = memchr::memmem::find(rest, b"}}") {
+        let start = memchr::memmem::rfind(&rest[..end], b"{{");
+        let name = start.and_then(|start| str::from_utf8(&rest[start + 2..end]).ok());
+        match start.zip(name.and_then(|name| constants.get(name))) {
+            Some((start, value)) => filled.extend([&rest[..start], value.as_bytes()].concat()),
+            None => filled.extend(&rest[..end + 2]),
         }
-        filled.extend(rest);
-        Ok(filled)
+        if filled.len() as u64 > MAX_FILE_BYTES {
+            refuse!("the constants of problem.yaml make a file too large; shorten them");
+        }
+        rest = &rest[end + 2..];
     }
+    filled.extend(rest);
+    Ok(filled)
 }

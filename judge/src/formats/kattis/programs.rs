@@ -10,7 +10,7 @@ use crate::error::{Result, refuse};
 use crate::file::files_below;
 use crate::formats::reader::cannot_be_run;
 use crate::language::{Author, Declared, Language, Source};
-use crate::model::{JuryProgram, Protocol, Validator};
+use crate::model::{JuryProgram, Protocol, Setter, Validator};
 
 /// What submissions.yaml says of a program.
 #[derive(Default)]
@@ -79,11 +79,44 @@ impl Package {
         Ok(programs)
     }
 
-    /// Those that can be run; and whether there are any, with none skipped.
-    pub(super) fn input_validators(&mut self) -> Result<(Vec<Validator>, bool)> {
+    /// The same, for a place that takes one. A file in no language is left out if another is in one.
+    fn rivals_in(&mut self, folder: &str) -> Result<Vec<PathBuf>> {
+        let mut programs = self.programs_in(&self.reader.root.join(folder))?;
+        let is_program =
+            |path: &PathBuf| path.is_dir() || self.reader.problem.languages.of_file(path).is_some();
+        if programs.iter().any(is_program) {
+            programs.retain(is_program);
+        }
+        Ok(programs)
+    }
+
+    /// Adds those that can be run. Returns whether any reads the inputs, and whether any reads the
+    /// answers, with none of that kind skipped.
+    pub(super) fn add_validators(&mut self) -> Result<[bool; 2]> {
+        let (of_inputs, all_run) =
+            self.validators_in(["input_validators", "input_format_validators"])?;
+        let (mut of_answers, answers_run) =
+            self.validators_in(["answer_validators", "answer_format_validators"])?;
+        for validator in of_answers.iter_mut().filter(|own| !is_grammar(&own.source)) {
+            validator.args.push(Setter::ANSWERED_INPUT.into());
+        }
+        if of_inputs.is_empty() {
+            self.reader.note_for_setter("the inputs are not validated, as input_validators/ holds nothing that the judge can run");
+        }
+        let all_run = [all_run && !of_inputs.is_empty(), answers_run && !of_answers.is_empty()];
+        let setter = &mut self.reader.problem.setter;
+        (setter.validators, setter.answer_validators) = (of_inputs, of_answers);
+        Ok(all_run)
+    }
+
+    /// Those that can be run, and whether none is skipped.
+    fn validators_in(&mut self, folders: [&str; 2]) -> Result<(Vec<Validator>, bool)> {
         let (mut validators, mut all_run) = (Vec::new(), true);
-        for folder in ["input_validators", "input_format_validators"] {
-            for program in self.programs_in(&self.reader.root.join(folder))? {
+        for folder in folders {
+            let mut programs = self.programs_in(&self.reader.root.join(folder))?;
+            // BAPCtools fills these in to make a program.
+            programs.retain(|path| path.extension().is_none_or(|ending| ending != "template"));
+            for program in programs {
                 match self.runnable(&program, Stated::default())? {
                     Ok(source) => {
                         // The tools for grammars differ in how they say yes.
@@ -97,17 +130,15 @@ impl Package {
                 }
             }
         }
-        if validators.is_empty() {
-            self.reader.note_for_setter("the inputs are not validated, as input_validators/ holds nothing that the judge can run");
-        }
-        let all_run = all_run && !validators.is_empty();
         Ok((validators, all_run))
     }
 
     /// The folder itself is the program, unless all that it holds is one other folder.
     fn program_at(&mut self, folder: &str) -> Result<Option<PathBuf>> {
         let folder = self.reader.root.join(folder);
-        Ok(match &self.entries(&folder)?[..] {
+        let mut entries = self.entries(&folder)?;
+        entries.retain(|path| path.extension().is_none_or(|ending| ending != "template"));
+        Ok(match &entries[..] {
             [] => None,
             [only] if only.is_dir() => Some(only.clone()),
             _ => Some(folder),
@@ -139,7 +170,7 @@ impl Package {
 
     /// The program for the groups with `grading: custom`.
     pub(super) fn scorer(&mut self) -> Result<PathBuf> {
-        match &self.programs_in(&self.reader.root.join("graders"))?[..] {
+        match &self.rivals_in("graders")?[..] {
             [] => refuse!("{} has `grading: custom`, but no grader; add it to graders/", self.id()),
             [program] => self.required(program, "grader"),
             [one, other, ..] => refuse!(
@@ -158,7 +189,7 @@ impl Package {
 
     /// The custom output validator, if there is one.
     pub(super) fn output_validator(&mut self) -> Result<Option<PathBuf>> {
-        let mut programs = self.programs_in(&self.reader.root.join("output_validators"))?;
+        let mut programs = self.rivals_in("output_validators")?;
         programs.extend(self.program_at("output_validator")?);
         let metadata = &self.metadata;
         let is_wanted = metadata.is_custom

@@ -14,7 +14,7 @@ use super::programs::is_grammar;
 use super::yaml::{self, Key, Loose, fault};
 use crate::checker::kattis_default;
 use crate::error::Result;
-use crate::model::{Case, CaseOptions, Validator, ValidatorRun};
+use crate::model::{Case, CaseOptions, ValidatorRun};
 
 /// The keys of test_group.yaml, of a case's own file, and of the legacy testdata.yaml.
 #[derive(Default, Deserialize)]
@@ -24,6 +24,7 @@ pub struct Settings {
     pub input_validator_args: Key<Loose>,
     #[serde(alias = "output_validator_flags")]
     pub output_validator_args: Key<Loose>,
+    pub answer_validator_args: Key<Loose>,
     pub max_score: Key<Loose>,
     pub score_aggregation: Key<Loose>,
     pub require_pass: Key<Loose>,
@@ -47,6 +48,9 @@ pub struct Settings {
     description: IgnoredAny,
 }
 
+/// Arguments by a validator's name. Those under `None` are for every other.
+type ByValidator = BTreeMap<Option<String>, Vec<String>>;
+
 /// The flags in force at one place in the test data.
 #[derive(Clone)]
 pub struct Flags {
@@ -54,22 +58,24 @@ pub struct Flags {
     is_legacy: bool,
     /// The output validator's, from problem.yaml. They come before a group's.
     common: Vec<String>,
-    /// The names of the input validators that take no arguments.
+    /// The names of the validators that take no arguments.
     grammars: Vec<String>,
-    /// The input validators', by a validator's name. Those under `None` are for every other.
-    input: BTreeMap<Option<String>, Vec<String>>,
+    input: ByValidator,
+    answer: ByValidator,
     pub options: CaseOptions,
 }
 
 impl Flags {
-    pub fn new(package: &Package, is_custom: bool, validators: &[Validator]) -> Result<Self> {
-        let grammars = validators.iter().map(|own| &own.source).filter(|own| is_grammar(own));
+    pub fn new(package: &Package, is_custom: bool) -> Result<Self> {
+        let setter = &package.reader.problem.setter;
+        let validators = setter.validators.iter().chain(&setter.answer_validators);
+        let grammars = validators.map(|own| &own.source).filter(|own| is_grammar(own));
         let grammars =
             grammars.filter_map(|path| Some(path.file_name()?.to_str()?.to_owned())).collect();
-        let (is_legacy, input) =
-            (package.metadata.version == Version::Legacy, [(None, Vec::new())].into());
+        let is_legacy = package.metadata.version == Version::Legacy;
+        let [input, answer] = [(); 2].map(|()| [(None, Vec::new())].into());
         let (common, options) = Default::default();
-        let mut flags = Self { is_custom, is_legacy, common, grammars, input, options };
+        let mut flags = Self { is_custom, is_legacy, common, grammars, input, answer, options };
         // Only a scoring problem has a use for a validator's score.
         flags.options.checking.ignores_score = true;
         if let Some(written) = &package.metadata.validator_flags {
@@ -83,10 +89,12 @@ impl Flags {
     /// An input validator gets the submission's arguments after its own.
     pub fn applied_to(mut self, case: Case) -> Case {
         self.input.values_mut().for_each(|args| args.extend_from_slice(&self.options.args));
-        self.input.extend(self.grammars.into_iter().map(|name| (Some(name), Vec::new())));
-        let run = |(validator, args)| ValidatorRun { validator, group: None, args };
-        let validator_runs = Some(self.input.into_iter().map(run).collect());
-        Case { validator_runs, options: self.options.into(), ..case }
+        let [input_runs, answer_runs] = [self.input, self.answer].map(|mut all| {
+            all.extend(self.grammars.iter().map(|name| (Some(name.clone()), Vec::new())));
+            let run = |(validator, args)| ValidatorRun { validator, group: None, args };
+            Some(all.into_iter().map(run).collect())
+        });
+        Case { input_runs, answer_runs, options: self.options.into(), ..case }
     }
 
     pub fn change(&mut self, file: &Path, settings: &Settings) -> Result<()> {
@@ -96,17 +104,11 @@ impl Flags {
         if let Some(written) = &settings.output_validator_args {
             self.set_output(file, written)?;
         }
-        let Some(written) = &settings.input_validator_args else { return Ok(()) };
-        self.input = [(None, written.value.words().unwrap_or_default())].into();
-        let Loose::Map(map) = &written.value else { return Ok(()) };
-        let named = match (map.get("name").and_then(Loose::text), map.get("flags")) {
-            (Some(name), Some(flags)) => vec![(name, flags)],
-            _ => map.iter().map(|(name, args)| (name.as_str(), args)).collect(),
-        };
-        for (name, args) in named {
-            let cure = "give arguments, or a map from a validator's name to its arguments";
-            self.input
-                .insert(Some(name.into()), args.words().ok_or_else(|| fault(file, written, cure))?);
+        if let Some(written) = &settings.input_validator_args {
+            self.input = by_validator(file, written)?;
+        }
+        if let Some(written) = &settings.answer_validator_args {
+            self.answer = by_validator(file, written)?;
         }
         Ok(())
     }
@@ -125,4 +127,18 @@ impl Flags {
         self.options.checking.args = args;
         Ok(())
     }
+}
+
+fn by_validator(file: &Path, written: &Spanned<Loose>) -> Result<ByValidator> {
+    let mut all: ByValidator = [(None, written.value.words().unwrap_or_default())].into();
+    let Loose::Map(map) = &written.value else { return Ok(all) };
+    let named = match (map.get("name").and_then(Loose::text), map.get("flags")) {
+        (Some(name), Some(flags)) => vec![(name, flags)],
+        _ => map.iter().map(|(name, args)| (name.as_str(), args)).collect(),
+    };
+    for (name, args) in named {
+        let cure = "give arguments, or a map from a validator's name to its arguments";
+        all.insert(Some(name.into()), args.words().ok_or_else(|| fault(file, written, cure))?);
+    }
+    Ok(all)
 }

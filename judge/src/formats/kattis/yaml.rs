@@ -49,6 +49,13 @@ pub fn parse<T: DeserializeOwned + Default>(path: &Path, text: &str) -> Result<T
     })
 }
 
+/// Whether both are YAML files that say the same, however they spell it.
+pub fn is_same_yaml(one: &Path, other: &Path) -> bool {
+    let read = |path: &Path| parse::<serde_json::Value>(path, &text(path).ok()?).ok();
+    one.extension().is_some_and(|ending| ending == "yaml")
+        && read(one).is_some_and(|own| Some(own) == read(other))
+}
+
 pub fn fault<T>(path: &Path, value: &Spanned<T>, message: impl Display) -> Error {
     Error::Usage(format!("{}:{}: {message}", path.display(), value.referenced.line()))
 }

@@ -71,7 +71,7 @@ impl Resolver<'_> {
             for place in places.into_iter().filter(|_| has_validator_args) {
                 let args = table.validator_args.clone().unwrap_or_default().0;
                 let run = ValidatorRun { validator: None, group: Some(name.clone()), args };
-                problem.cases[place].validator_runs.get_or_insert_default().push(run);
+                problem.cases[place].input_runs.get_or_insert_default().push(run);
             }
             self.require(!cases.is_empty(), &at("cases"), "a group needs cases")?;
             let depends_on =

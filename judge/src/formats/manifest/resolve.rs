@@ -22,6 +22,11 @@ pub(super) struct Resolver<'a> {
 }
 
 impl Manifest {
+    /// Of a problem that it lists.
+    pub fn cases_folder(&self, id: &str) -> PathBuf {
+        self.resolve(&self.set.problems[id].cases.clone().unwrap_or(format!("testdata/{id}")))
+    }
+
     pub fn problem(&self, id: &str, for_setter: bool) -> Result<Draft> {
         let Some(table) = self.set.problems.get(id) else {
             refuse!(
@@ -70,10 +75,7 @@ impl Resolver<'_> {
             &table.languages,
             &["problems", self.id],
         )?;
-        let folder = self
-            .manifest
-            .resolve(&table.cases.clone().unwrap_or_else(|| format!("testdata/{}", self.id)));
-        let mut problem = Problem::new(self.id, folder, languages);
+        let mut problem = Problem::new(self.id, self.manifest.cases_folder(self.id), languages);
         problem.title = table.title.as_deref().unwrap_or(self.id).to_owned();
         self.set_limits(&mut problem)?;
         self.set_task(&mut problem)?;
@@ -85,6 +87,9 @@ impl Resolver<'_> {
         self.mark_samples(&mut problem)?;
         problem.groups = self.groups(&mut problem)?;
         problem.setter.reference = setters_file(&table.reference, "reference")?;
+        let readme = self.manifest.resolve(&format!("solutions/{}/README.md", self.id));
+        let named = setters_file(&table.statement, "statement")?;
+        problem.statement = named.or(Some(readme)).filter(|file| file.is_file());
         problem.setter.solutions = self.solutions(&problem)?;
         for path in table.validator.iter().flat_map(OneOrMany::as_slice) {
             let source = self.setters_file(path, &["validator"])?;
@@ -186,8 +191,9 @@ impl Resolver<'_> {
                     problem.cases.push(case);
                     problem.cases.len() - 1
                 });
-                let call = GeneratorCall { generator: generator.clone(), args };
-                problem.cases[place].recipe = Some(Arc::new(Recipe::Generated(call, None)));
+                let call = GeneratorCall { generator: generator.clone(), args, seed: None };
+                problem.cases[place].recipe =
+                    Some(Arc::new(Recipe::Generated(call, crate::model::GeneratorOutput::Printed)));
             }
         }
         folder::sort(&mut problem.cases);

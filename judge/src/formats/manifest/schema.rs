@@ -65,6 +65,8 @@ pub struct ProblemTable {
     pub solution_name: Option<String>,
     /// More folders in which the setter's programs find their headers.
     pub include: Option<OneOrMany<String>>,
+    /// The statement, in Markdown; solutions/ID/README.md by default.
+    pub statement: Option<String>,
     /// The solution that makes the expected outputs.
     pub reference: Option<String>,
     /// Reads an input on standard input, and exits with 0 or 42 if it is valid.

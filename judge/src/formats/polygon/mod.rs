@@ -11,15 +11,33 @@ use super::Draft;
 use super::reader::{self, PackageReader};
 use crate::checker::external;
 use crate::error::Result;
+use crate::file::read_limited;
 use crate::model::{Batch, CheckerSpec, Interactive, JuryProgram, Protocol, Task, Validator};
+use crate::units::MIB;
 use xml::Element;
 
 pub const DESCRIPTOR: &str = "problem.xml";
+
+/// By path: the elements and attributes that it may have. Any other could change a result.
+#[rustfmt::skip]
+const KNOWN: [(&str, &str); 8] = [
+    ("judging", "testset cpu-name cpu-speed input-file output-file run-count treat-points-from-checker-as-percent"),
+    ("judging/testset", "name time-limit memory-limit test-count input-path-pattern output-path-pattern answer-path-pattern tests groups"),
+    ("judging/testset/tests/test", "method cmd from-file sample group points description"),
+    ("judging/testset/groups/group", "name points points-policy feedback-policy dependencies"),
+    ("assets", "checker interactor validator validators solutions"),
+    ("assets/checker", "name type source binary copy testset"),
+    ("assets/interactor", "source binary copy runs"),
+    ("assets/solutions/solution", "tag note source binary extra-tags"),
+];
 
 pub fn read(mut reader: PackageReader) -> Result<Draft> {
     let (file, text) = (reader.path(DESCRIPTOR)?, reader.text(DESCRIPTOR)?);
     let document = xml::parse(&file, &text)?;
     let top = Element::root(&file, &document);
+    for (path, known) in KNOWN {
+        top.all(path).into_iter().try_for_each(|element| element.require_known(known))?;
+    }
     let judging = top.child("judging")?;
     let testset = main_testset(&mut reader, judging)?;
 
@@ -97,10 +115,12 @@ fn add_graders(reader: &mut PackageReader, top: Element) -> Result<()> {
             let why = "is to go with each solution, which only a source or a header can";
             return Err(resource.fault(format!("{} {why}", file.display())));
         }
-        files.push((resource.is("main", "true"), file));
+        let holds_main =
+            memchr::memmem::find(&read_limited(&file, MIB, "source")?, b"main").is_some();
+        files.push(((resource.is("main", "true"), holds_main), file));
     }
     // The one that starts the program comes first.
-    files.sort_by_key(|(is_main, _)| !is_main);
+    files.sort_by_key(|(is_main, _)| std::cmp::Reverse(*is_main));
     let files: Vec<PathBuf> = files.into_iter().map(|(_, file)| file).collect();
     reader.add_graders(&files, &files)?;
     if !files.is_empty() {

@@ -8,7 +8,7 @@ use super::xml::Element;
 use crate::error::{Context, Result, refuse};
 use crate::file::{length, start_of};
 use crate::formats::reader::{self, MAX_CASES, PackageReader};
-use crate::model::{Recipe, ValidatorRun};
+use crate::model::{GeneratorOutput, Recipe, ValidatorRun};
 
 /// What scoring needs to know of a case. They come in the order of the problem's cases.
 pub struct Test<'a> {
@@ -53,7 +53,7 @@ pub fn add_cases<'a>(
         let (case, group) =
             (reader.add_case(name.clone(), [input, answer], recipe), test.get("group"));
         case.is_sample = test.is("sample", "true");
-        case.validator_runs = group.map(|group| {
+        case.input_runs = group.map(|group| {
             let args = [validator_args(testset), vec!["--group".into(), group.into()]].concat();
             vec![ValidatorRun { validator: None, group: None, args }]
         });
@@ -104,7 +104,11 @@ fn recipe(
     if file.is_some_and(|file| Path::new(file).file_name() != Some(file.as_ref())) {
         return Err(test.fault("`from-file` must be a plain file name, with no folder"));
     }
-    reader.generated(&generator, args, file)
+    reader.generated(
+        &generator,
+        args,
+        file.map_or(GeneratorOutput::Printed, |name| GeneratorOutput::File(name.into())),
+    )
 }
 
 /// A path with a test's number in it, such as `tests/%02d.a`.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use roxmltree::{Document, Node};
 
 use crate::error::{Error, Result, refuse};
-use crate::formats::reader::PackageReader;
+use crate::formats::reader::{PackageReader, require_known};
 
 /// Far deeper than Polygon goes. The parser calls itself for each level.
 const MAX_DEPTH: usize = 64;
@@ -97,7 +97,22 @@ impl<'a> Element<'a> {
         if kind.starts_with("python.2") || kind.starts_with("python.pypy2") {
             reader.rule_out(&file, "Python 2 is not supported");
         }
+        if kind.starts_with("cpp.") && kind.ends_with("++23") {
+            reader.compile_with(&file, "cpp", "-std=gnu++2b")?;
+        }
         Ok(file)
+    }
+
+    /// Refuses an element or an attribute of it that is not among `known`.
+    pub fn require_known(self, known: &str) -> Result<()> {
+        let elements =
+            self.node.children().filter(Node::is_element).map(|node| node.tag_name().name());
+        let attributes = self.node.attributes().map(|attribute| attribute.name());
+        let mut names = elements.chain(attributes);
+        match names.find(|name| !known.split_whitespace().any(|own| own == *name)) {
+            Some(name) => require_known([name], known, self.place()),
+            None => Ok(()),
+        }
     }
 
     /// That source, of a program that judging cannot do without.

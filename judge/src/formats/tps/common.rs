@@ -2,13 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
+use regex_automata::meta::Regex;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::error::{Context, Result, refuse};
+use crate::file::read_limited;
 use crate::formats::cms;
 use crate::formats::reader::{FAILURES, PackageReader, somewhere};
 use crate::model::Verdict::{AC, MLE, PA, RE, TLE, WA};
 use crate::model::{Batch, Group, Scoring, Streams, Task, Verdicts};
+use crate::units::MIB;
 
 pub const SETTINGS: &str = "problem.json";
 pub const MODEL: &str = "model_solution";
@@ -24,6 +28,50 @@ pub struct Parts<'a> {
     pub checker: Option<PathBuf>,
     pub manager: Option<PathBuf>,
     pub processes: u32,
+    /// `std_io` or `fifo_io`, where the task says.
+    pub user_io: Option<&'a str>,
+    /// The grader for C++, if any.
+    pub grader: Option<PathBuf>,
+    /// The files of a batch task, in place of the standard streams.
+    pub files: [Option<&'a str>; 2],
+}
+
+impl<'a> Parts<'a> {
+    /// Takes in CMS's parameters: a list since TPS's second protocol, and named ones before it.
+    pub fn with_parameters(mut self, parameters: &'a Value) -> Self {
+        let named = |name: &str| &parameters[format!("task_type_parameters_{name}")];
+        let text = |one: &'a Value, other: &'a Value| {
+            one.as_str().or(other.as_str()).filter(|own| !own.is_empty())
+        };
+        if self.kind.eq_ignore_ascii_case("communication") {
+            let count = [&parameters[0], named("Communication_num_processes")]
+                .into_iter()
+                .find(|own| !own.is_null());
+            let count = count.map(|count| count.to_string().trim_matches('"').parse().unwrap_or(0));
+            self.processes = count.unwrap_or(self.processes);
+            self.user_io = text(&parameters[2], named("Communication_user_io")).or(self.user_io);
+        } else {
+            self.files = [(0, "Batch_io_0_inputfile"), (1, "Batch_io_1_outputfile")]
+                .map(|(place, name)| text(&parameters[1][place], named(name)));
+        }
+        self
+    }
+
+    /// TPS gives FIFOs as arguments, but the IOI has since changed its copy to use the standard streams.
+    /// So unless the task says which, that shows in whether its grader opens its first argument.
+    fn streams(&self) -> Result<Streams> {
+        let grader =
+            self.grader.as_ref().map(|file| read_limited(file, MIB, "source")).transpose()?;
+        let opens_argument =
+            Regex::new(r"(open|fstream)[\x00-:<-\x7f]*\[ *[12] *\]").expect("it is well formed");
+        match (self.user_io, grader) {
+            (Some("std_io"), _) => Ok(Streams::Stdio),
+            (Some("fifo_io"), _) => Ok(Streams::Fifo),
+            (None, Some(text)) if opens_argument.is_match(&text) => Ok(Streams::Fifo),
+            (None, _) => Ok(Streams::Stdio),
+            (Some(other), _) => refuse!("`user_io` is `std_io` or `fifo_io`, not `{other}`"),
+        }
+    }
 }
 
 /// The task in which programs run. That of an output-only task is a batch, until `finish_task`.
@@ -31,11 +79,21 @@ pub fn task(reader: &mut PackageReader, parts: &Parts) -> Result<Task> {
     let file = reader.path(SETTINGS)?;
     match (&*parts.kind.to_lowercase(), &parts.manager) {
         ("batch" | "outputonly", _) => {
-            Ok(Task::Batch(Batch::checked_by(cms::checker_of(reader, parts.checker.clone())?)))
+            let mut task =
+                Task::Batch(Batch::checked_by(cms::checker_of(reader, parts.checker.clone())?));
+            task.set_files(parts.files[0], parts.files[1])
+                .map_err(|(_, why)| why)
+                .at(file.display())?;
+            Ok(task)
         }
         ("communication", Some(manager)) => {
-            let mut task =
-                cms::communication(reader, manager, parts.processes, Streams::Stdio, &file)?;
+            let mut task = cms::communication(
+                reader,
+                manager,
+                parts.processes,
+                parts.streams().at(file.display())?,
+                &file,
+            )?;
             if parts.checker.is_some() {
                 task.checker = Some(cms::checker_of(reader, parts.checker.clone())?);
             }

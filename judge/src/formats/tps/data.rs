@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use crate::error::{Context, Error, Result, refuse};
 use crate::formats::reader::{MAX_CASES, PackageReader};
-use crate::model::Recipe;
+use crate::model::{GeneratorOutput, Recipe};
 
 const MAX_SETS: usize = 1000;
 
@@ -27,12 +27,15 @@ struct Set {
 }
 
 /// `place` names the text in errors.
-pub fn parse(text: &str, place: &str) -> Result<Data> {
+pub fn parse(text: &str, place: &str, is_output_only: bool) -> Result<Data> {
     let mut data = Data::default();
     for (line, number) in text.lines().map(str::trim).zip(1..) {
         if !line.is_empty() && !line.starts_with('#') {
             data.add_line(line).at(format_args!("{place}:{number}"))?;
         }
+    }
+    for ((name, _), number) in data.tests.iter_mut().zip(1..).filter(|_| is_output_only) {
+        *name = format!("{number:02}");
     }
     Ok(data)
 }
@@ -96,13 +99,18 @@ impl Data {
     pub fn add_cases(&self, reader: &mut PackageReader) -> Result<()> {
         for (name, words) in &self.tests {
             let recipe = match (&*words[0], &words[1..]) {
-                ("manual", [file]) => {
-                    let file = Path::new("gen/manual").join(file);
+                (command @ ("manual" | "copy"), [file]) => {
+                    let file =
+                        Path::new(if command == "copy" { "gen" } else { "gen/manual" }).join(file);
                     Recipe::Copied(reader.file(file, format_args!("the test {name}"))?)
                 }
                 (command, args) => {
-                    let generator = reader.file(format!("gen/{command}.cpp"), "a generator")?;
-                    reader.generated(&generator, args.to_vec(), None)?
+                    let name = Path::new(command).file_stem().unwrap_or_default().to_string_lossy();
+                    let generator = match reader.program_named(&["gen"], &[command, &name])? {
+                        Some(generator) => generator,
+                        None => reader.file(format!("gen/{command}.cpp"), "a generator")?,
+                    };
+                    reader.generated(&generator, args.to_vec(), GeneratorOutput::Printed)?
                 }
             };
             let files =
@@ -121,7 +129,7 @@ mod tests {
     #[test]
     fn names_tests_by_their_set_and_follows_includes() {
         let text = "@testset big\ngen 9\n\n@subtask samples\nmanual a.in\n# gen 0\n@subtask full\ngen 1\n@include big samples\ngen 2";
-        let data = parse(text, "data").unwrap();
+        let data = parse(text, "data", false).unwrap();
         let names: Vec<&str> = data.tests.iter().map(|(name, _)| &**name).collect();
         assert_eq!(names, ["big-01", "0-01", "1-01", "1-02"]);
         assert_eq!((data.tests_of("samples"), data.tests_of("full")), (vec![1], vec![0, 1, 2, 3]));

@@ -18,8 +18,9 @@ struct Settings {
     time_limit: Option<f64>,
     memory_limit: Option<f64>,
     task_type: String,
-    /// More JSON, in a string.
-    task_type_params: Option<String>,
+    /// A list, or more JSON in a string.
+    #[serde(default)]
+    task_type_params: Value,
 }
 
 #[derive(Deserialize)]
@@ -39,26 +40,26 @@ pub fn read(reader: &mut PackageReader) -> Result<()> {
         problem.memory_limit = reader::memory_limit(memory.unwrap_or(0.0), "B", file.display())?;
     }
     let place = format!("{}: task_type_params", file.display());
-    let parameters = settings.task_type_params.as_deref().filter(|text| !text.is_empty());
-    let parameters: Value = serde_json::from_str(parameters.unwrap_or("{}")).at(&place)?;
-    let parameter = |name: &str| &parameters[format!("task_type_parameters_{name}")];
-    let processes = match parameter("Communication_num_processes") {
-        Value::Null => 1,
-        count => count.to_string().trim_matches('"').parse().unwrap_or(0),
+    let parameters = match settings.task_type_params.as_str() {
+        Some("") => Value::Null,
+        Some(text) => serde_json::from_str(text).at(&place)?,
+        None => settings.task_type_params.clone(),
     };
+    let cpp_graders = ["graders/stub.cpp", "graders/grader.cpp"].map(|name| reader.root.join(name));
     let parts = Parts {
         kind,
         checker: reader.program_named(&["checker"], &["checker"])?,
         manager: reader.program_named(&["graders"], &["manager"])?,
-        processes,
+        processes: 1,
+        user_io: None,
+        grader: cpp_graders.into_iter().find(|file| file.is_file()),
+        files: [None; 2],
     };
-    let mut task = common::task(reader, &parts)?;
-    let name = |key| parameter(key).as_str().filter(|name| !name.is_empty());
-    task.set_files(name("Batch_io_0_inputfile"), name("Batch_io_1_outputfile"))
-        .map_err(|(_, why)| why)
-        .at(&place)?;
-    reader.problem.task = task;
-    if name("Batch_compilation") != Some("alone") {
+    let parts = parts.with_parameters(&parameters);
+    reader.problem.task = common::task(reader, &parts)?;
+    let compilations =
+        [&parameters[0], &parameters[1], &parameters["task_type_parameters_Batch_compilation"]];
+    if !compilations.contains(&&Value::from("alone")) {
         let files = reader.files_in("graders")?;
         let mut graders = files.clone();
         graders

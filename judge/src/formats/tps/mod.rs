@@ -9,16 +9,25 @@ mod working;
 pub use common::SETTINGS;
 
 use super::Draft;
-use super::reader::PackageReader;
+use super::reader::{PackageReader, require_known};
 use crate::error::{Result, refuse};
+
+/// Of either form. Many are only for the statement or the contest's site.
+const KEYS: &str = "name code title description type task_type time_limit memory_limit has_grader
+    has_checker has_manager grader_name num_processes user_io type_params task_type_params
+    task_type_parameters protocol_version cpp_enabled java_enabled pascal_enabled python_enabled
+    score_precision score_mode feedback_level tps_web_url web_url author authors";
 
 pub fn read(mut reader: PackageReader) -> Result<Draft> {
     reader.define_eval();
     let keys: serde_json::Map<String, serde_json::Value> = common::json(&reader, SETTINGS)?;
-    match (keys.contains_key("task_type"), keys.contains_key("type")) {
-        (true, _) => exported::read(&mut reader)?,
-        (_, true) => working::read(&mut reader)?,
-        _ => refuse!(
+    match keys.contains_key("task_type") || keys.contains_key("type") {
+        true => {
+            require_known(keys.keys().map(String::as_str), KEYS, reader.path(SETTINGS)?.display())?;
+            let read = if keys.contains_key("task_type") { exported::read } else { working::read };
+            read(&mut reader)?
+        }
+        false => refuse!(
             "{} has no `task_type` or `type`, so it is not of TPS; to judge the folder's cases alone, move the file away",
             reader.path(SETTINGS)?.display()
         ),

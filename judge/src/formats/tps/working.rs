@@ -16,6 +16,7 @@ use crate::formats::draft::CaseLister;
 use crate::formats::reader::{self, PackageReader};
 use crate::model::Purpose;
 use crate::model::{Expectation, Framing, Validator, ValidatorRun};
+use crate::problem::Problem;
 use crate::units::MIB;
 
 const SUBTASKS: &str = "subtasks.json";
@@ -33,10 +34,16 @@ struct Settings {
     has_grader: Option<bool>,
     has_checker: Option<bool>,
     grader_name: Option<String>,
+    has_manager: Option<bool>,
     num_processes: Option<u32>,
+    user_io: Option<String>,
+    /// What its export is to tell CMS.
+    #[serde(default, alias = "type_params")]
+    task_type_parameters: serde_json::Value,
 }
 
 #[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Subtasks {
     #[serde(default)]
     global_validators: Vec<String>,
@@ -68,6 +75,10 @@ pub fn read(reader: &mut PackageReader) -> Result<()> {
     problem.time_limit = reader::time_limit(settings.time_limit, "s", file.display())?;
     problem.memory_limit = reader::memory_limit(settings.memory_limit, "MiB", file.display())?;
     let is = |kind: &str| settings.kind.eq_ignore_ascii_case(kind);
+    if settings.has_manager.is_some_and(|has| has != is("communication")) {
+        refuse!("{}: `has_manager` is supported only with the type Communication", file.display());
+    }
+    let grader_name = settings.grader_name.as_deref().unwrap_or("grader");
     let has_checker = settings.has_checker.unwrap_or(!is("communication"));
     let parts = Parts {
         kind: &settings.kind,
@@ -76,16 +87,21 @@ pub fn read(reader: &mut PackageReader) -> Result<()> {
             .transpose()?,
         manager: reader.program_named(&["grader"], &["manager"])?,
         processes: settings.num_processes.unwrap_or(1),
+        user_io: settings.user_io.as_deref(),
+        grader: reader.program_named(&["grader/cpp"], &[grader_name])?,
+        files: [None; 2],
     };
+    let parts = parts.with_parameters(&settings.task_type_parameters);
     reader.problem.task = common::task(reader, &parts)?;
     if settings.has_grader.unwrap_or(!is("outputonly")) {
-        add_graders(reader, settings.grader_name.as_deref().unwrap_or("grader"))?;
+        add_graders(reader, grader_name)?;
         reader.set_solution_name(&settings.name)?;
     }
     let mut subtasks: Subtasks = json(reader, SUBTASKS)?;
     subtasks.subtasks.sort_by(|_, a, _, b| a.index.cmp(&b.index));
     let main = add_solutions(reader, &subtasks)?;
-    add_tests(reader, subtasks)?;
+    add_tests(reader, subtasks, is("outputonly"))?;
+    reader.allow_regen(&["tests"]);
     reader.answer_with(main.as_deref())?;
     common::finish_task(reader, &parts);
     Ok(())
@@ -135,7 +151,7 @@ fn add_solutions(reader: &mut PackageReader, subtasks: &Subtasks) -> Result<Opti
 }
 
 /// gen/data lists the tests. The IOI of 2022 has gen/data.py print it.
-fn add_tests(reader: &mut PackageReader, subtasks: Subtasks) -> Result<()> {
+fn add_tests(reader: &mut PackageReader, subtasks: Subtasks, is_output_only: bool) -> Result<()> {
     reader.problem.cases_folder = reader.path("tests")?;
     let wrapping = |name: &str| match reader.path(name)? {
         file if file.exists() => read_limited(&file, MIB, "file"),
@@ -146,14 +162,17 @@ fn add_tests(reader: &mut PackageReader, subtasks: Subtasks) -> Result<()> {
     let script = reader.path("gen/data.py")?;
     if !script.is_file() {
         let file = reader.file("gen/data", "the list of tests")?;
-        let data = data::parse(&reader.text("gen/data")?, &file.display().to_string())?;
+        let data =
+            data::parse(&reader.text("gen/data")?, &file.display().to_string(), is_output_only)?;
         return add_listed(reader, &data, &subtasks);
     }
     let (root, purpose) = (reader.root.clone(), reader.purpose);
     let place = format!("what {} prints", script.display());
-    let add_cases = Arc::new(move |text: &str, problem| {
+    let add_cases = Arc::new(move |text: &str, problem: Problem| {
+        let fixed_answers = problem.setter.fixed_answers;
         let mut reader = PackageReader::new(problem, root.clone(), purpose)?;
-        add_listed(&mut reader, &data::parse(text, &place)?, &subtasks)?;
+        reader.problem.setter.fixed_answers = fixed_answers;
+        add_listed(&mut reader, &data::parse(text, &place, is_output_only)?, &subtasks)?;
         Ok(reader.finish()?.problem)
     });
     let program = reader.required(&script, "script")?;
@@ -193,7 +212,7 @@ fn add_validators(
 ) -> Result<()> {
     let mut programs: IndexMap<String, Option<Validator>> = IndexMap::new();
     for case in &mut reader.problem.cases {
-        case.validator_runs = Some(Vec::new());
+        case.input_runs = Some(Vec::new());
     }
     for (command, tests) in runs {
         let mut words = command.split_whitespace().map(str::to_owned);
@@ -211,7 +230,7 @@ fn add_validators(
         for (subtask, test) in tests {
             let group = Some(subtask.to_owned()).filter(|name| !name.is_empty());
             let run = ValidatorRun { validator: validator.clone(), group, args: args.clone() };
-            reader.problem.cases[test].validator_runs.get_or_insert_default().push(run);
+            reader.problem.cases[test].input_runs.get_or_insert_default().push(run);
         }
     }
     reader.problem.setter.validators = programs.into_values().flatten().collect();

@@ -136,7 +136,7 @@ impl View {
                         Ok(target) => self.as_seen(target),
                         Err(Errno::NOENT) if is_last => continue,
                         // `.` and `..` must come after a folder.
-                        Err(Errno::INVAL) if names.last().is_some_and(|next| is_dots(next)) => {
+                        Err(Errno::INVAL) if names.last().is_some_and(is_dots) => {
                             rustix::fs::stat(real.join("."))?;
                             continue;
                         }

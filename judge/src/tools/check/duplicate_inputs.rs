@@ -19,7 +19,7 @@ pub fn warnings(work: &Work, problem: &Problem) -> Result<Vec<String>> {
         let key = CaseKey::of(&work.engine.digests, &case.open()?)?;
         // An interactor may keep its secret in the answer file.
         let content = if problem.task.partner().is_some() { key.content } else { key.given };
-        Ok(Key::of(&(content, &*case.options, &case.validator_runs)))
+        Ok(Key::of(&(content, &*case.options, &case.input_runs)))
     })?;
     let mut alike: IndexMap<Key, Vec<&str>> = IndexMap::new();
     for (key, case) in keys.into_iter().zip(suspects) {

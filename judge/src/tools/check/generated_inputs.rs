@@ -6,7 +6,7 @@ use std::fs::File;
 use crate::cache::{Key, ResultCache};
 use crate::engine::{InputMaker, Work};
 use crate::error::{Context, Result, first_few};
-use crate::file::length;
+use crate::file::{leaves, length};
 use crate::model::Case;
 use crate::parallel::each_file;
 use crate::problem::Problem;
@@ -36,7 +36,12 @@ pub fn warnings(work: &Work, problem: &Problem) -> Vec<String> {
 }
 
 fn edited(work: &Work, problem: &Problem) -> Result<Vec<String>> {
-    let (maker, engine, id) = (InputMaker::new(work, problem)?, &work.engine, &problem.id);
+    // What was just made for a package is as its generator made it.
+    let is_stored = |case: &&Case| {
+        problem.package.as_ref().is_none_or(|own| !leaves(&case.input, &own.join(".")))
+    };
+    let maker = InputMaker::new(work, problem, problem.cases.iter().filter(is_stored))?;
+    let (engine, id) = (&work.engine, &problem.id);
     if maker.cases.is_empty() {
         return Ok(Vec::new());
     }
@@ -48,20 +53,20 @@ fn edited(work: &Work, problem: &Problem) -> Result<Vec<String>> {
         let made = known
             .as_ref()
             .filter(|_| engine.settings.reuse)
-            .and_then(|own| own.get(maker.recipe(case).1));
+            .and_then(|own| own.get(maker.key(case)));
         Ok((made != Some(stored(case)?)).then_some(case))
     })?;
     let unconfirmed = Vec::from_iter(unconfirmed.into_iter().flatten());
     let warnings = maker.each("comparing generated inputs", &unconfirmed, |case, made| {
         let made = match made {
-            Ok(made) => Key::of_file(&made, length(&made)?).reading(&case.input)?,
+            Ok(made) => Key::of_file(&made.input, length(&made.input)?).reading(&case.input)?,
             Err(why) => return Ok(Some(format!("{id}: case {}: {why}", case.name))),
         };
-        known.iter().for_each(|known| known.set(maker.recipe(case).1, Some(&made)));
+        known.iter().for_each(|known| known.set(maker.key(case), Some(&made)));
         Ok((made != stored(case)?).then(|| {
             format!(
-                "{} is not what its generator prints; `judge regen {id}` would undo an edit, so to keep one, remove its line under `generate`",
-                case.input.display()
+                "{} is not what its generator prints; `judge regen {id}` would undo an edit, so to keep one, stop generating the case",
+                problem.shown(&case.input)
             )
         }))
     })?;

@@ -86,6 +86,7 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
             submissions.push(submission);
         }
         validators.require_valid_inputs(work, &problem.cases)?;
+        validators.require_valid_answers(work)?;
         validator_tests::require_passed(work, prepared, &validators)?;
     }
     let mut round = Round::new(work, Purpose::Check, &prepared, submissions, plan)?;

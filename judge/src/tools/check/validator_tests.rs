@@ -40,9 +40,14 @@ fn complaint(
         }
         _ => return Ok(None),
     };
+    if test.is_of_answer && validators.validate_answer(&case)?.is_err() {
+        return Ok(None);
+    }
     let outcome = prepared.executor.check(&case, &File::open(path).reading(path)?)?;
     let (output, why) = (prepared.problem.shown(path), outcome.message);
     Ok(match (outcome.ruling, test.is_valid) {
+        // A checker may well fail on an answer that is not valid.
+        (Ruling::Failed, _) if test.is_of_answer => None,
         (Ruling::Failed, _) => Some(format!("{output} could not be judged: {why}")),
         (Ruling::Wrong, true) => {
             Some(format!("{output} is declared valid, but is rejected: {why}"))

@@ -20,7 +20,18 @@ pub struct Change {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<&'static str>,
     #[serde(skip)]
-    pub content: TempPath,
+    pub action: Action,
+}
+
+pub enum Action {
+    /// If the file is a link, this goes to where that leads.
+    Write(TempPath),
+    /// A copy of this file replaces the file, or the link.
+    Put(PathBuf),
+    Link(PathBuf),
+    Remove,
+    /// The judge cannot tell that nothing would be lost with it.
+    Keep,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -28,15 +39,36 @@ pub struct Change {
 pub enum Fault {
     Missing,
     Stale,
+    /// It is among a package's test data, but the package does not make it.
+    Unlisted,
 }
 
 impl Change {
     pub fn new(file: &Path, exists: bool, content: TempPath) -> Result<Self> {
-        let (was, note) = match exists {
-            true => (Fault::Stale, unseen_difference(file, &content).reading(file)?),
-            false => (Fault::Missing, None),
+        Self::with(Action::Write(content), file, if exists { Fault::Stale } else { Fault::Missing })
+    }
+
+    pub fn with(action: Action, file: &Path, was: Fault) -> Result<Self> {
+        let mut change = Self { file: file.to_owned(), was, note: None, action };
+        change.note = match (&change.action, change.made_file(), was) {
+            (Action::Keep, ..) => {
+                Some("the judge did not make it; have the package make it, or delete it")
+            }
+            (_, Some(made), Fault::Stale) if !file.is_symlink() => {
+                unseen_difference(file, made).reading(file)?
+            }
+            _ => None,
         };
-        Ok(Self { file: file.to_owned(), was, note, content })
+        Ok(change)
+    }
+
+    /// The file with the new content.
+    pub fn made_file(&self) -> Option<&Path> {
+        match &self.action {
+            Action::Write(made) => Some(made),
+            Action::Put(made) => Some(made),
+            Action::Link(_) | Action::Remove | Action::Keep => None,
+        }
     }
 }
 

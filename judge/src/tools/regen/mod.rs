@@ -6,16 +6,21 @@ mod change;
 mod generated;
 mod inputs;
 mod outputs;
+mod package;
 mod replace;
 
 use serde::Serialize;
+use std::time::Duration;
 
 use crate::engine::{Validators, Work};
 use crate::error::{Error, Exit, Result};
-use crate::formats::Draft;
+use crate::formats::{Contest, Draft};
 use crate::problem::Problem;
-pub use change::{Change, Fault};
+pub use change::{Action, Change, Fault};
 pub use generated::{GENERATED, generated_names};
+
+/// A generator seeded from the clock repeats itself for up to a second.
+const CLOCK_TICK: Duration = Duration::from_millis(1010);
 
 #[derive(Serialize)]
 pub struct Regeneration {
@@ -34,6 +39,8 @@ pub struct Regenerated {
     /// Why its files were left alone.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub failure: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
 }
 
 /// Why a problem's files cannot be made.
@@ -49,28 +56,28 @@ impl From<Error> for Setback {
     }
 }
 
-/// Refuses, before anything is started, problems whose files cannot be made.
-pub fn require_regenerable(drafts: &[Draft]) -> Result<()> {
-    for draft @ Draft { problem, .. } in drafts {
-        draft.require_cases()?;
-        problem.require_rewritable()?;
-        if problem.needs_answers() {
-            problem.require_reference()?;
-        }
+/// Refuses, before anything is started, a problem whose files cannot be made.
+pub fn require_regenerable(draft @ Draft { problem, pending }: &Draft) -> Result<()> {
+    draft.require_cases()?;
+    problem.require_rewritable()?;
+    if problem.needs_answers() && pending.made_folders.is_empty() {
+        problem.require_reference()?;
     }
     Ok(())
 }
 
 /// Unless it `writes`, the changes are only listed.
-pub fn regenerate(work: &Work, drafts: &[Draft], writes: bool) -> Regeneration {
+pub fn regenerate(work: &Work, drafts: Contest, writes: bool) -> Regeneration {
     let (mut problems, mut worst) = (Vec::new(), Exit::Passed);
-    for Draft { problem, .. } in drafts {
-        let made = changes(work, problem).and_then(|changes| {
-            if writes {
-                replace::all(&problem.cases_folder, &changes)?;
-                generated::update(problem)?;
+    for (problem, draft) in drafts {
+        let (mut case_count, mut warnings) = (0, Vec::new());
+        let made = draft.map_err(Setback::from).and_then(|mut draft| {
+            let made = regenerate_one(work, &mut draft, writes);
+            case_count = draft.problem.cases.len();
+            if !draft.pending.made_folders.is_empty() {
+                warnings = draft.problem.warnings;
             }
-            Ok(changes)
+            made
         });
         let (exit, changes, failure) = match made {
             Ok(changes) => (Exit::of(false, !writes && !changes.is_empty()), changes, None),
@@ -78,17 +85,37 @@ pub fn regenerate(work: &Work, drafts: &[Draft], writes: bool) -> Regeneration {
             Err(Setback::Error(error)) => (error.exit(), Vec::new(), Some(error.to_string())),
         };
         worst = worst.max(exit);
-        let (problem, case_count) = (problem.id.clone(), problem.cases.len());
-        problems.push(Regenerated { problem, case_count, changes, failure });
+        problems.push(Regenerated { problem, case_count, changes, failure, warnings });
     }
     Regeneration { written: writes, problems, exit: worst }
+}
+
+fn regenerate_one(work: &Work, draft: &mut Draft, writes: bool) -> Result<Vec<Change>, Setback> {
+    require_regenerable(draft)?;
+    let is_listed_by_package = !draft.pending.made_folders.is_empty();
+    let changes = match is_listed_by_package {
+        true => package::changes(work, draft)?,
+        false => changes(work, &draft.problem)?,
+    };
+    let problem = &draft.problem;
+    match (writes, &problem.package) {
+        (false, _) => {}
+        (true, Some(package)) if is_listed_by_package => {
+            replace::all(&package.join("."), &changes)?
+        }
+        (true, _) => {
+            replace::all(&problem.cases_folder, &changes)?;
+            generated::update(problem)?;
+        }
+    }
+    Ok(changes)
 }
 
 fn changes(work: &Work, problem: &Problem) -> Result<Vec<Change>, Setback> {
     let (mut inputs, mut staged) = (inputs::generate(work, problem)?, problem.clone());
     for case in &mut staged.cases {
         if let Some(change) = inputs.get(&case.name) {
-            case.input = change.content.to_path_buf();
+            case.input = change.made_file().expect("it is to be written").to_owned();
         }
     }
     Validators::build(&work.engine, &staged)?.require_valid_inputs(work, &problem.cases)?;

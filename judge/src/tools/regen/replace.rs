@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use tempfile::TempPath;
 
-use super::Change;
+use super::change::{Action, Change};
 use crate::error::{Context, Result};
 use crate::file::lock_within;
 use crate::interruption::uninterrupted;
@@ -29,14 +29,18 @@ pub(super) fn all(cases_folder: &Path, changes: &[Change]) -> Result<()> {
     uninterrupted(|is_interrupted| {
         let mut ready = Vec::new();
         for change in changes {
-            ready.push(copy_beside(change).trying_to(writing(&change.file))?);
+            ready.extend(copy_beside(change).trying_to(writing(&change.file))?);
             if is_interrupted() {
                 return Ok(());
             }
         }
         ready
             .into_iter()
-            .try_for_each(|(copy, place)| copy.persist(&place).trying_to(writing(&place)))
+            .try_for_each(|(copy, place)| copy.persist(&place).trying_to(writing(&place)))?;
+        let mut removed = changes.iter().filter(|change| matches!(change.action, Action::Remove));
+        removed.try_for_each(|Change { file, .. }| {
+            fs::remove_file(file).trying_to(format_args!("remove {}", file.display()))
+        })
     })
 }
 
@@ -52,19 +56,29 @@ fn remove_drafts(folder: &Path) {
     }
 }
 
-fn copy_beside(change: &Change) -> io::Result<(TempPath, PathBuf)> {
-    // A link stays a link, and a file keeps its permissions.
-    let place = change.file.canonicalize().or_else(|_| std::path::absolute(&change.file))?;
+fn copy_beside(change: &Change) -> io::Result<Option<(TempPath, PathBuf)>> {
+    let own = std::path::absolute(&change.file)?;
+    let place = match change.action {
+        Action::Write(_) => own.canonicalize().unwrap_or(own),
+        Action::Put(_) | Action::Link(_) => own,
+        Action::Remove | Action::Keep => return Ok(None),
+    };
     let folder = place.parent().expect("a file lies in a folder");
     fs::create_dir_all(folder)?;
-    let mut copy = tempfile::Builder::new()
-        .prefix(DRAFT)
-        .rand_bytes(RANDOM_LETTERS)
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)?;
-    io::copy(&mut File::open(&change.content)?, copy.as_file_mut())?;
+    let mut builder = tempfile::Builder::new();
+    builder.prefix(DRAFT).rand_bytes(RANDOM_LETTERS);
+    if let Action::Link(target) = &change.action {
+        let link = builder.make_in(folder, |link| std::os::unix::fs::symlink(target, link))?;
+        return Ok(Some((link.into_temp_path(), place)));
+    }
+    let mut copy = builder.permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+    io::copy(
+        &mut File::open(change.made_file().expect("it is to be written"))?,
+        copy.as_file_mut(),
+    )?;
+    // A file keeps its permissions.
     if let Ok(old) = place.metadata() {
         copy.as_file().set_permissions(old.permissions())?;
     }
-    Ok((copy.into_temp_path(), place))
+    Ok(Some((copy.into_temp_path(), place)))
 }

@@ -49,8 +49,7 @@ impl<'a> CaseMaker<'a> {
         let mut case = Case::new(name.to_owned(), input.to_path_buf(), None);
         // A package keeps its tolerance and its bounds with the cases; the last are the most general.
         if let Some(last) = problem.cases.last() {
-            (case.options, case.validator_runs) =
-                (last.options.clone(), last.validator_runs.clone());
+            (case.options, case.input_runs) = (last.options.clone(), last.input_runs.clone());
         }
         // Likewise the last subtask's bounds, though the last case need not be in it.
         let group = problem.groups.last();
@@ -58,12 +57,12 @@ impl<'a> CaseMaker<'a> {
             .cases
             .iter()
             .find(|own| group.is_some_and(|group| group.cases.last() == Some(&own.name)));
-        let mut runs = member.and_then(|member| member.validator_runs.clone()).unwrap_or_default();
+        let mut runs = member.and_then(|member| member.input_runs.clone()).unwrap_or_default();
         runs.retain(|run| {
             run.group.is_none() || run.group.as_ref() == group.map(|group| &group.name)
         });
         if runs.iter().any(|run| run.group.is_some()) {
-            case.validator_runs = Some(runs);
+            case.input_runs = Some(runs);
         }
         let open = case.open()?;
         if let Err(why) = self.validators.validate(&case, &open.input)? {

@@ -143,8 +143,15 @@ impl<'a> Hunter<'a> {
         let prepared = self.case_maker.prepared;
         let fill = |arg: &String| arg.replace(SEED, &seed.to_string());
         let args: Vec<String> = self.generator_args.iter().map(fill).collect();
-        let input =
-            jury::run(&self.work.engine.sandbox, &self.generator, &args, "")?.generated(None)?;
+        let input = jury::run(
+            &self.work.engine.sandbox,
+            &self.generator,
+            &args,
+            "",
+            crate::model::Limits::JURY_TIME,
+        )?
+        .generated(&crate::model::GeneratorOutput::Printed)?
+        .map(|made| made.input);
         let input = input.map_err(Error::Problem)?;
         self.note_variety(seed, &input).trying_to("read a generated input")?;
         let new = match self.case_maker.admit(&format!("seed {seed}"), rewound(&input)?)? {

@@ -97,3 +97,102 @@ fn refuses_a_task_that_is_broken_or_would_be_misjudged() {
         ],
     );
 }
+
+const LIMITS: &str = "name: sum\ntime_limit: 3\nmemory_limit: 128\ninfile: ''\noutfile: ''\n";
+
+/// With its tests made: the first is small, and the second is not.
+fn built(more: &[(&str, &str)]) -> TestDir {
+    let dir = holding(&files([
+        ("task.yaml", LIMITS),
+        ("input/input0.txt", "1 2\n"),
+        ("output/output0.txt", "3\n"),
+        ("input/input1.txt", "30 4\n"),
+        ("output/output1.txt", "34\n"),
+    ]));
+    more.iter().for_each(|(name, text)| _ = dir.write(format!("p/{name}"), text));
+    dir
+}
+
+#[test]
+fn gen_is_read_and_scored_as_cms_does() {
+    for (script, points) in
+        [("# ST: 40\n# COPY: a.txt\n# ST: 60\n30 4\n", 40.0), ("#ST: 100\n1 2\n30 4\n", 0.0)]
+    {
+        assert_eq!(score(&built(&[("gen/GEN", script)]), "run p small.py"), points, "{script}");
+    }
+    let in_part = format!("{LIMITS}output_only_testcases: 1\n");
+    built(&[("task.yaml", &in_part)]).judge("run p sum.py").exits(2).says("output_only_testcases");
+    let unknown = format!("{LIMITS}bonus: 1\n");
+    built(&[("task.yaml", &unknown)]).judge("run p sum.py").exits(2).says("`bonus`");
+}
+
+#[test]
+fn a_checker_may_be_a_script_and_a_manager_may_have_no_stub() {
+    let checker = "#!/usr/bin/env python3\nprint(0.5)";
+    assert_eq!(score(&built(&[("check/checker", checker)]), "run p sum.py"), 50.0);
+    let manager = "import sys\na, b = map(int, input().split())
+asked, said = open(sys.argv[2], 'w'), open(sys.argv[1])
+print(a, b, file=asked, flush=True)\nprint(float(int(said.readline()) == a + b))";
+    assert_eq!(verdicts(&built(&[("check/manager.py", manager)]), "run p small.py"), ["AC", "WA"]);
+}
+
+#[test]
+fn graders_in_rust_and_pascal_find_the_submission() {
+    let grader = "mod source;\nfn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
+        println!(\"{}\", source::sum(line.split(' ').map(|word| word.parse().unwrap()).collect())); }";
+    let dir = built(&[("sol/grader.rs", grader)]);
+    dir.write("a.rs", "pub fn sum(all: Vec<i64>) -> i64 { all.iter().sum() }");
+    dir.judge("run p a.rs").exits(0);
+    if crate::test_dir::has("fpc") {
+        let unit = |name: &str, head: &str, body: &str| {
+            format!(
+                "unit {name}; interface function {head}; implementation function {head}; {body} end."
+            )
+        };
+        let library = unit("sumlib", "next: longint", "begin read(next) end;");
+        let grader = "uses sum, sumlib; begin writeln(add(next, next)) end.";
+        let dir = built(&[("sol/sumlib.pas", &library), ("sol/grader.pas", grader)]);
+        dir.write("a.pas", unit("sum", "add(a, b: longint): longint", "begin add := a + b end;"));
+        dir.judge("run p a.pas").exits(0);
+    }
+}
+
+#[test]
+fn a_generator_reads_constraints_yaml() {
+    let dir = holding(&task());
+    dir.write("p/gen/constraints.yaml", "MOST: 7").write("p/gen/GEN", "#ST: 100\nany\n");
+    dir.write("p/gen/generatore.py", "print(0, open('constraints.yaml').read().split()[1])");
+    dir.write("seven.py", "print(7)").judge("run p seven.py").exits(0);
+}
+
+#[test]
+fn task_toml_and_gen_toml_give_the_tests_made_or_not() {
+    let listing = "samples = 1\nMOST = 30\n[subtask.tiny]\nscore = 30\ntestcases = ['3 4']
+[subtask.all]\nscore = 70\ninclude = ['tiny']\ntestcases = ['$MOST 4']\n";
+    let task = files([
+        ("task.toml", "title = 'Sum'\ntime_limit = 3.0\nmemory_limit = 128\n"),
+        ("gen/gen.toml", listing),
+        ("gen/generator.py", ECHO_ARGUMENTS),
+        ("gen/validator.py", "import sys\nassert sys.argv[2] in ('samples', 'tiny', 'all')"),
+        ("statement/p.input0.txt", "1 2\n"),
+        ("statement/p.output0.txt", "3\n"),
+        ("sol/solution.py", SUM),
+        ("sol/small.py", SMALL),
+    ]);
+    let dir = holding(&task);
+    assert_eq!(score(&dir, "run p small.py"), 30.0);
+    dir.judge("regen p").exits(0);
+    assert_eq!(
+        [dir.read("p/input/input2.txt"), dir.read("p/output/output2.txt")],
+        ["30 4\n", "34\n"]
+    );
+    assert_eq!(scores(&dir, "check p"), [100.0, 30.0]);
+    refuses(
+        &task,
+        &[
+            ("gen/gen.toml", "score = 30", "points = 30", "needs a `score`"),
+            ("gen/gen.toml", "['tiny']", "['huge']", "`huge`"),
+            ("gen/gen.toml", "$MOST", "$LEAST", "`$LEAST`"),
+        ],
+    );
+}

@@ -1,5 +1,5 @@
 use super::*;
-use crate::test_dir::repository;
+use crate::test_dir::{Ran, repository};
 
 /// The verdict and score of each source.
 fn outcomes(dir: &TestDir, target: &str, sources: &str) -> Vec<(bool, f64)> {
@@ -122,6 +122,87 @@ fn refuses_by_name_what_the_format_cannot_express_and_leaves_no_file() {
         dir.judge("export p --to kattis out.zip").exits(2).says(words);
         assert!(!dir.path("out.zip").exists());
     }
+    dir.manifest("");
     dir.judge("export cases --to kattis sum.c").exits(2).says("ending .zip");
     dir.judge("export cases --to kattis none/out.zip").exits(2).says("cannot write none/out.zip");
+}
+
+/// The files of out.zip, by name. A folder's name ends in `/`.
+fn exported(dir: &TestDir) -> std::collections::BTreeMap<String, String> {
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(dir.path("out.zip")).unwrap()).unwrap();
+    let count = zip.len();
+    let entry = |place| {
+        let file = zip.by_index(place).unwrap();
+        (file.name().unwrap().to_string(), std::io::read_to_string(file).unwrap())
+    };
+    (0..count).map(entry).collect()
+}
+
+/// DOMjudge puts all of a validator's files in one folder, runs `build` there, and then `run`.
+fn built_as_by_domjudge(dir: &TestDir) {
+    let files = exported(dir);
+    let folders =
+        files.keys().filter(|name| name.starts_with("output_validators/") && name.ends_with('/'));
+    assert_eq!(folders.count(), 2, "{:?}", files.keys());
+    _ = std::fs::remove_dir_all(dir.path("flat"));
+    for (name, text) in files.iter().filter(|(name, _)| name.starts_with("output_validators/")) {
+        if let Some(own) = name.rsplit('/').next().filter(|own| !own.is_empty()) {
+            assert!(!dir.path(format!("flat/{own}")).exists(), "two files are named {own}");
+            dir.write(format!("flat/{own}"), text);
+        }
+    }
+    dir.write("feedback/empty", "");
+    Ran::of(&mut dir.command_of("sh", "-c 'cd flat && chmod +x build run && ./build'")).exits(0);
+}
+
+#[test]
+fn domjudge_can_build_and_run_a_validator_from_its_flattened_files() {
+    let checker = "#include <cstdio>\nint main(int, char **v) { int a = 0, b = 1;
+        fscanf(fopen(v[2], \"r\"), \"%d\", &a); fscanf(fopen(v[3], \"r\"), \"%d\", &b); return a != b; }";
+    let interactor =
+        "#include <cstdio>\nint main(int, char **v) { int said = -1; puts(\"1 2\"); fflush(stdout);
+        scanf(\"%d\", &said); fprintf(fopen(v[2], \"w\"), \"%d\\n\", said); }";
+    let dir = TestDir::with_sums();
+    dir.write("check/main.cpp", checker).write("talk/main.cpp", interactor);
+    let keys = "reference = 'sum.c'\nchecker = { kind = 'testlib', source = 'check/main.cpp' }";
+    for more in ["", "interactor = { kind = 'testlib', source = 'talk/main.cpp' }"] {
+        dir.manifest(&format!("{keys}\n{more}"));
+        dir.judge("export sum --to kattis --legacy out.zip").exits(0);
+        built_as_by_domjudge(&dir);
+        let settings = &exported(&dir)["problem.yaml"];
+        let flags = settings.lines().find_map(|line| line.strip_prefix("validator_flags: "));
+        let flags = flags.unwrap_or_default().trim_matches('"');
+        for (output, code) in [(3, 42), (4, 43)] {
+            let line =
+                format!("-c 'echo {output} | flat/run cases/1.in cases/1.out feedback/ {flags}'");
+            Ran::of(&mut dir.command_of("sh", &line)).exits(code);
+        }
+    }
+}
+
+#[test]
+fn a_tolerance_stands_where_domjudge_reads_it_and_the_readme_is_the_statement() {
+    let dir = TestDir::new();
+    dir.judge("init sum").exits(0);
+    let checker = "{ kind = 'float', tolerance = 1e-4 }";
+    dir.write("problems.toml", dir.read("problems.toml").replace("\"lines\"", checker));
+    dir.judge("export sum --to kattis --legacy out.zip").exits(0).never_says("no statement");
+    assert!(exported(&dir)["problem.yaml"].contains("float_tolerance"));
+    dir.write("task.md", "Add the two.\n");
+    let named = dir
+        .read("problems.toml")
+        .replace("[problems.sum]", "[problems.sum]\nstatement = 'task.md'");
+    dir.write("problems.toml", named).judge("export sum --to kattis out.zip").exits(0);
+    assert!(exported(&dir)["statement/problem.en.md"].contains("Add the two."));
+}
+
+#[test]
+fn partial_scores_are_never_lost_in_silence() {
+    let dir = TestDir::with_sums();
+    // No word in it shows that it gives points.
+    dir.write("check.py", "import sys\nprint('poi' + 'nts 0.5', file=sys.stderr)\nsys.exit(3 + 4)");
+    dir.manifest("checker = { kind = 'testlib', source = 'check.py' }");
+    assert_eq!(score(&dir, "run sum sum.c"), 50.0);
+    dir.judge("export sum --to kattis out.zip").exits(0);
+    dir.judge("run out.zip sum.c").exits(3).says("partial");
 }

@@ -1,7 +1,10 @@
-//! Packages of Polygon, CMS and TPS, and `judge export`. Every problem is the sum of two numbers.
+//! Packages of Polygon, CMS, TPS, BAPCtools and Library Checker, and `judge export`. Every problem is the sum of two numbers.
 
 mod cms;
 mod export;
+mod foreign;
+mod generators_yaml;
+mod library_checker;
 mod polygon;
 mod tps;
 
@@ -41,6 +44,17 @@ fn verdicts(dir: &TestDir, line: &str) -> Vec<String> {
 fn file_count(dir: &TestDir) -> usize {
     let entries = walkdir::WalkDir::new(dir.path("p")).into_iter().flatten();
     entries.filter(|entry| entry.file_type().is_file()).count()
+}
+
+/// Each file below `p`, with its content.
+fn contents(dir: &TestDir) -> Vec<(std::path::PathBuf, Vec<u8>)> {
+    let entries = walkdir::WalkDir::new(dir.path("p")).sort_by_file_name().into_iter().flatten();
+    let files = entries.map(|entry| entry.into_path()).filter(|path| !path.is_dir());
+    files.map(|path| (path.clone(), std::fs::read(path).unwrap_or_default())).collect()
+}
+
+fn score(dir: &TestDir, line: &str) -> f64 {
+    dir.judge(&format!("{line} --format json")).json()["results"][0]["score"].as_f64().unwrap()
 }
 
 /// Each row replaces some text in one file, and `check` must then refuse with these words.

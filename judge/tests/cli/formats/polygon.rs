@@ -130,7 +130,7 @@ fn a_standard_package_is_built_in_the_cache_and_scored_by_its_groups() {
     assert_eq!(scores(&dir, "check p"), [100.0, 10.0]);
     assert_eq!(verdicts(&dir, "run p.zip small.py"), ["AC", "AC", "WA", "AC", "AC"]);
     dir.judge("check p.zip").exits(0).says("old.py is not run: Python 2");
-    dir.judge("regen p").exits(2).says("left as it is");
+    dir.judge("regen p").exits(2).says("made only in the cache");
     assert_eq!(file_count(&dir), standard().len());
 
     // An answer that the package holds is used as it is, and a tag is held to.
@@ -188,4 +188,58 @@ fn refuses_a_package_that_is_broken_or_would_be_misjudged() {
             ("solutions/sum.py", "print", "exit(3); print", "gets RE on case 01"),
         ],
     );
+}
+
+/// The standard package, with this change to its problem.xml.
+fn changed(old: &str, new: &str) -> TestDir {
+    assert!(XML.contains(old));
+    let dir = holding(&standard());
+    dir.write("p/problem.xml", XML.replace(old, new));
+    dir
+}
+
+#[test]
+fn an_element_that_is_not_known_is_refused_by_name() {
+    let scorer = r#"<assets><scorer><source path="files/gen.py" type="python.3"/></scorer>"#;
+    changed("<assets>", scorer).judge("run p sum.py").exits(2).says("`scorer`");
+}
+
+#[test]
+fn a_program_is_compiled_by_its_own_standard_and_with_the_resources_that_it_needs() {
+    let dir = changed(r#"sum.py" type="python.3"#, r#"sum.cpp" type="cpp.gcc14-64-msys2-g++23"#);
+    let newest = "#include <iostream>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b + std::string().contains('x'); }";
+    dir.write("p/solutions/sum.cpp", newest).judge("run p sum.py").exits(0);
+
+    let resource = |name| {
+        format!(
+            r#"<file for-types="cpp.*" path="files/{name}.cpp" type="cpp.g++17"><stages><stage name="compile"/></stages><assets><asset name="solution"/></assets></file>"#
+        )
+    };
+    let dir = changed(
+        "<files>",
+        &format!("<files><resources>{}{}</resources>", resource("grader"), resource("io")),
+    );
+    dir.write(
+        "p/files/io.cpp",
+        "#include <cstdio>\nint next() { int n; scanf(\"%d\", &n); return n; }",
+    );
+    dir.write("p/files/grader.cpp", "#include <cstdio>\nint next(), sum(int, int);\nint main() { printf(\"%d\\n\", sum(next(), next())); }");
+    dir.write("a.cpp", "int sum(int a, int b) { return a + b; }")
+        .write("p/solutions/sum.cpp", dir.read("a.cpp"));
+    dir.write(
+        "p/problem.xml",
+        dir.read("p/problem.xml")
+            .replace(r#"sum.py" type="python.3"#, r#"sum.cpp" type="cpp.g++17"#),
+    );
+    dir.judge("run p a.cpp").exits(0);
+
+    if crate::test_dir::has("fpc") {
+        let dir = changed(r#"check.py" type="python.3"#, r#"check.dpr" type="pas.dpr"#);
+        dir.write("p/files/check.dpr", "uses helper; begin halt(Code) end.");
+        dir.write(
+            "p/files/helper.pas",
+            "unit helper; interface const Code = 1; implementation end.",
+        );
+        assert_eq!(verdicts(&dir, "run p sum.py"), ["WA"; 5]);
+    }
 }

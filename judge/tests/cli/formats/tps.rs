@@ -105,3 +105,62 @@ print('said', open(sys.argv[1]).readline())
     ]));
     assert_eq!(verdicts(&dir, "run p small.py"), ["AC", "WA"]);
 }
+
+/// A working folder of this type, with the tests `1 2` and `30 4` in a subtask each.
+fn working(kind: &str, more: &[(&str, &str)]) -> TestDir {
+    let settings = format!(
+        r#"{{"name": "sum", {kind}, "time_limit": 3, "memory_limit": 128, "has_checker": false}}"#
+    );
+    let subtasks =
+        r#"{"subtasks": {"a": {"index": 0, "score": 40}, "b": {"index": 1, "score": 60}}}"#;
+    let dir = holding(&files([
+        ("problem.json", &settings),
+        ("subtasks.json", subtasks),
+        ("solutions.json", r#"{"sum.py": {"verdict": "model_solution"}}"#),
+        ("solution/sum.py", SUM),
+        ("gen/data", "@subtask a\nmanual a.in\n@subtask b\ncopy ../public/b.in\n"),
+        ("gen/manual/a.in", "1 2\n"),
+        ("public/b.in", "30 4\n"),
+    ]));
+    more.iter().for_each(|(name, text)| _ = dir.write(format!("p/{name}"), text));
+    dir
+}
+
+#[test]
+fn tests_may_be_copied_and_those_of_an_output_only_task_are_numbered_through() {
+    let dir = working(r#""type": "Batch", "has_grader": false"#, &[]);
+    assert_eq!(score(&dir, "run p small.py"), 40.0);
+    let dir = working(r#""type": "OutputOnly""#, &[]);
+    dir.write("outs/01.out", "3\n").write("outs/02.out", "34\n");
+    assert_eq!(score(&dir, "run p outs"), 100.0);
+}
+
+#[test]
+fn a_grader_that_opens_its_arguments_gets_fifos() {
+    let manager = "import sys\na, b = map(int, input().split())
+asked, said = open(sys.argv[2], 'w'), open(sys.argv[1])
+print(a, b, file=asked, flush=True)\nprint(int(int(said.readline()) == a + b))";
+    let grader = r#"#include <cstdio>
+        int sum(int, int);
+        int main(int, char **v) { FILE *in = fopen(v[1], "r"), *out = fopen(v[2], "a");
+            int a, b; fscanf(in, "%d %d", &a, &b); fprintf(out, "%d\n", sum(a, b)); }"#;
+    let dir = working(
+        r#""type": "Communication""#,
+        &[
+            ("grader/manager.py", manager),
+            ("grader/cpp/grader.cpp", grader),
+            ("solutions.json", r#"{"right.cpp": {"verdict": "model_solution"}}"#),
+            ("solution/right.cpp", RIGHT),
+        ],
+    );
+    assert_eq!(scores(&dir, "check p"), [100.0]);
+}
+
+#[test]
+fn an_export_of_the_second_protocol_opens() {
+    let settings = r#"{"protocol_version": 2, "code": "sum", "time_limit": 3, "memory_limit": 134217728,
+        "task_type": "Batch", "task_type_params": ["alone", ["", ""], "diff"]}"#;
+    let export =
+        files([("problem.json", settings), ("tests/1.in", "1 2\n"), ("tests/1.out", "3\n")]);
+    assert_eq!(score(&holding(&export), "run p sum.py"), 100.0);
+}

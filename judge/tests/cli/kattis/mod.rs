@@ -315,3 +315,20 @@ fn regen_writes_ans_files_unless_they_are_a_validators() {
     dir.write("p/problem.yaml", "validation: custom").write("p/output_validators/v.c", SUM_C);
     dir.judge("regen -C p").exits(2).says("its own output validator");
 }
+
+#[test]
+fn a_file_in_no_language_is_no_validator() {
+    let dir = package("validation: custom\n");
+    dir.write("p/output_validators/check.c", program("return 43;"));
+    dir.write("p/output_validators/check.c.template", "");
+    assert_eq!(verdicts(&dir, "run p sum.c"), ["WA", "WA"]);
+}
+
+#[test]
+fn code_jams_archive_opens_with_its_tolerance_unless_its_validator_is_python_2() {
+    let dir = package("output_validator_flags: float_tolerance 0.1\n");
+    dir.write("near.c", program("printf(\"%f\", a + b + 0.01);")).judge("run p near.c").exits(0);
+    dir.write("p/problem.yaml", "validation: custom\n");
+    dir.write("p/output_validators/validator/custom_judge.py", "#!/usr/bin/env python2\nprint 1\n");
+    dir.judge("run p sum.c").exits(2).says("Python 2");
+}

@@ -128,7 +128,7 @@ fn a_validator_has_its_validation_time_and_both_ends_of_its_message_are_shown() 
 }
 
 #[test]
-fn expected_results_in_a_source_are_held_to_and_other_tools_files_are_noted() {
+fn expected_results_in_a_source_are_held_to() {
     let dir = package("");
     for (name, tag) in [
         ("accepted/tagged.c", "TIMELIMIT"),
@@ -141,11 +141,8 @@ fn expected_results_in_a_source_are_held_to_and_other_tools_files_are_noted() {
         );
     }
     dir.write("p/submissions/mixed/broken.c", "@EXPECTED_RESULTS@: COMPILER-ERROR");
-    dir.write("p/answer_validators/v.c", "").write("p/generators/generators.yaml", "");
     assert_eq!(surprises(&dir), ["mixed/no.c"]);
     let report = dir.report("check p");
     assert_eq!(column(&report["results"], "verdict"), ["AC", "AC", "CE", "AC", "AC"]);
-    for words in ["tagged.c is ignored", "answer_validators is not", "generators.yaml is not"] {
-        assert!(report["warnings"].to_string().contains(words), "{words}");
-    }
+    assert!(report["warnings"].to_string().contains("tagged.c is ignored"));
 }

@@ -3,8 +3,9 @@
  * It is called as
  *     validator INPUT ANSWER FEEDBACK_DIR OUT_OF PARTS WORTH [ARGUMENT...]
  * OUT_OF is the score that means full marks, with a `+` after it if a higher one does too. PARTS is
- * `partial` if a lower score earns its share, and `whole` if it is rejected. WORTH is what full
- * marks put in score.txt, or `none`.
+ * `partial` if a lower score earns its share, `whole` if it is rejected, and `never` if the package
+ * was not made for one, so that the validator fails. WORTH is what full marks
+ * put in score.txt, or `none`.
  *
  * The last lines of the program's own source call kattis_adapter() in place of main(), once the
  * program's globals are ready. All happens in one process, as some judges allow no second one. */
@@ -86,6 +87,11 @@ static void finish(int code, void *unused) {
     unlink(in_feedback("printed.txt"));
     if (!(share >= 0 && share <= 1 + 1e-9)) _exit(FAILED);
     if (share >= 1 - 1e-9) share = 1;
+    if (share > 0 && share < 1 && strcmp(given[5], "never") == 0) {
+        FILE *message = fopen(in_feedback("judgeerror.txt"), "w");
+        if (message) fputs("the checker gave a partial score, which this package has no place for\n", message), fclose(message);
+        _exit(FAILED);
+    }
     if (share == 0 || (share < 1 && strcmp(given[5], "partial") != 0)) _exit(REJECTED);
     if (strcmp(given[6], "none") != 0) write_number("score.txt", share * atof(given[6]));
     else if (share < 1) write_number("score_multiplier.txt", share);

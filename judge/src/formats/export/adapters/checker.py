@@ -3,8 +3,8 @@
 It is called as
     validator INPUT ANSWER FEEDBACK_DIR OUT_OF PARTS WORTH [ARGUMENT...]
 OUT_OF is the score that means full marks, with a `+` after it if a higher one does too. PARTS is
-`partial` if a lower score earns its share, and `whole` if it is rejected. WORTH is what full marks
-put in score.txt, or `none`.
+`partial` if a lower score earns its share, `whole` if it is rejected, and `never` if the package was not
+made for one, so that the validator fails. WORTH is what full marks put in score.txt, or `none`.
 """
 
 import os
@@ -85,6 +85,9 @@ if not 0 <= share <= 1 + 1e-9:
     os._exit(FAILED)
 if share >= 1 - 1e-9:
     share = 1
+if 0 < share < 1 and parts == "never":
+    os.write(2, b"the checker gave a partial score, which this package has no place for\n")
+    os._exit(FAILED)
 if share == 0 or (share < 1 and parts != "partial"):
     os._exit(REJECTED)
 if worth != "none":
