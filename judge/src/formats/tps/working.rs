@@ -20,6 +20,7 @@ use crate::problem::Problem;
 use crate::units::MIB;
 
 const SUBTASKS: &str = "subtasks.json";
+const CHECKER: &str = "checker/checker.cpp";
 const SOLUTIONS: &str = "solutions.json";
 
 #[derive(Deserialize)]
@@ -79,11 +80,11 @@ pub fn read(reader: &mut PackageReader) -> Result<()> {
         refuse!("{}: `has_manager` is supported only with the type Communication", file.display());
     }
     let grader_name = settings.grader_name.as_deref().unwrap_or("grader");
-    let has_checker = settings.has_checker.unwrap_or(!is("communication"));
+    let has_checker = settings.has_checker.unwrap_or(!is("communication") || reader.path(CHECKER)?.is_file());
     let parts = Parts {
         kind: &settings.kind,
         checker: has_checker
-            .then(|| reader.file("checker/checker.cpp", "the checker"))
+            .then(|| reader.file(CHECKER, "the checker"))
             .transpose()?,
         manager: reader.program_named(&["grader"], &["manager"])?,
         processes: settings.num_processes.unwrap_or(1),
@@ -109,7 +110,8 @@ pub fn read(reader: &mut PackageReader) -> Result<()> {
 
 fn add_graders(reader: &mut PackageReader, name: &str) -> Result<()> {
     for folder in ["grader/cpp", "grader/java", "grader/py", "grader/pas"] {
-        let grader = Vec::from_iter(reader.program_named(&[folder], &[name])?);
+        let mut grader = Vec::from_iter(reader.program_named(&[folder], &[name])?);
+        grader.extend(reader.program_named(&[folder], &[&format!("{name}lib")])?);
         reader.add_graders(&grader, &reader.files_in(folder)?)?;
     }
     if reader.problem.submission_rules.graders.is_empty() {
