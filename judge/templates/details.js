@@ -61,7 +61,7 @@ function spots({ first_grid, last_grid, margins }) {
 
 function showCase(solution, [name, verdict, ms, kib, message, again, details]) {
   const evidence = JSON.parse(texts[details?.evidence] ?? "{}");
-  const titles = ["Input", "Expected output", "Actual output", "Standard error"];
+  const titles = ["Input", "Expected output", "Actual output", "Standard error", "Printed"];
   const panes = (details?.excerpts ?? []).map((text, place) =>
     text !== null && titled(titles[place], make("pre", "", texts[text] || make("i", "faint", "empty"))));
   const isLeftOut = details === null && verdict !== "AC";

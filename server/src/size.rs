@@ -6,6 +6,9 @@ use judge::{Problem, Request};
 
 use crate::caps::MIB;
 
+/// Unit tests are counted only when they are judged.
+const USUAL_TEST_COUNT: usize = 10;
+
 /// A worker has places for submissions of each size. The database stores the number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Size {
@@ -25,6 +28,7 @@ impl Size {
             Some(problem) => {
                 (problem.case_count, Duration::from_secs_f64(problem.time_limit_ms / 1e3))
             }
+            None if request.tests.is_some() => (USUAL_TEST_COUNT, Request::DEFAULT_TIME_LIMIT),
             None => (request.cases.len(), Request::DEFAULT_TIME_LIMIT),
         };
         let limit = request.time_limit.unwrap_or(usual_limit);

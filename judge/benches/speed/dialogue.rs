@@ -48,3 +48,26 @@ pub fn round_trips() {
     let each = cpu_ms * 1000.0 / f64::from(ROUND_TRIPS);
     println!("a round trip costs the submission {each:.1} µs of CPU time");
 }
+
+/// A test in Python that is nothing but calls of the submission.
+pub fn calls() {
+    let bench = Bench::new();
+    bench.write("add.py", "def add(a, b): return a + b");
+    bench.write(
+        "problems.toml",
+        "version = 1\n[problems.p]\ntime_limit = '10s'\ntests.python = 'tests.py'",
+    );
+    let measure = |count: u32| {
+        bench.write("tests.py", format!("for n in range({count}): assert add(n, 1) == n + 1"));
+        let runs = (0..5).map(|_| {
+            let report = bench.report("run p add.py --no-cache -j 1");
+            ["wall_ms", "cpu_ms"].map(|key| report["results"][0]["cases"][0][key].as_f64().unwrap())
+        });
+        runs.min_by(|one, other| one[0].total_cmp(&other[0])).unwrap()
+    };
+    let (one, many) = (measure(1), measure(ROUND_TRIPS + 1));
+    let [wall, cpu] = [0, 1].map(|at| (many[at] - one[at]) * 1000.0 / f64::from(ROUND_TRIPS));
+    println!(
+        "a call takes {wall:.1} µs on the clock, and costs the submission {cpu:.1} µs of CPU time"
+    );
+}

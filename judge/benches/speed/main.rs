@@ -28,6 +28,7 @@ fn main() {
         ("cache", contest::full_cache),
         ("contest", contest::contest_problem),
         ("dialogue", dialogue::round_trips),
+        ("calls", dialogue::calls),
         ("batch", service::batch_request),
         ("server", service::server_throughput),
         ("neighbours", service::beside_long_submissions),

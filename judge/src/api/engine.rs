@@ -115,7 +115,13 @@ impl Engine {
         cancel: &Cancel,
         listener: impl Fn(Event) + Send + Sync + 'static,
     ) -> Result<Judgement> {
-        Ok(catching_panics(|| self.judgement(problems, request, cancel, listener))?)
+        match catching_panics(|| self.judgement(problems, request, cancel, listener)) {
+            // The caller has set this problem.
+            Err(error::Error::Problem(why)) if request.problem.is_none() => {
+                Err(Error::new(ErrorKind::Usage, why))
+            }
+            judged => Ok(judged?),
+        }
     }
 
     fn judgement(
@@ -127,7 +133,6 @@ impl Engine {
     ) -> error::Result<Judgement> {
         let (mut draft, source) = problems.resolve(request)?;
         let _files = inline::write_cases(request, &mut draft.problem, self.0.sandbox.scratch())?;
-        set_kept_output(&mut draft.problem.cases, request);
         let relay = move |event: engine::Event| match event {
             engine::Event::Compiled { .. } => listener(Event::Compiled),
             engine::Event::Judged { case, .. } => {
@@ -136,6 +141,8 @@ impl Engine {
             _ => {}
         };
         let work = Work::new(&self.0, relay, cancel.0.clone());
+        work.list_cases(&mut draft)?;
+        set_kept_output(&mut draft.problem.cases, request);
         let prepared = work.prepare(draft)?;
         let submission = Submission::of(&prepared, source.path.display().to_string(), source);
         let plan = Plan { fail_fast: request.fail_fast, ..Plan::default() };

@@ -82,7 +82,10 @@ pub struct CaseJudgement {
 pub struct Output {
     /// Standard output, or the problem's output file.
     pub stdout: Text,
-    /// Whether that is only its start.
+    /// What a function returned, as JSON text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub returned: Option<Text>,
+    /// Whether one of those is only its start.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub stdout_truncated: bool,
     /// The first 12 KiB and the last 4 KiB of standard error.
@@ -150,7 +153,8 @@ impl Judgement {
         }
     }
 
-    pub(super) fn of(result: SolutionResult, cases: &[Case]) -> Self {
+    pub(super) fn of(mut result: SolutionResult, cases: &[Case]) -> Self {
+        result.cases.retain(|case| !case.unchecked);
         let secrets = Reveal::Samples.secrets(cases, &result.cases);
         let cases = result
             .cases
@@ -194,9 +198,16 @@ impl CaseJudgement {
 }
 
 impl Output {
-    fn of(RunOutput { stdout, is_truncated, stderr, end }: RunOutput) -> Self {
+    fn of(RunOutput { stdout, is_truncated, returned, stderr, end }: RunOutput) -> Self {
         let (exit_code, signal) = (end.exit_code(), end.signal());
         let (stdout, stderr) = (stdout.into(), stderr.into());
-        Self { stdout, stdout_truncated: is_truncated, stderr, exit_code, signal }
+        Self {
+            stdout,
+            returned: returned.map(Text::from),
+            stdout_truncated: is_truncated,
+            stderr,
+            exit_code,
+            signal,
+        }
     }
 }

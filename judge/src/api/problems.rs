@@ -84,15 +84,23 @@ impl Problems {
 
     /// The files of a request's own cases are yet to be written.
     pub(super) fn resolve(&self, request: &Request) -> Result<(Draft, Source)> {
-        let mut draft = match &request.problem {
-            None if !request.cases.is_empty() => {
-                inline::problem(request, self.languages.clone())?.into()
+        let mut draft = match (&request.problem, !request.cases.is_empty(), request.tests.is_some())
+        {
+            (None, true, false) | (None, false, true) => {
+                inline::draft(request, self.languages.clone())?
             }
-            Some(_) if request.checker.is_some() => {
+            (Some(_), ..) if request.checker.is_some() => {
                 refuse!("a stored problem has its own checker; leave `checker` out")
             }
-            Some(id) if request.cases.is_empty() => Draft::clone(&*self.stored(id)?),
-            _ => refuse!("a request needs either `cases` or `problem`, and not both"),
+            (Some(_), ..) if request.function.is_some() => {
+                refuse!(
+                    "a stored problem says itself whether it is a function; leave `function` out"
+                )
+            }
+            (Some(id), false, false) => Draft::clone(&*self.stored(id)?),
+            _ => refuse!(
+                "a request needs either `cases` or `problem` or `tests`, and only one of them"
+            ),
         };
         if draft.problem.takes_outputs() {
             refuse!(
@@ -102,7 +110,13 @@ impl Problems {
         }
         set_limits(&mut draft, request)?;
         let files = request.files.iter().map(|(name, text)| (name.as_str(), &text.0[..]));
+        if request.flags.iter().any(|word| word.contains('\0'))
+            || request.flags.join(" ").len() > 4096
+        {
+            refuse!("`flags` may have 4 KiB, and no NUL");
+        }
         let language = draft.problem.languages.named(&request.language)?;
+        let language = &language.with_options(request.debug, &request.flags)?;
         let mut source = Source::given(language, &request.source.0, files)?;
         // A stored problem says itself what is in the working folder.
         if request.problem.is_none() {

@@ -11,10 +11,10 @@ use serde_json::value::RawValue;
 use super::{Error, ErrorKind, Result, Text, request_id};
 use crate::file::without_mark;
 use crate::problem::Problem;
-use crate::spelling::{Size, Time};
+use crate::spelling::{Size, Time, Words};
 use crate::units::MIB;
 
-/// One program, with either `cases` or a `problem`.
+/// One program, with `cases`, `tests` or a `problem`.
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a request: an object with `language` and `source`")]
 #[non_exhaustive]
@@ -32,6 +32,17 @@ pub struct Request {
     /// The cases to run it on.
     #[serde(default)]
     pub cases: Vec<Case>,
+    /// For `cases`: the name of the function to call, where the source is no whole program.
+    pub function: Option<String>,
+    /// A file of unit tests, in place of `cases`. In Python they import the source as `solution`.
+    pub tests: Option<Text>,
+    /// More words for the compiler, as a list or as a shell would split them.
+    #[serde(default, deserialize_with = "words")]
+    #[schemars(with = "Option<Words>", skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<String>,
+    /// Whether to turn on the language's checks, such as sanitizers, and relax the limits for them.
+    #[serde(default)]
+    pub debug: bool,
     /// The ID of a stored problem, in place of `cases`.
     pub problem: Option<String>,
     /// CPU time for each case; by default the problem's, or 2 s.
@@ -50,7 +61,7 @@ pub struct Request {
     #[serde(default, deserialize_with = "size")]
     #[schemars(with = "Option<Size>", skip_serializing_if = "Option::is_none")]
     pub output_limit: Option<u64>,
-    /// For `cases`: a built-in checker's name or table, as in problems.toml; `lines` by default.
+    /// For `cases`: a built-in checker's name or table, as in problems.toml; `lines` by default, or `json` for a function.
     pub checker: Option<Value>,
     /// Whether to stop at the first failing case.
     #[serde(default)]
@@ -72,6 +83,19 @@ pub struct Case {
     pub input: Text,
     /// With none, any output is right, and the result has it.
     pub expected: Option<Text>,
+    /// For a function, in place of `input`: its arguments.
+    #[schemars(with = "Option<Vec<Value>>")]
+    pub args: Option<Vec<Box<RawValue>>>,
+    /// For a function, in place of `expected`: the value that it is to return, which may be null.
+    #[serde(default, deserialize_with = "present")]
+    #[schemars(with = "Value", skip_serializing_if = "Option::is_none")]
+    pub returns: Option<Box<RawValue>>,
+    /// The program's arguments.
+    #[serde(default)]
+    pub argv: Vec<String>,
+    /// The exit code that is right.
+    #[serde(default)]
+    pub exit_code: u8,
 }
 
 impl Request {
@@ -82,7 +106,7 @@ impl Request {
     /// The bytes of output that a judgement keeps, shared equally among the cases that keep any.
     pub const MAX_KEPT_OUTPUT: u64 = 16 * MIB;
 
-    /// It still needs `cases` or a `problem`.
+    /// It still needs `cases`, `tests` or a `problem`.
     pub fn new(language: impl Into<String>, source: impl Into<Text>) -> Self {
         Self { language: language.into(), source: source.into(), ..Self::default() }
     }
@@ -121,4 +145,14 @@ fn time<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<Durati
 
 fn size<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<u64>, D::Error> {
     Ok(Option::deserialize(json)?.map(|Size(size)| size))
+}
+
+fn words<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Vec<String>, D::Error> {
+    Ok(Option::<Words>::deserialize(json)?.unwrap_or_default().0)
+}
+
+fn present<'de, D: Deserializer<'de>>(
+    json: D,
+) -> std::result::Result<Option<Box<RawValue>>, D::Error> {
+    Box::deserialize(json).map(Some)
 }

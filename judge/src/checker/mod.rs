@@ -24,6 +24,9 @@ pub const KINDS: &[CheckerKind] = &[
     text::TOKENS,
     text::TOKEN_LINES,
     text::FLOAT,
+    text::numbers::KIND,
+    text::patterns::KIND,
+    text::json::KIND,
     external::TESTLIB,
     external::KATTIS,
     external::CMS,
@@ -57,6 +60,11 @@ pub trait Checker: Send + Sync {
 
     /// Whether the setter wrote its rules. It may then ignore the answer, or reject a copy of it.
     fn is_custom(&self) -> bool {
+        false
+    }
+
+    /// Whether an expected output is written by hand, and is no copy of the reference's.
+    fn has_written_answers(&self) -> bool {
         false
     }
 

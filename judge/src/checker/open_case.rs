@@ -5,7 +5,10 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use crate::error::{Context, Error, Result, refuse};
-use crate::model::Case;
+use crate::file::{read_at_most, without_mark};
+use crate::model::{Case, CaseKind};
+use crate::sandbox::memory_file;
+use crate::units::{GIB, show_size};
 
 pub struct OpenCase<'a> {
     pub case: &'a Case,
@@ -14,6 +17,24 @@ pub struct OpenCase<'a> {
 }
 
 impl OpenCase<'_> {
+    /// For a checker that cannot work on streams: the expected output, and this one.
+    pub(super) fn both_whole(&self, output: &File) -> Result<[Vec<u8>; 2]> {
+        let Some(answer) = &self.answer else {
+            refuse!(Problem: "{} is missing", self.case.answer.display());
+        };
+        let read = |file| match read_at_most(file, GIB)? {
+            Some(text) => Ok(without_mark(&text).to_vec()),
+            None => {
+                refuse!(Problem: "case {}: this checker reads at most {}", self.case.name, show_size(GIB))
+            }
+        };
+        let expected = read(answer)?;
+        if matches!(expected[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+            refuse!(Problem: "{} is saved as UTF-16; save it as UTF-8", self.case.answer.display());
+        }
+        Ok([expected, read(output)?])
+    }
+
     /// The arguments that this case adds to those of the checker or interactor.
     pub fn checker_args(&self) -> &[String] {
         &self.case.options.checking.args
@@ -23,6 +44,9 @@ impl OpenCase<'_> {
 impl Case {
     pub fn open(&self) -> Result<OpenCase<'_>> {
         let open = |path| open(path).map_err(|error| error.blaming(Error::Problem));
+        if self.options.kind == CaseKind::Test {
+            return Ok(OpenCase { case: self, input: memory_file()?, answer: None });
+        }
         let answer = self.has_answer.then(|| open(&self.answer)).transpose()?;
         Ok(OpenCase { case: self, input: open(&self.input)?, answer })
     }

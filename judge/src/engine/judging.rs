@@ -202,7 +202,7 @@ impl Judging {
         let case = &problem.cases[self.cases[job.place]];
         let mut judged = self.run_or_recall(&case.open()?, job)?;
         if judged.result.verdict != Verdict::AC {
-            judged.result.input = Some(problem.shown(&case.input));
+            judged.result.input = Some(problem.shown(&case.input)).filter(|path| !path.is_empty());
             self.failures.fetch_add(1, Ordering::Relaxed);
         }
         Ok(judged)

@@ -12,11 +12,12 @@ use indexmap::IndexSet;
 use super::input_maker::call_of;
 use super::made_answers::solution_for;
 use super::{InputMaker, Work};
+use crate::build::must_compile;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result, refuse};
 use crate::execute::jury::{self, Generated};
 use crate::file::{length, read_at_most, rewound};
-use crate::formats::{Draft, Pending};
+use crate::formats::{Draft, ListingRun, Pending};
 use crate::model::{Answerer, Case, Framing, GeneratorOutput, Limits, Recipe};
 use crate::parallel::each_file;
 use crate::problem::Problem;
@@ -44,22 +45,30 @@ impl Work {
     pub fn list_cases(&self, draft: &mut Draft) -> Result<()> {
         let Some(lister) = draft.pending.case_lister.take() else { return Ok(()) };
         let (engine, problem) = (&self.engine, &draft.problem);
-        let text = self.job(|| {
-            let program = engine.builder.build_jury(&lister.program, problem, "generator")?;
-            let key = Key::of(&("listing", program.key));
+        let list = |ListingRun { source, args, files, failure }: &ListingRun| {
+            let key = Key::of(&("listing", engine.builder.key(source)?, args, files));
             if let Some(text) = engine.made_before(key) {
-                return Ok(text);
+                return Ok((None, text));
             }
-            let ran = jury::run(&engine.sandbox, &program, &[], "", Limits::JURY_TIME)?;
-            let printed = ran.generated(&GeneratorOutput::Printed)?.map_err(Error::Problem)?;
-            let Some(text) = read_at_most(&printed.input, MAX_LISTING_BYTES)? else {
-                refuse!(Problem: "{} prints too long a list of tests", lister.program.display());
-            };
-            engine.cache.store_bytes(key, &text[..]);
-            Ok(text)
+            let program = must_compile(engine.builder.build(source)?, "program", &source.path)?;
+            let ran =
+                jury::run_among(&engine.sandbox, &program, args, "", Limits::JURY_TIME, files)?;
+            if let Some(why) = &ran.failure {
+                refuse!("{failure}: the listing {why}{}", ran.said);
+            }
+            match read_at_most(&ran.printed, MAX_LISTING_BYTES)? {
+                Some(text) => Ok((Some(key), text)),
+                None => refuse!("{failure}: the list is too long"),
+            }
+        };
+        let listed = self.each("", &lister.runs, list).and_then(|printed| {
+            let texts = printed.iter().map(|(_, text)| String::from_utf8_lossy(text).into_owned());
+            let listed = (lister.add_cases)(&Vec::from_iter(texts), problem.clone())?;
+            for (key, text) in &printed {
+                key.inspect(|key| engine.cache.store_bytes(*key, &text[..]));
+            }
+            Ok(listed)
         });
-        let listed = text
-            .and_then(|text| (lister.add_cases)(&String::from_utf8_lossy(&text), problem.clone()));
         draft.problem = listed.map_err(|error| problem.copies.blamed(error))?;
         Ok(())
     }

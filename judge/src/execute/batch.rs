@@ -8,12 +8,14 @@ use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::error::Result;
 use crate::file::{length, rewound};
-use crate::model::{Batch, CaseKind, CaseResult, Outcome, Usage};
+use crate::model::{Batch, CaseResult, End, Outcome, Usage, Verdict};
 use crate::sandbox::{Workspace, sealed_copy};
 
 /// A finished run, not yet checked.
 pub(super) struct Run<'a> {
+    /// The exit code that the case asks for counts as 0.
     pub usage: Usage,
+    real_end: End,
     /// Its output, or why there is none.
     pub output: Result<File, String>,
     /// An output file takes up the workspace's room for as long as it is open.
@@ -28,7 +30,6 @@ impl TaskKind for Batch {
         Pass::each(self.passes, case, |pass, case| {
             let run = self.run(executor, trial, case)?;
             let outcome = match run.output_to_check(executor, trial.program) {
-                Ok(_) if case.case.options.kind == CaseKind::Unchecked => Outcome::accepted(),
                 Ok(output) => {
                     pass.reviewed(executor.check_in(Some(pass), case, output)?, "checker")
                 }
@@ -72,7 +73,15 @@ impl Run<'_> {
         case: &OpenCase,
         outcome: Outcome,
     ) -> CaseResult {
-        executor.result(program, case, &self.usage, outcome, Some(&self.output))
+        let mut result = executor.result(program, case, &self.usage, outcome, Some(&self.output));
+        result.output.iter_mut().for_each(|output| output.end = self.real_end);
+        match case.case.options.exit_code {
+            code @ 1.. if result.verdict == Verdict::RE => {
+                result.message += &format!("; expected exit code {code}")
+            }
+            _ => {}
+        }
+        result
     }
 }
 
@@ -86,8 +95,16 @@ impl Batch {
         let (command, limits) = executor.command(trial, case.case)?;
         let mut workspace = self.workspace(executor, trial.program, case)?;
         let stdin = self.standard_input(executor, case)?;
-        let (usage, stdout) = workspace.run(command, limits, &stdin)?;
-        Ok(Run { usage, output: self.output(&workspace, stdout)?, _workspace: workspace })
+        let (mut usage, stdout) = workspace.run(command, limits, &stdin)?;
+        let (real_end, mut output) = (usage.end, self.output(&workspace, stdout)?);
+        match (real_end, i32::from(case.case.options.exit_code)) {
+            (End::Exited(code), wanted) if code == wanted => usage.end = End::Exited(0),
+            (End::Exited(0), wanted) => {
+                output = Err(format!("ended with exit code 0; expected {wanted}"))
+            }
+            _ => {}
+        }
+        Ok(Run { usage, real_end, output, _workspace: workspace })
     }
 
     /// With the input in it, if the task reads that from a file.

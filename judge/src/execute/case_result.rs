@@ -7,7 +7,9 @@ use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::file::{BYTE_ORDER_MARK, length, rewound, start_of};
 use crate::language::{Difference, Symptoms};
-use crate::model::{CaseResult, Details, End, Outcome, RunOutput, Usage, Verdict, decide};
+use crate::model::{
+    CaseKind, CaseResult, Details, End, Outcome, RunOutput, Usage, Verdict, decide,
+};
 use crate::printable::{last_lines, printable_lines};
 use crate::units::{KIB, MIB, rounded};
 
@@ -28,7 +30,8 @@ impl Executor {
             message = program.source.reason(&usage.stderr).unwrap_or(message);
         }
         let hint = self.hint(program, case, decision.verdict, &message, usage, output);
-        let details = (decision.verdict != Verdict::AC).then(|| {
+        let is_shown = case.case.options.kind == CaseKind::Shown;
+        let details = (decision.verdict != Verdict::AC || is_shown).then(|| {
             let stderr = program.words(&usage.stderr);
             // A crash often comes of reading the wrong stream.
             if let (Verdict::RE, Some(Err(why))) = (decision.verdict, output) {
@@ -45,6 +48,7 @@ impl Executor {
                 input_start: excerpt(&case.input),
                 expected_start: case.answer.as_ref().map(excerpt),
                 output_start: output.and_then(|output| output.as_ref().ok()).map(excerpt),
+                printed: None,
             })
         });
         CaseResult {
@@ -75,7 +79,9 @@ impl Executor {
         usage: &Usage,
         output: Option<&Result<File, String>>,
     ) -> Option<String> {
-        if matches!(verdict, Verdict::AC | Verdict::JE) {
+        if matches!(verdict, Verdict::AC | Verdict::JE)
+            || verdict == Verdict::WA && self.problem.task.calls_submission()
+        {
             return None;
         }
         let output = output.and_then(|output| output.as_ref().ok());
@@ -98,6 +104,29 @@ impl Executor {
     }
 }
 
+impl CaseResult {
+    /// For a submission that is called. What it has printed is only shown.
+    pub(super) fn show_printed(&mut self, printed: &File, case: &OpenCase) {
+        let start = Some(excerpt(printed)).filter(|text| !text.is_empty());
+        if let Some((stderr, start)) =
+            self.stderr.as_mut().zip(start.as_ref()).filter(|_| self.details.is_none())
+        {
+            *stderr = format!("{start}\n{stderr}").trim_end().to_owned();
+        }
+        self.details.iter_mut().for_each(|details| details.printed = start.clone());
+        if let Some((output, most)) = self.output.as_mut().zip(case.case.options.kept_output) {
+            let room = most.saturating_sub(output.stdout.len() as u64);
+            let written = length(printed).unwrap_or(0);
+            let value = std::mem::replace(
+                &mut output.stdout,
+                start_of(printed, written.min(room) as usize),
+            );
+            output.returned = Some(value).filter(|value| !value.is_empty());
+            output.is_truncated |= written > room;
+        }
+    }
+}
+
 fn kept(
     program: &Program,
     usage: &Usage,
@@ -109,7 +138,7 @@ fn kept(
     let stdout = file.map(|file| start_of(file, written.min(most) as usize)).unwrap_or_default();
     let is_truncated = written > stdout.len() as u64;
     let stderr = program.without_folder(&usage.stderr);
-    Box::new(RunOutput { stdout, is_truncated, stderr, end: usage.end })
+    Box::new(RunOutput { stdout, is_truncated, returned: None, stderr, end: usage.end })
 }
 
 /// The start of a file, for a report.

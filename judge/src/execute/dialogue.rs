@@ -8,6 +8,7 @@ use super::jury::{finished, jury_workspace, ruling_time};
 use super::referee::{Ending, Process, Referee, Runner};
 use super::relay::{Line, Relay};
 use super::{Executor, Trial};
+use crate::build::Program;
 use crate::checker::{Finished, Invocation, OpenCase};
 use crate::error::Result;
 use crate::model::{Case, CaseResult, End, Evidence, Limits, Outcome, Ruling, Usage};
@@ -50,7 +51,7 @@ impl<'a> Dialogue<'a> {
         let (problem, limits) = (&executor.problem, executor.command(trial, case)?.1);
         let (workspace, jurys_limits) = jury_workspace(
             &executor.sandbox,
-            executor.partner(),
+            executor.partner_of(trial.program),
             invocation,
             ruling_time(problem),
         )?;
@@ -61,7 +62,7 @@ impl<'a> Dialogue<'a> {
     }
 
     pub fn jurys_command(&self, args: &[impl AsRef<str>]) -> Command {
-        self.executor.partner().command(&self.jurys_limits, args)
+        self.jury().command(&self.jurys_limits, args)
     }
 
     pub fn start_jury(
@@ -102,7 +103,7 @@ impl<'a> Dialogue<'a> {
     ) -> Result<Talk<'a>> {
         let rule = &|workspace: &Workspace, usage: &Usage| {
             let take = Box::new(|name: &str| workspace.take(name));
-            rule(workspace, finished(self.executor.partner(), usage, &self.jurys_limits, take))
+            rule(workspace, finished(self.jury(), usage, &self.jurys_limits, take))
         };
         let mut running = Running { relay: &mut relay, rule };
         let (ending, processes) = (self.referee.settle(&mut running)?, running.processes());
@@ -122,7 +123,7 @@ impl<'a> Dialogue<'a> {
             }
             Ending::JuryIdle => {
                 let (role, time) = (self.role(), show_time(self.jurys_limits.wall));
-                let words = self.executor.partner().said(jury_usage);
+                let words = self.jury().said(jury_usage);
                 let why = format!("the {role} did nothing for {time} when its turn came{words}");
                 (self.blameless(usage), Outcome::failed(why))
             }
@@ -134,8 +135,12 @@ impl<'a> Dialogue<'a> {
         Ok(Talk { relay, usage, outcome, culprit: culprit.filter(|_| is_own_fault) })
     }
 
+    fn jury(&self) -> &Program {
+        self.executor.partner_of(self.trial.program)
+    }
+
     fn role(&self) -> &'static str {
-        self.executor.problem.task.partner().expect("it is a dialogue").1
+        self.executor.problem.task.partner().map_or("test", |(_, role)| role)
     }
 
     /// The usage of the whole submission. Times add up, and so may memory. The way that it ended is

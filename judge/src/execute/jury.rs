@@ -1,5 +1,6 @@
 //! Runs the setter's own programs in the sandbox: checkers, validators and generators.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::empty;
 use std::time::Duration;
@@ -140,9 +141,22 @@ pub fn run<'a>(
     stdin: &str,
     time: Duration,
 ) -> Result<Ran<'a>> {
+    run_among(sandbox, program, args, stdin, time, &BTreeMap::new())
+}
+
+/// With these files in its working folder.
+pub fn run_among<'a>(
+    sandbox: &'a Sandbox,
+    program: &'a Program,
+    args: &'a [String],
+    stdin: &str,
+    time: Duration,
+    files: &BTreeMap<String, Vec<u8>>,
+) -> Result<Ran<'a>> {
     let (limits, stdin) = (Limits::for_jury(time, 0), sealed_copy(stdin.as_bytes())?);
     let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
     data_of(program).try_for_each(|(name, content)| workspace.put(name, content))?;
+    files.iter().try_for_each(|(name, content)| workspace.put(name, &content[..]))?;
     let (usage, printed) = workspace.run(program.command(&limits, args), limits, &stdin)?;
     let failure = failure(&usage, &limits, &[]).map(|(_, why)| why);
     let timed_out = usage.idle || usage.cpu > limits.cpu;

@@ -6,6 +6,7 @@ mod channel;
 mod communication;
 mod controlled;
 mod dialogue;
+mod function;
 mod interactive;
 pub mod jury;
 mod output_only;
@@ -17,8 +18,10 @@ mod sampling;
 mod shared_inputs;
 mod transcript;
 mod unchecked;
+mod unit_tests;
 mod working_folder;
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::sync::Arc;
 
@@ -30,7 +33,9 @@ pub use unchecked::{Input, Stream};
 use crate::build::{Builder, Heap, Program};
 use crate::checker::{Checker, OpenCase};
 use crate::error::{Context, Result};
-use crate::model::{Case, CaseResult, Limits, Outcome, Overtime, Task, Usage, Verdict, failure};
+use crate::model::{
+    Case, CaseKind, CaseResult, Limits, Outcome, Overtime, Task, Usage, Verdict, failure,
+};
 use crate::problem::Problem;
 use crate::sandbox::{Command, Sandbox};
 use crate::units::{KIB, rounded};
@@ -57,6 +62,8 @@ fn kind_of(task: &Task) -> &dyn TaskKind {
         Task::Communication(communication) => communication,
         Task::Controlled(controlled) => controlled,
         Task::OutputOnly(output_only) => output_only,
+        Task::Function(function) => function,
+        Task::UnitTests(unit_tests) => unit_tests,
     }
 }
 
@@ -67,6 +74,8 @@ pub struct Executor {
     checker_program: Option<Arc<Program>>,
     /// What runs beside the submission, such as an interactor.
     partner: Option<Arc<Program>>,
+    /// By language: what runs its unit tests, where those have a sandbox of their own.
+    test_runners: BTreeMap<String, Arc<Program>>,
     source_checker: Option<Arc<Program>>,
     sandbox: Arc<Sandbox>,
     inputs: SharedInputs,
@@ -110,8 +119,18 @@ impl Executor {
         let source_checker =
             source_checker.map(|own| build(&own.source, "static validator")).transpose()?;
         let (partner, sandbox) = (partner.transpose()?, builder.sandbox.clone());
-        let inputs = SharedInputs::default();
-        Ok(Self { problem, checker, checker_program, partner, source_checker, sandbox, inputs })
+        let (inputs, test_runners) =
+            (SharedInputs::default(), unit_tests::runners(builder, &problem)?);
+        Ok(Self {
+            problem,
+            checker,
+            checker_program,
+            partner,
+            test_runners,
+            source_checker,
+            sandbox,
+            inputs,
+        })
     }
 
     pub fn judge(&self, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
@@ -119,7 +138,11 @@ impl Executor {
             return self.review(trial.program, case);
         }
         let task = kind_of(&self.problem.task);
-        let result = task.judge(self, trial, case)?;
+        let mut result = task.judge(self, trial, case)?;
+        if case.case.options.kind == CaseKind::Shown && result.verdict == Verdict::AC {
+            (result.unchecked, result.score) = (true, 0.0);
+            result.message = "not checked, as it has no expected output".into();
+        }
         // A dialogue's jury may have rejected words that were said only in overtime.
         let is_rejected = matches!(result.verdict, Verdict::WA | Verdict::JE);
         if is_rejected
@@ -149,13 +172,15 @@ impl Executor {
     }
 
     fn check_in(&self, pass: Option<&Pass>, case: &OpenCase, output: &File) -> Result<Outcome> {
-        let Some(checker) = &self.checker else { return Ok(Outcome::accepted()) };
+        let checker = self.checker.as_ref().filter(|_| case.case.options.kind == CaseKind::Checked);
+        let Some(checker) = checker else { return Ok(Outcome::accepted()) };
         let runner = JuryRunner { pass, ..self.checker_runner(jury::ruling_time(&self.problem)) };
         checker.check(case, output, &runner)
     }
 
-    fn partner(&self) -> &Program {
-        self.partner.as_ref().expect("built with the executor of a dialogue")
+    fn partner_of(&self, submission: &Program) -> &Program {
+        let runner = self.test_runners.get(&submission.language.name);
+        runner.or(self.partner.as_ref()).expect("built with the executor of a dialogue")
     }
 
     /// The setter's programs that take part in judging.
@@ -163,6 +188,7 @@ impl Executor {
         self.checker_program
             .iter()
             .chain(&self.partner)
+            .chain(self.test_runners.values())
             .chain(&self.source_checker)
             .map(Arc::as_ref)
     }

@@ -55,14 +55,18 @@ pub(super) fn with_files<'a>(
 
 /// Each of a case's own files: its name in the working folder, and where it is.
 pub fn case_files(case: &Case) -> Result<Vec<(PathBuf, PathBuf)>> {
-    let Some(folder) = &case.options.files_folder else {
-        return Ok(Vec::new());
-    };
-    let named = |path: PathBuf| match path.is_file() {
-        true => Ok((path.strip_prefix(folder).expect("below the folder").to_owned(), path)),
-        false => Err(Error::Problem(format!("{} is not a regular file", path.display()))),
-    };
-    crate::file::files_below(folder).map_err(blaming_problem)?.into_iter().map(named).collect()
+    let options = &case.options;
+    let shared = options.shared_files.iter().map(|path| (path, path.parent().unwrap_or(path)));
+    let mut files = BTreeMap::new();
+    for (top, base) in shared.chain(options.files_folder.iter().map(|folder| (folder, &**folder))) {
+        for path in crate::file::files_below(top).map_err(blaming_problem)? {
+            if !path.is_file() {
+                return Err(Error::Problem(format!("{} is not a regular file", path.display())));
+            }
+            files.insert(path.strip_prefix(base).expect("below the folder").to_owned(), path);
+        }
+    }
+    Ok(Vec::from_iter(files))
 }
 
 fn blaming_problem(error: Error) -> Error {

@@ -53,6 +53,7 @@ pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<Draft> {
     let why = other_rules(&problem)?.map(|why| problem.copies.shown(&why));
     let cure = "to judge its cases alone, say how with --checker, such as `--checker lines` or a testlib checker's source";
     let mut draft = Draft::from(problem);
+    draft.pending.is_bare = true;
     draft.pending.unknown_checker = why.map(|why| format!("{why}; {cure}"));
     Ok(draft)
 }

@@ -1,13 +1,16 @@
 //! A problem as its format describes it. Some of it may take programs to make, and `formats` runs
 //! none, so the engine completes the draft: see `engine/test_data.rs` and `engine/time_limit.rs`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use crate::error::{Result, refuse};
-use crate::model::{Case, Task};
+use crate::language::Source;
+use crate::model::{Case, CaseKind, Task};
 use crate::problem::Problem;
+use crate::units::counted;
 
 #[derive(Clone)]
 pub struct Draft {
@@ -32,6 +35,8 @@ pub struct Pending {
     pub review: Option<Arc<Review>>,
     /// Whether the setter's validators will be needed too.
     pub is_for_setter: bool,
+    /// It is only a folder of cases, so nobody has promised that each has an expected output.
+    pub is_bare: bool,
     /// Why the checker must not be guessed. `--checker` settles it.
     pub unknown_checker: Option<String>,
 }
@@ -39,15 +44,25 @@ pub struct Pending {
 /// Looks over the files once they are made, given `made_in`.
 type Review = dyn Fn(&mut Problem, &Path) -> Result<()> + Send + Sync;
 
-/// A program that prints the list of cases, so that not even their names are known yet.
+/// Programs that print the list of cases, so that not even their names are known yet.
 #[derive(Clone)]
 pub struct CaseLister {
-    pub program: PathBuf,
+    pub runs: Vec<ListingRun>,
     pub add_cases: Arc<AddCases>,
 }
 
-/// Takes what the program printed, and gives the problem with its cases.
-type AddCases = dyn Fn(&str, Problem) -> Result<Problem> + Send + Sync;
+#[derive(Clone)]
+pub struct ListingRun {
+    pub source: Source,
+    pub args: Vec<String>,
+    /// For its working folder.
+    pub files: BTreeMap<String, Vec<u8>>,
+    /// What it means if it fails.
+    pub failure: String,
+}
+
+/// Takes what each run printed, and gives the problem with its cases.
+type AddCases = dyn Fn(&[String], Problem) -> Result<Problem> + Send + Sync;
 
 impl From<Problem> for Draft {
     fn from(problem: Problem) -> Self {
@@ -74,6 +89,24 @@ impl Draft {
         self.pending.unknown_checker.as_ref().map_or(Ok(()), |why| refuse!(Problem: "{why}"))
     }
 
+    /// Has the cases of a bare folder that lack an expected output run all the same, and shown.
+    pub fn show_unanswered(&mut self) {
+        let Self { problem, pending } = self;
+        let is_wanted = pending.is_bare && problem.needs_answers();
+        let unanswered = problem.cases.iter_mut().filter(|case| is_wanted && !case.has_answer);
+        let names = Vec::from_iter(unanswered.map(|case| {
+            case.options_mut().kind = CaseKind::Shown;
+            case.answer.clone()
+        }));
+        if let Some(first) = names.first() {
+            let (id, count, first) =
+                (&problem.id, counted(names.len(), "case"), problem.shown(first));
+            problem.warnings.push(format!(
+                "{id}: {count} not checked, for want of an expected output such as {first}"
+            ));
+        }
+    }
+
     pub fn require_cases(&self) -> Result<()> {
         let Problem { id, cases, cases_folder, .. } = &self.problem;
         if cases.is_empty() && self.pending.case_lister.is_none() {
@@ -89,6 +122,11 @@ impl Draft {
         self.require_cases()?;
         let (problem @ Problem { id, cases, setter, .. }, pending) = (&self.problem, &self.pending);
         let is_rewritable = setter.fixed_answers.is_none();
+        let has_exit_codes = matches!(problem.task, Task::Batch(_));
+        if let Some(case) = cases.iter().find(|case| case.options.exit_code != 0 && !has_exit_codes)
+        {
+            refuse!(Problem: "case {} of {id} has an exit code, which only a plain program can be held to", case.name);
+        }
         // Only a package's inputs are made on first use.
         let is_lacking =
             |case: &&Case| !case.has_input && (problem.package.is_none() || case.recipe.is_none());
@@ -96,7 +134,9 @@ impl Draft {
             refuse!(Problem: "{input} does not exist; make it with `judge regen {id}`");
         }
         let needs_answers = problem.needs_answers() && pending.answering.is_none();
-        let mut unanswered = cases.iter().filter(|case| needs_answers && !case.has_answer);
+        let mut unanswered = cases.iter().filter(|case| {
+            needs_answers && !case.has_answer && case.options.kind == CaseKind::Checked
+        });
         let Some(case) = unanswered.next() else { return Ok(()) };
         let others = match unanswered.count() {
             0 => String::new(),

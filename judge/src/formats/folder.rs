@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet, GlobSetBuilder};
 
+use super::case_extras;
 use super::pairing::{self, Pair, Pairing};
 use crate::cache::Key;
 use crate::error::{Context, Result, refuse};
 use crate::file::{files_below, length};
 use crate::language::Languages;
-use crate::model::Case;
+use crate::model::{Case, CaseKind};
 use crate::parallel::each_file;
 use crate::problem::Problem;
 
@@ -27,7 +28,8 @@ struct Found<'a> {
 
 /// The cases in natural order, and a warning if files that look like test data are in none.
 pub fn find(folder: &Path) -> Result<(Vec<Case>, Vec<String>)> {
-    let files = files_below(folder)?;
+    let mut files = files_below(folder)?;
+    let extras = case_extras::take(&mut files, folder);
     let mut found = by_endings(folder, &files)?;
     let mut others = found.others(&files);
     let mut is_by_words = false;
@@ -51,6 +53,7 @@ pub fn find(folder: &Path) -> Result<(Vec<Case>, Vec<String>)> {
     found.require_rivals_alike()?;
     found.take_lone_inputs(folder, &mut others);
     others.retain(|path| is_by_words || looks_like_data(&name_in(folder, path)));
+    case_extras::add(&mut found.cases, extras)?;
     sort(&mut found.cases);
     Ok((found.cases, warning(&others).into_iter().collect()))
 }
@@ -242,9 +245,12 @@ impl Selection {
         globs.build().map(Self).map_err(|error| error.to_string())
     }
 
-    /// The input's own file name counts too, as people type `07.in`.
+    /// The input's own file name counts too, as people type `07.in`. So does a test's name without its parameters.
     pub fn holds(&self, case: &Case) -> bool {
-        self.0.is_match(&case.name) || self.0.is_match(format!("{}.in", case.name))
+        let test = case.name.split_once('[').filter(|_| case.options.kind == CaseKind::Test);
+        self.0.is_match(&case.name)
+            || self.0.is_match(format!("{}.in", case.name))
+            || test.is_some_and(|(name, _)| self.0.is_match(name))
     }
 
     pub fn matches(&self, path: &Path) -> bool {

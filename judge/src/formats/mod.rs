@@ -4,6 +4,7 @@
 //! of which is a folder here and is read with the tools of `reader`.
 
 mod bare;
+mod case_extras;
 mod cms;
 mod contest;
 mod draft;
@@ -19,9 +20,10 @@ mod pairing;
 mod polygon;
 mod reader;
 mod tps;
+pub mod unit_tests;
 
 pub use contest::{Contest, contest};
-pub use draft::{Draft, Pending};
+pub use draft::{Draft, ListingRun, Pending};
 pub use find::{
     blank, languages, listed_ids, problems, target, target_with, targets, whole_target,
 };

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::options::Checks;
-use super::{Commands, Language};
+use super::{Commands, Harness, Language};
 use crate::spelling::{OneOrMany, Size, Time, Words};
 use crate::units::GIB;
 
@@ -64,6 +64,8 @@ pub struct Row {
     ending_flags: Option<BTreeMap<String, Words>>,
     /// What `--debug` turns on.
     pub(super) debug: Option<Checks>,
+    /// What calls a submission that is a function.
+    pub(super) function: Option<Harness>,
     /// Libraries for every program: folders of headers for C and C++; jars, or folders of jars or
     /// classes, for Java and Kotlin.
     include: Option<Vec<String>>,
@@ -177,7 +179,8 @@ impl Row {
             compile_time_limit compile_memory_limit run static_flags ending_flags debug include
             packages locate version environment readable processes headers precompiled_header linker
             warm_up support_files named_by_class runtime_memory stack_per_second heap_exhausted
-            stack_exhausted warm_start empty_program install compile_script beside_tool outdated)
+            stack_exhausted warm_start empty_program install compile_script beside_tool outdated
+            function)
     }
 
     pub(super) fn complete(self, name: &str) -> Result<Language, String> {

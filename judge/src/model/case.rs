@@ -1,5 +1,6 @@
 //! One test case: where its files are, how they are made, and how it is run and validated.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Arc, LazyLock};
 
@@ -109,6 +110,13 @@ pub struct CaseOptions {
     /// A folder whose files are copied to where the submission runs. A key holds their content.
     #[serde(skip)]
     pub files_folder: Option<PathBuf>,
+    /// More files and folders for that place, each under its own name.
+    #[serde(skip)]
+    pub shared_files: Vec<PathBuf>,
+    /// The one with which the submission is to end.
+    pub exit_code: u8,
+    /// By language: the arguments with which its runner picks this unit test.
+    pub test_args: BTreeMap<String, Vec<String>>,
     pub checking: Checking,
     /// The result is to hold up to this many bytes of the output. Such a result is never stored.
     pub kept_output: Option<u64>,
@@ -120,6 +128,10 @@ pub enum CaseKind {
     Checked,
     /// Any output is right, if the program ends well.
     Unchecked,
+    /// It has no expected output. Its output is shown, and if the program ends well it does not count.
+    Shown,
+    /// It is a unit test, and has no files.
+    Test,
     /// The submission is not run: `SubmissionRules::source_checker` reads its files.
     SourceReview,
 }
@@ -181,9 +193,10 @@ impl Case {
         self.options.kind == CaseKind::SourceReview
     }
 
-    /// Whether the submission gets arguments or files on this case, besides the input.
+    /// Whether this case has arguments, files or an exit code of its own, besides the input.
     pub fn gives_more_than_input(&self) -> bool {
-        !self.options.args.is_empty() || self.options.files_folder.is_some()
+        let options = &self.options;
+        !options.args.is_empty() || options.files_folder.is_some() || options.exit_code != 0
     }
 
     pub fn options_mut(&mut self) -> &mut CaseOptions {

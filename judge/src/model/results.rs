@@ -75,6 +75,9 @@ pub struct CaseResult {
     /// Under `--stderr`: the start and the end of standard error, printable.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stderr: Option<String>,
+    /// It is AC only for want of an expected output, or of a test in this language, and earns nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
     /// Its verdict counts against the solution: a declared failure does not.
     #[serde(skip)]
     pub is_unwanted: bool,
@@ -95,6 +98,8 @@ pub struct RunOutput {
     pub stdout: Vec<u8>,
     /// The output was longer than the case's `kept_output`.
     pub is_truncated: bool,
+    /// What a function returned, as JSON.
+    pub returned: Option<Vec<u8>>,
     pub stderr: Vec<u8>,
     pub end: End,
 }
@@ -107,6 +112,9 @@ pub struct Details {
     pub input_start: String,
     pub expected_start: Option<String>,
     pub output_start: Option<String>,
+    /// What a submission that is called has printed, which is no part of its answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub printed: Option<String>,
 }
 
 /// How a reference solution failed on an input.
@@ -153,6 +161,7 @@ impl CaseResult {
             evidence: None,
             details: None,
             stderr: None,
+            unchecked: false,
             is_unwanted: false,
             was_killed: false,
             is_close_call: false,
@@ -189,7 +198,7 @@ impl SolutionResult {
         let mut unwanted = 0;
         for case in &mut self.cases {
             unwanted += usize::from(case.is_unwanted);
-            if !case.is_unwanted || unwanted > kept {
+            if !case.unchecked && (!case.is_unwanted || unwanted > kept) {
                 case.details = None;
                 case.evidence.take_if(|evidence| !matches!(**evidence, Evidence::Caution(_)));
             }
@@ -206,7 +215,11 @@ impl SolutionResult {
     }
 
     pub fn accepted_cases(&self) -> usize {
-        self.cases.iter().filter(|case| case.verdict == Verdict::AC).count()
+        self.cases.iter().filter(|case| case.verdict == Verdict::AC && !case.unchecked).count()
+    }
+
+    pub fn unchecked_cases(&self) -> usize {
+        self.cases.iter().filter(|case| case.unchecked).count()
     }
 
     /// Why it did not pass, in one printable line; empty if it did.

@@ -16,14 +16,15 @@ impl SolutionResult {
     pub fn scored(mut self, problem: &ProblemSummary, complete: bool) -> Self {
         // A submission that was not run earns nothing, even where a rejected group earns points.
         let nested = problem.score_tree.as_ref().filter(|_| self.message.is_none());
-        let tree =
-            nested.map_or_else(|| Cow::Owned(ScoreTree::of_groups(&problem.groups)), Cow::Borrowed);
+        let groups = self.without_unchecked(&problem.groups);
+        let tree = nested.map_or_else(|| Cow::Owned(ScoreTree::of_groups(&groups)), Cow::Borrowed);
         let graded = tree.grade(&self.cases, &mut |group, _, _| self.grades.get(group).copied());
         let share = |case: &CaseResult| match tree.is_flat {
             true => case.score / 100.0,
             false => f64::from(case.score > 0.0),
         };
-        let by_cases = self.cases.iter().map(share).sum::<f64>() / problem.case_count.max(1) as f64;
+        let checked = problem.case_count.saturating_sub(self.unchecked_cases());
+        let by_cases = self.cases.iter().map(share).sum::<f64>() / checked.max(1) as f64;
         let percentage = tree.percentage(graded.whole());
         self.score = percentage.unwrap_or(rounded(100.0 * by_cases, 6));
         self.groups = group_results(&problem.groups, &self.cases, &graded);
@@ -44,6 +45,17 @@ impl SolutionResult {
         self.mismatch =
             self.expected.as_ref().and_then(|own| own.mismatch(&self, &counted, problem, complete));
         self
+    }
+
+    fn without_unchecked<'a>(&self, groups: &'a [Group]) -> Cow<'a, [Group]> {
+        let mut groups = Cow::Borrowed(groups);
+        for case in self.cases.iter().filter(|case| case.unchecked) {
+            groups
+                .to_mut()
+                .iter_mut()
+                .for_each(|group| group.cases.retain(|name| *name != case.name));
+        }
+        groups
     }
 
     /// Nested groups may ignore a failing case, or reject a solution whose cases are all accepted.

@@ -1,6 +1,7 @@
 //! The kinds of task: how a submission gets a case, and who rules on what it does. Each kind is
 //! run by the file of its name in `execute/`.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use schemars::JsonSchema;
@@ -13,6 +14,8 @@ pub enum Task {
     Communication(Communication),
     Controlled(Controlled),
     OutputOnly(OutputOnly),
+    Function(Function),
+    UnitTests(UnitTests),
 }
 
 /// The submission reads an input and writes an output.
@@ -73,6 +76,30 @@ pub struct OutputOnly {
     pub checker: CheckerSpec,
 }
 
+/// The submission is a function. An input holds its arguments, and the checker reads what it returns.
+#[derive(Clone, Debug, Serialize)]
+pub struct Function {
+    pub name: String,
+    pub checker: CheckerSpec,
+}
+
+/// Each case is a test of the setter's, which calls the submission.
+#[derive(Clone, Debug, Serialize)]
+pub struct UnitTests {
+    /// What tests in Python import the submission as.
+    pub module: String,
+    /// By language.
+    pub suites: BTreeMap<String, Suite>,
+}
+
+/// The tests for one language.
+#[derive(Clone, Debug, Serialize)]
+pub struct Suite {
+    /// The one of `files` that holds the tests. The others are their helpers and data.
+    pub main: String,
+    pub files: BTreeMap<String, Vec<u8>>,
+}
+
 /// A checker as the setter chose it. `checker::KINDS` says which options each kind takes.
 #[derive(Clone, Debug, Serialize)]
 pub struct CheckerSpec {
@@ -82,7 +109,8 @@ pub struct CheckerSpec {
     pub source: Option<PathBuf>,
     pub args: Vec<String>,
     pub max_points: f64,
-    pub tolerance: f64,
+    pub tolerance: Option<f64>,
+    pub any_order: bool,
     pub ignore_case: bool,
     pub runs: u32,
 }
@@ -115,7 +143,8 @@ impl Task {
             Self::Batch(batch) => Some(&batch.checker),
             Self::Interactive(interactive) => interactive.checker.as_ref(),
             Self::Communication(task) => task.checker.as_ref(),
-            Self::Controlled(_) => None,
+            Self::Controlled(_) | Self::UnitTests(_) => None,
+            Self::Function(task) => Some(&task.checker),
             Self::OutputOnly(task) => Some(&task.checker),
         }
     }
@@ -126,7 +155,7 @@ impl Task {
             Self::Interactive(interactive) => Some((&interactive.interactor, "interactor")),
             Self::Communication(task) => Some((&task.manager, "manager")),
             Self::Controlled(task) => Some((&task.controller, "controller")),
-            Self::Batch(_) | Self::OutputOnly(_) => None,
+            Self::Batch(_) | Self::OutputOnly(_) | Self::Function(_) | Self::UnitTests(_) => None,
         }
     }
 
@@ -140,7 +169,8 @@ impl Task {
         match self {
             Self::Batch(batch) => batch.checker = checker,
             Self::Interactive(interactive) => interactive.checker = Some(checker),
-            Self::Communication(_) | Self::Controlled(_) => {}
+            Self::Communication(_) | Self::Controlled(_) | Self::UnitTests(_) => {}
+            Self::Function(task) => task.checker = checker,
             Self::OutputOnly(task) => task.checker = checker,
         }
     }
@@ -150,6 +180,7 @@ impl Task {
         let why = match self {
             Self::Communication(_) => "this problem's manager gives the score itself",
             Self::Controlled(_) => "this problem's controller gives the score itself",
+            Self::UnitTests(_) => "this problem's tests rule on a submission themselves",
             _ if self.passes() > 1 => "this problem's own program leads it through its passes",
             _ => {
                 self.set_checker(checker);
@@ -164,8 +195,13 @@ impl Task {
             Self::Batch(Batch { passes, .. }) | Self::Interactive(Interactive { passes, .. }) => {
                 *passes
             }
-            Self::Communication(_) | Self::Controlled(_) | Self::OutputOnly(_) => 1,
+            _ => 1,
         }
+    }
+
+    /// Whether the submission is called, and so needs no main function.
+    pub fn calls_submission(&self) -> bool {
+        matches!(self, Self::Function(_) | Self::UnitTests(_))
     }
 
     /// Whether a file stands in for either standard stream.
@@ -188,6 +224,9 @@ impl Task {
                 let why = match self {
                     Self::OutputOnly(_) => {
                         "an output-only problem runs no program, so it has no files"
+                    }
+                    _ if self.calls_submission() => {
+                        "a submission that is called has no input or output file"
                     }
                     _ => "an interactive problem uses the standard streams, not files",
                 };
@@ -213,6 +252,21 @@ impl Batch {
     pub fn checked_by(checker: CheckerSpec) -> Self {
         Self { input_file: None, output_file: None, checker, passes: 1 }
     }
+}
+
+impl Function {
+    pub fn named(name: &str, checker: CheckerSpec) -> Result<Self, &'static str> {
+        match is_identifier(name) {
+            true => Ok(Self { name: name.to_owned(), checker }),
+            false => Err("a function's name has only letters, digits and `_`"),
+        }
+    }
+}
+
+pub fn is_identifier(name: &str) -> bool {
+    (1..=100).contains(&name.len())
+        && !name.starts_with(char::is_numeric)
+        && name.chars().all(|sign| sign.is_alphanumeric() || sign == '_')
 }
 
 impl Interactive {
@@ -247,7 +301,8 @@ impl CheckerSpec {
             source: None,
             args: Vec::new(),
             max_points: 1.0,
-            tolerance: 1e-6,
+            tolerance: None,
+            any_order: false,
             ignore_case: false,
             runs: 1,
         }

@@ -38,6 +38,10 @@ impl Problem {
         output: Option<&str>,
     ) -> Result<(), ConflictingKey> {
         self.task.set_files(input, output)?;
+        if self.task.calls_submission() && self.checker().is_some_and(|checker| checker.is_random())
+        {
+            return Err(("checker", "a random checker needs a whole program"));
+        }
         let Some((checker, (partner, _))) = self.checker().zip(self.task.partner()) else {
             return Ok(());
         };

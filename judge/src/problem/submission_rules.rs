@@ -8,6 +8,7 @@ use super::Problem;
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{files_below, read_limited};
 use crate::language::{Author, Grader, Source, is_named_main};
+use crate::model::Task;
 use crate::units::{MIB, show_size};
 
 /// Included files may be tables of data, and so larger than a source.
@@ -43,6 +44,10 @@ impl Problem {
         for grader in self.graders_of(source)? {
             joined = Cow::Owned(joined.joined_with(&grader));
         }
+        match self.called(&joined) {
+            Ok(called) => joined = called.map_or(joined, Cow::Owned),
+            Err(why) => return Ok(Err(why)),
+        }
         if source.author == Author::Setter && !self.include.is_empty() {
             joined.to_mut().gather_from(&self.include)?;
         }
@@ -50,6 +55,48 @@ impl Problem {
             joined.to_mut().language = source.language.with_flags(flags);
         }
         Ok(Ok(joined))
+    }
+
+    /// The source in the harness that calls it, if the task has one.
+    fn called(&self, source: &Source) -> Result<Option<Source>, String> {
+        let (language, all) = (&source.language, self.languages.all().iter());
+        let refusal = |lack: &str, others: Vec<&str>| {
+            format!("{lack} {}, only in {}", language.name, others.join(", "))
+        };
+        match &self.task {
+            Task::Function(task) => match language.function_harness() {
+                Some(harness) => Ok(Some(source.in_harness(&harness, &task.name))),
+                None => {
+                    let others = all.filter(|own| own.function_harness().is_some());
+                    Err(refusal(
+                        "this problem is a function, which cannot be called in",
+                        others.map(|own| &*own.name).collect(),
+                    ))
+                }
+            },
+            Task::UnitTests(task) => {
+                match language.test_kit().filter(|_| task.suites.contains_key(&language.name)) {
+                    Some(kit) => Ok(Some(Source {
+                        language: kit.language,
+                        ..source.in_harness(&kit.harness, "")
+                    })),
+                    None => Err(refusal(
+                        "this problem has no tests in",
+                        task.suites.keys().map(|own| &**own).collect(),
+                    )),
+                }
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Those that are compiled with the submission.
+    fn joined_tests(&self, source: &Source) -> Option<Grader> {
+        let Task::UnitTests(task) = &self.task else { return None };
+        let is_joined = source.language.test_kit().is_some_and(|kit| !kit.run_apart);
+        let suite = task.suites.get(&source.language.name).filter(|_| is_joined)?;
+        let files = suite.files.iter().map(|(name, text)| (name.into(), text.clone())).collect();
+        Some(Grader { path: suite.main.clone().into(), files, ..Grader::default() })
     }
 
     /// The setter's code that is built with this source.
@@ -60,6 +107,7 @@ impl Problem {
         let solution_name = rules.solution_names.get(name).or(rules.solution_name.as_ref());
         let graders = [
             driver.map(Grader::of_driver),
+            self.joined_tests(source).map(Ok),
             included.map(|folder| of_folder(folder, source)),
             rules.graders.get(name).map(|paths| of_files(paths, solution_name.map(String::as_str))),
         ];
@@ -69,6 +117,9 @@ impl Problem {
 
     /// Takes a source for a bare function, which the problem's driver is to call.
     pub fn as_function(&self, source: Source) -> Result<Source> {
+        if self.task.calls_submission() {
+            return Ok(source);
+        }
         self.driver_of(&source)?;
         Ok(Source { is_function: true, ..source })
     }

@@ -25,6 +25,22 @@ pub(super) fn write_details(
     result: &SolutionResult,
 ) -> io::Result<()> {
     let said = |case: &CaseResult| case.stderr.as_ref().is_some_and(|words| !words.is_empty());
+    let unchecked = result.cases.iter().filter(|case| case.unchecked);
+    for (case, details) in
+        unchecked.filter_map(|case| Some((case, case.details.as_ref()?))).take(SHOWN_FAILURES)
+    {
+        writeln!(
+            out,
+            "{INDENT}{FAINT}?{FAINT:#}    {}  {}",
+            printable(&case.name),
+            printable(&case.message)
+        )?;
+        write_indented(
+            out,
+            &format!("{INDENT}     | "),
+            details.output_start.as_deref().unwrap_or(""),
+        )?;
+    }
     if result.passed() {
         let mut cases = result.cases.iter().filter(|case| said(case));
         return cases.try_for_each(|case| write_briefly(out, case));
@@ -113,6 +129,10 @@ pub fn write_case(out: &mut dyn Write, indent: &str, case: &CaseResult) -> io::R
         Some(Evidence::Diff(diff)) => write_diff(out, indent, diff)?,
         Some(Evidence::Dialogue(dialogue)) => write_indented(out, indent, dialogue)?,
         Some(Evidence::Grids(_) | Evidence::Caution(_)) | None => {}
+    }
+    if let Some(printed) = case.details.as_ref().and_then(|details| details.printed.as_ref()) {
+        writeln!(out, "{indent}printed:")?;
+        write_indented(out, &format!("{indent}| "), printed)?;
     }
     let stderr = case.details.as_ref().map_or("", |details| &details.stderr);
     write_stderr(out, indent, case.stderr.as_deref().unwrap_or(stderr))?;

@@ -54,7 +54,8 @@ impl ProblemSummary {
 
 /// The cases that it passed, its worst time and its worst memory: "40/41", "3 ms", "2 MiB".
 pub fn worst_usage(result: &SolutionResult) -> Option<[String; 3]> {
-    let tally = format!("{}/{}", result.accepted_cases(), result.cases.len());
+    let tally =
+        format!("{}/{}", result.accepted_cases(), result.cases.len() - result.unchecked_cases());
     let (time, memory) =
         (show_ms(result.worst_cpu_ms()), show_size(result.worst_memory_kib() * KIB));
     (!result.cases.is_empty()).then_some([tally, time, memory])

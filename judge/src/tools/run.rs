@@ -70,6 +70,7 @@ pub fn round(
     plan: Plan,
 ) -> Result<Round> {
     work.list_cases(&mut draft)?;
+    draft.show_unanswered();
     part.require_matches(std::slice::from_ref(&draft))?;
     let mut narrowed = draft.clone();
     part.narrow(&mut narrowed.problem).and_then(|_| narrowed.require_complete())?;

@@ -34,7 +34,9 @@ impl SourceReader {
     /// A file, or a folder that is one program and so must have one main file.
     pub fn read_program(&self, path: &Path, problem: &Problem) -> Result<Source> {
         let rules = &problem.submission_rules;
-        let may_add_main = !rules.graders.is_empty() || !rules.included.is_empty();
+        let may_add_main = !rules.graders.is_empty()
+            || !rules.included.is_empty()
+            || problem.task.calls_submission();
         if !path.is_dir() || problem.takes_outputs() || may_add_main {
             return self.read(path, problem);
         }

@@ -4,6 +4,7 @@ mod bad_input;
 mod batch;
 mod building;
 mod cache;
+mod called;
 mod checkers;
 mod class;
 mod coarse_times;

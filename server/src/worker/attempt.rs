@@ -56,7 +56,8 @@ pub fn read(api: Api, stored: String) -> (Heading, Result<Request, String>) {
     let (id, request_bytes) = (Request::id_in(stored.as_bytes()), stored.len());
     let mut heading = Heading { api, id, subject: String::new(), request_bytes, own_cases: 0 };
     if let Ok(request) = &mut request {
-        (request.id, heading.own_cases) = (Default::default(), request.cases.len());
+        (request.id, heading.own_cases) =
+            (Default::default(), request.cases.len() + usize::from(request.tests.is_some()));
         heading.subject = format!("language={:?}", request.language);
         heading.subject.extend(request.problem.iter().map(|id| format!(" problem={id:?}")));
     }

@@ -1,8 +1,11 @@
 //! Compares an output with the expected one, as streams.
 
 mod diff;
+pub mod json;
 mod message;
 mod number;
+pub mod numbers;
+pub mod patterns;
 #[cfg(test)]
 mod properties;
 mod scan;
@@ -50,18 +53,26 @@ pub const TOKENS: CheckerKind = CheckerKind {
 pub const TOKEN_LINES: CheckerKind = CheckerKind {
     name: "token-lines",
     about: "The same tokens on each line, as CMS compares them.",
-    keys: &[],
-    make: |_| {
-        Box::new(Comparison::Tokens(TokenRules { same_lines: true, ..TokenRules::default() }))
+    keys: &["tolerance"],
+    make: |spec| {
+        Box::new(Comparison::Tokens(TokenRules {
+            same_lines: true,
+            ..TokenRules::new(false, spec.tolerance)
+        }))
     },
 };
+
+pub const FLOAT_TOLERANCE: f64 = 1e-6;
 
 pub const FLOAT: CheckerKind = CheckerKind {
     name: "float",
     about: "Tokens, with numbers within `tolerance`.",
     keys: &["tolerance", "ignore_case"],
     make: |spec| {
-        Box::new(Comparison::Tokens(TokenRules::new(spec.ignore_case, Some(spec.tolerance))))
+        Box::new(Comparison::Tokens(TokenRules::new(
+            spec.ignore_case,
+            spec.tolerance.or(Some(FLOAT_TOLERANCE)),
+        )))
     },
 };
 

@@ -18,6 +18,16 @@ impl Tolerance {
         (absolute.is_some() || relative.is_some()).then_some(Self { absolute, relative })
     }
 
+    /// Both absolute and relative. With none, numbers must have the same value.
+    pub fn within(bound: Option<f64>) -> Self {
+        let bound = Bound::new(bound.unwrap_or(0.0));
+        Self { absolute: bound, relative: bound }
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.allowed(1.0) == 0.0
+    }
+
     /// `None` if the expected token is no number, and so is to be compared as text. A match
     /// gives about the share of the tolerance that it took.
     pub fn judge(&self, expected: &[u8], found: &[u8]) -> Option<Result<f64, String>> {
@@ -50,6 +60,9 @@ impl Tolerance {
             return Some(Ok(used));
         }
         let (expected, found) = (shorten(expected), shorten(found));
+        if self.is_zero() {
+            return Some(Err(format!("expected {expected}, found {found}")));
+        }
         let error = self.describe(error, leading_digits(&[(1, answer)]));
         Some(Err(format!("expected {expected}, found {found}: {error}")))
     }

@@ -116,6 +116,14 @@ impl<'a> Package<'a> {
     /// Refuses every kind of task and checker that the package cannot have.
     pub(super) fn add_output_validator(&mut self) -> Result<OutputValidator> {
         self.require_plain_submissions()?;
+        if self
+            .problem
+            .cases
+            .iter()
+            .any(|case| case.options.exit_code != 0 || !case.options.shared_files.is_empty())
+        {
+            return Err(self.refusal("an exit code of a case, or `files` for every case"));
+        }
         match &self.problem.task {
             Task::Batch(batch) => match batch.input_file.as_ref().or(batch.output_file.as_ref()) {
                 Some(name) => {
@@ -131,6 +139,8 @@ impl<'a> Package<'a> {
             Task::Communication(_) => Err(self.refusal("a communication task, with a manager")),
             Task::Controlled(_) => Err(self.refusal("a task with a controller")),
             Task::OutputOnly(_) => Err(self.refusal("an output-only task")),
+            Task::Function(_) => Err(self.refusal("a task that is a function")),
+            Task::UnitTests(_) => Err(self.refusal("unit tests")),
         }
     }
 
@@ -164,9 +174,12 @@ impl<'a> Package<'a> {
         } else if is(&[text::TOKENS, text::FLOAT]) {
             validator.args.extend((!spec.ignore_case).then(|| "case_sensitive".into()));
             if is(&[text::FLOAT]) {
-                validator.args.extend(["float_tolerance".into(), format!("{:e}", spec.tolerance)]);
+                validator.args.extend([
+                    "float_tolerance".into(),
+                    format!("{:e}", spec.tolerance.unwrap_or(text::FLOAT_TOLERANCE)),
+                ]);
             }
-        } else if is(&[text::EXACT, text::LINES, text::TOKEN_LINES]) {
+        } else if is(&[text::EXACT, text::LINES, text::TOKEN_LINES]) && spec.tolerance.is_none() {
             let (c, text) =
                 (self.problem.languages.named("c")?, include_str!("adapters/compare.c"));
             self.add_validator(&Source::from_text(Path::new("compare.c"), c, text.as_bytes()))?;

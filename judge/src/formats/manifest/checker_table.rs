@@ -24,6 +24,7 @@ impl CheckerTable {
         for (key, is_given) in [
             ("tolerance", self.tolerance.is_some()),
             ("ignore_case", self.ignore_case.is_some()),
+            ("any_order", self.any_order.is_some()),
             ("source", self.source.is_some()),
             ("args", self.args.is_some()),
             ("max_points", self.max_points.is_some()),
@@ -39,9 +40,9 @@ impl CheckerTable {
             "this checker needs its program: write { kind = \"…\", source = \"check.cpp\" }",
         )?;
         let mut spec = CheckerSpec::of(kind.name);
-        spec.tolerance = self.tolerance.unwrap_or(spec.tolerance);
+        (spec.tolerance, spec.any_order) = (self.tolerance, self.any_order.unwrap_or(false));
         require(
-            spec.tolerance.is_finite() && spec.tolerance >= 0.0,
+            spec.tolerance.is_none_or(|own| own.is_finite() && own >= 0.0),
             "tolerance",
             "a tolerance is a number from 0 up, such as 1e-6",
         )?;

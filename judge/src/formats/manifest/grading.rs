@@ -27,6 +27,9 @@ impl Resolver<'_> {
                 .collect();
             let (key, folder) = (keys[keys.len() - 1], problem.cases_folder.display());
             let lack = match problem.cases_folder.is_dir() {
+                _ if !self.table.tests.is_empty() => {
+                    suggest(pattern, problem.cases.iter().map(|case| &*case.name))
+                }
                 true => format!("`{key}` takes a folder or a glob within {folder}"),
                 false => format!("the problem's folder of cases, {folder}, does not exist"),
             };
@@ -63,6 +66,16 @@ impl Resolver<'_> {
             let places = self.places_of(problem, &patterns, &at("cases"))?;
             let cases: Vec<String> =
                 places.iter().map(|&place| problem.cases[place].name.clone()).collect();
+            for language in self.table.tests.keys() {
+                let has_test = places
+                    .iter()
+                    .any(|&place| problem.cases[place].options.test_args.contains_key(language));
+                self.require(
+                    has_test,
+                    &at("cases"),
+                    format!("this group has no test in {language}"),
+                )?;
+            }
             self.require(
                 table.validator_args.is_none() || self.table.validator.is_some(),
                 &at("validator_args"),

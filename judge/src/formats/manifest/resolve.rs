@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::schema::{CheckerTable, ProblemTable};
 use super::{Manifest, series};
-use crate::error::{Error, Result, refuse, suggest};
-use crate::formats::{Draft, folder};
-use crate::model::{Case, CheckerSpec, GeneratorCall, Recipe, Validator};
+use crate::error::{Context, Error, Result, refuse, suggest};
+use crate::formats::{Draft, folder, unit_tests};
+use crate::model::{Case, CheckerSpec, GeneratorCall, Recipe, Task, Validator};
 use crate::problem::Problem;
 use crate::spelling::{OneOrMany, Size, Terse};
 
@@ -35,8 +35,8 @@ impl Manifest {
                 suggest(id, self.ids())
             );
         };
-        let problem = Resolver { manifest: self, id, table, for_setter }.problem();
-        problem.map(Draft::from).map_err(|error| error.blaming(Error::Problem))
+        let resolver = Resolver { manifest: self, id, table, for_setter };
+        resolver.draft().map_err(|error| error.blaming(Error::Problem))
     }
 }
 
@@ -68,6 +68,37 @@ impl Resolver<'_> {
         if self.for_setter { self.existing(path, keys) } else { Ok(self.manifest.resolve(path)) }
     }
 
+    fn draft(&self) -> Result<Draft> {
+        let mut draft = Draft::from(self.problem()?);
+        let Task::UnitTests(task) = &draft.problem.task else {
+            return self.sort_cases(draft.problem).map(Draft::from);
+        };
+        let (path, id, for_setter) =
+            (self.manifest.path.clone(), self.id.to_owned(), self.for_setter);
+        let sort_tests = move |problem| {
+            let manifest = &Manifest::read(path.clone(), |own| own == id)?;
+            let table = manifest.set.problems.get(&id).ok_or("it has changed").at(path.display())?;
+            Resolver { manifest, id: &id, table, for_setter }.sort_cases(problem)
+        };
+        let lister = unit_tests::lister(task, &draft.problem.languages, sort_tests);
+        draft.pending.case_lister =
+            Some(lister.map_err(|why| self.fault(&["tests"], why.to_string()))?);
+        Ok(draft)
+    }
+
+    /// All that needs the names of the cases.
+    fn sort_cases(&self, mut problem: Problem) -> Result<Problem> {
+        self.mark_samples(&mut problem)?;
+        problem.groups = self.groups(&mut problem)?;
+        let paths = self.table.files.iter().flat_map(OneOrMany::as_slice);
+        let files =
+            paths.map(|path| self.existing(path, &["files"])).collect::<Result<Vec<_>>>()?;
+        for case in problem.cases.iter_mut().filter(|_| !files.is_empty()) {
+            case.options_mut().shared_files = files.clone();
+        }
+        Ok(problem)
+    }
+
     fn problem(&self) -> Result<Problem> {
         let table = self.table;
         let languages = self.manifest.changed(
@@ -83,9 +114,9 @@ impl Resolver<'_> {
             path.as_ref().map(|path| self.setters_file(path, &[key])).transpose()
         };
         problem.setter.generator = setters_file(&table.generator, "generator")?;
-        self.set_cases(&mut problem)?;
-        self.mark_samples(&mut problem)?;
-        problem.groups = self.groups(&mut problem)?;
+        if table.tests.is_empty() {
+            self.set_cases(&mut problem)?;
+        }
         problem.setter.reference = setters_file(&table.reference, "reference")?;
         let readme = self.manifest.resolve(&format!("solutions/{}/README.md", self.id));
         let named = setters_file(&table.statement, "statement")?;

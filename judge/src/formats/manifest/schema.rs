@@ -48,7 +48,14 @@ pub struct ProblemTable {
     pub input_file: Option<String>,
     /// The file that solutions write, in place of standard output.
     pub output_file: Option<String>,
-    /// "lines" by default.
+    /// Files and folders that every case has in its working folder.
+    pub files: Option<OneOrMany<String>>,
+    /// Makes a submission a function of this name. An input holds its arguments, one JSON value a line.
+    pub function: Option<String>,
+    /// From a language to a file of unit tests, which are then the cases, and any files that it needs.
+    #[serde(default)]
+    pub tests: IndexMap<String, OneOrMany<String>>,
+    /// "lines" by default, or "json" for a function.
     pub checker: Option<Terse<CheckerName, CheckerTable>>,
     /// Makes the problem interactive, or with kind "cms" a communication task.
     pub interactor: Option<InteractorTable>,
@@ -61,7 +68,7 @@ pub struct ProblemTable {
     /// From a language to the files that are built with each submission. The first starts the program.
     #[serde(default)]
     pub graders: IndexMap<String, OneOrMany<String>>,
-    /// The name of a submission's file beside a grader, without its ending; "solution" by default.
+    /// The name of a submission's file beside a grader or for tests to import, without its ending; "solution" by default.
     pub solution_name: Option<String>,
     /// More folders in which the setter's programs find their headers.
     pub include: Option<OneOrMany<String>>,
@@ -136,9 +143,11 @@ impl JsonSchema for CheckerName {
 #[serde(deny_unknown_fields)]
 pub struct CheckerTable {
     pub kind: CheckerName,
-    /// For float: the absolute or relative error permitted; 1e-6 by default.
+    /// For float, numbers, json and token-lines: the absolute or relative error permitted; for float 1e-6 by default.
     pub tolerance: Option<f64>,
-    /// For lines, tokens and float: whether the letters A to Z match in either case.
+    /// For json: whether the items of the outermost list may come in any order.
+    pub any_order: Option<bool>,
+    /// For lines, tokens, float and regex: whether the letters A to Z match in either case.
     pub ignore_case: Option<bool>,
     /// For testlib, kattis and cms: a file, or a folder of them.
     pub source: Option<String>,

@@ -1,12 +1,19 @@
 //! A problem's kind of task, and the files that it adds to submissions and to the setter's programs.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
+
+use indexmap::IndexMap;
 
 use super::resolve::Resolver;
 use super::schema::InteractorTable;
+use crate::checker::text::json;
 use crate::error::Result;
+use crate::file::{read_limited, without_mark};
+use crate::language::MAX_SOURCE_BYTES;
 use crate::model::{
-    CheckerSpec, Communication, Interactive, JuryProgram, OutputOnly, Protocol, Task,
+    CheckerSpec, Communication, Function, Interactive, JuryProgram, OutputOnly, Protocol, Suite,
+    Task, UnitTests, is_identifier,
 };
 use crate::problem::Problem;
 use crate::spelling::OneOrMany;
@@ -15,7 +22,13 @@ impl Resolver<'_> {
     /// Where input comes from, where output goes, and who rules on it.
     pub(super) fn set_task(&self, problem: &mut Problem) -> Result<()> {
         let table = self.table;
-        if table.output_only {
+        if !table.tests.is_empty() {
+            problem.task = Task::UnitTests(self.unit_tests(problem)?);
+        } else if let Some(name) = &table.function {
+            self.require_whole_program_keys_absent("function")?;
+            let function = Function::named(name, CheckerSpec::of(json::KIND.name));
+            problem.task = Task::Function(function.map_err(|why| self.fault(&["function"], why))?);
+        } else if table.output_only {
             for (key, is_given) in [
                 ("interactor", table.interactor.is_some()),
                 ("graders", !table.graders.is_empty()),
@@ -36,6 +49,58 @@ impl Resolver<'_> {
         let files = problem.set_files(table.input_file.as_deref(), table.output_file.as_deref());
         let set = files.and_then(|()| problem.set_passes(table.passes.unwrap_or(1)));
         set.map_err(|(key, why)| self.fault(&[key], why))
+    }
+
+    fn require_whole_program_keys_absent(&self, kind: &str) -> Result<()> {
+        let (table, has_tests) = (self.table, !self.table.tests.is_empty());
+        let keys = [
+            ("interactor", table.interactor.is_some()),
+            ("output_only", table.output_only),
+            ("graders", !table.graders.is_empty()),
+            ("drivers", !table.drivers.is_empty()),
+            ("function", has_tests && table.function.is_some()),
+            ("checker", has_tests && table.checker.is_some()),
+            ("cases", has_tests && table.cases.is_some()),
+            ("validator", has_tests && table.validator.is_some()),
+            ("generator", has_tests && table.generator.is_some()),
+            ("generate", has_tests && !table.generate.is_empty()),
+        ];
+        let absent = |(key, is_given): (&str, bool)| {
+            self.require(!is_given, &[key], format!("a problem with `{kind}` takes no `{key}`"))
+        };
+        keys.into_iter().try_for_each(absent)
+    }
+
+    fn unit_tests(&self, problem: &mut Problem) -> Result<UnitTests> {
+        self.require_whole_program_keys_absent("tests")?;
+        let module = self.table.solution_name.clone().unwrap_or("solution".into());
+        self.require(
+            is_identifier(&module),
+            &["solution_name"],
+            "tests import this name, so it has only letters, digits and `_`",
+        )?;
+        let mut suites = BTreeMap::new();
+        for (language, paths) in &self.table.tests {
+            let (keys, mut files) = (["tests", language], IndexMap::new());
+            for path in paths.as_slice() {
+                let file = self.existing(path, &keys)?;
+                let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                let text =
+                    without_mark(&read_limited(&file, MAX_SOURCE_BYTES, "file of tests")?).to_vec();
+                let why =
+                    format!("`{path}` has the name of another file, and all go in one folder");
+                self.require(files.insert(name, text).is_none(), &keys, why)?;
+                // No submission may be able to read it.
+                problem.cases_folder = file.with_file_name(".");
+            }
+            let main = files
+                .keys()
+                .next()
+                .ok_or_else(|| self.fault(&keys, "name the file of tests"))?
+                .clone();
+            suites.insert(language.clone(), Suite { main, files: files.into_iter().collect() });
+        }
+        Ok(UnitTests { module, suites })
     }
 
     fn dialogue(&self, table: &InteractorTable) -> Result<Task> {
@@ -117,9 +182,9 @@ impl Resolver<'_> {
         if let Some(name) = &table.solution_name {
             let keys = ["solution_name"];
             self.require(
-                !rules.graders.is_empty(),
+                !rules.graders.is_empty() || !table.tests.is_empty(),
                 &keys,
-                "this name is for `graders`, and there are none",
+                "this name is for `graders` or `tests`, and there are none",
             )?;
             let is_plain = |sign: char| sign.is_ascii_alphanumeric() || "_-".contains(sign);
             self.require(

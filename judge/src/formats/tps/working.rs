@@ -12,7 +12,7 @@ use super::common::{self, MODEL, Parts, SETTINGS, json};
 use super::data::{self, Data};
 use crate::error::{Result, refuse};
 use crate::file::read_limited;
-use crate::formats::draft::CaseLister;
+use crate::formats::draft::{CaseLister, ListingRun};
 use crate::formats::reader::{self, PackageReader};
 use crate::model::Purpose;
 use crate::model::{Expectation, Framing, Validator, ValidatorRun};
@@ -80,12 +80,11 @@ pub fn read(reader: &mut PackageReader) -> Result<()> {
         refuse!("{}: `has_manager` is supported only with the type Communication", file.display());
     }
     let grader_name = settings.grader_name.as_deref().unwrap_or("grader");
-    let has_checker = settings.has_checker.unwrap_or(!is("communication") || reader.path(CHECKER)?.is_file());
+    let has_checker =
+        settings.has_checker.unwrap_or(!is("communication") || reader.path(CHECKER)?.is_file());
     let parts = Parts {
         kind: &settings.kind,
-        checker: has_checker
-            .then(|| reader.file(CHECKER, "the checker"))
-            .transpose()?,
+        checker: has_checker.then(|| reader.file(CHECKER, "the checker")).transpose()?,
         manager: reader.program_named(&["grader"], &["manager"])?,
         processes: settings.num_processes.unwrap_or(1),
         user_io: settings.user_io.as_deref(),
@@ -170,15 +169,18 @@ fn add_tests(reader: &mut PackageReader, subtasks: Subtasks, is_output_only: boo
     }
     let (root, purpose) = (reader.root.clone(), reader.purpose);
     let place = format!("what {} prints", script.display());
-    let add_cases = Arc::new(move |text: &str, problem: Problem| {
+    let add_cases = Arc::new(move |printed: &[String], problem: Problem| {
         let fixed_answers = problem.setter.fixed_answers;
         let mut reader = PackageReader::new(problem, root.clone(), purpose)?;
         reader.problem.setter.fixed_answers = fixed_answers;
-        add_listed(&mut reader, &data::parse(text, &place, is_output_only)?, &subtasks)?;
+        add_listed(&mut reader, &data::parse(&printed[0], &place, is_output_only)?, &subtasks)?;
         Ok(reader.finish()?.problem)
     });
     let program = reader.required(&script, "script")?;
-    reader.pending.case_lister = Some(CaseLister { program, add_cases });
+    let (source, failure) =
+        (reader.problem.setters_source(&program)?, format!("{} lists no tests", script.display()));
+    let runs = vec![ListingRun { source, args: Vec::new(), files: BTreeMap::new(), failure }];
+    reader.pending.case_lister = Some(CaseLister { runs, add_cases });
     Ok(())
 }
 

@@ -77,9 +77,10 @@ fn panes(case: &CaseResult) -> Vec<(&'static str, String)> {
     let details = case.details.as_deref();
     let panes = [
         ("Dialogue", dialogue),
-        ("Input", details.map(|details| &details.input_start)),
+        ("Input", details.map(|details| &details.input_start).filter(|_| case.input.is_some())),
         ("Expected output", details.and_then(|details| details.expected_start.as_ref())),
         ("Your output", details.and_then(|details| details.output_start.as_ref())),
+        ("Printed", details.and_then(|details| details.printed.as_ref())),
         ("Standard error", details.map(|details| &details.stderr).filter(|text| !text.is_empty())),
     ];
     panes.into_iter().filter_map(|(title, text)| Some((title, printable_lines(text?)))).collect()

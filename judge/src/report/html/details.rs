@@ -66,7 +66,9 @@ impl<'a> DetailWriter<'a> {
         let mut cases: Vec<_> = result.cases.iter().map(brief).collect();
         // Failures get their details first, and in order, until the allowance is spent.
         let mut telling: Vec<_> = result.cases.iter().zip(&mut cases).collect();
-        telling.retain(|(case, _)| case.verdict != Verdict::AC || case.evidence.is_some());
+        telling.retain(|(case, _)| {
+            case.verdict != Verdict::AC || case.evidence.is_some() || case.unchecked
+        });
         telling.sort_by_key(|(case, _)| case.verdict == Verdict::AC);
         texts.new_bytes = 0;
         for (case, fields) in telling {
@@ -136,10 +138,11 @@ impl Texts {
         let evidence = case.evidence.as_deref().map(|evidence| self.place(as_text(evidence)));
         let excerpts = case.details.as_deref().map(|details| {
             let texts = [
-                Some(&details.input_start),
+                Some(&details.input_start).filter(|_| case.input.is_some() || case.unchecked),
                 details.expected_start.as_ref(),
                 details.output_start.as_ref(),
                 Some(&details.stderr).filter(|stderr| !stderr.is_empty()),
+                details.printed.as_ref(),
             ];
             texts.map(|text| text.map(|text| self.lines(text)))
         });

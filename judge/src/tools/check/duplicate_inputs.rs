@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use crate::cache::Key;
 use crate::engine::{CaseKey, Work};
 use crate::error::{Context, Result, first_few};
-use crate::model::Case;
+use crate::model::{Case, CaseKind};
 use crate::parallel::each_file;
 use crate::problem::Problem;
 
@@ -41,7 +41,7 @@ pub fn warnings(work: &Work, problem: &Problem) -> Result<Vec<String>> {
 fn of_equal_length(cases: &[Case]) -> Result<Vec<&Case>> {
     let mut files = IndexMap::new();
     let mut tally: HashMap<u64, usize> = HashMap::new();
-    for case in cases {
+    for case in cases.iter().filter(|case| case.options.kind != CaseKind::Test) {
         let file = case.input.metadata().reading(&case.input)?;
         files.entry((file.dev(), file.ino())).or_insert_with(|| {
             *tally.entry(file.len()).or_default() += 1;

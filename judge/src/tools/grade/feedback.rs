@@ -46,7 +46,8 @@ impl Gradebook<'_> {
             };
             // What a failing judge or checker says is for the teacher.
             if let Some(mark) = mark.as_ref().filter(|mark| mark.score.is_some()) {
-                let result = self.result(mark)?;
+                let mut result = self.result(mark)?;
+                result.cases.retain(|case| !case.unchecked);
                 (own.compiler, own.hint, own.groups) = (result.message, result.hint, result.groups);
                 let secrets = reveal.secrets(&self.problems[place].cases, &result.cases);
                 for (secret, case) in secrets.into_iter().zip(result.cases) {

@@ -8,28 +8,14 @@ use crate::error::{Context, Result, refuse};
 
 const NEW: &str = "# A problem set for judge. Paths are relative to this file.\nversion = 1\n";
 
-const PROBLEM: &str = r#"[problems.{key}]
-title = "Sum of two numbers"
-time_limit = "1s"  # CPU time for each case
-memory_limit = "256 MiB"
-checker = "lines"  # or "tokens", "exact", "float", or a program
-reference = "solutions/{id}/{id}.c"  # `judge regen` writes the .out files with it
-validator = "testdata/{id}/validate.c"  # exits with 0 if an input is valid
-generator = "testdata/{id}/generate.c"  # makes an input from a seed, for `judge stress`
-
-# `judge check` fails unless each of these gets its verdict.
-[problems.{key}.expect]
-"solutions/{id}/wrong/overflow.c" = "WA"
-"#;
-
 /// The text of the manifest at `path`, or of a new one, with the problem in it.
-pub fn with_problem(path: &Path, id: &str) -> Result<String> {
+pub fn with_problem(path: &Path, id: &str, keys: &str) -> Result<String> {
     let old = if path.exists() { std::fs::read_to_string(path).reading(path)? } else { NEW.into() };
     let mut manifest: DocumentMut = old.parse().reading(path)?;
     if manifest.get("problems").is_some_and(|problems| problems.get(id).is_some()) {
         refuse!("{} already has a problem `{id}`; choose another ID", path.display());
     }
-    let addition = PROBLEM.replace("{key}", &Key::new(id).display_repr()).replace("{id}", id);
+    let addition = keys.replace("{key}", &Key::new(id).display_repr()).replace("{id}", id);
     let line_end = if old.contains("\r\n") { "\r\n" } else { "\n" };
     // An inline table is closed to later headers, so the problem must go inside it.
     if let Some(problems) = manifest.get_mut("problems").and_then(Item::as_inline_table_mut) {

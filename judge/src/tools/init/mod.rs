@@ -1,6 +1,7 @@
 //! `judge init`: adds a small working problem, to be edited into one's own.
 
 mod manifest;
+mod templates;
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -14,23 +15,9 @@ use crate::error::{Context, Error, Result, refuse};
 use crate::file::lock_within;
 use crate::formats::Manifest;
 use crate::printable::printable;
+pub use templates::Kind;
 
 const LONGEST_ID: usize = 64;
-
-/// In both the paths and the texts, `{id}` stands for the ID.
-const FILES: [(&str, &str); 11] = [
-    ("solutions/{id}/README.md", include_str!("../../../templates/problem/README.md")),
-    ("solutions/{id}/{id}.c", include_str!("../../../templates/problem/reference.c")),
-    ("solutions/{id}/wrong/overflow.c", include_str!("../../../templates/problem/overflow.c")),
-    ("testdata/{id}/validate.c", include_str!("../../../templates/problem/validate.c")),
-    ("testdata/{id}/generate.c", include_str!("../../../templates/problem/generate.c")),
-    ("testdata/{id}/1.in", "1 2\n"),
-    ("testdata/{id}/1.out", "3\n"),
-    ("testdata/{id}/2.in", "-1000000000000 5\n"),
-    ("testdata/{id}/2.out", "-999999999995\n"),
-    ("testdata/{id}/3.in", "1000000000000 1000000000000\n"),
-    ("testdata/{id}/3.out", "2000000000000\n"),
-];
 
 #[derive(Serialize)]
 pub struct Addition {
@@ -38,21 +25,21 @@ pub struct Addition {
     pub files: Vec<PathBuf>,
 }
 
-pub fn add_problem(id: &str) -> Result<Addition> {
+pub fn add_problem(id: &str, kind: Kind) -> Result<Addition> {
     require_plain(id)?;
     let manifest = Manifest::find()?.map_or(Manifest::FILE_NAME.into(), |found| found.path);
     let root = manifest.with_file_name("");
     // Two at once would each add to the old text, and one problem would be lost.
     let turn = File::open(root.join(".")).reading(&root)?;
     lock_within(&turn, Duration::from_secs(10)).map_err(unwritable(&manifest))?;
-    let text = manifest::with_problem(&manifest, id)?;
+    let text = manifest::with_problem(&manifest, id, kind.keys())?;
     for folder in ["solutions", "testdata"].map(|folder| root.join(folder).join(id)) {
         if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
             refuse!("{} exists, and init overwrites nothing; choose another ID", folder.display());
         }
     }
     let mut made = Made::default();
-    for (path, text) in FILES {
+    for (path, text) in kind.files() {
         let path = root.join(path.replace("{id}", id));
         made.file(&path, &text.replace("{id}", id)).map_err(unwritable(&path))?;
     }

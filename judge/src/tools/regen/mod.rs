@@ -92,6 +92,7 @@ pub fn regenerate(work: &Work, drafts: Contest, writes: bool) -> Regeneration {
 
 fn regenerate_one(work: &Work, draft: &mut Draft, writes: bool) -> Result<Vec<Change>, Setback> {
     require_regenerable(draft)?;
+    work.list_cases(draft)?;
     let is_listed_by_package = !draft.pending.made_folders.is_empty();
     let changes = match is_listed_by_package {
         true => package::changes(work, draft)?,

@@ -9,7 +9,7 @@ use crate::engine::{PreparedProblem, Work};
 use crate::error::{Context, Error, Result};
 use crate::execute::Executor;
 use crate::file::past_mark;
-use crate::model::{Case, Failure, Ruling, Verdict};
+use crate::model::{Case, Failure, Outcome, Ruling, Verdict};
 use crate::problem::Problem;
 use crate::sandbox::sealed_copy;
 
@@ -66,6 +66,12 @@ fn attempt(executor: &Executor, reference: &Program, case: &Case) -> Result<Atte
     };
     if is_still_right {
         return Ok(Ok(None));
+    }
+    if executor.checker.as_ref().is_some_and(|checker| checker.has_written_answers()) {
+        let lacking = || Ok(Outcome::wrong("its expected output must be written by hand"));
+        let outcome =
+            if stored.answer.is_some() { executor.check(&stored, &made) } else { lacking() };
+        return Ok(Err(outcome?.into()));
     }
     if executor.has_custom_checker() {
         let outcome = executor.check(&renewed, &made)?;

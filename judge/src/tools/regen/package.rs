@@ -25,7 +25,6 @@ pub(super) fn changes(work: &Work, draft: &mut Draft) -> Result<Vec<Change>, Set
         Error::Submission(why) => Setback::Program(why),
         other => Setback::Error(other),
     };
-    work.list_cases(draft)?;
     work.make_files(draft).map_err(failed)?;
     let Draft { problem, pending } = &*draft;
     let (Some(package), Some(made_in)) = (&problem.package, &pending.made_in) else {

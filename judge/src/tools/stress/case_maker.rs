@@ -11,7 +11,7 @@ use crate::build::Program;
 use crate::engine::{PreparedProblem, Validators};
 use crate::error::{Context, Result, refuse};
 use crate::execute::Trial;
-use crate::model::{Case, Failure, Verdict};
+use crate::model::{Case, Failure, Task, Verdict};
 
 pub struct CaseMaker<'a> {
     pub prepared: &'a PreparedProblem,
@@ -38,6 +38,11 @@ impl<'a> CaseMaker<'a> {
         let (engine, problem) = (&prepared.engine, &prepared.problem);
         if problem.cases.iter().any(Case::gives_more_than_input) {
             refuse!(Problem: "the cases of {} have arguments or files of their own, and a generator makes only an input", problem.id);
+        }
+        if matches!(problem.task, Task::UnitTests(_))
+            || problem.checker().is_some_and(|own| own.has_written_answers())
+        {
+            refuse!(Problem: "the cases of {} are written by hand, so none can be made of a new input", problem.id);
         }
         let reference = prepared.build_reference()?;
         Ok(Self { prepared, validators: Validators::build(engine, problem)?, reference })

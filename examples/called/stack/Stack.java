@@ -1,0 +1,1 @@
+public class Stack<T> extends java.util.ArrayDeque<T> {}

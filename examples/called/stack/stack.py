@@ -1,0 +1,3 @@
+class Stack(list):
+    def push(self, item: object) -> None:
+        self.append(item)

@@ -1,0 +1,182 @@
+//! The task of unit tests. A test passes only if its runner says so, in a way that the submission
+//! cannot: from a sandbox of its own, or with a secret word.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Write;
+use std::os::fd::{AsFd, OwnedFd};
+use std::sync::Arc;
+
+use super::channel::pipes;
+use super::dialogue::Dialogue;
+use super::{Answer, Executor, TaskKind, Trial};
+use crate::build::{Builder, Program, must_compile};
+use crate::checker::{Invocation, OpenCase};
+use crate::error::{Context, Result, refuse};
+use crate::file::start_of;
+use crate::model::{CaseResult, End, Outcome, Task, UnitTests, Usage, Verdict};
+use crate::printable::{last_lines, printable_lines};
+use crate::problem::Problem;
+use crate::sandbox::{Seat, Workspace};
+
+/// What a runner has written in its file `outcome`: a word, and on the next lines a message.
+enum Word {
+    Passed,
+    Failed,
+    /// The submission raised an exception, or gave no answer.
+    Raised,
+    /// The test cannot be run, whatever is submitted.
+    Broken,
+}
+
+/// One finished test.
+struct Run {
+    usage: Usage,
+    outcome: Outcome,
+    /// Where the test was, or what went wrong, if the submission is to be RE.
+    raised: Option<String>,
+    printed: Option<File>,
+}
+
+pub(super) fn runners(
+    builder: &Builder,
+    problem: &Problem,
+) -> Result<BTreeMap<String, Arc<Program>>> {
+    let mut runners = BTreeMap::new();
+    let Task::UnitTests(task) = &problem.task else { return Ok(runners) };
+    for name in task.suites.keys() {
+        if let Some(kit) = problem.languages.named(name)?.test_kit().filter(|kit| kit.run_apart) {
+            runners.insert(
+                name.clone(),
+                must_compile(builder.build(&kit.tool)?, "runner", &kit.tool.path)?,
+            );
+        }
+    }
+    Ok(runners)
+}
+
+impl TaskKind for UnitTests {
+    fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
+        let (program, name) = (trial.program, &case.case.name);
+        let language = &program.language.name;
+        let Some(args) = case.case.options.test_args.get(language) else {
+            let result = CaseResult::unmeasured(
+                name,
+                Verdict::AC,
+                &format!("there is no such test in {language}"),
+            );
+            return Ok(CaseResult { unchecked: true, score: 0.0, ..result });
+        };
+        let Run { mut usage, outcome, raised, printed } =
+            match executor.test_runners.contains_key(language) {
+                true => self.run_apart(executor, trial, case, args)?,
+                false => run_joined(executor, trial, case, args)?,
+            };
+        let raised = raised.filter(|_| executor.ended_well(program, &usage));
+        if raised.is_some() {
+            usage.end = End::Exited(1);
+        }
+        let mut result = executor.result(program, case, &usage, outcome, None);
+        if let Some(words) = raised.filter(|_| result.verdict == Verdict::RE).map(printable_lines) {
+            let reason =
+                program.source.reason(&usage.stderr).filter(|_| words.starts_with("called from"));
+            result.message = reason.map_or(words.clone(), |reason| format!("{reason}\n{words}"));
+        }
+        printed.inspect(|printed| result.show_printed(printed, case));
+        Ok(result)
+    }
+
+    fn answer(&self, executor: &Executor, _: &Program, _: &OpenCase) -> Result<Answer> {
+        refuse!(Problem: "{} has no expected outputs, as its cases are unit tests", executor.problem.id)
+    }
+}
+
+impl UnitTests {
+    fn run_apart(
+        &self,
+        executor: &Executor,
+        trial: Trial,
+        case: &OpenCase,
+        args: &[String],
+    ) -> Result<Run> {
+        let (source, suite) = (&trial.program.source, &self.suites[&trial.program.language.name]);
+        let (dialogue, mut workspace) =
+            Dialogue::new(executor, (trial, case.case), &Invocation::default(), 1)?;
+        suite.files.iter().try_for_each(|(name, text)| workspace.put(name, &text[..]))?;
+        let ((jurys_ends, streams), mut seat) = (pipes()?, Seat::take());
+        let command =
+            dialogue.jurys_command(&[&[self.module.clone(), suite.main.clone()], args].concat());
+        let mut relay =
+            dialogue.start_jury(workspace, command, streams.each_ref().map(AsFd::as_fd), &seat)?;
+        drop(streams);
+        relay.lines.push(dialogue.start_process(jurys_ends, &mut seat, |_, command| {
+            command.words.extend([self.module.clone().into(), source.units[0].clone().into()]);
+            pipes()
+        })?);
+        let said = |workspace: &Workspace| read_outcome(workspace, ["passed", "broken"]);
+        let talk = dialogue.hold(relay, |workspace, finished| {
+            let why = |end: String| format!("the test {end}\n{}", last_lines(&finished.stderr));
+            Ok(match (said(workspace)?, finished.end.clone()) {
+                (Some((word, message)), _) => word.outcome(message),
+                (None, end) => {
+                    Outcome::failed(why(end.err().unwrap_or("ended with no result".into())))
+                }
+            })
+        })?;
+        let (workspace, mut usage) = (&talk.relay.jury.workspace, talk.usage);
+        usage
+            .stderr
+            .extend(workspace.take("traceback")?.iter().flat_map(|file| start_of(file, 8192)));
+        let raised = said(workspace)?
+            .and_then(|(word, message)| matches!(word, Word::Raised).then_some(message));
+        // The file would take up room in a workspace that is lent again.
+        let printed = workspace.take("printed")?.map(crate::sandbox::sealed_copy).transpose()?;
+        Ok(Run { usage, outcome: talk.outcome, raised, printed })
+    }
+}
+
+fn run_joined(executor: &Executor, trial: Trial, case: &OpenCase, args: &[String]) -> Result<Run> {
+    let mut drawn = [0; 16];
+    rustix::rand::getrandom(&mut drawn, rustix::rand::GetRandomFlags::empty())
+        .trying_to("draw a secret")?;
+    let secrets = format!("{:032x}", u128::from_ne_bytes(drawn));
+    // A pipe can be read only once.
+    let (stdin, mut writer) = std::io::pipe().trying_to("make a pipe")?;
+    writer.write_all(secrets.as_bytes()).trying_to("write to a pipe")?;
+    drop(writer);
+    let (mut command, limits) = executor.command(trial, case.case)?;
+    command.words.extend(args.iter().map(Into::into));
+    let mut workspace = executor.workspace(trial.program, case.case, 0)?;
+    let (usage, printed) = workspace.run(command, limits, &OwnedFd::from(stdin).into())?;
+    let said = read_outcome(&workspace, secrets.split_at(16).into())?;
+    let (word, message) =
+        said.unwrap_or((Word::Raised, "the submission ended before the test did".into()));
+    let raised = matches!(word, Word::Raised).then(|| message.clone());
+    Ok(Run { usage, outcome: word.outcome(message), raised, printed: Some(printed) })
+}
+
+fn read_outcome(
+    workspace: &Workspace,
+    [passed, broken]: [&str; 2],
+) -> Result<Option<(Word, String)>> {
+    let text = workspace.take("outcome")?.map(|file| start_of(&file, 4000)).unwrap_or_default();
+    let text = String::from_utf8_lossy(&text);
+    let (word, message) = text.split_once('\n').unwrap_or_default();
+    let words = [
+        (passed, Word::Passed),
+        (broken, Word::Broken),
+        ("failed", Word::Failed),
+        ("raised", Word::Raised),
+    ];
+    Ok(words.into_iter().find(|(own, _)| *own == word).map(|(_, word)| (word, message.to_owned())))
+}
+
+impl Word {
+    fn outcome(self, message: String) -> Outcome {
+        match self {
+            Self::Passed => Outcome::accepted(),
+            Self::Failed | Self::Raised => Outcome::wrong(message),
+            Self::Broken => Outcome::failed(message),
+        }
+    }
+}
