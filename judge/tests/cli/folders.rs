@@ -73,7 +73,12 @@ fn an_input_with_no_answer_or_with_two_is_an_error() {
     ] {
         write_cases(&dir, folder, input, answer);
         dir.write(format!("{folder}/{extra}"), "5 5\n");
-        dir.judge(&format!("run {folder} sum.c")).exits(2).says(words);
+        dir.write("class/ana.c", "").judge(&format!("grade class {folder}")).exits(2).says(words);
+        dir.judge(&format!("run {folder} sum.c")).says(if folder == "two" {
+            words
+        } else {
+            "1 case not checked"
+        });
     }
 }
 
@@ -89,7 +94,9 @@ fn a_zip_of_cases_works_as_its_folder_does() {
         assert_eq!([column(cases, "name"), column(cases, "verdict")], [["1", "2"], ["AC", "WA"]]);
         assert_eq!(cases[1]["input"], "p.zip/in/2.txt");
     }
-    dir.write("p.zip", zip_of([("1.in", "")])).judge("run p.zip three.c").says("add p.zip/1.out");
+    dir.write("p.zip", zip_of([("1.in", "")]))
+        .judge("run p.zip three.c")
+        .says("such as p.zip/1.out");
     assert_eq!(dir.root().join("tmp").read_dir().unwrap().count(), 0);
 }
 
