@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{BufReader, Read, read_to_string};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use zip::ZipArchive;
 use zip::read::ZipFile;
 
@@ -38,18 +39,27 @@ pub enum EntryKind {
 
 impl Archive {
     pub fn open(zip: &Path) -> Result<Self> {
+        Self::open_in(zip, None)
+    }
+
+    /// Names that are not UTF-8 are in `encoding`, or else in the format's own CP437.
+    pub fn open_in(zip: &Path, encoding: Option<&'static Encoding>) -> Result<Self> {
         let file = BufReader::new(File::open(zip).reading(zip)?);
         // This reads only the count, where `ZipArchive` would read every entry.
         let listed = zip::unstable::read::ZipIterable::try_new(file, Default::default());
         require_few(zip, listed.reading(zip)?.len())?;
         let mut reader = open(zip)?;
-        let names = names(zip, &mut reader)?;
+        let names = names(zip, &mut reader, encoding)?;
         Ok(Self { path: zip.to_owned(), reader, names })
     }
 
     /// The path of each entry, by its index.
     pub fn names(&self) -> &[PathBuf] {
         &self.names
+    }
+
+    pub fn is_named_in_utf8(&mut self, index: usize) -> bool {
+        self.reader.by_index_raw(index).is_ok_and(|entry| str::from_utf8(entry.name_raw()).is_ok())
     }
 
     pub fn entry_kind(&mut self, index: usize) -> Result<EntryKind> {
@@ -128,12 +138,20 @@ fn write_file(entry: ZipFile<BufReader<File>>, path: &Path, shown: &Path) -> Res
 }
 
 /// The path of each entry, once all are known to fit the limits.
-fn names(zip: &Path, archive: &mut ZipArchive<BufReader<File>>) -> Result<Vec<PathBuf>> {
+fn names(
+    zip: &Path,
+    archive: &mut ZipArchive<BufReader<File>>,
+    encoding: Option<&'static Encoding>,
+) -> Result<Vec<PathBuf>> {
     let (mut names, mut bytes, mut made) = (Vec::new(), 0_u64, HashSet::new());
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).reading(zip)?;
         let written = String::from_utf8_lossy(entry.name_raw());
-        let Some(name) = entry.enclosed_name().filter(|_| !written.starts_with(['/', '\\'])) else {
+        let name = match encoding.filter(|_| str::from_utf8(entry.name_raw()).is_err()) {
+            Some(encoding) => enclosed(&encoding.decode_without_bom_handling(entry.name_raw()).0),
+            None => entry.enclosed_name(),
+        };
+        let Some(name) = name.filter(|_| !written.starts_with(['/', '\\'])) else {
             refuse!("{}: `{written}` lies outside the zip; pack it again", zip.display());
         };
         if name.components().count() > MAX_DEPTH || written.len() > 1024 {
@@ -155,6 +173,11 @@ fn names(zip: &Path, archive: &mut ZipArchive<BufReader<File>>) -> Result<Vec<Pa
         names.push(name);
     }
     Ok(names)
+}
+
+fn enclosed(name: &str) -> Option<PathBuf> {
+    let parts = name.split(['/', '\\']).filter(|part| !["", "."].contains(part));
+    parts.map(|part| (part != ".." && !part.contains('\0')).then_some(part)).collect()
 }
 
 fn require_few(zip: &Path, count: usize) -> Result<()> {

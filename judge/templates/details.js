@@ -65,16 +65,24 @@ function showCase(solution, [name, verdict, ms, kib, message, again, details]) {
   const panes = (details?.excerpts ?? []).map((text, place) =>
     text !== null && titled(titles[place], make("pre", "", texts[text] || make("i", "faint", "empty"))));
   const isLeftOut = details === null && verdict !== "AC";
+  const place = solution.cases.findIndex((other) => other[0] === name);
+  // Only a gradebook has files. A pupil's page knows a secret case by its place.
+  const { files } = solution;
   show(verdict, `${solution.name} on case ${texts[name]}`,
     `${time(ms)} of ${time(solution.limits[0])}, ${memory(kib)} of ${memory(solution.limits[1])}`,
-    make("p", "", link(() => showSolution(solution), "All cases of this solution")),
+    files && make("p", "faint folder", `Case number ${place + 1} in the feedback. Graded: ${files}`),
+    texts[details?.input] && make("p", "faint folder", `Input: ${texts[details.input]}`),
+    make("p", "", link(() => showSolution(solution), "All cases of this solution"),
+      files && isFailure([name, verdict]) && verdict !== "JE" &&
+        [" · ", link(() => showFailures(solution.problem, place), "Everyone who fails this case")]),
     texts[message] && make("pre", "message", texts[message]),
     evidence.diff && diff(evidence.diff),
     evidence.dialogue && titled("Dialogue", make("pre", "", evidence.dialogue)),
     evidence.spots && make("div", "", spots(evidence.spots)),
     make("div", "panes", panes),
     isLeftOut && make("p", "faint", "This report keeps excerpts only of a solution's first failures."),
-    again && titled("To judge it again", make("pre", "", again)));
+    again && titled("To judge it again", make("pre", "message", again),
+      again.includes("SOURCES/") && make("p", "faint", "SOURCES is the folder that judge grade --sources writes.")));
 }
 
 function showSolution(solution) {
@@ -88,6 +96,7 @@ function showSolution(solution) {
     bar(judged[2] / limits[0], time(judged[2])), bar(judged[3] / limits[1], memory(judged[3])));
   const failure = cases.find(isFailure);
   show(verdict, name, [`score ${score}`, language, `${bytes} bytes`].filter(Boolean).join(", "),
+    solution.files && make("p", "faint folder", `Graded: ${solution.files}`),
     surprise && make("p", "warning", surprise),
     failure && make("p", "first", "First failure: ", opener(failure, `case ${texts[failure[0]]}`)),
     message !== null && make("pre", "", texts[message]),
@@ -98,7 +107,7 @@ function showSolution(solution) {
 
 // Everyone who fails one case of a problem.
 function showFailures(problem, place) {
-  const failing = solutions.filter((one) => one.problem === problem && one.cases[place] && isFailure(one.cases[place]));
+  const failing = solutions.filter((one) => one.problem === problem && one.verdict !== "JE" && one.cases[place] && isFailure(one.cases[place]));
   const line = (solution) => {
     const judged = solution.cases[place];
     return make("p", "", link(() => showCase(solution, judged), badge(judged[1]), ` ${solution.name}`),
@@ -112,8 +121,24 @@ function show(verdict, title, facts, ...content) {
   const close = Object.assign(make("button", "", "Close"), { onclick: () => dialog.close() });
   const summary = make("p", "faint", verdict ? `${verdicts[verdict]}: ${facts}` : facts);
   dialog.replaceChildren(make("div", "", make("div", "top", heading, close), summary, ...content));
+  // So that Back closes the dialog, and does not leave the page.
+  if (!dialog.open) history.pushState(history.state, "");
   dialog.showModal();
   close.focus();
   dialog.scrollTop = 0;
+  const mark = dialog.querySelector(".diff mark");
+  if (mark) mark.closest(".diff").scrollLeft = mark.offsetLeft - mark.closest(".diff").clientWidth / 2;
 }
+
+let [isGoingBack, wasClosedByBack] = [false, false];
+addEventListener("popstate", () => {
+  wasClosedByBack = !isGoingBack && dialog.open;
+  isGoingBack = false;
+  if (wasClosedByBack) dialog.close();
+});
+dialog.addEventListener("close", () => {
+  isGoingBack = !wasClosedByBack;
+  wasClosedByBack = false;
+  if (isGoingBack) history.back();
+});
 

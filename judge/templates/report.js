@@ -54,7 +54,7 @@ document.addEventListener("focusin", ({ target }) => target.matches(`${STOPS}:fo
 const [search, onlyFailed, matches] = ["search", "failed", "matches"].map((id) => document.getElementById(id));
 const PLAIN_LETTERS = { ł: "l", ø: "o", đ: "d", ı: "i", ß: "ss" };
 const folded = (text) =>
-  text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[łøđıß]/g, (letter) => PLAIN_LETTERS[letter]);
+  text.normalize("NFKD").toLowerCase().replace(/\p{M}|['’‘ʼ`]/gu, "").replace(/[łøđıß]/g, (letter) => PLAIN_LETTERS[letter]);
 
 function filter() {
   const words = folded(search.value).split(/\s+/);

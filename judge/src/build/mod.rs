@@ -33,6 +33,8 @@ use compiler::Compiler;
 use memo::Memo;
 use program::in_users_terms;
 
+const MOST_RETRIES: usize = 3;
+
 /// A program, or the compiler's words on why there is none.
 pub type Built = Result<Arc<Program>, String>;
 
@@ -72,9 +74,23 @@ impl Builder {
             .get(key, is_current, || Toolchain::find(language, &self.cache).map(Arc::new))
     }
 
+    /// A project that does not compile is tried again without what may be no part of it.
+    pub fn build(&self, source: &Source) -> Result<Built> {
+        let whole = self.build_whole(source)?;
+        let mut fewer = whole.as_ref().err().and_then(|words| source.with_fewer_units(words));
+        for _ in 0..MOST_RETRIES {
+            let Some(source) = fewer else { break };
+            match self.build_whole(&source)? {
+                Ok(program) => return Ok(Ok(program)),
+                Err(words) => fewer = source.with_fewer_units(&words),
+            }
+        }
+        Ok(whole)
+    }
+
     /// Links statically where the machine can, as contests do: shared libraries would take 2 MiB
     /// of a C++ program's memory.
-    pub fn build(&self, source: &Source) -> Result<Built> {
+    fn build_whole(&self, source: &Source) -> Result<Built> {
         let (language, toolchain) = (&source.language, self.toolchain(&source.language)?);
         let mut flags = vec![&language.commands.static_flags[..], &[]];
         flags.dedup();

@@ -72,7 +72,7 @@ impl Program {
     pub fn words(&self, stderr: &[u8]) -> String {
         let folder = format!("{}/", self.folder.display());
         let stderr = self.source.without_library_frames(stderr);
-        in_users_terms(&stderr, &folder, &self.source.units[0], &self.path)
+        in_users_terms(&stderr, &folder, &self.source.units[0], &self.path).replace(&folder, "")
     }
 
     /// Its standard error as it is, but with its files' paths relative to its temporary folder.

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use super::report_files::ReportFiles;
 use super::{
@@ -78,7 +78,7 @@ pub struct Common {
     #[arg(long, value_enum, value_name = "WHEN", default_value_t, global = true)]
     pub color: ColorChoice,
     /// Judge only the Kth of N equal shares of the work; `judge merge` joins their JSON
-    #[arg(long, value_name = "K/N", global = true, value_parser = parse_shard, help_heading = "Options of check and run")]
+    #[arg(long, value_name = "K/N", global = true, value_parser = parse_shard)]
     pub shard: Option<Shard>,
     #[command(flatten)]
     pub reports: ReportFiles,
@@ -98,6 +98,34 @@ enum SandboxChoice {
     Namespaces,
     Landlock,
     None,
+}
+
+/// The common flags that mean something to only some commands, and those commands.
+const TAKEN_BY: [(&str, &str); 5] = [
+    ("shard", "check run"),
+    ("junit", "check run merge"),
+    ("html csv", "check run merge grade"),
+    ("jobs no_cache", "check run grade regen stress mutate batch export"),
+    ("sandbox", "check run grade regen stress mutate batch export exec doctor"),
+];
+
+impl Cli {
+    /// Common flags may stand before or after any command, but its help lists only its own.
+    pub fn read() -> Result<Self, clap::Error> {
+        let judge = Self::command();
+        let common: Vec<clap::Arg> = judge.get_arguments().cloned().collect();
+        let judge = judge.mut_subcommands(|command| {
+            let is_foreign = |flag: &&clap::Arg| {
+                let has = |words: &str, word: &str| words.split(' ').any(|own| own == word);
+                let mut rows = TAKEN_BY.iter().filter(|(ids, _)| has(ids, flag.get_id().as_str()));
+                rows.any(|(_, commands)| !has(commands, command.get_name()))
+            };
+            let hidden = common.iter().filter(is_foreign).map(|flag| flag.clone().hide(true));
+            let hidden: Vec<clap::Arg> = hidden.collect();
+            command.args(hidden)
+        });
+        Self::from_arg_matches(&judge.try_get_matches()?)
+    }
 }
 
 impl Common {

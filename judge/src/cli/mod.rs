@@ -8,7 +8,6 @@ mod destination;
 mod doctor;
 mod exec;
 mod export;
-mod feedback_folder;
 mod flags;
 mod grade;
 mod init;
@@ -27,14 +26,12 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use crate::error::{Error, Exit, Result, refuse};
 use crate::sandbox::InheritedLimit;
 use flags::{Cli, Command, Common, Format};
 
 pub fn main() -> ExitCode {
-    let cli = Cli::try_parse().unwrap_or_else(|refusal| {
+    let cli = Cli::read().unwrap_or_else(|refusal| {
         if refusal.use_stderr() && asks_for_json() {
             output::print_json_error(&Error::Usage(
                 refusal.to_string().trim_start_matches("error: ").into(),

@@ -19,7 +19,7 @@ impl Args for ReportFiles {
             Arg::new(file.flag)
                 .long(file.flag)
                 .help(file.help)
-                .help_heading("Reports of check, run, grade and merge")
+                .help_heading("Reports")
                 .value_name("FILE")
                 .value_parser(clap::value_parser!(PathBuf))
                 .global(true)

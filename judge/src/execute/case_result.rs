@@ -3,12 +3,13 @@
 use std::fs::File;
 
 use super::Executor;
+use super::excerpt::excerpt;
 use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::file::{BYTE_ORDER_MARK, length, rewound, start_of};
 use crate::language::{Difference, Symptoms};
 use crate::model::{
-    CaseKind, CaseResult, Details, End, Outcome, RunOutput, Usage, Verdict, decide,
+    CaseKind, CaseResult, Details, End, Evidence, Outcome, RunOutput, Side, Usage, Verdict, decide,
 };
 use crate::printable::{last_lines, printable_lines};
 use crate::units::{KIB, MIB, rounded};
@@ -43,11 +44,18 @@ impl Executor {
             if start_of(&case.input, 3) == BYTE_ORDER_MARK {
                 message += "; note that the input file starts with a byte order mark";
             }
+            let line = match &outcome.evidence {
+                Some(Evidence::Diff(diff)) => diff.rows.iter().find(|row| row.side != Side::Both),
+                _ => None,
+            };
+            let line = line.map_or(0, |row| row.line);
             Box::new(Details {
                 stderr: last_lines(&stderr),
-                input_start: excerpt(&case.input),
-                expected_start: case.answer.as_ref().map(excerpt),
-                output_start: output.and_then(|output| output.as_ref().ok()).map(excerpt),
+                input_start: excerpt(&case.input, 0),
+                expected_start: case.answer.as_ref().map(|file| excerpt(file, line)),
+                output_start: output
+                    .and_then(|output| output.as_ref().ok())
+                    .map(|file| excerpt(file, line)),
                 printed: None,
             })
         });
@@ -107,7 +115,7 @@ impl Executor {
 impl CaseResult {
     /// For a submission that is called. What it has printed is only shown.
     pub(super) fn show_printed(&mut self, printed: &File, case: &OpenCase) {
-        let start = Some(excerpt(printed)).filter(|text| !text.is_empty());
+        let start = Some(excerpt(printed, 0)).filter(|text| !text.is_empty());
         if let Some((stderr, start)) =
             self.stderr.as_mut().zip(start.as_ref()).filter(|_| self.details.is_none())
         {
@@ -139,17 +147,4 @@ fn kept(
     let is_truncated = written > stdout.len() as u64;
     let stderr = program.without_folder(&usage.stderr);
     Box::new(RunOutput { stdout, is_truncated, returned: None, stderr, end: usage.end })
-}
-
-/// The start of a file, for a report.
-fn excerpt(file: &File) -> String {
-    const MOST_BYTES: usize = 1000;
-    const MOST_LINES: usize = 20;
-    let start = start_of(file, MOST_BYTES + 1);
-    let end =
-        memchr::memchr_iter(b'\n', &start).nth(MOST_LINES - 1).map_or(MOST_BYTES, |end| end + 1);
-    match start.len() > end {
-        true => printable_lines(&start[..end]) + "\n…",
-        false => printable_lines(start),
-    }
 }

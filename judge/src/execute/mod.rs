@@ -6,6 +6,7 @@ mod channel;
 mod communication;
 mod controlled;
 mod dialogue;
+mod excerpt;
 mod function;
 mod interactive;
 pub mod jury;

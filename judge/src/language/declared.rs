@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::source::files_in;
-use super::{Author, Language, Languages, Source};
+use super::project::files_in;
+use super::{Author, Language, Languages, Project, Source};
 use crate::error::{Result, refuse};
 
 #[derive(Clone, Debug)]
@@ -30,7 +30,7 @@ impl Declared {
         let Some(entry) = self.entry_point.as_ref().filter(|_| path.is_dir()) else {
             return Source::read(path, &only, Some(&self.language), author);
         };
-        let files = files_in(path)?;
+        let files = files_in(path, &only)?;
         let class = entry.rsplit('.').next().unwrap_or(entry);
         let is_class = |name: &&PathBuf| {
             let stem = name.file_stem().unwrap_or_default().to_string_lossy();
@@ -41,9 +41,9 @@ impl Declared {
         let Some(first) = by_name.or_else(|| files.keys().find(is_class)) else {
             refuse!("{} has no file for its entry point `{entry}`", path.display());
         };
-        let others = files.keys().filter(|name| *name != first && only.of_file(name).is_some());
-        let units = [first].into_iter().chain(others).cloned().collect();
-        let mut source = Source::of_folder(path, &self.language, files, units);
+        let (start, language) = (first.clone(), &self.language);
+        let mut source =
+            Project { shown: path, files, start, language, is_loose: false }.source()?;
         source.data.retain(|_, _| !self.brings_its_files);
         Ok(source)
     }

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::source::{MAX_SOURCE_BYTES, require_small};
-use super::{Language, Source};
+use super::{Language, Project, Source};
 use crate::error::{Result, refuse};
-use crate::file::without_mark;
 use crate::units::show_size;
 
 const MAX_NAME_BYTES: usize = 255;
 
 impl Source {
-    /// Those of `files` that are in its language are compiled with it.
+    /// `files` make a project with it. It has no data files until `bring_data_files`.
     pub fn given<'a>(
         language: &Arc<Language>,
         text: &[u8],
@@ -21,35 +20,26 @@ impl Source {
         if text.len() as u64 > MAX_SOURCE_BYTES {
             refuse!("the source is too large: it may have {}", show_size(MAX_SOURCE_BYTES));
         }
-        let mut source = Self::from_text(Path::new(""), language, text);
-        source.path = source.units[0].clone();
-        for (name, mut content) in files {
+        let Self { files: mut all, units, .. } = Self::from_text(Path::new(""), language, text);
+        let mut bytes = text.len() as u64;
+        for (name, content) in files {
             let path = plain_path(name)?;
-            let is_support = language.commands.support_files.contains_key(name);
-            if is_support || source.files.contains_key(&path) {
+            if language.commands.support_files.contains_key(name) || all.contains_key(&path) {
                 refuse!("the program already has a file {name:?}; name that one otherwise");
             }
-            if language.is_unit(&path) {
-                source.units.push(path.clone());
-                source.bytes += content.len() as u64;
-                content = without_mark(content);
+            if !path.starts_with("__MACOSX") {
+                bytes += if language.is_unit(&path) { content.len() as u64 } else { 0 };
+                all.insert(path, content.to_vec());
             }
-            source.files.insert(path, content.to_vec());
         }
-        require_small(Path::new("the program"), &source.files)?;
-        let mut folders = source.files.keys().flat_map(|path| path.ancestors().skip(1));
-        match folders.find(|folder| source.files.contains_key(*folder)) {
-            Some(both) => refuse!("{both:?} cannot be both a file and a folder"),
-            None => Ok(source),
+        require_small(Path::new("the program"), &all)?;
+        let mut folders = all.keys().flat_map(|path| path.ancestors().skip(1));
+        if let Some(both) = folders.find(|folder| all.contains_key(*folder)) {
+            refuse!("{both:?} cannot be both a file and a folder");
         }
-    }
-
-    /// Has the program find, in its working folder, those of its files that are not code.
-    pub fn bring_data_files(&mut self) {
-        let is_data =
-            |path: &&PathBuf| !self.language.is_unit(path) && !self.language.is_header(path);
-        self.data =
-            self.files.keys().filter(is_data).map(|path| (path.clone(), path.clone())).collect();
+        let (shown, start) = (&units[0], units[0].clone());
+        let source = Project { shown, files: all, start, language, is_loose: false }.source()?;
+        Ok(Self { bytes, data: Default::default(), ..source })
     }
 }
 

@@ -68,6 +68,7 @@ impl Source {
                 joined.data.insert(name.clone(), place.clone());
             }
             let content = if is_unit { without_mark(content) } else { content };
+            joined.spare.retain(|own| *own != place);
             joined.files.insert(place, content.to_vec());
         }
         joined

@@ -3,12 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
+use super::project::Texts;
 use super::source::{MAX_SOURCE_BYTES, require_small};
 use super::{Author, Source};
 use crate::error::{Context, Result};
 use crate::file::{read_limited, without_mark};
-
-type Texts = BTreeMap<PathBuf, Vec<u8>>;
 
 impl Source {
     /// Adds the headers that are included, each at its place relative to the source.
@@ -57,9 +56,8 @@ impl Source {
         }
         let mut unread: Vec<PathBuf> = self.files.keys().cloned().collect();
         while let Some(includer) = unread.pop() {
-            let text = String::from_utf8_lossy(without_mark(&self.files[&includer])).into_owned();
             let beside = includer.parent().unwrap_or(Path::new(""));
-            for name in text.lines().filter_map(included_name) {
+            for name in included_names(&self.files[&includer]) {
                 let is_inside = |place: &PathBuf| {
                     place.components().all(|part| matches!(part, Component::Normal(_)))
                 };
@@ -148,6 +146,10 @@ impl Source {
     }
 }
 
+pub(super) fn included_names(text: &[u8]) -> Vec<String> {
+    String::from_utf8_lossy(without_mark(text)).lines().filter_map(included_name).collect()
+}
+
 /// The path in a plain `#include` line. One that the compiler would skip does no harm.
 fn included_name(line: &str) -> Option<String> {
     let rest = line.trim_start().strip_prefix('#')?.trim_start().strip_prefix("include")?;
@@ -175,7 +177,7 @@ fn possible_names(text: &str, endings: &[String]) -> Vec<String> {
     spellings.collect()
 }
 
-fn without_dots(path: &Path) -> PathBuf {
+pub(super) fn without_dots(path: &Path) -> PathBuf {
     let mut plain = PathBuf::new();
     for part in path.components() {
         match part {

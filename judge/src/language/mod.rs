@@ -8,9 +8,9 @@ mod harness;
 mod includes;
 mod java;
 mod libraries;
-mod main_file;
 mod options;
 mod outputs;
+mod project;
 mod row;
 mod source;
 mod toolchain;
@@ -29,8 +29,9 @@ pub use grader::Grader;
 pub use harness::Harness;
 pub use options::add_flags;
 pub use outputs::Outputs;
+pub use project::{Candidate, Claim, Project, is_built, is_made_by_tools, starts};
 pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row, WarmUp};
-pub use source::{Author, MAX_SOURCE_BYTES, Source, is_named_main, require_small};
+pub use source::{Author, MAX_FILES, MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES, Source, is_named_main};
 pub use toolchain::Toolchain;
 
 use crate::error::{Result, refuse, suggest};
@@ -177,20 +178,15 @@ impl Languages {
         )
     }
 
-    /// The files that are in a known language. Shell scripts beside other sources only build or try
-    /// those, and are left out.
-    pub fn sources_among<'a>(
-        &'a self,
-        files: impl Iterator<Item = &'a PathBuf> + Clone,
-    ) -> impl Iterator<Item = &'a PathBuf> {
-        let is_shell = |file: &PathBuf| self.of_file(file).map(|language| language.is_shell());
-        let has_only_scripts = files.clone().all(|file| is_shell(file) != Some(false));
-        files.filter(move |file| is_shell(file) == Some(has_only_scripts))
-    }
-
     /// Whether sources include such a file, which is then no program itself.
     pub fn is_header(&self, path: &Path) -> bool {
         self.0.iter().any(|language| language.is_header(path))
+    }
+}
+
+impl PartialEq for Language {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
     }
 }
 
@@ -209,6 +205,11 @@ impl Language {
 
     pub fn is_shell(&self) -> bool {
         self.family == "bash"
+    }
+
+    /// Otherwise the main file names the others, as in Python or Rust.
+    pub fn compiles_all_units(&self) -> bool {
+        self.commands.compile.iter().flatten().any(|word| word == "{sources}")
     }
 
     pub fn is_header(&self, path: &Path) -> bool {

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use super::java::{public_class, without_legacy_comments};
 use super::{Language, Languages, Outputs};
 use crate::cache::Key;
-use crate::error::{Context, Result, refuse};
-use crate::file::{files_below, read_limited, without_mark};
+use crate::error::{Result, refuse};
+use crate::file::{read_limited, without_mark};
 use crate::units::{MIB, show_size};
 
 pub const MAX_SOURCE_BYTES: u64 = MIB;
-const MAX_PROGRAM_BYTES: u64 = 16 * MIB;
-const MAX_FILES: usize = 1000;
+pub const MAX_PROGRAM_BYTES: u64 = 16 * MIB;
+pub const MAX_FILES: usize = 1000;
 
 /// Whose program it is, which decides what it may include.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +34,8 @@ pub struct Source {
     pub files: BTreeMap<PathBuf, Vec<u8>>,
     /// The files to compile, the author's main one first.
     pub units: Vec<PathBuf>,
+    /// The units that may be drafts or tests, and are dropped if it compiles only without them.
+    pub spare: Vec<PathBuf>,
     /// The unit of a grader, which starts the program in place of the first.
     pub entry: Option<PathBuf>,
     /// The files that the program finds in its working folder: from the name there to that in `files`.
@@ -61,7 +63,7 @@ impl Source {
             return Ok(Self { author, ..declared.read(path, author)? });
         }
         if path.is_dir() {
-            return Ok(Self { author, ..Self::read_folder(path, languages)? });
+            return Ok(Self { author, ..Self::read_folder(path, languages, language, author)? });
         }
         let text = read_limited(path, MAX_SOURCE_BYTES, "source")?;
         let language =
@@ -88,6 +90,7 @@ impl Source {
             language: language.clone(),
             files,
             units: vec![name],
+            spare: Vec::new(),
             entry: None,
             data: BTreeMap::new(),
             folder_name: None,
@@ -122,38 +125,8 @@ impl Source {
         let files: Vec<_> =
             self.files.iter().map(|(name, text)| (name.as_os_str(), Key::of_bytes(text))).collect();
         let named = self.units.iter().chain(&self.entry).chain(self.data.keys());
-        Key::of(&(files, Vec::from_iter(named.map(|name| name.as_os_str())), &self.folder_name))
-    }
-
-    fn read_folder(folder: &Path, languages: &Languages) -> Result<Self> {
-        let files = files_in(folder)?;
-        let mut units: Vec<PathBuf> = languages.sources_among(files.keys()).cloned().collect();
-        let is_main = |name: &PathBuf| {
-            let holds = |words: &[u8]| memchr::memmem::find(&files[name], words).is_some();
-            (is_named_main(name), holds(b" main(") || holds(b" Main("))
-        };
-        units.sort_by_key(|name| std::cmp::Reverse(is_main(name)));
-        let Some(first) = units.first() else {
-            refuse!("{} holds no source in a known language", folder.display());
-        };
-        let language = languages.of_source(first, &files[first])?.clone();
-        let by_ending = |name: &PathBuf| languages.of_file(name).map(|language| &language.name);
-        let wanted = by_ending(first);
-        units.retain(|name| by_ending(name) == wanted);
-        Ok(Self::of_folder(folder, &language, files, units))
-    }
-
-    /// Whatever is not compiled, the program finds in its working folder.
-    pub(super) fn of_folder(
-        folder: &Path,
-        language: &Arc<Language>,
-        files: BTreeMap<PathBuf, Vec<u8>>,
-        units: Vec<PathBuf>,
-    ) -> Self {
-        let data = files.keys().filter(|name| !units.contains(name) && !language.is_header(name));
-        let data = data.map(|name| (name.clone(), name.clone())).collect();
-        let bytes = files.values().map(|text| text.len() as u64).sum();
-        Self { files, units, data, bytes, ..Self::from_text(folder, language, b"") }
+        let named = Vec::from_iter(named.map(|name| name.as_os_str()));
+        Key::of(&(files, named, self.spare.len(), &self.folder_name))
     }
 }
 
@@ -166,18 +139,7 @@ pub fn is_named_main(file: &Path) -> bool {
         .eq_ignore_ascii_case("main")
 }
 
-pub(super) fn files_in(folder: &Path) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
-    let mut files = BTreeMap::new();
-    for path in files_below(folder)? {
-        let text = read_limited(&path, MAX_SOURCE_BYTES, "source")?;
-        let name = path.strip_prefix(folder).reading(&path)?;
-        files.insert(name.to_owned(), without_mark(&text).to_vec());
-        require_small(folder, &files)?;
-    }
-    Ok(files)
-}
-
-pub fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
+pub(super) fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
     let bytes: u64 = files.values().map(|text| text.len() as u64).sum();
     if files.len() > MAX_FILES || bytes > MAX_PROGRAM_BYTES {
         let (shown, most) = (path.display(), show_size(MAX_PROGRAM_BYTES));

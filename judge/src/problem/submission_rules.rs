@@ -41,6 +41,13 @@ impl Problem {
             return Ok(Err(format!("the source has {bytes} bytes; this problem allows {most}")));
         }
         let mut joined = Cow::Borrowed(source);
+        // What its author's last run read and wrote is no part of it.
+        if let Task::Batch(task) = &self.task {
+            let names = task.input_file.iter().chain(&task.output_file).map(Path::new);
+            for name in names.filter(|name| source.data.contains_key(*name)) {
+                joined.to_mut().data.remove(name);
+            }
+        }
         for grader in self.graders_of(source)? {
             joined = Cow::Owned(joined.joined_with(&grader));
         }

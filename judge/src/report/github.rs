@@ -49,14 +49,17 @@ pub fn annotate(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let failures = report.rows().filter(|(_, result)| !result.passed());
     for (problem, result) in failures.take(MOST_ANNOTATIONS) {
         let title = format!("{} on {}: {}", result.verdict, problem.id, result.solution);
-        let (file, title) = (property(&in_repository(&result.solution)), property(&title));
         let details = plain(|out| write_details(out, problem, result))?;
         let lines = details.lines().map(|line| line.strip_prefix(failures::INDENT).unwrap_or(line));
-        let details = message(&lines.collect::<Vec<_>>().join("\n"));
-        writeln!(out, "::error file={file},title={title}::{details}")?;
+        annotate_file(out, &result.solution, &title, &lines.collect::<Vec<_>>().join("\n"))?;
     }
     let mut warnings = report.warnings.iter().take(MOST_ANNOTATIONS);
     warnings.try_for_each(|warning| writeln!(out, "::warning title=judge::{}", message(warning)))
+}
+
+pub fn annotate_file(out: &mut dyn Write, file: &str, title: &str, text: &str) -> io::Result<()> {
+    let (file, title) = (property(&in_repository(file)), property(title));
+    writeln!(out, "::error file={file},title={title}::{}", message(text))
 }
 
 pub fn annotate_error(out: &mut dyn Write, error: &Error) -> io::Result<()> {
@@ -84,8 +87,9 @@ fn property(text: &str) -> String {
 }
 
 pub fn append_summary(report: &Report) -> io::Result<()> {
-    let path = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| is_here() && !path.is_empty());
-    let Some(path) = path else { return Ok(()) };
+    if !is_here() {
+        return Ok(());
+    }
     let mut text = format!("### judge: {} ({})\n\n", report.headline(), report.circumstances());
     text += "| result | problem | solution | verdict | score | time | memory | reason |\n";
     text += "| --- | --- | --- | --- | --: | --: | --: | --- |\n";
@@ -99,6 +103,12 @@ pub fn append_summary(report: &Report) -> io::Result<()> {
         }
         text += &line;
     }
+    append_to_summary(&text)
+}
+
+pub fn append_to_summary(text: &str) -> io::Result<()> {
+    let path = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| is_here() && !path.is_empty());
+    let Some(path) = path else { return Ok(()) };
     writeln!(File::options().create(true).append(true).open(path)?, "{text}")
 }
 
@@ -118,7 +128,7 @@ fn row(problem: &ProblemSummary, result: &SolutionResult) -> String {
 }
 
 /// Markdown reads no syntax in a character reference, and makes no link or mention of code.
-fn code(text: &str) -> String {
+pub fn code(text: &str) -> String {
     let mut escaped = String::new();
     for character in shortened(&printable(text), 200).chars() {
         match character {

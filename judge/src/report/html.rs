@@ -65,6 +65,8 @@ struct Bar {
 struct GroupCell {
     style: String,
     points: f64,
+    /// 0 where the group has none.
+    most: f64,
     /// Why, in words.
     reason: String,
     is_blocked: bool,
@@ -106,7 +108,8 @@ fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let mut details = DetailWriter::start(out, count)?;
     for (problem, section) in report.problems.iter().zip(&page.sections) {
         for Row { result, .. } in &section.rows {
-            details.add(&result.solution, result, |case| Some(again(problem, result, case)))?;
+            details
+                .add(&result.solution, None, result, |case| Some(again(problem, result, case)))?;
         }
     }
     details.finish()
@@ -120,7 +123,13 @@ impl GroupCell {
             (None, None) => ("blocked".into(), "not judged".into()),
         };
         let is_blocked = group.blocked_by.is_some();
-        Self { style, points: rounded(group.points, 2), reason, is_blocked }
+        Self {
+            style,
+            points: rounded(group.points, 2),
+            most: rounded(group.max_points, 2),
+            reason,
+            is_blocked,
+        }
     }
 }
 

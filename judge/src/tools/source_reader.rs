@@ -37,11 +37,11 @@ impl SourceReader {
         let may_add_main = !rules.graders.is_empty()
             || !rules.included.is_empty()
             || problem.task.calls_submission();
-        if !path.is_dir() || problem.takes_outputs() || may_add_main {
-            return self.read(path, problem);
+        let source = self.read(path, problem)?;
+        if path.is_dir() && !problem.takes_outputs() && !may_add_main {
+            source.require_main().map_err(|error| error.blaming(Error::Submission))?;
         }
-        let source = Source::read_program(path, &problem.languages, self.named_language(problem)?);
-        self.with_options(source.map_err(|error| error.blaming(Error::Submission))?)
+        Ok(source)
     }
 
     pub(super) fn named_language<'a>(

@@ -94,3 +94,22 @@ fn the_schema_takes_the_shipped_manifests_and_refuses_slips() {
     let refused = validate(&slips.map(|slip| format!("[problems.a]\n{slip}")));
     refused.exits(1).says("time_limt").says("'line'").says("WRONG");
 }
+
+#[test]
+fn each_commands_help_lists_only_the_flags_that_it_takes() {
+    let dir = TestDir::new();
+    for (flag, takers) in [
+        ("--shard", "check run"),
+        ("--junit", "check run merge"),
+        ("--csv", "check run grade merge"),
+    ] {
+        let lists_it = |command: &String| {
+            dir.judge(&format!("{command} --help")).stdout.contains(&format!("{flag} <"))
+        };
+        assert_eq!(
+            commands(&dir).into_iter().filter(lists_it).collect::<Vec<_>>().join(" "),
+            takers
+        );
+    }
+    dir.judge("init --help").never_says("--sandbox").never_says("--jobs");
+}

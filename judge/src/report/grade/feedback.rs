@@ -6,12 +6,12 @@ use std::io::{self, Write};
 use askama::Template;
 use askama::filters::{Html, escape};
 
-use super::figure;
+use super::{figure, meaning};
 use crate::model::{CaseResult, Diff, DiffRow, Evidence, Side, Verdict};
 use crate::printable::{printable, printable_lines};
 use crate::report::file::start_as_text;
 use crate::report::words::LEGEND;
-use crate::tools::grade::Feedback;
+use crate::tools::grade::{Feedback, ProblemFeedback};
 use crate::units::{KIB, rounded, show_ms, show_size};
 
 /// Leaves room for the ending in the 255 bytes that a name may have.
@@ -34,15 +34,19 @@ pub fn write(out: &mut dyn Write, feedback: &Feedback) -> io::Result<()> {
     Page { feedback }.write_into(out)
 }
 
-/// `PERSON.html`. A name that is too long ends in a digest of it.
 pub fn file_name(person: &str) -> String {
-    let name = printable(person);
-    if name.len() <= LONGEST_NAME && name == person {
-        return format!("{name}.html");
+    file_stem(person) + ".html"
+}
+
+/// A name that is too long for a file, or has what a file's may not, ends in a digest of it.
+pub fn file_stem(person: &str) -> String {
+    let name = printable(person).replace('/', "-");
+    if name.len() <= LONGEST_NAME && name == person && !["", ".", ".."].contains(&person) {
+        return name;
     }
     let start = name.char_indices().take_while(|(place, _)| *place < LONGEST_NAME);
     let start: String = start.map(|(_, letter)| letter).collect();
-    format!("{start}-{}.html", &blake3::hash(person.as_bytes()).to_hex()[..8])
+    format!("{start}-{}", &blake3::hash(person.as_bytes()).to_hex()[..8])
 }
 
 /// Whether the judge wrote this page, under this name. A copy under another name is the user's.
@@ -54,14 +58,20 @@ pub fn is_page(file: &File, name: &str) -> bool {
         text.contains(&format!("<title>Feedback for {person}{end}"))
     };
     let is_digest = |word: &str| word.len() == 8 && u32::from_str_radix(word, 16).is_ok();
-    let is_shortened = |(start, end)| is_digest(end) && has_title(start, "");
+    let is_shortened = |(start, end): (&str, &str)| {
+        // A `-` may stand for a `/`.
+        is_digest(end) && has_title(start.split('-').next().unwrap_or(start), "")
+    };
     text.starts_with("<!doctype html>")
         && text.contains("<body class=\"feedback\">")
         && (has_title(stem, "</title>") || stem.rsplit_once('-').is_some_and(is_shortened))
 }
 
-fn meaning(verdict: &Verdict) -> &'static str {
-    LEGEND.iter().find(|(own, _)| own == verdict).map_or("", |(_, words)| words)
+/// Each verdict among a problem's secret cases, with its meaning.
+fn legend(problem: &ProblemFeedback) -> Vec<(Verdict, &'static str)> {
+    let occurs =
+        |(verdict, _): &(Verdict, _)| problem.secret.iter().any(|case| case.verdict == *verdict);
+    LEGEND.into_iter().filter(occurs).collect()
 }
 
 fn usage(case: &CaseResult) -> String {
@@ -77,7 +87,7 @@ fn panes(case: &CaseResult) -> Vec<(&'static str, String)> {
     let details = case.details.as_deref();
     let panes = [
         ("Dialogue", dialogue),
-        ("Input", details.map(|details| &details.input_start).filter(|_| case.input.is_some())),
+        ("Input", details.map(|details| &details.input_start).filter(|text| !text.is_empty())),
         ("Expected output", details.and_then(|details| details.expected_start.as_ref())),
         ("Your output", details.and_then(|details| details.output_start.as_ref())),
         ("Printed", details.and_then(|details| details.printed.as_ref())),

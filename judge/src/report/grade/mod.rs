@@ -3,9 +3,13 @@
 pub mod feedback;
 pub mod json;
 pub mod page;
+pub mod person;
 pub mod spreadsheet;
 pub mod terminal;
+pub mod upload;
 
+use super::words::LEGEND;
+use crate::model::Verdict;
 use crate::tools::grade::Grading;
 use crate::units::{counted, rounded};
 
@@ -25,4 +29,8 @@ fn headline(grading: &Grading) -> String {
 /// Empty if there is none.
 fn figure(score: Option<f64>) -> String {
     score.map(|score| rounded(score, 2).to_string()).unwrap_or_default()
+}
+
+fn meaning(verdict: &Verdict) -> &'static str {
+    LEGEND.iter().find(|(own, _)| own == verdict).map_or("", |(_, words)| words)
 }

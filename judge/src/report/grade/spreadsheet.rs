@@ -19,8 +19,7 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     let ids = book.report.problems.iter().map(|problem| as_text(&problem.id));
     write_row("person", ids.chain(["total".into()]).collect(), vec!["notes".into()])?;
     for row in book.rows() {
-        let scores = row.marks.iter().map(|mark| mark.as_ref().and_then(|mark| mark.score));
-        let figures = scores.chain([row.total]).map(figure).collect();
+        let figures = row.scores.iter().copied().chain([row.total]).map(figure).collect();
         write_row(&row.person.name, figures, book.notes(&row))?;
     }
     let unowned = &book.grading.class.notes;

@@ -35,6 +35,7 @@ pub fn write_matches(out: &mut dyn Write, grading: &Grading) -> io::Result<()> {
     for note in &grading.class.notes {
         writeln!(out, "{NOTED}nobody's:{NOTED:#} {}", printable(note.to_string()))?;
     }
+    write_warnings(out, &grading.class.warnings)?;
     writeln!(out, "\nmatched {}", headline(grading))
 }
 
@@ -49,7 +50,7 @@ pub fn write_marks(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
                 count => counted(count, "note"),
             };
             let name = (Style::new(), printable(&row.person.name));
-            let cells = [name].into_iter().chain(row.marks.iter().map(cell));
+            let cells = [name].into_iter().chain(row.marks.iter().zip(&row.scores).map(cell));
             cells.chain([(STRONG, figure(row.total)), (NOTED, notes)]).collect::<Vec<_>>()
         })
     };
@@ -78,18 +79,19 @@ pub fn write_marks(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     writeln!(out, "{STRONG}{headline}{STRONG:#}  {FAINT}({circumstances}){FAINT:#}")
 }
 
-fn cell(mark: &Option<Mark>) -> (Style, String) {
+fn cell((mark, &score): (&Option<Mark>, &Option<f64>)) -> (Style, String) {
     match mark {
+        None if score.is_some() => (NOTED, figure(score)),
         None => (FAINT, "-".into()),
-        Some(mark) if mark.verdict == Verdict::AC => (GOOD, figure(mark.score)),
-        Some(mark) => (BAD, format!("{} {}", mark.verdict, figure(mark.score)).trim().into()),
+        Some(mark) if mark.verdict == Verdict::AC => (GOOD, figure(score)),
+        Some(mark) => (BAD, format!("{} {}", mark.verdict, figure(score)).trim().into()),
     }
 }
 
 /// The cases that fail most, and what could not be judged.
 fn write_failures(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     for (place, problem) in book.problems.iter().enumerate() {
-        let total = book.handed_in(place);
+        let total = book.tallies[place].ran;
         let worst = book.most_failed(place).into_iter().take(MOST_FAILED_CASES);
         let worst =
             worst.map(|(case, count)| format!("{} ({count} of {total})", problem.cases[case].name));

@@ -48,6 +48,7 @@ impl<'a> DetailWriter<'a> {
     pub fn add(
         &mut self,
         name: &str,
+        files: Option<&str>,
         result: &SolutionResult,
         again: impl Fn(&CaseResult) -> Option<String>,
     ) -> io::Result<()> {
@@ -83,6 +84,7 @@ impl<'a> DetailWriter<'a> {
             result.message.as_ref().map(|words| texts.with_hint(words, result.hint.as_deref()));
         let solution = json!({
             "name": printable(name),
+            "files": files.map(printable),
             "problem": printable(&result.problem),
             "verdict": result.verdict,
             "score": rounded(result.score, 2),
@@ -146,6 +148,7 @@ impl Texts {
             ];
             texts.map(|text| text.map(|text| self.lines(text)))
         });
-        json!({ "evidence": evidence, "excerpts": excerpts })
+        let input = case.input.as_ref().map(|path| self.place(printable(path)));
+        json!({ "evidence": evidence, "excerpts": excerpts, "input": input })
     }
 }

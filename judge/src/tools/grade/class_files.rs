@@ -1,15 +1,16 @@
-//! Lists the files of a class from a folder or a zip, and from the zips inside. Only sources and
-//! outputs are unpacked, and no link is followed: it could lead to the reference, or to a secret case.
+//! Lists the files of a class from a folder or a zip, and from the zips inside. Only what may be
+//! part of a program is unpacked, and no link is followed: it could lead to the reference, or to a secret case.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use encoding_rs::Encoding;
 use unicode_normalization::UnicodeNormalization;
 
-use super::matching::{File, Joining, Kind};
+use super::matching::{File, Kind, NO_SOURCE};
 use crate::archive::{self, Archive, EntryKind, MAX_ENTRIES, MAX_UNPACKED_BYTES};
 use crate::error::{Context, Error, Result, refuse};
-use crate::language::MAX_SOURCE_BYTES;
+use crate::language::{MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES, is_built, is_made_by_tools};
 use crate::printable::printable;
 use crate::problem::{Copies, Problem};
 use crate::units::show_size;
@@ -17,22 +18,18 @@ use crate::units::show_size;
 /// The download, a person's zip, and a zip in that. One more allows a zip of several downloads.
 const MOST_NESTED_ZIPS: usize = 4;
 const MOST_IN_INNER_ZIP: usize = 10_000;
-/// Tools make these, and their sources are not the person's own.
-const MADE_BY_TOOLS: [&str; 6] = [
-    "node_modules",
-    "venv",
-    "site-packages",
-    "CMakeFiles",
-    "cmake-build-debug",
-    "cmake-build-release",
-];
+/// The endings of what is written for the teacher.
+const DOCUMENTS: &str = "pdf doc docx odt rtf ppt pptx pages md html";
+const ARCHIVES: &str = "rar 7z tar gz tgz xz bz2";
 const OUTPUT_ENDINGS: [&str; 5] = ["out", "ans", "ok", "sol", "txt"];
 const LINK: &str = "it is a link, and links are not followed";
 
 pub struct ClassFiles {
     pub files: Vec<File>,
-    /// Where each source, header and output is on disk.
+    /// Where each that a program may have is on disk.
     pub paths: Vec<Option<PathBuf>>,
+    /// The paths in zips that were not UTF-8.
+    pub legacy_names: Vec<String>,
     /// Holds what was unpacked.
     _copies: Copies,
 }
@@ -40,6 +37,8 @@ pub struct ClassFiles {
 struct Lister<'a> {
     problems: &'a [&'a Problem],
     submissions: &'a Path,
+    encoding: Option<&'static Encoding>,
+    legacy_names: Vec<String>,
     copies: Copies,
     unpacked: Option<PathBuf>,
     unpacked_bytes: u64,
@@ -57,15 +56,18 @@ struct Place {
     zips: usize,
 }
 
-/// `is_left_out` tells the reports of an earlier run.
+/// `is_left_out` tells the reports of an earlier run, and the problems' own files.
 pub fn list(
     submissions: &Path,
     problems: &[&Problem],
+    encoding: Option<&'static Encoding>,
     is_left_out: &dyn Fn(&Path) -> bool,
 ) -> Result<ClassFiles> {
     let mut lister = Lister {
         problems,
         submissions,
+        encoding,
+        legacy_names: Vec::new(),
         copies: Copies::default(),
         unpacked: None,
         unpacked_bytes: 0,
@@ -74,7 +76,7 @@ pub fn list(
         skipped_folders: HashSet::new(),
     };
     if archive::is_zip(submissions) {
-        lister.add_zip(Archive::open(submissions)?, &Place::default())?;
+        lister.add_zip(Archive::open_in(submissions, encoding)?, &Place::default())?;
     } else if submissions.is_dir() {
         lister.add_folder(is_left_out)?;
     } else {
@@ -84,10 +86,10 @@ pub fn list(
         );
     }
     lister.add_empty_folders();
-    let Lister { mut found, copies, .. } = lister;
+    let Lister { mut found, legacy_names, copies, .. } = lister;
     found.sort_by(|(one, _), (other, _)| alphanumeric_sort::compare_str(&one.shown, &other.shown));
     let (files, paths) = found.into_iter().unzip();
-    Ok(ClassFiles { files, paths, _copies: copies })
+    Ok(ClassFiles { files, paths, legacy_names, _copies: copies })
 }
 
 impl Lister<'_> {
@@ -136,6 +138,9 @@ impl Lister<'_> {
         for (index, name) in archive.names().to_vec().iter().enumerate() {
             let Some(place) = self.enter(zip, name)? else { continue };
             let place = Place { zips: zip.zips + 1, ..place };
+            if !archive.is_named_in_utf8(index) {
+                self.legacy_names.push(place.shown.clone());
+            }
             match archive.entry_kind(index)? {
                 EntryKind::Folder => self.folders.push(place),
                 EntryKind::Link => self.add(place, Kind::Unusable(LINK.into()), None)?,
@@ -160,8 +165,8 @@ impl Lister<'_> {
                     self.folders.push(place);
                     return Ok(None);
                 }
-                _ if MADE_BY_TOOLS.contains(&name) && !place.parts.is_empty() => {
-                    Kind::Unusable("a tool made this folder".into())
+                _ if is_made_by_tools(inner.shown.as_ref()) && !place.parts.is_empty() => {
+                    Kind::Aside("a tool made this folder")
                 }
                 _ => {
                     place = inner;
@@ -186,17 +191,20 @@ impl Lister<'_> {
     ) -> Result<()> {
         let name = PathBuf::from(&place.shown);
         let ending = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_among = |endings: &str| endings.split(' ').any(|own| own == ending);
         let (kind, path) = match self.kind_of(&name) {
-            None if ending == "zip" => return self.add_inner_zip(place, on_disk),
-            None if ["rar", "7z", "tar", "gz", "tgz"].contains(&&*ending) => {
+            Kind::Data if ending == "zip" => return self.add_inner_zip(place, on_disk),
+            Kind::Data if is_among(ARCHIVES) => {
                 (Kind::Unusable("only a zip can be opened; unpack it".into()), None)
             }
-            None => (Kind::Unusable("not a source in a known language".into()), None),
-            Some(kind) if kind != Kind::Output && size > MAX_SOURCE_BYTES => {
+            Kind::Data if is_among(DOCUMENTS) || is_built(&name) || size > MAX_PROGRAM_BYTES => {
+                (Kind::Aside(NO_SOURCE), None)
+            }
+            Kind::Source(_) | Kind::Header if size > MAX_SOURCE_BYTES => {
                 let most = show_size(MAX_SOURCE_BYTES);
                 (Kind::Unusable(format!("a source may have at most {most}")), None)
             }
-            Some(kind) => match on_disk(self) {
+            kind => match on_disk(self) {
                 Ok(path) => (kind, Some(path)),
                 Err(Error::Usage(why)) => (Kind::Unusable(self.cause(&why)), None),
                 Err(other) => return Err(other),
@@ -217,7 +225,7 @@ impl Lister<'_> {
             if place.zips >= MOST_NESTED_ZIPS {
                 refuse!("it lies in {MOST_NESTED_ZIPS} other zips");
             }
-            let archive = Archive::open(&on_disk(self)?)?;
+            let archive = Archive::open_in(&on_disk(self)?, self.encoding)?;
             let room = MAX_ENTRIES.saturating_sub(self.found.len() + self.folders.len());
             if archive.names().len() > MOST_IN_INNER_ZIP.min(room / 2) {
                 refuse!("it holds too many files; unpack it and keep only the sources");
@@ -242,23 +250,18 @@ impl Lister<'_> {
         format!("cannot be unpacked: {}", self.copies.shown(cause))
     }
 
-    fn kind_of(&self, name: &Path) -> Option<Kind> {
+    fn kind_of(&self, name: &Path) -> Kind {
         let tables = || self.problems.iter().map(|problem| &problem.languages);
-        let Some(language) = tables().find_map(|table| table.of_file(name)) else {
-            let is_output = self.problems.iter().any(|problem| problem.takes_outputs())
-                && name.extension().is_some_and(|own| {
-                    OUTPUT_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending))
-                });
-            let header = tables().any(|table| table.is_header(name)).then_some(Kind::Header);
-            return header.or(is_output.then_some(Kind::Output));
-        };
-        let commands = &language.commands;
-        let joining = match commands.compile.iter().flatten().any(|word| word == "{sources}") {
-            true if commands.named_by_class => Joining::Classes,
-            true => Joining::Linker,
-            false => Joining::Imports,
-        };
-        Some(Kind::Source { language: language.name.clone(), joining })
+        let is_output = self.problems.iter().any(|problem| problem.takes_outputs())
+            && name.extension().is_some_and(|own| {
+                OUTPUT_ENDINGS.iter().any(|ending| own.eq_ignore_ascii_case(ending))
+            });
+        match tables().find_map(|table| table.of_file(name)) {
+            Some(language) => Kind::Source(language.clone()),
+            None if tables().any(|table| table.is_header(name)) => Kind::Header,
+            None if is_output => Kind::Output,
+            None => Kind::Data,
+        }
     }
 
     /// A place for `size` more bytes.
@@ -282,7 +285,8 @@ impl Lister<'_> {
                 self.submissions.display()
             );
         }
-        self.found.push((File { shown: place.shown, parts: place.parts, kind }, path));
+        let bytes = path.as_ref().and_then(|own| own.metadata().ok()).map_or(0, |own| own.len());
+        self.found.push((File { shown: place.shown, parts: place.parts, kind, bytes }, path));
         Ok(())
     }
 
@@ -296,7 +300,7 @@ impl Lister<'_> {
         let empty = self.folders.iter().filter(|folder| filled.insert(&folder.parts));
         let file = |folder: &Place| {
             let (shown, parts) = (folder.shown.clone(), folder.parts.clone());
-            (File { shown, parts, kind: Kind::EmptyFolder }, None)
+            (File { shown, parts, kind: Kind::EmptyFolder, bytes: 0 }, None)
         };
         let empty: Vec<_> = empty.map(file).collect();
         self.found.extend(empty);

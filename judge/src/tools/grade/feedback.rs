@@ -1,11 +1,15 @@
 //! What one person may see of their results. A page is made from this alone, so what is left out
 //! here cannot reach it.
 
+use std::path::PathBuf;
+
 use super::{Gradebook, Row};
 use crate::model::{CaseResult, GroupResult, ProblemSummary, Reveal, SecretCase, Verdict};
 
 pub struct Feedback {
     pub person: String,
+    /// Of the class's work, in which their files are.
+    pub folder: PathBuf,
     pub total: Option<f64>,
     /// On their own files.
     pub notes: Vec<String>,
@@ -16,6 +20,8 @@ pub struct Feedback {
 pub struct ProblemFeedback {
     /// With no groups, which name their cases.
     pub summary: ProblemSummary,
+    /// Its part of the total, from 0 to 1.
+    pub share: f64,
     pub files: Vec<String>,
     /// Absent where nothing was handed in.
     pub verdict: Option<Verdict>,
@@ -28,9 +34,16 @@ pub struct ProblemFeedback {
     pub secret: Vec<SecretCase>,
 }
 
+impl ProblemFeedback {
+    pub fn is_passed(&self) -> bool {
+        self.score.is_some_and(|score| score >= 100.0)
+    }
+}
+
 impl Gradebook<'_> {
     pub fn feedback(&self, row: &Row, reveal: Reveal) -> std::io::Result<Feedback> {
-        let mut problems = Vec::new();
+        let (mut problems, weights) =
+            (Vec::new(), self.problems.iter().map(|own| own.weight).sum::<f64>());
         for (place, (mark, program)) in row.marks.iter().zip(&row.person.programs).enumerate() {
             let files = program.iter().flat_map(|program| self.grading.paths(program));
             let mut own = ProblemFeedback {
@@ -41,7 +54,8 @@ impl Gradebook<'_> {
                 },
                 files: files.map(str::to_owned).collect(),
                 verdict: mark.as_ref().map(|mark| mark.verdict),
-                score: mark.as_ref().and_then(|mark| mark.score),
+                score: row.scores[place],
+                share: self.problems[place].weight / weights.max(f64::MIN_POSITIVE),
                 ..ProblemFeedback::default()
             };
             // What a failing judge or checker says is for the teacher.
@@ -53,13 +67,26 @@ impl Gradebook<'_> {
                 for (secret, case) in secrets.into_iter().zip(result.cases) {
                     match secret {
                         Some(secret) => own.secret.push(secret),
-                        None => own.shown.push(case),
+                        // They have neither the teacher's files nor the judge.
+                        None => own.shown.push(CaseResult {
+                            input: None,
+                            hint: case
+                                .hint
+                                .map(|own| own.split("; `judge ").next().unwrap_or("").into()),
+                            ..case
+                        }),
                     }
                 }
             }
             problems.push(own);
         }
         let (person, notes) = (row.person.name.clone(), self.grading.notes(row.person));
-        Ok(Feedback { person, total: row.total, notes, problems })
+        Ok(Feedback {
+            person,
+            folder: self.grading.path.clone(),
+            total: row.total,
+            notes,
+            problems,
+        })
     }
 }

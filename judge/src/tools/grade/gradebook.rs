@@ -10,6 +10,7 @@ use super::Grading;
 use super::matching::Person;
 use crate::error::{Context, Exit, Result};
 use crate::model::{Report, SolutionResult, Verdict};
+use crate::printable::shortened;
 use crate::problem::Problem;
 use crate::units::rounded;
 
@@ -21,12 +22,22 @@ pub struct Gradebook<'a> {
     pub report: Report,
     /// By person, then by problem.
     marks: Vec<Vec<Option<Mark>>>,
-    /// By problem, then by case: how many people fail it.
-    failures: Vec<Vec<usize>>,
+    /// By problem.
+    pub tallies: Vec<Tally>,
     store: File,
     stored_bytes: u64,
     /// `Passed` once all is graded, whatever the marks.
     pub exit: Exit,
+}
+
+/// How many programs for a problem came to each end.
+#[derive(Default)]
+pub struct Tally {
+    pub ran: usize,
+    pub not_compiled: usize,
+    pub not_judged: usize,
+    /// By case: how many of those that ran fail it.
+    failures: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -45,6 +56,8 @@ pub struct Row<'a> {
     pub person: &'a Person,
     /// For each problem; absent where nothing was handed in.
     pub marks: &'a [Option<Mark>],
+    /// For each problem, after any adjustment or penalty.
+    pub scores: Vec<Option<f64>>,
     /// The mean by weight, with 0 for what was not handed in. Absent if a score is.
     pub total: Option<f64>,
 }
@@ -55,11 +68,13 @@ impl<'a> Gradebook<'a> {
         report: Report,
         problems: Vec<Arc<Problem>>,
     ) -> Result<Self> {
+        let tally =
+            |own: &Arc<Problem>| Tally { failures: vec![0; own.cases.len()], ..Tally::default() };
         Ok(Self {
             grading,
             report,
             marks: vec![vec![None; problems.len()]; grading.class.people.len()],
-            failures: problems.iter().map(|problem| vec![0; problem.cases.len()]).collect(),
+            tallies: problems.iter().map(tally).collect(),
             store: tempfile::tempfile().trying_to("make a temporary file (see TMPDIR)")?,
             stored_bytes: 0,
             exit: Exit::Passed,
@@ -80,16 +95,25 @@ impl<'a> Gradebook<'a> {
             Some(case) => Some(format!("case {}: {}", case.name, case.message)),
             None => result.message.clone().filter(|_| result.verdict == Verdict::JE),
         };
+        let tally = &mut self.tallies[problem];
         if trouble.is_some() {
-            self.exit = self.exit.max(result.exit());
-        }
-        for (count, case) in self.failures[problem].iter_mut().zip(&result.cases) {
-            *count += usize::from(case.verdict != Verdict::AC);
+            tally.not_judged += 1;
+            if self.grading.class.people[person].adjustments[problem].is_none() {
+                self.exit = self.exit.max(result.exit());
+            }
+        } else if result.verdict == Verdict::CE {
+            tally.not_compiled += 1;
+        } else {
+            tally.ran += 1;
+            for (count, case) in tally.failures.iter_mut().zip(&result.cases) {
+                *count += usize::from(case.verdict != Verdict::AC);
+            }
         }
         self.marks[person][problem] = Some(Mark {
             verdict: if trouble.is_some() { Verdict::JE } else { result.verdict },
             score: trouble.is_none().then_some(result.score),
-            trouble: trouble.map(|words| words.lines().next().unwrap_or("").to_owned()),
+            trouble: trouble
+                .map(|words| shortened(&words.lines().collect::<Vec<_>>().join(" "), 400)),
             stored: (self.stored_bytes, bytes.len()),
         });
         self.stored_bytes += bytes.len() as u64;
@@ -106,13 +130,22 @@ impl<'a> Gradebook<'a> {
         let weights = || self.problems.iter().map(|problem| problem.weight);
         let row = move |(person, marks): (&'a Person, _)| {
             let marks: &[Option<Mark>] = marks;
-            let scores =
-                marks.iter().map(|mark| mark.as_ref().map_or(Some(0.0), |mark| mark.score));
-            let weighed = scores.zip(weights()).map(|(score, weight)| Some(score? * weight));
+            let score = |place: usize| {
+                let is_late = person.programs[place].as_ref().is_some_and(|own| own.is_late);
+                let judged = marks[place].as_ref().and_then(|mark| mark.score);
+                let kept = 1.0 - self.grading.late_penalty / 100.0;
+                let set = person.adjustments[place].as_ref().map(|own| own.score);
+                set.or(judged.map(|own| if is_late { rounded(own * kept, 6) } else { own }))
+            };
+            let scores: Vec<Option<f64>> = (0..marks.len()).map(score).collect();
+            let counted =
+                scores.iter().zip(marks).map(|(own, mark)| own.or(mark.is_none().then_some(0.0)));
+            let weighed = counted.zip(weights()).map(|(score, weight)| Some(score? * weight));
             let total = weighed.sum::<Option<f64>>().map(|sum| sum / weights().sum::<f64>());
             Row {
                 person,
                 marks,
+                scores,
                 total: total.filter(|total| total.is_finite()).map(|total| rounded(total, 6)),
             }
         };
@@ -138,14 +171,24 @@ impl<'a> Gradebook<'a> {
 
     /// A problem's cases that someone fails, by their places, each with its count. The worst is first.
     pub fn most_failed(&self, problem: usize) -> Vec<(usize, usize)> {
-        let counts = self.failures[problem].iter().copied().enumerate();
+        let counts = self.tallies[problem].failures.iter().copied().enumerate();
         let mut cases: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
         cases.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         cases
     }
+}
 
-    /// How many people have a program for a problem.
-    pub fn handed_in(&self, problem: usize) -> usize {
-        self.marks.iter().filter(|marks| marks[problem].is_some()).count()
+impl Row<'_> {
+    /// The score for a problem, or the total, unless it would count as 0 what was not judged.
+    pub fn to_upload(&self, problem: Option<usize>) -> Option<f64> {
+        let given = self.scores.iter().flatten().count();
+        let is_whole = given == self.scores.len() || given > 0 && !self.person.has_doubts;
+        problem.map_or(self.total.filter(|_| is_whole), |place| self.scores[place])
+    }
+
+    pub fn has_work(&self) -> bool {
+        !self.person.notes.is_empty()
+            || self.marks.iter().any(Option::is_some)
+            || self.scores.iter().any(Option::is_some)
     }
 }

@@ -1,67 +1,102 @@
 //! `judge grade`: finds each person's program for each problem, and judges them all.
 //!
-//! `class_files` finds the files, `matching` says whose and what each is, `gradebook` keeps the results,
-//! and `feedback` is the part of them that a person may see.
+//! `class_files` finds the files, `matching` says whose and what each is, `roster` and `adjust` add
+//! what the teacher knows, `gradebook` keeps the results, and `feedback` is the part of them that a person may see.
 
+mod adjust;
 mod class_files;
+mod download;
 mod feedback;
 mod gradebook;
 mod matching;
+mod roster;
+mod sheet;
 mod source;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use feedback::Feedback;
-pub use gradebook::{Gradebook, Mark, Row};
-pub use matching::{Note, Person, Program};
+pub use download::{Download, NameEncoding};
+pub use feedback::{Feedback, ProblemFeedback};
+pub use gradebook::{Gradebook, Mark, Row, Tally};
+pub use matching::{Note, Person, Platform, Program};
+pub use roster::{Entry, Roster};
 
 use super::Round;
 use crate::engine::{Plan, PreparedProblem, Submission, Work};
 use crate::error::{Result, refuse};
-use crate::file::read_limited;
 use crate::formats::Draft;
-use crate::language::MAX_SOURCE_BYTES;
 use crate::model::Purpose;
 use crate::problem::Problem;
+use crate::units::rounded;
 use class_files::ClassFiles;
-use matching::{Assignment, Class, Kind, Target};
+use matching::{Assignment, Class, Target};
 
 /// A class whose files are matched to people and problems.
 pub struct Grading {
     pub drafts: Vec<Draft>,
     pub class: Class,
+    pub roster: Option<Roster>,
+    /// Those that `judge run` needs to judge a program in the same way.
+    pub flags: Vec<String>,
+    /// Of the class's folder or zip.
+    path: PathBuf,
+    late_penalty: f64,
+    assignment: Assignment,
     listing: ClassFiles,
 }
 
 impl Grading {
     /// `other_ids` are problems that are not graded now, so that their files pass for no other's.
-    pub fn new(
-        submissions: &Path,
-        drafts: Vec<Draft>,
-        other_ids: Vec<String>,
-        is_left_out: &dyn Fn(&Path) -> bool,
-    ) -> Result<Self> {
+    pub fn new(download: &Download, drafts: Vec<Draft>, other_ids: Vec<String>) -> Result<Self> {
         let problems: Vec<&Problem> = drafts.iter().map(|draft| &draft.problem).collect();
-        let listing = class_files::list(submissions, &problems, is_left_out)?;
-        if listing.files.is_empty() {
-            refuse!("{} holds no files", submissions.display());
-        }
         let mut targets: Vec<Target> = problems.iter().copied().map(target).collect();
         for id in other_ids {
             if !targets.iter().any(|target| target.names[0] == id) {
                 targets.push(Target { names: vec![id.clone()], id, ..Target::default() });
             }
         }
-        let read = |index: usize| {
-            let path =
-                listing.paths[index].as_ref().filter(|_| listing.files[index].kind != Kind::Output);
-            let bytes = path.and_then(|path| read_limited(path, MAX_SOURCE_BYTES, "source").ok());
-            String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
+        let mut assignment = Assignment::new(targets, problems.len());
+        assignment.only_person = download.person.clone();
+        let (listing, class) = download.sorted(&problems, &assignment)?;
+        let (path, flags) = (download.path.to_owned(), Vec::new());
+        Ok(Self {
+            drafts,
+            class,
+            roster: None,
+            flags,
+            path,
+            late_penalty: 0.0,
+            assignment,
+            listing,
+        })
+    }
+
+    pub fn enrol(&mut self, roster: &Path) -> Result<()> {
+        let roster = self.roster.insert(Roster::read(roster, &self.assignment)?);
+        roster.enrol(&mut self.class, &self.assignment);
+        Ok(())
+    }
+
+    pub fn adjust(&mut self, adjustments: &Path) -> Result<()> {
+        adjust::adjust(adjustments, &mut self.class.people, &self.assignment)
+    }
+
+    pub fn penalise_lateness(&mut self, percent: f64) -> Result<()> {
+        let ids = self.class.people.iter().flat_map(|person| &person.ids);
+        let is_marked = { ids }.any(|(platform, _)| *platform == Platform::Canvas);
+        let hidden = match &self.roster {
+            Some(roster) if roster.platform == Platform::Moodle => roster.hides_lateness,
+            _ if is_marked => None,
+            _ => Some(
+                "nothing says who was late; that takes Canvas's download, or Moodle's worksheet as --roster",
+            ),
         };
-        let assignment = Assignment::new(targets, problems.len());
-        let class = matching::match_files(&listing.files, &assignment, &read);
-        Ok(Self { drafts, class, listing })
+        if let Some(why) = hidden {
+            refuse!("--late-penalty: {why}");
+        }
+        self.late_penalty = percent;
+        Ok(())
     }
 
     pub fn judge(&self, work: &Work) -> Result<Gradebook<'_>> {
@@ -70,6 +105,7 @@ impl Grading {
         let mut report =
             Round::new(work, Purpose::Run, &prepared, Vec::new(), Plan::default())?.report;
         report.class = true;
+        report.problems.iter_mut().for_each(|problem| problem.flags = self.flags.clone());
         let mut book =
             Gradebook::new(self, report, prepared.iter().map(|own| own.problem.clone()).collect())?;
         for (column, problem) in prepared.iter().enumerate() {
@@ -100,12 +136,45 @@ impl Grading {
         program.files.iter().map(|(index, _)| &*self.listing.files[*index].shown)
     }
 
-    /// What is late, and which files are not graded.
+    /// A program's sources and headers: where each is on disk, and its path in the program.
+    pub fn code<'a>(&'a self, program: &'a Program) -> impl Iterator<Item = (&'a Path, &'a Path)> {
+        let code = program.files.iter().filter(|(index, _)| self.listing.files[*index].is_code());
+        code.filter_map(|(index, name)| Some((self.listing.paths[*index].as_deref()?, &**name)))
+    }
+
+    /// The path of a program that is one file, and in no zip.
+    pub fn lone_file(&self, program: &Program) -> Option<String> {
+        let [(index, _)] = program.files[..] else { return None };
+        let path = self.listing.paths[index].as_ref().filter(|own| own.starts_with(&self.path));
+        path.map(|own| own.display().to_string())
+    }
+
+    /// Of the problems, without the folders that an ID may have.
+    pub fn short_names(&self) -> impl Iterator<Item = &str> {
+        self.assignment.graded().map(|target| &*target.names[0])
+    }
+
+    /// What is late or set by hand, and which files are not graded.
     pub fn notes(&self, person: &Person) -> Vec<String> {
-        let programs = self.problems().zip(&person.programs);
-        let late = programs.filter(|(_, program)| program.as_ref().is_some_and(|one| one.is_late));
-        let late = late.map(|(problem, _)| format!("{} was handed in late", problem.id));
-        late.chain(person.notes.iter().map(ToString::to_string)).collect()
+        let note = |(place, problem): (usize, &Problem)| {
+            let is_late = person.programs[place].as_ref().is_some_and(|own| own.is_late);
+            let (id, penalty) = (&problem.id, self.late_penalty);
+            Some(match &person.adjustments[place] {
+                Some(own) => {
+                    let joint = if own.reason.is_empty() { "" } else { ": " };
+                    format!(
+                        "the teacher set {id} to {}{joint}{}",
+                        rounded(own.score, 2),
+                        own.reason
+                    )
+                }
+                None if !is_late => return None,
+                None if penalty > 0.0 => format!("{id} was handed in late, and loses {penalty}%"),
+                None => format!("{id} was handed in late"),
+            })
+        };
+        let own = self.problems().enumerate().filter_map(note);
+        own.chain(person.notes.iter().map(ToString::to_string)).collect()
     }
 
     pub fn program_count(&self) -> usize {

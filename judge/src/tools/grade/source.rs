@@ -1,6 +1,7 @@
 //! Makes one `Source` of the files that were matched to a program, under the names that their author
 //! gave them.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::class_files::ClassFiles;
@@ -8,7 +9,7 @@ use super::matching::Program;
 use crate::engine::PreparedProblem;
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{read_limited, without_mark};
-use crate::language::{Languages, MAX_SOURCE_BYTES, Source, require_small};
+use crate::language::{Languages, MAX_PROGRAM_BYTES, Project, Source};
 
 pub struct Files {
     /// What the compiler's messages call the first.
@@ -56,41 +57,15 @@ impl Files {
     }
 
     fn join(&self, languages: &Languages) -> Result<Source> {
-        let read = |path| read_limited(path, MAX_SOURCE_BYTES, "source");
-        let ((first, own_name), others) = self.paths.split_first().expect("it has a source");
-        let text = read(first)?;
-        let language = languages.of_source(&self.shown, without_mark(&text))?;
-        let mut source = Source::from_text(&self.shown, language, &text);
-        if others.is_empty() {
-            return Ok(source);
-        }
-        let fixed_name = own_name.with_file_name(&source.units[0]);
-        let is_free = others.iter().all(|(_, name)| *name != fixed_name);
-        let start = if is_free { fixed_name } else { own_name.clone() };
-        source.files = [(start.clone(), without_mark(&text).to_vec())].into();
-        source.units = vec![start];
-        for (path, name) in others {
-            let text = read(path)?;
-            source.bytes += text.len() as u64;
-            source.files.insert(name.clone(), without_mark(&text).to_vec());
-            require_small(&self.shown, &source.files)?;
-        }
-        let names = others.iter().map(|(_, name)| name);
-        let is_unit = |name: &&PathBuf| {
-            languages.of_file(name).is_some() && !source.files.values().any(|by| includes(by, name))
+        let read = |(path, name): &(PathBuf, PathBuf)| {
+            Ok((name.clone(), read_limited(path, MAX_PROGRAM_BYTES, "program's file")?))
         };
-        let units: Vec<PathBuf> = names.filter(is_unit).cloned().collect();
-        source.units.extend(units);
-        Ok(source)
+        let files: BTreeMap<_, _> = self.paths.iter().map(read).collect::<Result<_>>()?;
+        let (shown, start) = (&*self.shown, self.paths[0].1.clone());
+        let language = languages.of_source(shown, without_mark(&files[&start]))?;
+        match files.len() {
+            1 => Ok(Source::from_text(shown, language, &files[&start])),
+            _ => Project { shown, files, start, language, is_loose: true }.source(),
+        }
     }
-}
-
-/// A source that another has in an `#include` must not be compiled a second time.
-fn includes(text: &[u8], name: &Path) -> bool {
-    let name = name.file_name().unwrap_or_default().to_string_lossy();
-    let names_it = |line: &str| line.split(['"', '/']).any(|part| part == name);
-    let text = String::from_utf8_lossy(text);
-    text.lines().any(|line| {
-        line.trim_start().starts_with('#') && line.contains("include") && names_it(line)
-    })
 }

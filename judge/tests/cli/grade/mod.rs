@@ -2,6 +2,9 @@
 
 mod feedback;
 mod page;
+mod person;
+mod projects;
+mod upload;
 
 use std::os::unix::fs::symlink;
 

@@ -1,18 +1,29 @@
 //! Matches the files of a class to people and problems. It sees only paths and the text of sources,
 //! and leaves out, with the reason, whatever it would have to guess at.
 
+mod code;
 mod names;
-mod outline;
 mod owners;
+mod platforms;
 mod programs;
 #[cfg(test)]
 mod tests;
+mod uses;
+
+use std::path::PathBuf;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use names::ProblemNames;
+pub use names::folded;
+pub use platforms::Platform;
 
+use crate::language::Language;
+use names::ProblemNames;
+use owners::Owned;
+
+pub const NO_SOURCE: &str = "not a source in a known language";
 /// A person with more sources than this has handed in a library, and comparing them all is slow.
 const MOST_SOURCES: usize = 300;
 
@@ -22,33 +33,24 @@ pub struct File {
     /// The same in parts, where a zip is a folder and has no ending.
     pub parts: Vec<String>,
     pub kind: Kind,
+    pub bytes: u64,
 }
 
 #[derive(Clone, PartialEq)]
 pub enum Kind {
-    Source {
-        language: String,
-        joining: Joining,
-    },
+    Source(Arc<Language>),
     Header,
-    /// What could be handed in for an output-only problem.
+    /// What could be handed in for an output-only problem. To any other it is data.
     Output,
+    /// What a program may read or include.
+    Data,
     /// A `.git` folder.
     Repository,
     EmptyFolder,
-    /// With the reason.
+    /// It is known to be no part of a program. With the reason.
+    Aside(&'static str),
+    /// It cannot be read, and may be a program. With the reason.
     Unusable(String),
-}
-
-/// How the sources of a program find each other.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Joining {
-    /// The first names the others, as in Python.
-    Imports,
-    /// All are compiled together, and one has `main`, as in C.
-    Linker,
-    /// The same, but several may have a `main`, as in Java.
-    Classes,
 }
 
 /// A problem that files may be for.
@@ -67,6 +69,8 @@ pub struct Assignment {
     problems: Vec<Target>,
     names: ProblemNames,
     graded_count: usize,
+    /// All files are this person's.
+    pub only_person: Option<String>,
 }
 
 pub struct Class {
@@ -74,18 +78,34 @@ pub struct Class {
     pub people: Vec<Person>,
     /// On files that are nobody's.
     pub notes: Vec<Note>,
+    pub warnings: Vec<String>,
 }
 
 pub struct Person {
     pub name: String,
+    /// What the download calls them, where a roster has another name.
+    pub alias: Option<String>,
+    /// Their numbers in the downloads.
+    pub ids: Vec<(Platform, String)>,
+    /// For each problem that is graded.
+    pub adjustments: Vec<Option<Adjustment>>,
+    /// A file that is left out may be their work for a problem.
+    pub has_doubts: bool,
     /// For each problem that is graded.
     pub programs: Vec<Option<Program>>,
     pub notes: Vec<Note>,
 }
 
+/// A score that the teacher set.
+#[derive(Clone, Serialize)]
+pub struct Adjustment {
+    pub score: f64,
+    pub reason: String,
+}
+
 pub struct Program {
     /// Each file's place among all files, and its path in the program. The first starts it.
-    pub files: Vec<(usize, String)>,
+    pub files: Vec<(usize, PathBuf)>,
     pub is_late: bool,
 }
 
@@ -104,7 +124,10 @@ pub fn match_files(
 ) -> Class {
     let mut by_person: IndexMap<String, Vec<_>> = IndexMap::new();
     let mut unowned = Vec::new();
-    let owners = owners::find(files, &assignment.names, read);
+    let owners = match &assignment.only_person {
+        Some(name) => files.iter().map(|file| Ok(Owned::new(name, file.parts.clone()))).collect(),
+        None => owners::find(files, &assignment.names, read),
+    };
     for (index, (file, owner)) in files.iter().zip(owners).enumerate() {
         match owner {
             Ok(owned) => {
@@ -115,39 +138,92 @@ pub fn match_files(
             Err(why) => unowned.push((file.shown.clone(), why)),
         }
     }
-    let person = |own: Vec<(usize, &File, owners::Owned)>| {
+    let person = |own: Vec<(usize, &File, Owned)>| {
         let name = own[0].2.person.clone();
-        let code = own.iter().filter(|(_, file, _)| file.is_source() || file.kind == Kind::Header);
-        if code.count() <= MOST_SOURCES {
-            return programs::sort(name, &own, assignment, read);
+        let ids = own.iter().filter_map(|(_, _, by)| Some((by.platform?, by.id.clone()?.0)));
+        let mut ids: Vec<_> = ids.collect();
+        ids.dedup();
+        if own.iter().filter(|(_, file, _)| file.is_code()).count() <= MOST_SOURCES {
+            return Person { ids, ..programs::sort(name, &own, assignment, read) };
         }
         let why = format!("a person may have {MOST_SOURCES} sources and headers; remove the rest");
         let notes = Note::grouped(own.iter().map(|(_, file, _)| (file.shown.clone(), why.clone())));
-        Person { name, programs: assignment.graded().map(|_| None).collect(), notes }
+        Person { ids, notes, has_doubts: true, ..Person::new(name, assignment) }
     };
-    let mut people: Vec<Person> = by_person.into_values().map(person).collect();
-    // By letters without accents, so that Ștefan comes among the S.
-    people.sort_by(|one, other| {
-        let [one_plain, other_plain] = [one, other].map(|person| names::folded(&person.name));
-        alphanumeric_sort::compare_str(one_plain, other_plain).then(one.name.cmp(&other.name))
-    });
-    Class { people, notes: Note::grouped(unowned) }
+    let people: Vec<Person> = by_person.into_values().map(person).collect();
+    let mut class = Class { warnings: look_alikes(&people), people, notes: Note::grouped(unowned) };
+    class.sort();
+    class
+}
+
+/// A platform that the judge does not know may give each attempt a name of its own.
+fn look_alikes(people: &[Person]) -> Vec<String> {
+    let mut by_letters: IndexMap<String, Vec<&str>> = IndexMap::new();
+    for person in people.iter().filter(|person| person.ids.is_empty()) {
+        let letters = folded(&person.name).replace(char::is_numeric, "");
+        by_letters.entry(letters).or_default().push(&person.name);
+    }
+    let alike = by_letters.iter().filter(|(letters, names)| !letters.is_empty() && names.len() > 1);
+    let warning = |(_, names): (_, &Vec<&str>)| {
+        format!(
+            "{} names, such as {} and {}, differ only by a date or a number, and each is taken for a \
+             person; if they are one person's attempts, keep only the latest",
+            names.len(),
+            names[0],
+            names[1]
+        )
+    };
+    alike.map(warning).collect()
+}
+
+impl Class {
+    /// By letters without accents, so that Ștefan comes among the S.
+    pub fn sort(&mut self) {
+        self.people.sort_by(|one, other| {
+            let [one_plain, other_plain] = [one, other].map(|person| folded(&person.name));
+            alphanumeric_sort::compare_str(one_plain, other_plain).then(one.name.cmp(&other.name))
+        });
+    }
+}
+
+impl Person {
+    /// Who has handed in nothing.
+    pub fn new(name: String, assignment: &Assignment) -> Self {
+        Self {
+            name,
+            alias: None,
+            ids: Vec::new(),
+            adjustments: vec![None; assignment.graded_count],
+            has_doubts: false,
+            programs: assignment.graded().map(|_| None).collect(),
+            notes: Vec::new(),
+        }
+    }
 }
 
 impl Assignment {
     pub fn new(problems: Vec<Target>, graded_count: usize) -> Self {
         let names = ProblemNames::new(problems.iter().map(|problem| problem.names.clone()));
-        Self { problems, names, graded_count }
+        Self { problems, names, graded_count, only_person: None }
     }
 
-    fn graded(&self) -> impl Iterator<Item = &Target> {
+    /// The problem of this ID or title, which may be one that is not graded.
+    pub fn problem_named(&self, name: &str) -> Option<usize> {
+        self.problems.iter().position(|problem| problem.id == name).or(self.names.exactly(name))
+    }
+
+    pub fn graded(&self) -> impl Iterator<Item = &Target> {
         self.problems.iter().take(self.graded_count)
     }
 }
 
 impl File {
     fn is_source(&self) -> bool {
-        matches!(self.kind, Kind::Source { .. })
+        matches!(self.kind, Kind::Source(_))
+    }
+
+    pub fn is_code(&self) -> bool {
+        self.is_source() || self.kind == Kind::Header
     }
 
     /// Whether it could be what someone hands in for a problem.
@@ -155,17 +231,11 @@ impl File {
         self.is_source() || self.kind == Kind::Output
     }
 
-    fn is_linked(&self) -> bool {
-        matches!(self.kind, Kind::Source { joining: Joining::Linker | Joining::Classes, .. })
-    }
-
-    fn is_class(&self) -> bool {
-        matches!(self.kind, Kind::Source { joining: Joining::Classes, .. })
-    }
-
     fn why_no_program(&self) -> &str {
         match &self.kind {
             Kind::Unusable(why) => why,
+            Kind::Aside(why) => why,
+            Kind::Data => NO_SOURCE,
             Kind::EmptyFolder => "it is empty",
             _ => "no graded program uses it",
         }

@@ -1,4 +1,4 @@
-//! What the name of a file or folder says: a problem, a learning platform's additions, an attempt.
+//! What the name of a file or folder says: a problem, or an attempt.
 
 use std::ops::Range;
 
@@ -11,19 +11,6 @@ pub struct ProblemNames(Vec<Vec<String>>);
 pub struct Mention {
     pub problem: usize,
     pub bytes: Range<usize>,
-}
-
-/// A name that Moodle or Canvas made.
-#[derive(Debug, PartialEq)]
-pub struct PlatformName<'a> {
-    pub person: &'a str,
-    /// Tells namesakes apart.
-    pub id: &'a str,
-    /// Canvas numbers uploads in order. Moodle does not.
-    pub upload: Option<u64>,
-    pub is_late: bool,
-    /// The file's own name; empty for Moodle's folder.
-    pub rest: &'a str,
 }
 
 impl ProblemNames {
@@ -108,34 +95,6 @@ impl ProblemNames {
             Some((own, _)) if !own.is_empty() => format!("{own}{ending}"),
             _ => name.to_owned(),
         }
-    }
-}
-
-impl<'a> PlatformName<'a> {
-    /// `Ana Pop_12345_assignsubmission_file`, and perhaps `_sum.c` after it.
-    pub fn moodle(name: &'a str) -> Option<Self> {
-        let (owner, plugin) = name.split_once("_assignsubmission_")?;
-        let (person, id) = owner.rsplit_once('_').filter(|(_, id)| is_number(id))?;
-        let rest = plugin.split_once('_').map_or("", |(_, rest)| rest);
-        let person = if person.is_empty() { id } else { person };
-        Some(Self { person, id, upload: None, is_late: false, rest })
-    }
-
-    /// `popana_LATE_123_4567_sum.c`, or `popana_123_text.html` for what was typed in.
-    pub fn canvas(name: &'a str) -> Option<Self> {
-        name.match_indices('_').find_map(|(place, _)| {
-            let (id, rest) = name[place + 1..].split_once('_').filter(|(id, _)| is_number(id))?;
-            let (upload, rest) = match rest {
-                "text.html" | "link.html" => (0, rest),
-                _ => rest.split_once('_').and_then(|(n, rest)| Some((n.parse().ok()?, rest)))?,
-            };
-            let owner = &name[..place];
-            let late = owner.strip_suffix("_LATE").or(owner.strip_suffix("_late"));
-            let person = late.unwrap_or(owner);
-            let parsed = Self { person, id, upload: Some(upload), is_late: late.is_some(), rest };
-            // A name that starts with a date, as `2024_01_15_ana.c`, is not one.
-            (person.contains(char::is_alphabetic) && !rest.is_empty()).then_some(parsed)
-        })
     }
 }
 

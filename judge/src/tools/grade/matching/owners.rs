@@ -1,10 +1,13 @@
 //! Finds whose each file is, and the path that it had among that person's own files.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
-use super::names::{PlatformName, ProblemNames, folded, is_number, split_ending, trimmed, words};
-use super::outline::Outline;
+use super::names::{ProblemNames, folded, is_number, split_ending, trimmed, words};
+use super::platforms::{Platform, PlatformName, blackboard_parts};
+use super::uses::uses;
 use super::{File, Kind};
+use crate::language::{Candidate, starts};
 
 const MOST_OF_ONE_PERSON: usize = 40;
 
@@ -23,16 +26,19 @@ pub struct Owned {
     pub person: String,
     /// As the person had it, below a folder for the problem if the path gave one before the person.
     pub path: Vec<String>,
+    pub platform: Option<Platform>,
+    /// The platform wrote the file.
+    pub is_record: bool,
     pub upload: Option<u64>,
     pub is_late: bool,
     /// The person is only the file's whole stem, as with `ana.c`.
     pub is_whole_stem: bool,
     /// The platform's number for the person, and the download in which that number holds.
-    id: Option<(String, Vec<String>)>,
+    pub id: Option<(String, Vec<String>)>,
 }
 
 impl Owned {
-    fn new(person: &str, path: Vec<String>) -> Self {
+    pub fn new(person: &str, path: Vec<String>) -> Self {
         Self { person: person.to_owned(), path, ..Self::default() }
     }
 }
@@ -69,10 +75,10 @@ fn wrapper<'a>(
     let sources = files.iter().zip(paths).filter(|(file, _)| file.is_work());
     let sources: Vec<&[String]> = sources.map(|(_, path)| *path).collect();
     let top = &sources.first()?[0];
-    let is_platforms = |name| PlatformName::moodle(name).or(PlatformName::canvas(name)).is_some();
+    let is_platforms = |path| PlatformName::of(path, true, &[]).is_some();
     if sources.iter().any(|path| path.len() < 2 || path[0] != *top)
         || names.exactly(top).is_some()
-        || is_platforms(top)
+        || is_platforms(sources[0])
     {
         return None;
     }
@@ -99,7 +105,7 @@ fn wrapper<'a>(
         // Another folder beside it is another person's.
         length => path[0] != *top && (length > 1 || file.kind == Kind::EmptyFolder),
     };
-    let is_download = sources.iter().any(|path| is_platforms(&path[1]));
+    let is_download = sources.iter().any(|path| is_platforms(&path[1..]));
     let top_words = words(top).into_iter().map(|word| folded(&top[word]));
     let mut top_words = top_words.filter(|word| !is_number(word)).peekable();
     let is_called_so =
@@ -115,16 +121,21 @@ fn helpers(files: &[File], read: &dyn Fn(usize) -> String) -> HashSet<usize> {
     if sources.len() > MOST_OF_ONE_PERSON {
         return HashSet::new();
     }
-    let outlines: Vec<Outline> = sources.iter().map(|&at| Outline::new(&read(at))).collect();
-    let is_helper = |(at, own): &(&usize, &Outline)| {
-        let file = &files[**at];
-        let stem = file.parts.last().map_or("", |name| split_ending(name).0);
-        match file.is_linked() {
-            true => !own.has_main && outlines.iter().any(|other| other.uses(own, &[other])),
-            false => outlines.iter().any(|other| other.imports(stem)),
-        }
+    let texts: Vec<String> = sources.iter().map(|&at| read(at)).collect();
+    let candidate = |place: usize| {
+        let file = &files[sources[place]];
+        let Kind::Source(language) = &file.kind else { unreachable!("it is a source") };
+        Candidate::new(Path::new(&file.shown), texts[place].as_bytes(), language)
     };
-    sources.iter().zip(&outlines).filter(is_helper).map(|(at, _)| *at).collect()
+    let all: Vec<Candidate> = (0..sources.len()).map(candidate).collect();
+    let is_helper = |&place: &usize| match all[place].language.compiles_all_units() {
+        true => {
+            !starts(&all[place..=place]).can_start
+                && texts.iter().any(|other| uses(other, &texts[place]))
+        }
+        false => all.iter().any(|other| other.names(&all[place])),
+    };
+    (0..sources.len()).filter(is_helper).map(|place| sources[place]).collect()
 }
 
 struct Layout<'a> {
@@ -135,6 +146,8 @@ struct Layout<'a> {
     problems_in: HashMap<&'a str, HashSet<usize>>,
     /// Top folders with a problem's name that are a person's: Max's, with `sum.c` and `max.c` in it.
     namesakes: HashSet<&'a str>,
+    /// Of Blackboard's names, each title with a user's name.
+    titles: Vec<&'a str>,
 }
 
 impl<'a> Layout<'a> {
@@ -163,7 +176,9 @@ impl<'a> Layout<'a> {
                 && names.exactly(top).is_some_and(holds_others)
         };
         let namesakes = problems_in.keys().copied().filter(is_namesake).collect();
-        Self { names, assignment: shared_prefix(&repositories), problems_in, namesakes }
+        let titles = paths.iter().copied().flatten().filter_map(|part| blackboard_parts(part));
+        let titles = Vec::from_iter(titles.map(|(start, ..)| start).collect::<HashSet<_>>());
+        Self { names, assignment: shared_prefix(&repositories), problems_in, namesakes, titles }
     }
 
     fn owner(&self, file: &File, path: &[String]) -> Result<Owned, String> {
@@ -199,23 +214,25 @@ impl<'a> Layout<'a> {
     }
 
     fn on_platform(&self, path: &[String]) -> Option<Owned> {
-        let (place, name) = path.iter().enumerate().find_map(|(place, part)| {
-            // Anyone might name a file like Canvas does, so that counts only where a person is due.
+        let (place, name) = (0..path.len()).find_map(|place| {
             let is_due = path[..place].iter().all(|folder| self.names.exactly(folder).is_some());
-            let canvas = PlatformName::canvas(part).filter(|_| is_due);
-            Some((place, PlatformName::moodle(part).or(canvas)?))
+            Some((place, PlatformName::of(&path[place..], is_due, &self.titles)?))
         })?;
-        let (above, below) = (&path[..place], &path[place + 1..]);
-        let own = match name.upload {
-            Some(_) => self.names.without_canvas_suffix(name.rest),
-            None => name.rest.to_owned(),
+        let dated = usize::from(name.platform == Platform::Vpl);
+        let (above, below) = (&path[..place], &path[place + 1 + dated..]);
+        let own = match name.platform {
+            Platform::Canvas => self.names.without_canvas_suffix(name.rest),
+            _ => name.rest.to_owned(),
         };
-        let own = Some(own).filter(|own| !own.is_empty());
+        let title = self.names.exactly(name.title).map(|_| name.title.to_owned());
+        let own = title.into_iter().chain(Some(own).filter(|own| !own.is_empty()));
         // Moodle numbers a person anew in each assignment.
-        let download = if name.upload.is_some() { Vec::new() } else { above.to_vec() };
+        let download = if name.platform == Platform::Moodle { above.to_vec() } else { Vec::new() };
         Some(Owned {
             person: name.person.to_owned(),
             path: above.iter().cloned().chain(own).chain(below.iter().cloned()).collect(),
+            platform: Some(name.platform),
+            is_record: name.is_record,
             upload: name.upload,
             is_late: name.is_late,
             is_whole_stem: false,

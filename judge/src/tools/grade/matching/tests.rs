@@ -8,12 +8,11 @@ const MAIN: &str = "int main() {}";
 fn matched(graded: usize, files: &str) -> Vec<String> {
     let entries: Vec<_> =
         files.split('|').map(|entry| entry.split_once('=').unwrap_or((entry, MAIN))).collect();
+    let languages = crate::language::Languages::built_in();
     let file = |&(path, _): &(&str, &str)| {
-        let source = |language: &str, joining| Kind::Source { language: language.into(), joining };
         let kind = match path.rsplit('.').next().unwrap() {
-            "c" => source("c", Joining::Linker),
-            "java" => source("java", Joining::Classes),
-            "py" => source("python", Joining::Imports),
+            "c" | "java" | "py" => Kind::Source(languages.of_file(path.as_ref()).unwrap().clone()),
+            "txt" => Kind::Data,
             "h" => Kind::Header,
             "out" => Kind::Output,
             "git" => Kind::Repository,
@@ -21,7 +20,7 @@ fn matched(graded: usize, files: &str) -> Vec<String> {
             _ => Kind::Unusable("no source".into()),
         };
         let parts = path.split_terminator('/').map(|part| part.trim_end_matches(".zip").into());
-        File { shown: path.into(), parts: parts.collect(), kind }
+        File { shown: path.into(), parts: parts.collect(), kind, bytes: 0 }
     };
     let files: Vec<File> = entries.iter().map(file).collect();
     let problems = ["sum", "max", "lab-1", "tiles"].map(|id| Target {
@@ -36,7 +35,7 @@ fn matched(graded: usize, files: &str) -> Vec<String> {
         let programs = assignment.graded().zip(&person.programs);
         let programs = programs.filter_map(|(Target { id, .. }, program)| {
             let Program { files, is_late } = program.as_ref()?;
-            let names: Vec<&str> = files.iter().map(|(_, name)| &**name).collect();
+            let names: Vec<&str> = files.iter().map(|(_, name)| name.to_str().unwrap()).collect();
             Some(format!(" {id}={}{}", names.join("+"), if *is_late { " late" } else { "" }))
         });
         let notes = person.notes.iter().map(|note| format!(" [{note}]"));
@@ -72,6 +71,13 @@ fn every_shape_gives_the_person_and_the_problem() {
         ("popana_LATE_123_4567_lab-1.c", "popana: lab-1=lab-1.c late"),
         ("popana_123_4567_lab-1-2.c", "popana: lab-1=lab-1.c"),
         ("popana_1_4_Sum-0f8fad5b-d9cb-469f-a165-70867728950e.java", "popana: sum=Sum.java"),
+        ("20261234_4_14_sum.c", "20261234: sum=sum.c"),
+        ("LATE_anon_k2LmN_9004_sum.c", "anon_k2LmN: sum=sum.c late"),
+        ("Week_3_apop_attempt_2026-10-05-14-30-00_sum.c", "apop: sum=sum.c"),
+        ("sum_apop_Versuch_2026-10-05-14-30-00_a.c", "apop: sum=a.c"),
+        ("12-345 - Ana Pop - Oct 5, 2026 230 PM/sum.c", "Ana Pop: sum=sum.c"),
+        ("12-345 - Ana Pop - 5 oct. 2026 14h30 - sum.c", "Ana Pop: sum=sum.c"),
+        ("Pop Ana 12 apop/2026-10-05-14-30-00/sum.c", "Pop Ana: sum=sum.c"),
         ("download/popana_123_4567_work.zip/sum.c", "popana: sum=sum.c"),
     ] {
         assert_eq!(matched(3, path), [found], "{path}");
@@ -116,6 +122,10 @@ fn namesakes_stay_apart_and_one_person_stays_one() {
     let note = "[sum/ana.c: an earlier attempt; the latest is sum/ana_v2.c]";
     assert_eq!(matched(2, "sum/ana.c|sum/ana_v2.c"), [format!("ana: sum=main.c {note}")]);
     assert_eq!(matched(1, "2024_01_15_ana.c"), ["2024_01_15_ana: sum=main.c"]);
+    let blackboard = |user: &str| format!("W_3_{user}_attempt_2026-10-05-14-30-00_sum.c");
+    let found = matched(1, &["ana_pop", "ana_roe", "ion_pop"].map(blackboard).join("|"));
+    assert_eq!(found, ["ana_pop: sum=sum.c", "ana_roe: sum=sum.c", "ion_pop: sum=sum.c"]);
+    assert_eq!(matched(1, "anon_abcde_1_sum.c|anon_ABCDE_2_sum.c").len(), 2);
     assert_eq!(matched(2, "Ana_sum.c|ana_max.c"), ["Ana: sum=sum.c max=max.c"]);
 }
 
@@ -143,16 +153,18 @@ fn the_files_of_one_program_are_joined() {
         ("a/sum/run.py=from lib import io|a/sum/lib/io.py=", "a: sum=run.py+lib/io.py"),
         (
             "a/sum.c=int f() {}\nint main() { f(); }|a/draft.c=int f() { oops",
-            "a: sum=sum.c [a/draft.c: its path names no problem, and no graded program uses it]",
+            "a: sum=sum.c+draft.c",
         ),
-        (
-            "a/sum.py=|a/test_sum.py=import sum",
-            "a: sum=sum.py [a/test_sum.py: no graded program uses it]",
-        ),
+        ("a/sum.py=|a/test_sum.py=import sum", "a: sum=sum.py+test_sum.py"),
         (
             "a/sum.c=int add() {}|a/grader.c=int main() { add(); }",
             "a: sum=sum.c [a/grader.c: the problem's own file of this name is used]",
         ),
+        (
+            "a/sum/main.py=|a/sum/data/w.txt=|a/max/w.txt=",
+            "a: sum=main.py+data/w.txt [a/max/w.txt: not a source in a known language]",
+        ),
+        ("a/sum/calc/__main__.py=|a/sum/calc/ops.py=", "a: sum=calc/__main__.py+calc/ops.py"),
         ("a/sum.c=int mian() {}", "a: sum=sum.c"),
     ] {
         assert_eq!(matched(2, files), [found], "{files}");
@@ -169,6 +181,11 @@ fn the_latest_attempt_is_taken() {
         ("a/sum-9.c", "a/sum-10.c"),
         ("a_sum.c", "a_sum_v2.c"),
         ("a/attempt 1/sum.c", "a/attempt 2/sum.c"),
+        ("W_a_attempt_2026-10-05-14-30-00_sum.c", "W_a_attempt_2026-10-06-09-00-00_sum.c"),
+        ("W_a_attempt_2026-10-05-14-30-00_sum_x.py", "W_a_attempt_2026-10-06-09-00-00_sum.c"),
+        ("1-2 - a - Oct 5, 2026 1159 AM/sum.c", "1-2 - a - Oct 5, 2026 1201 PM/sum.c"),
+        ("1-2 - a - Oct 9, 2026 230 PM/sum.c", "1-2 - a - 10 October 2026 0900/sum.c"),
+        ("a 7/2026-10-05-14-30-00/sum.c", "a 7/2026-10-06-09-00-00/sum.c"),
         ("a_1_5_work.zip/sum.c", "a_1_6_work-1.zip/sum.c"),
     ] {
         let found = format!("a: sum=sum.c [{earlier}: an earlier attempt; the latest is {later}]");

@@ -6,9 +6,9 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::destination::{Destination, NOT_OWN};
-use super::output::fenced;
 use crate::atomic_file::draft_beside;
+use crate::cli::destination::{Destination, NOT_OWN};
+use crate::cli::output::fenced;
 use crate::error::{Context, Error, Result};
 use crate::model::Reveal;
 use crate::printable::printable;
