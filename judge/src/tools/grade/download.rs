@@ -55,7 +55,9 @@ impl Download<'_> {
         let encoding = self.encoding.and_then(|own| own.0);
         let listing = class_files::list(self.path, problems, encoding, &is_left_out)?;
         if listing.files.is_empty() && self.person.is_none() {
-            refuse!("{} holds no files", self.path.display());
+            let is_empty = self.path.read_dir().map_or(true, |mut all| all.next().is_none());
+            let but = if is_empty { "" } else { " but the problem's own, or hidden ones" };
+            refuse!("{} holds no files{but}", self.path.display());
         }
         let read = |index: usize| {
             let path = listing.paths[index].as_ref().filter(|_| listing.files[index].is_code());

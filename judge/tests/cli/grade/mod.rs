@@ -18,6 +18,12 @@ const MAX_C: &str = "#include <stdio.h>\nint main(void) { long a, b; scanf(\"%ld
 const USES_ADD_C: &str = "#include <stdio.h>\n#include \"add.h\"\nint main(void) { long a, b; scanf(\"%ld %ld\", &a, &b); printf(\"%ld\\n\", add(a, b)); }\n";
 const ADD_H: &str = "static long add(long a, long b) { return a + b; }\n";
 
+fn with_one_problem() -> TestDir {
+    let dir = TestDir::with_sums();
+    dir.manifest("");
+    dir
+}
+
 /// The problems `sum`, whose case 1 is a sample, and `max`, which weighs three times as much.
 fn with_two_problems() -> TestDir {
     let dir = TestDir::with_sums();
@@ -135,7 +141,7 @@ fn programs_of_several_files_are_joined_in_each_language() {
         dir.write(format!("class/{path}"), text);
     }
     let ran = dir.judge("grade class sum --csv marks.csv");
-    ran.exits(0).says("linked/draft.c: no graded program uses it");
+    ran.exits(0).says("linked/add.h + linked/draft.c");
     let people = ["included", "java", "linked", "python"];
     assert_eq!(marks(&dir)[1..], people.map(|person| format!("{person},100,100")), "{ran}");
 }
@@ -280,7 +286,7 @@ fn a_folder_of_cases_is_a_problem_and_a_slip_is_named() {
     for (line, words) in [
         ("grade class", "no problems.toml"),
         ("grade sum.c cases", "neither a folder nor a zip"),
-        ("grade cases cases", "could be matched to a person"),
+        ("grade cases cases", "holds no files but the problem's own"),
         ("grade empty cases", "holds no files"),
         ("grade class cases --junit a.xml", "no other report"),
         ("grade class cases --feedback sum.c", "--feedback: cannot write in sum.c"),

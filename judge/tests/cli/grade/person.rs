@@ -12,9 +12,9 @@ const LEAKING: &str =
 
 fn with_secret_case() -> TestDir {
     let dir = TestDir::with_sums();
-    dir.write(format!("testdata/sum/x{SECRET}.in"), format!("{SECRET} 0\n"));
-    dir.write(format!("testdata/sum/x{SECRET}.out"), format!("{SECRET}\n"));
-    dir.manifest("samples = ['1']");
+    dir.write(format!("cases/x{SECRET}.in"), format!("{SECRET} 0\n"));
+    dir.write(format!("cases/x{SECRET}.out"), format!("{SECRET}\n"));
+    dir.manifest("samples = ['1']\nreference = 'sum.c'");
     dir
 }
 

@@ -2,12 +2,12 @@
 
 use serde_json::json;
 
-use super::marks;
+use super::{marks, with_one_problem};
 use crate::test_dir::{SUM_C, TestDir, column, has};
 
 /// Each project is a folder of `class`, named for its language. Those of missing tools are left out.
 fn with_projects() -> (TestDir, Vec<&'static str>) {
-    let (dir, mut names) = (TestDir::with_sums(), Vec::new());
+    let (dir, mut names) = (with_one_problem(), Vec::new());
     let tools = [("java-", "javac"), ("go-", "go"), ("csharp-", "mcs"), ("javascript-", "node")];
     for file in include_str!("projects.txt").split("\n== ").skip(1) {
         let (path, text) = file.split_once('\n').unwrap_or((file, ""));
@@ -35,7 +35,7 @@ fn each_project_gets_100_under_grade_and_under_run() {
 
 #[test]
 fn a_needed_file_that_does_not_compile_is_named() {
-    let dir = TestDir::with_sums();
+    let dir = with_one_problem();
     dir.write("class/a/sum.c", "long add();\nint main(void) { return add(); }");
     dir.write("class/a/add.c", "long add() { return oops; }");
     let result = dir.result("grade class");
@@ -45,7 +45,7 @@ fn a_needed_file_that_does_not_compile_is_named() {
 
 #[test]
 fn files_of_the_authors_last_run_are_neither_input_nor_output() {
-    let dir = TestDir::with_sums();
+    let dir = with_one_problem();
     dir.manifest("input_file = 'in.txt'\noutput_file = 'out.txt'");
     let right = "print(sum(map(int, open('in.txt').read().split())), file=open('out.txt', 'x'))";
     for (person, text) in [("idle", ""), ("right", right)] {
@@ -59,7 +59,7 @@ fn files_of_the_authors_last_run_are_neither_input_nor_output() {
 
 #[test]
 fn a_requests_files_are_a_project_too() {
-    let dir = TestDir::with_sums();
+    let dir = with_one_problem();
     let source = format!("#include \"zero.c\"\n#include \"one.h\"\n{SUM_C}");
     let files =
         json!({ "zero.c": "int zero = 0;", "include/one.h": "", "__MACOSX/._zero.c": "\u{5}" });

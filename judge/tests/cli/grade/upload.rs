@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::{MAX_C, marks, with_two_problems};
+use super::{MAX_C, marks, with_one_problem, with_two_problems};
 use crate::class::unsigned_sum;
 use crate::test_dir::{SUM_C, TestDir, zip_of};
 
@@ -150,7 +150,7 @@ fn canvass_export_comes_back_with_only_the_marks_changed() {
 
 #[test]
 fn whoever_fits_two_rows_or_shares_one_gets_no_mark() {
-    let dir = TestDir::with_sums();
+    let dir = with_one_problem();
     for person in ["pop-ana", "en", "Eve Ng", "sr"] {
         dir.write(format!("class/{person}/sum.c"), SUM_C);
     }
@@ -201,7 +201,7 @@ fn sources_holds_each_graded_program_and_nothing_stale() {
 
 #[test]
 fn a_zips_legacy_names_need_their_encoding() {
-    let dir = TestDir::with_sums();
+    let dir = with_one_problem();
     // In Shift-JIS these end in a backslash and in a letter: ソ and ア.
     let mut zip = zip_of([("@1/sum.c", SUM_C), ("@2/sum.c", SUM_C)]);
     for (old, new) in [(b"@1/", b"\x83\x5c/"), (b"@2/", b"\x83\x41/")] {
@@ -220,7 +220,7 @@ fn a_zips_legacy_names_need_their_encoding() {
 
 #[test]
 fn names_that_differ_only_by_a_date_get_a_warning() {
-    let dir = TestDir::with_sums();
+    let dir = with_one_problem();
     dir.write("class/ana 5.10.2026/sum.c", SUM_C).write("class/ana 6.10.2026/sum.c", SUM_C);
     dir.judge("grade class --dry-run").exits(0).says("differ only by a date or a number");
 }

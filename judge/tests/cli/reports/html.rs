@@ -126,7 +126,7 @@ fn groups_margins_and_declared_failures_are_drawn_as_they_are() {
     );
     let expected = json!({
         "groups": ["small", "large"],
-        "points": ["40", "60", "0", "0 needs small"],
+        "points": ["40/40", "60/60", "0/40", "0/60 needs small"],
         "unsigned": ["points WA", "points blocked", "AC", "WA", "AC"],
         "three": ["points WA", "points blocked", "AC", "WA declared", "WA"],
         "failures": ["1", "3", "2"],

@@ -131,7 +131,10 @@ pub fn match_files(
     for (index, (file, owner)) in files.iter().zip(owners).enumerate() {
         match owner {
             Ok(owned) => {
-                let own = by_person.entry(owned.person.to_lowercase()).or_default();
+                // Canvas's anonymous names may differ only in case.
+                let is_exact = owned.person.starts_with("anon_");
+                let key = if is_exact { owned.person.clone() } else { owned.person.to_lowercase() };
+                let own = by_person.entry(key).or_default();
                 own.push((index, file, owned));
             }
             Err(_) if file.kind == Kind::Repository => {}

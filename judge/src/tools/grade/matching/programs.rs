@@ -242,6 +242,14 @@ fn program(members: &[&Code]) -> Option<Program> {
     };
     let files: Vec<(usize, PathBuf)> =
         members.iter().map(|code| (code.index, path(code))).collect();
-    let is_late = members.iter().any(|code| code.owned.is_late && code.file.kind != Kind::Data);
+    // A late file that names no problem is in every program, but counts only where it is used.
+    let counts = |code: &&Code| {
+        let name = code.path.file_name().unwrap_or_default().to_string_lossy();
+        code.index == members[0].index
+            || code.problem.is_some()
+            || members.iter().any(|by| by.text.contains(&*name) || needs(by, code))
+    };
+    let is_late =
+        members.iter().copied().filter(|code| code.owned.is_late).any(|code| counts(&code));
     Some(Program { files, is_late })
 }

@@ -139,7 +139,7 @@ fn the_files_of_one_program_are_joined() {
         ("a_sum.c=#include \"util.h\"\nint main() {}|a_util.h=", "a: sum=sum.c+util.h"),
         (
             "a/sum.c=int add();\nint main() { add(); }|a/x.c=int add() {\n}|a/max.c",
-            "a: sum=sum.c+x.c max=max.c",
+            "a: sum=sum.c+x.c max=max.c+x.c",
         ),
         ("a_sum.c=int main() { add(); }|a_util.c=int add() {}", "a: sum=sum.c+util.c"),
         ("a/sum.c=#include \"b_v2.h\"\nint main() {}|a/b_v2.h=", "a: sum=sum.c+b_v2.h"),
