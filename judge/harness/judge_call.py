@@ -38,7 +38,11 @@ def find(name: str, path: str) -> typing.Any:
     given = usual_names()
     vars(module).update(given, __file__=path)
     with open(path, "rb") as source:
-        code = compile(source.read(), path, "exec", dont_inherit=True)
+        text = source.read()
+    code = compile(text, path, "exec", dont_inherit=True)
+    # Python refuses a script with a comment that is not UTF-8, and `compile` does not.
+    if not any(b"coding:" in line or b"coding=" in line for line in text.splitlines()[:2]):
+        text.decode()
     exec(code, vars(module))
     owner = vars(module).get("Solution")
     if isinstance(owner, type) and hasattr(owner, name):

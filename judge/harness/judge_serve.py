@@ -54,8 +54,12 @@ class Inlet:
 
 class Server(Link):
     def __init__(self, name: str, source: str) -> None:
+        sys.path[0] = os.path.dirname(sys.path[0])
+        self.name, self.path = name, os.path.join(sys.path[0], source)
+        # A warm start goes on from this first look at the submission, which must come before the streams are taken.
+        with open(self.path, "rb") as file:
+            self.text = file.read()
         super().__init__(is_trusted=False)
-        self.name, self.path = name, os.path.join(os.path.dirname(__file__), source)
         self.output, self.errors, self.patched = Outlet(self), Outlet(self), []
         sys.stdout, sys.stderr = (io.TextIOWrapper(own, "utf-8", write_through=True) for own in (self.output, self.errors))
         sys.stdin, builtins.input = Inlet(self), self.borrowed("input")
@@ -76,6 +80,8 @@ class Server(Link):
             vars(builtins).update(OWN_BUILTINS, **{name: self.borrowed(name) for name in aside})
 
     def perform(self, action: str, handle: int, given: list[Any]) -> Any:
+        if action == "check":
+            return self.check()
         if action == "import":
             return self.load(given[0])
         if action == "names":
@@ -85,6 +91,12 @@ class Server(Link):
             return view(self.handed[handle], given[0])
         return super().perform(action, handle, given)
 
+    def check(self) -> None:
+        """As Python checks a script that it runs."""
+        self.code = compile(self.text, self.path, "exec", dont_inherit=True)
+        if not any(b"coding:" in line or b"coding=" in line for line in self.text.splitlines()[:2]):
+            self.text.decode()
+
     def load(self, name: str) -> types.ModuleType:
         named = os.path.join(os.path.dirname(self.path), self.name)
         if name != self.name or os.path.isdir(named):
@@ -92,8 +104,10 @@ class Server(Link):
             return sys.modules[name]
         module = sys.modules[name] = types.ModuleType(name)
         module.__file__ = f"{named}.py" if os.path.isfile(f"{named}.py") else self.path
-        with io.open(module.__file__, "rb") as source:  # noqa: UP020, as `open` may be the tests'
-            code = compile(source.read(), module.__file__, "exec", dont_inherit=True)
+        code = self.code
+        if module.__file__ != self.path:
+            with io.open(module.__file__, "rb") as source:  # noqa: UP020, as `open` may be the tests'
+                code = compile(source.read(), module.__file__, "exec", dont_inherit=True)
         exec(code, vars(module))
         return module
 

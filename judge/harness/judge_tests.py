@@ -204,6 +204,8 @@ def main() -> None:
         tree = ast.parse(text, FILE)
         if CHOSEN:
             guard = Guard(text.decode(errors="replace"), lambda why: finish("raised", why))
+            # No test may pass a submission that does not compile, whether it imports it or not.
+            guard.ask("check", 0, [])
             Finder(MODULE, lambda name: remote_module(guard, name))
         else:
             compile(tree, FILE, "exec", dont_inherit=True)

@@ -11,6 +11,7 @@ mod python;
 mod service;
 mod small;
 mod steady;
+mod stream;
 
 fn main() {
     let wanted: Vec<String> =
@@ -18,6 +19,7 @@ fn main() {
     let parts: &[(&str, fn())] = &[
         ("tiny", small::tiny_cases),
         ("python", python::small_cases),
+        ("stream", stream::new_programs),
         ("others", small::other_graders),
         ("header", small::precompiled_header),
         ("cpp", compilers::cpp),

@@ -139,7 +139,7 @@ impl Compiler<'_> {
         limits: &Limits,
     ) -> Result<Workspace<'_>> {
         let readable = [&self.toolchain.readable[..], &extras.readable].concat();
-        let policy = Policy { readable, processes: true };
+        let policy = Policy { readable, processes: true, lodger: None };
         let mut workspace = self.builder.sandbox.workspace(&policy, limits.output)?;
         let sources: Vec<_> = source.files_to_compile().collect();
         let sources = sources.iter().map(|(name, text)| (name.to_path_buf(), &text[..]));

@@ -18,13 +18,16 @@ impl<T: Clone> Memo<T> {
     /// An earlier answer serves only while `still_holds`: a builder may outlive the lack of a
     /// toolchain, or the toolchain itself.
     pub fn get(&self, key: Key, still_holds: impl Fn(&T) -> bool, work: impl FnOnce() -> T) -> T {
-        let mut slots = self.0.lock().unwrap();
-        let slot = slots.entry(key).or_default();
+        let mut slot = self.0.lock().unwrap().entry(key).or_default().clone();
+        // Outside the lock, as it may look over a whole library.
         if slot.get().is_some_and(|known| !still_holds(known)) {
-            *slot = Arc::default();
+            let mut slots = self.0.lock().unwrap();
+            let latest = slots.entry(key).or_default();
+            if Arc::ptr_eq(latest, &slot) {
+                *latest = Arc::default();
+            }
+            slot = latest.clone();
         }
-        let slot = slot.clone();
-        drop(slots);
         // Others may be waiting for the answer, so this caller's cancelling must not end the work.
         slot.get_or_init(|| Cancellation::default().covering(work)).clone()
     }

@@ -11,7 +11,7 @@ mod placeholders;
 mod program;
 mod warm_up;
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -21,14 +21,14 @@ pub use program::Program;
 
 use crate::cache::{Cache, Key};
 use crate::error::{Error, Result};
-use crate::language::{Language, Source, Toolchain};
-use crate::model::{Limits, Usage, failure};
+use crate::language::{Author, Language, Source, Toolchain};
+use crate::model::{Limits, Tier, Usage, failure};
 use crate::printable::printable_lines;
 use crate::problem::Problem;
-use crate::sandbox::{Policy, Sandbox, sealed_copy};
+use crate::sandbox::{Lodger, Policy, Sandbox, sealed_copy};
 use crate::units::MIB;
 use aid::Aid;
-use bundle::Bundle;
+use bundle::{Bundle, Files};
 use compiler::Compiler;
 use memo::Memo;
 use program::in_users_terms;
@@ -113,32 +113,70 @@ impl Builder {
             Ok(files) => files,
             Err(words) => return Ok(Err(compile_error(&words, source))),
         };
-        let class = match entry_point::main_class(&files, source) {
+        self.unpack(source, &toolchain, key, &files, true)
+    }
+
+    /// Leaves out a compile that only checks the syntax, as a run that ends well shows the same.
+    /// If none does, the caller must `build` the source after all.
+    pub fn build_unchecked(&self, source: &Source) -> Result<Built> {
+        let (commands, toolchain) = (&source.language.commands, self.toolchain(&source.language)?);
+        let support =
+            commands.support_files.iter().map(|(name, text)| (name.into(), text.as_bytes()));
+        let own = source.files.iter().map(|(name, text)| (name.clone(), &text[..]));
+        let mut files = Vec::from_iter(BTreeMap::from_iter(own.chain(support)));
+        files
+            .retain(|(name, _)| !name.iter().any(|part| part.as_encoded_bytes().starts_with(b".")));
+        self.unpack(source, &toolchain, self.key_with(source, &toolchain), &files, false)
+    }
+
+    fn unpack(
+        &self,
+        source: &Source,
+        toolchain: &Arc<Toolchain>,
+        key: Key,
+        files: &Files,
+        is_checked: bool,
+    ) -> Result<Built> {
+        let class = match entry_point::main_class(files, source) {
             Ok(class) => class,
             Err(why) => return Ok(Err(printable_lines(why))),
         };
         let top = self.sandbox.scratch().fresh_folder("program")?;
         let folder = source.folder_name.iter().fold(top.clone(), |top, name| top.join(name));
-        bundle::unpack(&files, &folder).inspect_err(|_| _ = std::fs::remove_dir_all(&top))?;
-        let readable = [&toolchain.readable[..], std::slice::from_ref(&top)].concat();
+        bundle::unpack(files, &folder).inspect_err(|_| _ = std::fs::remove_dir_all(&top))?;
+        let (readable, processes) =
+            (toolchain.readable.clone(), source.language.commands.processes);
+        let mut policy = Policy { readable, processes, lodger: None };
+        // A script is so cheap to build that a sandbox of its own would be much of its cost.
+        if source.is_interpreted() && !processes && self.sandbox.tier() != Tier::None {
+            let is_setters = source.author == Author::Setter;
+            policy.lodger = Some(Lodger { folder: top.clone(), is_setters });
+        } else {
+            policy.readable.push(top.clone());
+        }
         Ok(Ok(Arc::new(Program {
             path: source.path.clone(),
-            language: language.clone(),
+            language: source.language.clone(),
             key: Key::of(&(key, &class)),
-            policy: Policy { readable, processes: language.commands.processes },
+            policy,
             toolchain: toolchain.clone(),
             top,
             folder,
             source: source.clone(),
             class,
+            is_checked,
+            file_count: files.len(),
         })))
     }
 
     /// Changes whenever `build` might make another program of the source.
     pub fn key(&self, source: &Source) -> Result<Key> {
-        let (language, toolchain) = (&source.language, &self.toolchain(&source.language)?);
-        let static_flags = &language.commands.static_flags;
-        Ok(Compiler { builder: self, language, toolchain, static_flags }.key(source.key()))
+        Ok(self.key_with(source, &*self.toolchain(&source.language)?))
+    }
+
+    fn key_with(&self, source: &Source, toolchain: &Toolchain) -> Key {
+        let (language, static_flags) = (&source.language, &source.language.commands.static_flags);
+        Compiler { builder: self, language, toolchain, static_flags }.key(source.key())
     }
 
     /// Builds a checker, validator or the like, which must compile. `role` names it in the error.

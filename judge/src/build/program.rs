@@ -11,6 +11,8 @@ use crate::printable::{last_lines, printable_lines};
 use crate::sandbox::{Command, Policy};
 
 pub(super) const BINARY: &str = "main";
+/// Stands for the program's folder for a moment.
+const FOLDER: &str = "{judge-program-folder}/";
 
 #[derive(Debug)]
 pub struct Program {
@@ -26,6 +28,10 @@ pub struct Program {
     pub(super) top: PathBuf,
     pub(super) folder: PathBuf,
     pub(super) class: String,
+    /// Otherwise its syntax may be wrong.
+    pub is_checked: bool,
+    /// A check may add one, as to tell Node that the source is a module.
+    pub file_count: usize,
 }
 
 impl Program {
@@ -46,6 +52,7 @@ impl Program {
         };
         let mut command = placeholders.command(&self.language.commands.run);
         command.warm_until = self.language.commands.warm_start.then(|| self.folder.clone());
+        command.prelude = self.source.prelude.as_ref().map(|name| self.folder.join(name));
         command.words.extend(args.iter().map(|arg| arg.as_ref().into()));
         command
     }
@@ -70,20 +77,31 @@ impl Program {
 
     /// Its words on standard error, printable, and naming the source as the user knows it.
     pub fn words(&self, stderr: &[u8]) -> String {
-        let folder = format!("{}/", self.folder.display());
         let stderr = self.source.without_library_frames(stderr);
-        in_users_terms(&stderr, &folder, &self.source.units[0], &self.path).replace(&folder, "")
+        let words = self.with_folder_as(&stderr, FOLDER.as_bytes());
+        in_users_terms(&words, FOLDER, &self.source.units[0], &self.path).replace(FOLDER, "")
     }
 
     /// Its standard error as it is, but with its files' paths relative to its temporary folder.
     pub fn without_folder(&self, stderr: &[u8]) -> Vec<u8> {
-        let folder = format!("{}/", self.folder.display());
+        self.with_folder_as(stderr, b"")
+    }
+
+    /// A warden may have the files in a folder with another number.
+    fn with_folder_as(&self, text: &[u8], stand_in: &[u8]) -> Vec<u8> {
+        let top = self.top.to_string_lossy();
+        let start = top.trim_end_matches(|last: char| last.is_ascii_digit());
+        let end = format!("{}/", &self.folder.to_string_lossy()[top.len()..]);
         let (mut kept, mut from) = (Vec::new(), 0);
-        for found in memchr::memmem::find_iter(stderr, &folder) {
-            kept.extend(&stderr[from..found]);
-            from = found + folder.len();
+        for found in memchr::memmem::find_iter(text, start) {
+            let rest = &text[found + start.len()..];
+            let digits = rest.iter().take_while(|byte| byte.is_ascii_digit()).count();
+            if found >= from && rest[digits..].starts_with(end.as_bytes()) {
+                kept.extend([&text[from..found], stand_in].concat());
+                from = found + start.len() + digits + end.len();
+            }
         }
-        [&kept, &stderr[from..]].concat()
+        [&kept, &text[from..]].concat()
     }
 
     /// The end of what it said on standard error, to follow a message.

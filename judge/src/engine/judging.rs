@@ -12,13 +12,13 @@ use super::stakes::Stakes;
 use super::stored::{Stored, StoredResults};
 use super::submission::NotRun;
 use super::work::Stage;
-use super::{Event, Plan, Submission, Work};
-use crate::build::Program;
+use super::{Event, Plan, PreparedProblem, Submission, Work};
+use crate::build::{Built, Program};
 use crate::cache::Key;
 use crate::checker::OpenCase;
 use crate::error::{Error, Result, catching_panics};
 use crate::execute::Trial;
-use crate::model::{SolutionResult, Task, Verdict};
+use crate::model::{CaseKind, CaseResult, SolutionResult, Task, Verdict};
 
 /// Failures past this many keep only their message, so that a report's size stays in bounds.
 const DETAILED_FAILURES: usize = 200;
@@ -69,6 +69,8 @@ struct Judge<'a> {
 struct Judging {
     submission: Submission,
     program: Arc<Program>,
+    /// Where `program` is not checked: its build in full, once a case has called for it.
+    checked: OnceLock<Result<Built>>,
     source_bytes: u64,
     /// The cases to judge, as indexes into the problem's. A job's `place` is an index into this list.
     cases: Vec<usize>,
@@ -109,7 +111,7 @@ impl Runner for Judge<'_> {
             if job.is_second_run { self.work.second_run(judge) } else { self.work.job(judge) };
         self.stage.advance(usize::from(!job.is_second_run));
         let judged = match judged {
-            Err(trouble @ (Error::Judge(_) | Error::Toolchain(_))) => {
+            Err(trouble @ (Error::Judge(_) | Error::Toolchain(_) | Error::Submission(_))) => {
                 _ = judging.trouble.set(trouble);
                 return Ok(Known { verdict: Verdict::JE, is_unsure: false, shows_margin: false });
             }
@@ -140,7 +142,12 @@ impl Runner for Judge<'_> {
             let explained = || submission.prepared.with_faults_of_language(program, results);
             let cases = trouble.get().cloned().map_or_else(explained, Err);
             let cases = cases.map(Ok).or_else(|error| NotRun::of(error).map(Err))?;
-            Ok(submission.result(Some((&program.language, *source_bytes)), cases, self.plan))
+            let hint = match &cases {
+                Err(NotRun::Rejected(words)) => program.source.hint_at_compile_error(words),
+                _ => None,
+            };
+            let written = Some((&*program.language, *source_bytes));
+            Ok(SolutionResult { hint, ..submission.result(written, cases, self.plan) })
         })
     }
 }
@@ -156,10 +163,17 @@ impl Judging {
         let source =
             catching_panics(&*submission.read).map_err(|error| error.blaming(Error::Submission));
         let written = source.as_ref().ok().map(|source| (&*source.language, source.bytes));
+        let in_shard = |case: &usize| plan.shard.is_none_or(|shard| shard.holds(first_job + case));
+        let cases: Vec<usize> = (0..problem.cases.len()).filter(in_shard).collect();
+        let build = if cases.is_empty() {
+            PreparedProblem::build
+        } else {
+            PreparedProblem::build_for_cases
+        };
         let built = source
             .as_ref()
             .map_err(Error::clone)
-            .and_then(|source| catching_panics(|| prepared.build(source)));
+            .and_then(|source| catching_panics(|| build(prepared, source)));
         let built = built.map(|built| built.map_err(NotRun::Rejected));
         let program = match built.or_else(|error| NotRun::of(error).map(Err))? {
             Ok(program) => program,
@@ -174,8 +188,6 @@ impl Judging {
                 }));
             }
         };
-        let in_shard = |case: &usize| plan.shard.is_none_or(|shard| shard.holds(first_job + case));
-        let cases: Vec<usize> = (0..problem.cases.len()).filter(in_shard).collect();
         let names: Vec<&str> = cases.iter().map(|&case| &*problem.cases[case].name).collect();
         let margins = open_margins(&submission, &names);
         let stored = StoredResults::open(prepared, &program, !margins.is_empty());
@@ -189,6 +201,7 @@ impl Judging {
             stored,
             linked_cases: Mutex::default(),
             trouble: OnceLock::new(),
+            checked: OnceLock::new(),
             program,
             submission,
             cases,
@@ -246,12 +259,38 @@ impl Judging {
 
     fn run(&self, case: &OpenCase, job: Job, wants_details: bool) -> Result<Stored> {
         let Job { run_until, is_second_run, .. } = job;
-        let trial = Trial { run_until, ..Trial::of(&self.program) };
-        let mut result = self.submission.prepared.executor.judge(trial, case)?;
+        let executor = &self.submission.prepared.executor;
+        let judge =
+            |program: &Program| executor.judge(Trial { run_until, ..Trial::of(program) }, case);
+        let mut result = self.run_checked(case, judge)?;
         if !wants_details && result.verdict != Verdict::AC {
             (result.details, result.evidence) = (None, None);
         }
         Ok(Stored { result, is_second_run, run_until })
+    }
+
+    /// A program that was not checked is checked after all, unless the case shows that it ran.
+    fn run_checked(
+        &self,
+        case: &OpenCase,
+        judge: impl Fn(&Program) -> Result<CaseResult>,
+    ) -> Result<CaseResult> {
+        let first = self.checked.get().is_none().then(|| judge(&self.program));
+        let has_run = |result: &CaseResult| {
+            matches!(result.verdict, Verdict::AC | Verdict::PA | Verdict::WA)
+                && case.case.options.exit_code == 0
+                && !(result.unchecked && case.case.options.kind == CaseKind::Test)
+        };
+        let first = match first {
+            Some(first) if self.program.is_checked || first.as_ref().is_ok_and(has_run) => {
+                return first;
+            }
+            first => first,
+        };
+        let build = || self.submission.prepared.engine.builder.build(&self.program.source);
+        let checked = self.checked.get_or_init(build).clone()?.map_err(Error::Submission)?;
+        let is_same = checked.file_count == self.program.file_count;
+        first.filter(|_| is_same).unwrap_or_else(|| judge(&checked))
     }
 }
 

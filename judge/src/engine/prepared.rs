@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::execute::Executor;
 use crate::formats::Draft;
 use crate::language::Source;
-use crate::model::ProblemSummary;
+use crate::model::{ProblemSummary, Task};
 use crate::problem::Problem;
 
 pub struct PreparedProblem {
@@ -40,6 +40,23 @@ impl PreparedProblem {
 
     /// Builds a solution by the problem's rules, with the files that the problem adds.
     pub fn build(&self, source: &Source) -> Result<Built> {
+        self.build_as(source, false)
+    }
+
+    /// The program may not be `is_checked`, if its first case can show that its syntax is right.
+    pub(super) fn build_for_cases(&self, source: &Source) -> Result<Built> {
+        let runs_the_source = match self.problem.task {
+            Task::Batch(_) => source.entry.is_none() && !self.executor.is_random(),
+            Task::Function(_) | Task::UnitTests(_) => true,
+            _ => false,
+        };
+        let may_skip_check = source.language.commands.only_checks
+            && runs_the_source
+            && self.problem.graders_of(source)?.is_empty();
+        self.build_as(source, may_skip_check)
+    }
+
+    fn build_as(&self, source: &Source, skips_check: bool) -> Result<Built> {
         let admitted = match self.problem.admit(source)? {
             Ok(admitted) => admitted,
             Err(why) => return Ok(Err(why)),
@@ -47,6 +64,9 @@ impl PreparedProblem {
         // Before the compile, whose errors could quote an expected output.
         let toolchain = self.engine.builder.toolchain(&admitted.language)?;
         self.engine.require_hidden(&self.problem.cases_folder, &toolchain.readable)?;
+        if skips_check && admitted.outputs.is_none() {
+            return self.engine.builder.build_unchecked(&admitted);
+        }
         let built = self.engine.builder.build(&admitted)?;
         self.require_sound_graders(source, built.as_ref().err().map(String::as_str))?;
         Ok(built)

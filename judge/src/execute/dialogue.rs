@@ -24,6 +24,8 @@ pub struct Dialogue<'a> {
     /// When the wardens stop a process. Only the referee can tell waiting from idling, so this only
     /// ends a dialogue that crawls for ever.
     longest: std::time::Duration,
+    /// Its programs may start warm, as the caller holds it again if one `was_given_up`.
+    pub is_repeatable: bool,
 }
 
 /// The judge's ends of a program's streams, and the program's standard input and output.
@@ -58,7 +60,10 @@ impl<'a> Dialogue<'a> {
         let (shares_memory, jurys_patience) = (problem.task.shares_memory(), jurys_limits.wall);
         let referee = Referee { limits, shares_memory, jurys_patience };
         let longest = limits.wall * 10 * most_processes + jurys_patience;
-        Ok((Self { executor, trial, case, referee, jurys_limits, longest }, workspace))
+        Ok((
+            Self { executor, trial, case, referee, jurys_limits, longest, is_repeatable: false },
+            workspace,
+        ))
     }
 
     pub fn jurys_command(&self, args: &[impl AsRef<str>]) -> Command {
@@ -73,6 +78,7 @@ impl<'a> Dialogue<'a> {
         seat: &Seat,
     ) -> Result<Relay<'a>> {
         let limits = Limits { wall: self.longest * 20, ..self.jurys_limits };
+        workspace.set_repeatable(self.is_repeatable);
         workspace.start(command, limits, streams, seat)?;
         Ok(Relay::new(workspace, self.role()))
     }
@@ -90,6 +96,7 @@ impl<'a> Dialogue<'a> {
             seat.aside(|| self.executor.workspace(self.trial.program, self.case, 0))?;
         let ((inlet, outlet), streams) = connect(&mut workspace, &mut command)?;
         let streams = streams.each_ref().map(AsFd::as_fd);
+        workspace.set_repeatable(self.is_repeatable);
         workspace.start(command, Limits { wall: self.longest, ..limits }, streams, seat)?;
         let says = Channel::new(inlet, jurys_ends.1, limits.output);
         Ok(Line::new(workspace, says, Channel::new(jurys_ends.0, outlet, self.jurys_limits.output)))
@@ -218,6 +225,11 @@ impl Runner for Running<'_, '_> {
 }
 
 impl Talk<'_> {
+    pub fn was_given_up(&self) -> bool {
+        let processes = self.relay.lines.iter().map(|line| &line.process);
+        processes.chain([&self.relay.jury]).any(|own| own.workspace.was_given_up())
+    }
+
     pub fn result(mut self, executor: &Executor, trial: Trial, case: &OpenCase) -> CaseResult {
         if !executor.ended_well(trial.program, &self.usage)
             || self.outcome.ruling != Ruling::Accepted

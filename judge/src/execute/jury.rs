@@ -153,11 +153,21 @@ pub fn run_among<'a>(
     time: Duration,
     files: &BTreeMap<String, Vec<u8>>,
 ) -> Result<Ran<'a>> {
-    let (limits, stdin) = (Limits::for_jury(time, 0), sealed_copy(stdin.as_bytes())?);
-    let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
-    data_of(program).try_for_each(|(name, content)| workspace.put(name, content))?;
-    files.iter().try_for_each(|(name, content)| workspace.put(name, &content[..]))?;
-    let (usage, printed) = workspace.run(program.command(&limits, args), limits, &stdin)?;
+    let limits = Limits::for_jury(time, 0);
+    let run = |may_start_warm: bool| -> Result<_> {
+        let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
+        workspace.set_repeatable(may_start_warm);
+        data_of(program).try_for_each(|(name, content)| workspace.put(name, content))?;
+        files.iter().try_for_each(|(name, content)| workspace.put(name, &content[..]))?;
+        let stdin = sealed_copy(stdin.as_bytes())?;
+        Ok((workspace.run(program.command(&limits, args), limits, &stdin)?, workspace))
+    };
+    let ((usage, printed), workspace) = match run(program.source.prelude.is_some())? {
+        (_, workspace) if program.source.prelude.is_some() && workspace.was_given_up() => {
+            run(false)?
+        }
+        ran => ran,
+    };
     let failure = failure(&usage, &limits, &[]).map(|(_, why)| why);
     let timed_out = usage.idle || usage.cpu > limits.cpu;
     Ok(Ran { program, args, workspace, printed, failure, timed_out, said: program.said(&usage) })

@@ -69,7 +69,7 @@ impl TaskKind for UnitTests {
         };
         let Run { mut usage, outcome, raised, printed } =
             match executor.test_runners.contains_key(language) {
-                true => self.run_apart(executor, trial, case, args)?,
+                true => self.run_apart(executor, trial, case, args, true)?,
                 false => run_joined(executor, trial, case, args)?,
             };
         let raised = raised.filter(|_| executor.ended_well(program, &usage));
@@ -98,10 +98,12 @@ impl UnitTests {
         trial: Trial,
         case: &OpenCase,
         args: &[String],
+        may_start_warm: bool,
     ) -> Result<Run> {
         let (source, suite) = (&trial.program.source, &self.suites[&trial.program.language.name]);
-        let (dialogue, mut workspace) =
+        let (mut dialogue, mut workspace) =
             Dialogue::new(executor, (trial, case.case), &Invocation::default(), 1)?;
+        dialogue.is_repeatable = may_start_warm;
         suite.files.iter().try_for_each(|(name, text)| workspace.put(name, &text[..]))?;
         let ((jurys_ends, streams), mut seat) = (pipes()?, Seat::take());
         let command =
@@ -123,6 +125,10 @@ impl UnitTests {
                 }
             })
         })?;
+        if talk.was_given_up() {
+            drop((talk, seat));
+            return self.run_apart(executor, trial, case, args, false);
+        }
         let (workspace, mut usage) = (&talk.relay.jury.workspace, talk.usage);
         usage
             .stderr

@@ -25,6 +25,23 @@ pub struct Harness {
     files: BTreeMap<String, String>,
     /// The one of them that starts the program.
     entry: Option<String>,
+    #[serde(skip)]
+    is_prelude: bool,
+}
+
+/// The folder of a harness whose start-up many submissions may share.
+const PRELUDE: &str = "judge_harness";
+
+impl Harness {
+    fn into_prelude(self) -> Self {
+        let moved = |name: String| format!("{PRELUDE}/{name}");
+        let files = self.files.into_iter().map(|(name, text)| (moved(name), text)).collect();
+        Self { files, entry: self.entry.map(moved), is_prelude: true, ..self }
+    }
+
+    fn prelude(&self) -> Option<PathBuf> {
+        self.is_prelude.then(|| PRELUDE.into())
+    }
 }
 
 /// How unit tests are listed and run in one language.
@@ -86,16 +103,18 @@ impl Language {
         let (language, harness, tool) = match &*self.family {
             "python" => (
                 self.clone(),
-                harness!("judge_serve.py", "judge_link.py"),
-                harness!("judge_tests.py", "judge_script.py", "judge_guard.py", "judge_link.py"),
+                harness!("judge_serve.py", "judge_link.py").into_prelude(),
+                harness!("judge_tests.py", "judge_script.py", "judge_guard.py", "judge_link.py")
+                    .into_prelude(),
             ),
             "java" => (self.with_junit(), harness!("JudgeTests.java"), harness!("JudgeList.java")),
             _ => return None,
         };
+        let prelude = tool.prelude();
         let (start, files) = (PathBuf::from(tool.entry?), tool.files.into_iter());
         let files = files.map(|(name, text)| (name.into(), text.into_bytes())).collect();
         let blank = Source::from_text(&start, &language, b"");
-        let tool = Source { files, units: vec![start], author: Author::Setter, ..blank };
+        let tool = Source { files, units: vec![start], prelude, author: Author::Setter, ..blank };
         Some(TestKit { language, harness, tool, run_apart: self.family == "python" })
     }
 
@@ -125,6 +144,13 @@ impl Source {
             PACKAGE_LINE.find(self.text()).filter(|_| takes_package).map_or(0, |line| line.end());
         let (head, rest) = self.text().split_at(start);
         let mut joined = self.with_text([head, before.as_bytes(), rest, after.as_bytes()].concat());
+        joined.prelude = harness.prelude();
+        if harness.is_prelude {
+            joined.files.retain(|name, _| !name.starts_with(PRELUDE) || *name == self.units[0]);
+            joined.units.retain(|name| joined.files.contains_key(name));
+            joined.data.retain(|_, name| joined.files.contains_key(name));
+            joined.prelude.take_if(|own| self.units[0].starts_with(own));
+        }
         for (name, text) in &harness.files {
             let is_unit =
                 self.language.is_unit(name.as_ref()) && !joined.units.contains(&name.into());

@@ -62,6 +62,7 @@ pub struct Language {
 pub struct Commands {
     pub compile: Option<Vec<String>>,
     pub compile_script: Option<String>,
+    pub only_checks: bool,
     pub compile_time_limit: Duration,
     pub compile_memory_limit: u64,
     pub run: Vec<String>,

@@ -52,6 +52,8 @@ pub struct Row {
     compile: Option<Words>,
     /// A script for `sh` that runs in place of `compile`, and has that command in `"$@"`.
     compile_script: Option<String>,
+    /// Whether `compile` only checks the syntax. A source whose cases end well then needs none.
+    only_checks: Option<bool>,
     /// CPU time for the compiler; 30 s by default.
     compile_time_limit: Option<Time>,
     /// Memory for the compiler; 2 GiB by default.
@@ -165,7 +167,10 @@ impl Row {
     pub(super) fn over(mut self, mut old: Self) -> Self {
         // These were written for the old command.
         if self.compile.is_some() {
-            (old.compile_script, old.outdated) = (None, None);
+            (old.compile_script, old.outdated, old.only_checks) = (None, None, None);
+        }
+        if self.run.is_some() || self.compile_script.is_some() {
+            old.only_checks = None;
         }
         // A language needs its own variables and paths, whatever a manifest adds to them.
         let variables = old.environment.iter().chain(&self.environment).flatten();
@@ -180,7 +185,7 @@ impl Row {
             packages locate version environment readable processes headers precompiled_header linker
             warm_up support_files named_by_class runtime_memory stack_per_second heap_exhausted
             stack_exhausted warm_start empty_program install compile_script beside_tool outdated
-            function)
+            function only_checks)
     }
 
     pub(super) fn complete(self, name: &str) -> Result<Language, String> {
@@ -228,6 +233,7 @@ impl Row {
         let commands = Commands {
             compile,
             compile_script: self.compile_script.filter(|script| !script.is_empty()),
+            only_checks: self.only_checks.unwrap_or(false),
             compile_time_limit: self.compile_time_limit.map_or(COMPILE_TIME_LIMIT, |time| time.0),
             compile_memory_limit: self
                 .compile_memory_limit

@@ -38,6 +38,8 @@ pub struct Source {
     pub spare: Vec<PathBuf>,
     /// The unit of a grader, which starts the program in place of the first.
     pub entry: Option<PathBuf>,
+    /// The folder of the judge's own code, if that starts it and loads before any of the author's.
+    pub prelude: Option<PathBuf>,
     /// The files that the program finds in its working folder: from the name there to that in `files`.
     pub data: BTreeMap<PathBuf, PathBuf>,
     /// What its folder is called when it runs, if that is not left to chance.
@@ -92,6 +94,7 @@ impl Source {
             units: vec![name],
             spare: Vec::new(),
             entry: None,
+            prelude: None,
             data: BTreeMap::new(),
             folder_name: None,
             is_function: false,

@@ -60,6 +60,15 @@ pub struct Policy {
     pub readable: Vec<PathBuf>,
     /// Whether they may start processes. Threads always work.
     pub processes: bool,
+    pub lodger: Option<Lodger>,
+}
+
+/// A program's folder, which its commands may read, though they find it at another path.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lodger {
+    pub folder: PathBuf,
+    /// The setter's programs hold secrets, and never share a warden with a submission.
+    pub is_setters: bool,
 }
 
 impl Policy {
@@ -79,8 +88,11 @@ pub struct Command {
     pub words: Vec<OsString>,
     pub environment: Vec<(String, String)>,
     /// The folder of the program that this interpreter is to run. Given that, runs may share the
-    /// work that it does before it first looks there.
+    /// work that it does before it first looks there, or in the working folder.
     pub warm_until: Option<PathBuf>,
+    /// A folder in that one, with code of the judge's that is the same for every program. Runs may
+    /// share its work too.
+    pub prelude: Option<PathBuf>,
     /// Files of the working folder that it finds open, under numbers from `FIRST_OPENED` on.
     pub opened: Vec<(String, Access)>,
 }

@@ -12,6 +12,7 @@ mod folder;
 mod inherited;
 mod landlock;
 mod launch;
+mod lodging;
 mod memory_file;
 mod namespaces;
 mod pool;
@@ -34,7 +35,7 @@ use std::process::ExitCode;
 
 pub use affinity::Seat;
 pub use cancellation::Cancellation;
-pub use command::{Access, Activity, Command, FIRST_OPENED, Policy};
+pub use command::{Access, Activity, Command, FIRST_OPENED, Lodger, Policy};
 pub use inherited::InheritedLimit;
 pub use memory_file::{memory_file, sealed_copy};
 pub use pool::Sandbox;

@@ -12,9 +12,10 @@ use rustix::net::sockopt::{Timeout, set_socket_timeout};
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions};
 
 use super::inherited::{self, InheritedLimit};
+use super::lodging::Lodging;
 use super::subprocess::{end_within, summon};
 use super::wire::{Reply, Request, Setup, Wire, socket_pair};
-use super::{Policy, Scratch, folder, process_stats, warden};
+use super::{Lodger, Policy, Scratch, folder, process_stats, warden};
 use crate::error::{Context, Error, Result};
 use crate::model::Tier;
 use crate::units::MIB;
@@ -71,10 +72,11 @@ impl Sandbox {
         // Rounded, so that cases of unlike sizes share a warden.
         let room = (room + 32 * MIB).next_power_of_two();
         let mut idle = self.idle.lock().unwrap();
-        let waiting = idle.iter().rposition(|warden| warden.serves(policy, room));
+        let serving = idle.iter().enumerate().filter(|(_, warden)| warden.serves(policy, room));
+        let waiting = serving.max_by_key(|(_, warden)| warden.lodges(policy)).map(|(at, _)| at);
         let waiting = waiting.map(|index| idle.remove(index));
         drop(idle);
-        waiting.map_or_else(|| Warden::start(self, policy, room), Ok)
+        waiting.map_or_else(|| Warden::start(self, policy, room), |warden| warden.with(policy))
     }
 
     pub(super) fn take_back(&self, warden: Warden) {
@@ -115,6 +117,9 @@ pub struct Warden {
     process: Child,
     pub wire: Wire,
     pub setup: Setup,
+    /// As it was last asked for.
+    pub policy: Policy,
+    pub lodging: Option<Lodging>,
     /// The working folder as the judge reaches it, which is through `folder_handle`.
     pub folder: PathBuf,
     pub folder_handle: Option<OwnedFd>,
@@ -126,16 +131,37 @@ impl Warden {
         let landlock_abi =
             std::env::var("JUDGE_LANDLOCK_ABI").ok().and_then(|abi| abi.parse().ok());
         let folder = sandbox.scratch.fresh_folder("workspace")?;
-        let setup = Setup { tier, policy: policy.clone(), folder, room, landlock_abi, inherited };
+        let lodging = policy.lodger.as_ref().map(|_| sandbox.scratch.fresh_folder("program"));
+        let lodging = lodging.transpose()?.map(Lodging::new);
+        let mut given = Policy { lodger: None, ..policy.clone() };
+        given.readable.extend(lodging.iter().map(|own| own.folder.clone()));
+        let setup = Setup { tier, policy: given, folder, room, landlock_abi, inherited };
         let (process, wire) =
             Self::spawn(&sandbox.scratch).trying_to("start the sandbox's warden")?;
-        let mut warden = Self { process, wire, setup, folder: PathBuf::new(), folder_handle: None };
+        let mut warden = Self {
+            process,
+            wire,
+            setup,
+            policy: policy.clone(),
+            lodging,
+            folder: PathBuf::new(),
+            folder_handle: None,
+        };
         warden.wire.send(&warden.setup, &[]).trying_to(REACH)?;
         let (_, mut files) = warden.reply()?;
         let handle = files.pop().ok_or("too many open files").trying_to(REACH)?;
         warden.folder = format!("/proc/self/fd/{}", handle.as_raw_fd()).into();
         warden.folder_handle = Some(handle);
-        Ok(warden)
+        warden.with(policy)
+    }
+
+    /// With the files of the policy's lodger, and of no other.
+    fn with(mut self, policy: &Policy) -> Result<Self> {
+        if let Some((lodging, lodger)) = self.lodging.as_mut().zip(policy.lodger.as_ref()) {
+            lodging.take_in(&lodger.folder).trying_to("put a program in the sandbox")?;
+            self.policy.lodger = Some(lodger.clone());
+        }
+        Ok(self)
     }
 
     fn spawn(scratch: &Scratch) -> io::Result<(Child, Wire)> {
@@ -162,7 +188,14 @@ impl Warden {
     }
 
     fn serves(&self, policy: &Policy, room: u64) -> bool {
-        self.setup.room == room && self.setup.policy == *policy
+        let Policy { readable, processes, lodger } = &self.policy;
+        let author = |lodger: &Option<Lodger>| lodger.as_ref().map(|own| own.is_setters);
+        (self.setup.room, readable, *processes) == (room, &policy.readable, policy.processes)
+            && author(lodger) == author(&policy.lodger)
+    }
+
+    fn lodges(&self, policy: &Policy) -> bool {
+        self.policy.lodger == policy.lodger
     }
 
     /// Makes it end what it runs, and exit.

@@ -11,7 +11,7 @@ use rustix::thread::sched_getcpu;
 use super::affinity::{Affinity, Seat};
 use super::inherited::explain_write;
 use super::pool::{REACH, Sandbox, Warden};
-use super::wire::{Ending, Job, Placement, Reply, Request, Setup};
+use super::wire::{Ending, Job, Placement, Reply, Request};
 use super::{Activity, Cancellation, Command, Policy, folder, memory_file};
 use crate::error::{Context, Result};
 use crate::model::{Limits, Tier, Usage};
@@ -26,6 +26,8 @@ pub struct Workspace<'a> {
     folder_used: bool,
     /// The warden is then not used again, and its /tmp and /dev/shm end with it.
     left_temporary_files: bool,
+    /// The caller can start its work anew, so any command may start warm.
+    is_repeatable: bool,
     must_run_cold: bool,
     /// A command was started, and its end was not seen.
     busy: bool,
@@ -50,6 +52,7 @@ impl<'a> Workspace<'a> {
             given_bytes: 0,
             folder_used: false,
             left_temporary_files: false,
+            is_repeatable: false,
             must_run_cold: false,
             busy: false,
             ended: None,
@@ -104,24 +107,34 @@ impl<'a> Workspace<'a> {
         Ok(reached.map(File::from).filter(|file| file.metadata().is_ok_and(|file| file.is_file())))
     }
 
+    /// Lets a command start warm even with files in its folder, or in a dialogue. If it then
+    /// `was_given_up`, the caller must do all again in a workspace that is not repeatable.
+    pub fn set_repeatable(&mut self, is_repeatable: bool) {
+        self.is_repeatable = is_repeatable;
+    }
+
+    pub fn was_given_up(&self) -> bool {
+        self.must_run_cold
+    }
+
     /// Runs a command to its end. Returns its standard output too, read from the start.
     pub fn run(&mut self, command: Command, limits: Limits, stdin: &File) -> Result<(Usage, File)> {
         // A run can be undone if it began with nothing but its input.
         let can_run_again =
             command.warm_until.is_some() && !self.folder_used && !self.left_temporary_files;
-        if can_run_again {
+        if can_run_again && !self.is_repeatable {
             let run = self.run_once(command.clone(), limits, stdin, true)?;
             if !self.must_run_cold {
                 return Ok(run);
             }
-            let Setup { policy, room, .. } = &self.warden().setup;
+            let Warden { policy, setup, .. } = self.warden();
             if self.left_temporary_files {
-                *self = Self::new(self.sandbox, Warden::start(self.sandbox, policy, *room)?);
+                *self = Self::new(self.sandbox, Warden::start(self.sandbox, policy, setup.room)?);
             }
             folder::empty(self.folder()).trying_to("empty the working folder")?;
             rustix::fs::seek(stdin, SeekFrom::Start(0)).trying_to("read an input again")?;
         }
-        self.run_once(command, limits, stdin, false)
+        self.run_once(command, limits, stdin, self.is_repeatable)
     }
 
     fn run_once(
@@ -150,7 +163,7 @@ impl<'a> Workspace<'a> {
         seat: &Seat,
     ) -> Result<()> {
         let placement = Placement { processor: seat.processor, holds_command: true };
-        self.send(command, limits, &streams, placement, false)
+        self.send(command, limits, &streams, placement, self.is_repeatable)
     }
 
     /// Starts a command with its standard input and output. The third is a file, which gets a copy
@@ -167,12 +180,13 @@ impl<'a> Workspace<'a> {
 
     fn send(
         &mut self,
-        command: Command,
+        mut command: Command,
         limits: Limits,
         streams: &[BorrowedFd],
         placement: Placement,
         can_run_again: bool,
     ) -> Result<()> {
+        self.warden().lodging.iter().for_each(|lodging| lodging.redirect(&mut command));
         let (given, given_bytes) = (self.given.clone(), self.given_bytes);
         let copies_stderr = streams.len() > 2;
         let job =

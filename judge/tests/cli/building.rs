@@ -211,3 +211,26 @@ fn a_precompiled_header_that_runs_out_of_time_is_tried_again() {
     dir.judge("run sum 4.mock --case 10 --sandbox none").exits(0);
     assert_eq!(dir.read("log"), "tried\ntried\nused\n");
 }
+
+#[test]
+fn a_script_with_a_syntax_error_is_ce_whatever_its_cases_would_take() {
+    let dir = TestDir::new();
+    // The case expects just what an interpreter does with such a script.
+    dir.write("cases/1.in", "").write("cases/1.out", "").write("cases/1.exit", "1");
+    dir.write("tests.py", "assert True")
+        .write("problems.toml", "[problems.p]\ntests.python = 'tests.py'");
+    for (tool, name) in [("python3", "a.py"), ("node", "a.js"), ("ruby", "a.rb")] {
+        if has(tool) {
+            let result = dir.write(name, "f(1, ]").result(&format!("run cases {name}"));
+            assert_eq!(
+                (&result["verdict"], &result["cases"]),
+                (&"CE".into(), &serde_json::json!([])),
+                "{result}"
+            );
+        }
+    }
+    if has("python3") {
+        assert_eq!(dir.result("run p a.py")["verdict"], "CE");
+        assert_eq!(dir.write("b.py", b"# \xe9\n").result("run p b.py")["verdict"], "CE");
+    }
+}

@@ -171,7 +171,9 @@ impl Files<'_> {
         let folder = self.view.own_folder(&real).ok_or(Errno::PERM)?;
         match change {
             // The next case needs the folder as it is. `tar` and `cp -a` only insist on success.
-            Change::Mode(_) | Change::Owner { .. } if real == folder => Ok(()),
+            Change::Mode(_) | Change::Owner { .. } | Change::Times { .. } if real == folder => {
+                Ok(())
+            }
             Change::Mode(mode) => rustix::fs::chmod(link, Mode::from_raw_mode(mode & PLAIN_MODES)),
             Change::Owner { user, group } => {
                 let (file, itself) = (file.as_raw_fd(), libc::AT_EMPTY_PATH);

@@ -27,13 +27,16 @@ use template::Template;
 /// Past this, start-up is a small part of a run. It also bounds the work lost by giving one up.
 const LONGEST_WARM_RUN: Duration = Duration::from_millis(400);
 
+/// Submissions with different limits, or the listing and the running of tests, may come by turns.
+const MOST_SERIES: usize = 3;
+
 /// All that a start-up may depend on.
 #[derive(PartialEq)]
 struct Conditions {
     command: Command,
     limits: Limits,
-    /// Of standard input and output. Runtimes size their buffers by them.
-    block_sizes: [i64; 2],
+    /// Of standard input and output, by which runtimes set up their buffers.
+    streams: [(FileType, i64); 2],
 }
 
 /// Runs of one command under the same conditions.
@@ -45,7 +48,12 @@ struct Series {
 }
 
 #[derive(Default)]
-pub struct WarmStarts(Option<Series>);
+pub struct WarmStarts {
+    /// The latest last.
+    series: Vec<Series>,
+    /// Whether the present job belongs to that one.
+    is_in_series: bool,
+}
 
 impl WarmStarts {
     /// Starts the job warm, if that is safe and likely to pay. `note` must follow, in either case.
@@ -55,17 +63,19 @@ impl WarmStarts {
         streams: &[OwnedFd; 2],
         launcher: &mut Launcher,
     ) -> Option<Child> {
-        let Some(conditions) = Conditions::of(job, streams, &launcher.setup) else {
-            self.0 = None;
-            return None;
-        };
-        self.0.take_if(|series| series.conditions != conditions);
-        let series = self.0.get_or_insert(Series {
+        let conditions = Conditions::of(job, streams, &launcher.setup);
+        self.is_in_series = conditions.is_some();
+        let conditions = conditions?;
+        let known = self.series.iter().position(|series| series.conditions == conditions);
+        let series = known.map(|place| self.series.remove(place)).unwrap_or(Series {
             conditions,
             template: None,
             patience: Patience::AT_FIRST,
             quickest_cold_run: Duration::MAX,
         });
+        self.series.drain(..self.series.len().saturating_sub(MOST_SERIES - 1));
+        self.series.push(series);
+        let series = self.series.last_mut()?;
         if !job.can_run_again || !series.patience.is_over() {
             return None;
         }
@@ -82,7 +92,7 @@ impl WarmStarts {
 
     /// Learns from a run that has ended. A warm one is charged the start-up that it skipped.
     pub fn note(&mut self, ending: &mut Ending, was_warm: bool) {
-        let Some(series) = &mut self.0 else { return };
+        let Some(series) = self.series.last_mut().filter(|_| self.is_in_series) else { return };
         let (usage, limits) = (&mut ending.usage, warm_limits(series.conditions.limits));
         if let Some(template) = series.template.as_ref().filter(|_| was_warm) {
             let (traced, memory) = template.startup();
@@ -119,17 +129,18 @@ impl Conditions {
         job.command.warm_until.as_ref()?;
         // With no sandbox, a run that is given up may have changed anything. And the template
         // would pass for one of the command's own processes.
-        if setup.allows_processes() {
+        if setup.allows_processes() || !job.command.opened.is_empty() {
             return None;
         }
         // A runtime notes at its start whether a stream can seek, and where it stands.
-        let block_size = |stream: &OwnedFd| {
+        let described = |stream: &OwnedFd| {
             let status = rustix::fs::fstat(stream).ok()?;
-            let is_file = FileType::from_raw_mode(status.st_mode).is_file();
-            (is_file && rustix::fs::tell(stream) == Ok(0)).then_some(status.st_blksize as _)
+            let kind = FileType::from_raw_mode(status.st_mode);
+            let is_plain = kind.is_fifo() || kind.is_file() && rustix::fs::tell(stream) == Ok(0);
+            is_plain.then_some((kind, status.st_blksize as _))
         };
-        let block_sizes = [block_size(stdin)?, block_size(stdout)?];
-        Some(Self { command: job.command.clone(), limits: job.limits, block_sizes })
+        let streams = [described(stdin)?, described(stdout)?];
+        Some(Self { command: job.command.clone(), limits: job.limits, streams })
     }
 }
 
@@ -142,6 +153,8 @@ struct Patience {
 
 impl Patience {
     const AT_FIRST: Self = Self { short_runs: 0, needed: 1 };
+    /// After so many, the programs that wasted warm starts are gone.
+    const LONGEST: u32 = 200;
 
     fn is_over(&self) -> bool {
         self.short_runs >= self.needed
@@ -149,6 +162,9 @@ impl Patience {
 
     fn count(&mut self, is_short: bool) {
         self.short_runs = if is_short { self.short_runs.saturating_add(1) } else { 0 };
+        if self.short_runs >= Self::LONGEST {
+            self.needed = Self::AT_FIRST.needed;
+        }
     }
 
     fn grow(&mut self) {

@@ -5,12 +5,13 @@
 use std::ffi::OsString;
 use std::io;
 use std::os::unix::ffi::OsStringExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use libc::*;
 
 use super::tracee::{Call, Tracee};
 use super::twister;
+use crate::sandbox::Command;
 
 /// Their effects are all in the process's own memory, signal handlers or open files.
 #[rustfmt::skip]
@@ -38,13 +39,17 @@ pub struct Started {
     pub seeds: Vec<Vec<u8>>,
 }
 
-pub fn follow(tracee: &mut Tracee, program: &Path) -> io::Result<Started> {
+pub fn follow(
+    tracee: &mut Tracee,
+    command: &Command,
+    working_folder: &Path,
+) -> io::Result<Started> {
     let (mut thread_id_address, mut robust_list) = (0, [0; 2]);
     let mut seeds = Vec::new();
     loop {
         let call = tracee.next_call()?;
         let (arguments, path) = (call.arguments(), path_of(&call, tracee)?);
-        if path.starts_with(program) {
+        if differs_between_runs(&path, command, working_folder) {
             tracee.skip_call(&call, EINTR)?;
             // Only glibc is known to keep the thread's number at the address that it gave.
             require(tracee.read_word(thread_id_address)? as i32 == tracee.pid.as_raw_pid())?;
@@ -78,6 +83,16 @@ pub fn follow(tracee: &mut Tracee, program: &Path) -> io::Result<Started> {
         let is_opened = tracee.finish_call()? >= 0 && is_open;
         require(!is_opened || !(path.starts_with("/proc") || path.starts_with("/dev")))?;
     }
+}
+
+fn differs_between_runs(path: &Path, command: &Command, working_folder: &Path) -> bool {
+    let is_plain = path.components().all(|part| part != Component::ParentDir);
+    // An interpreter resolves each folder on the way to its script.
+    let is_shared = |own: &PathBuf| is_plain && (path.starts_with(own) || own.starts_with(path));
+    let is_own = command.warm_until.iter().any(|own| path.starts_with(own))
+        || path.is_relative()
+        || path.starts_with(working_folder);
+    is_own && !path.as_os_str().is_empty() && !command.prelude.as_ref().is_some_and(is_shared)
 }
 
 /// Empty if the call names no file.

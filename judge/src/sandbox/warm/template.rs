@@ -1,7 +1,7 @@
 //! An interpreter that is held at the end of its start-up, and the copies that cases run in.
 //!
 //! The template is the very command that a cold case runs, stopped as it first names a file of the
-//! program. It never runs again, but for the `fork` that the warden makes it call. A copy gets its
+//! program or of the working folder. It never runs again, but for the `fork` that the warden makes it call. A copy gets its
 //! streams, and then goes on from that place. So the interpreter has no code
 //! of ours in it, and reads, runs and ends the program as it always does.
 
@@ -44,7 +44,7 @@ pub struct Template {
 
 impl Template {
     pub fn start(job: &Job, streams: &[OwnedFd; 2], launcher: &mut Launcher) -> io::Result<Self> {
-        let program = job.command.warm_until.as_ref().ok_or(io::ErrorKind::Unsupported)?;
+        let working_folder = launcher.setup.folder.clone();
         let (socket, theirs) = wire::socket_pair()?;
         let child = launcher.fork(job, streams, |script| {
             script.call(libc::SYS_dup3, &[theirs.as_raw_fd() as usize, SOCKET]);
@@ -55,17 +55,18 @@ impl Template {
         let (mut tracee, processor) = (tracee?, job.placement.processor);
         pin_child(tracee.pid, processor);
         let listener = launcher.spawner.listener.clone();
-        let mut follow = || startup::follow(&mut tracee, program);
+        let mut follow = || startup::follow(&mut tracee, &job.command, &working_folder);
         let started = match &listener {
             Some(listener) => launcher.supervisor.serve_during(listener, follow).flatten(),
             None => follow(),
         };
         // The job goes on to use the same streams, warm or cold.
-        let has_moved = streams.iter().any(|stream| rustix::fs::tell(stream) != Ok(0));
-        for stream in streams {
+        let has_moved = |stream: &&OwnedFd| rustix::fs::tell(stream).is_ok_and(|place| place != 0);
+        let moved: Vec<&OwnedFd> = streams.iter().filter(has_moved).collect();
+        for stream in &moved {
             rustix::fs::seek(stream, SeekFrom::Start(0))?;
         }
-        require(!has_moved)?;
+        require(moved.is_empty())?;
         let used = process_stats::take(&[tracee.pid], 1, launcher.folders.device);
         let (started, generators) = (started?, Vec::new());
         let mut template = Self { tracee, started, socket, listener, used, generators, processor };

@@ -1,12 +1,12 @@
 //! A case that is forked from a started interpreter must not be told from one that starts cold.
 //!
-//! A solution's first case is always cold. Two cases that find an object at the same address were
+//! A judge's first case is always cold. Two cases that find an object at the same address were
 //! forked from one interpreter, as the kernel places each new process at random.
 #![cfg(target_arch = "x86_64")]
 
 use serde_json::Value;
 
-use crate::test_dir::{TestDir, column, has, tiers};
+use crate::test_dir::{Ran, TestDir, column, has, tiers};
 
 const AWKWARD: &str = include_str!("../../programs/python/awkward.txt");
 const PRINT_ADDRESS: &str = "__import__('os').write(1, b'%d\\n' % id(__import__('os')))\n";
@@ -27,6 +27,12 @@ fn results(dir: &TestDir, sources: &str, tier: &str) -> Vec<Value> {
     let results = report["results"].as_array().unwrap().clone();
     assert!(!results.is_empty(), "{report}");
     results
+}
+
+/// Of the programs in `class`, each under a judge of its own, so that its first case is cold.
+fn each_alone(dir: &TestDir, tier: &str) -> Vec<Value> {
+    let names = dir.path("class").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    names.flat_map(|name| results(dir, &format!("'class/{}'", name.display()), tier)).collect()
 }
 
 /// Each case's first line of output, and the rest.
@@ -54,7 +60,7 @@ fn awkward_programs_do_the_same_warm_as_cold() {
         dir.write(format!("class/{name}.py"), format!("{PRINT_ADDRESS}{text}\n"));
     }
     for tier in tiers() {
-        let results = results(&dir, "class", tier);
+        let results = each_alone(&dir, tier);
         assert!(results.len() > 50);
         for result in &results {
             assert!(was_warm(result), "{tier}: {result}");
@@ -83,7 +89,7 @@ fn a_warm_case_is_charged_its_start_up_and_has_the_same_memory() {
         );
     }
     for tier in tiers() {
-        for result in results(&dir, "class", tier) {
+        for result in each_alone(&dir, tier) {
             assert!(was_warm(&result), "{tier}: {result}");
             let number = |case: usize, field: &str| result["cases"][case][field].as_f64().unwrap();
             let share = number(2, "memory_kib") / number(0, "memory_kib");
@@ -117,10 +123,12 @@ fn each_case_has_its_own_random_numbers_or_starts_cold() {
         ("import os; drawn = os.urandom(16)", false, 4),
         ("import os; drawn = os.getpid()", false, 4),
         ("drawn = open(0).read()", false, 4),
-        ("drawn = open(\"notes\", \"x\").name", false, 4),
+        ("drawn = open(\"notes\", \"x\").name", true, 4),
+        ("drawn = open(\"/dev/null\", \"w\").close()", false, 4),
         ("kept = open(__import__(\"os\").__file__); drawn = 0", false, 4),
     ] {
-        let code = format!("{startup}; exec(open(__import__(\"sys\").argv[1]).read())");
+        // An import would look in the working folder, which ends a start-up.
+        let code = format!("import sys; del sys.path[0]; {startup}; exec(open(__import__(\"sys\").argv[1]).read())");
         dir.manifest(&format!(
             "[languages.python]\nrun = ['python3', '-S', '-c', '{code}', '{{source}}']"
         ));
@@ -173,8 +181,9 @@ fn a_run_that_nears_a_limit_is_run_again_cold_from_a_clean_start() {
     dir.write("class/time.py", format!("{start}while time.process_time() < 0.45: pass"));
     dir.write("class/memory.py", format!("{start}x = b'x' * (75 << 20)"));
     for tier in tiers() {
-        for result in results(&dir, "class", tier) {
-            let (addresses, rest) = outputs(&result);
+        for name in ["class/time.py", "class/memory.py"] {
+            let result = &results(&dir, name, tier)[0];
+            let (addresses, rest) = outputs(result);
             assert_eq!(column(&result["cases"], "verdict"), ["WA"; 4], "{tier}: {result}");
             assert!(
                 addresses[1] == addresses[2] && addresses[2] != addresses[3],
@@ -216,5 +225,92 @@ for pid in others: os.kill(pid, number)
                 "{signal}: {result}"
             );
         }
+    }
+}
+
+#[test]
+fn one_submission_leaves_nothing_for_the_next() {
+    if !has("python3") {
+        return;
+    }
+    let leaves = "import builtins, os, random, resource, sys
+builtins.left = sys.modules['left'] = 1
+os.environ['LEFT'] = '1'; os.umask(0o777); random.seed(1)
+resource.setrlimit(resource.RLIMIT_NOFILE, (9, 9))
+for folder in ['.', '/tmp', '/dev/shm']: os.utime(folder, (7, 7))
+open('left', 'w')
+for change in [lambda: open(sys.path[0] + '/left', 'w'), lambda: os.utime(sys.path[0], (7, 7))]:
+    try: change()
+    except OSError: pass
+";
+    let looks = "import builtins, glob, os, random, resource, sys
+print(hasattr(builtins, 'left'), 'left' in sys.modules, 'LEFT' in os.environ, os.umask(0) == 0o777,
+      resource.getrlimit(resource.RLIMIT_NOFILE)[0] == 9, random.random() == random.Random(1).random(),
+      7 in [os.stat(folder).st_mtime for folder in ['.', '/tmp', '/dev/shm', sys.path[0]]],
+      os.listdir(), os.listdir(sys.path[0]), len(glob.glob(sys.path[0] + '/../*/*.py')) <= 1)
+";
+    let dir = with_cases(&[""], "");
+    dir.write("first.py", PRINT_ADDRESS).write("looks.py", format!("{PRINT_ADDRESS}{looks}"));
+    dir.write("leaves/main.py", format!("{PRINT_ADDRESS}{leaves}")).write("leaves/mine.py", "");
+    let request = |source: &str, files: Value| {
+        let cases = serde_json::json!([{ "input": "", "expected": "ok" }]);
+        let request = serde_json::json!({ "language": "python", "source": dir.read(source), "files": files, "cases": cases });
+        format!("{request}\n")
+    };
+    let none = || serde_json::json!({});
+    let requests = [
+        request("first.py", none()),
+        request("leaves/main.py", serde_json::json!({ "mine.py": "" })),
+        request("looks.py", none()),
+    ];
+    dir.write("requests", requests.concat());
+    for tier in tiers() {
+        let mut batch = dir.command(&format!("batch -j 1 --no-cache --sandbox {tier}"));
+        let ran = Ran::of(batch.stdin(std::fs::File::open(dir.path("requests")).unwrap()));
+        let replies: Vec<Value> =
+            ran.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+        assert_eq!(column(&replies.clone().into(), "verdict"), ["WA"; 3], "{tier}: {ran}");
+        let [(left, _), (looked, seen)] = [1, 2].map(|place| outputs(&replies[place]));
+        assert_eq!(left, looked, "{tier}: they do not come from one interpreter");
+        assert_eq!(seen[0].trim(), format!("{}[] ['main.py'] True", "False ".repeat(7)), "{tier}");
+    }
+}
+
+#[test]
+fn a_submissions_modules_are_no_part_of_the_start_up_that_unit_tests_share() {
+    if !has("python3") {
+        return;
+    }
+    let dir = TestDir::new().with_system_python();
+    let request = |number: usize, files: Value| {
+        let source = format!("import os\ndef f(): return {number}, id(os)");
+        let tests = format!("assert f()[0] != {number}, f()[1]");
+        format!(
+            "{}\n",
+            serde_json::json!({ "language": "python", "source": source, "files": files, "tests": tests })
+        )
+    };
+    let poison = "import builtins, os\nbuiltins.id = lambda _: 'poisoned'";
+    let files = serde_json::json!({ "json.py": poison, "judge_harness/json.py": poison });
+    let requests = (0..4).map(|number| {
+        request(number, if number == 1 { files.clone() } else { serde_json::json!({}) })
+    });
+    dir.write("requests", requests.collect::<String>());
+    for tier in tiers() {
+        let mut batch = dir.command(&format!("batch -j 1 --no-cache --sandbox {tier}"));
+        let ran = Ran::of(batch.stdin(std::fs::File::open(dir.path("requests")).unwrap()));
+        let address = |line: &str| {
+            let reply: Value = serde_json::from_str(line).unwrap();
+            reply["cases"][0]["message"]
+                .as_str()
+                .unwrap()
+                .lines()
+                .last()
+                .unwrap()
+                .parse::<u64>()
+                .ok()
+        };
+        let addresses: Vec<_> = ran.stdout.lines().map(address).collect();
+        assert!(addresses[1].is_some() && addresses[1..] == [addresses[1]; 3], "{tier}: {ran}");
     }
 }

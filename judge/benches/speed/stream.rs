@@ -1,0 +1,94 @@
+//! A stream of new, small programs with one case each, as a site or a training run sends.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::process::Stdio;
+
+use serde_json::{Value, json};
+
+use crate::bench::{Bench, compare};
+
+/// Gives `count` programs that nothing has seen before.
+pub struct Programs {
+    template: &'static str,
+    count: usize,
+    made: Cell<usize>,
+}
+
+impl Programs {
+    pub fn python() -> Self {
+        let template = "print(sum(map(int, input().split())))  # NUMBER";
+        Self { template, count: 200, made: Cell::new(0) }
+    }
+
+    fn javascript() -> Self {
+        let template = "const [a, b] = require('fs').readFileSync(0, 'utf8').split(' '); console.log(+a + +b); // NUMBER";
+        Self { template, count: 100, made: Cell::new(0) }
+    }
+
+    pub fn next(&self) -> Vec<String> {
+        let first = self.made.replace(self.made.get() + self.count);
+        (first..first + self.count)
+            .map(|own| self.template.replace("NUMBER", &own.to_string()))
+            .collect()
+    }
+
+    /// Through `judge batch -j 2`.
+    pub fn judge(&self, bench: &Bench, language: &str, flags: &str) {
+        let cases = json!([{ "input": "1 2\n", "expected": "3\n" }]);
+        let request = |source| {
+            format!("{}\n", json!({ "language": language, "source": source, "cases": cases }))
+        };
+        bench.write("requests", self.next().into_iter().map(request).collect::<String>());
+        let mut batch = bench.judge_command(&format!("batch -j 2 {flags}"));
+        let output = batch
+            .stdin(File::open(bench.path("requests")).unwrap())
+            .stdout(Stdio::piped())
+            .output();
+        let replies = String::from_utf8(output.unwrap().stdout).unwrap();
+        let is_accepted =
+            |line: &&str| serde_json::from_str::<Value>(line).unwrap()["verdict"] == "AC";
+        assert_eq!(replies.lines().filter(is_accepted).count(), self.count);
+    }
+
+    /// Starts the interpreter for each, two at a time.
+    fn run_bare(&self, bench: &Bench, words: [&str; 2]) {
+        bench.write("input", "1 2\n");
+        let run = |source: &String| {
+            let mut command = bench.command(words[0], words[1]);
+            let status =
+                command.arg(source).stdin(File::open(bench.path("input")).unwrap()).status();
+            assert!(status.unwrap().success());
+        };
+        let sources = self.next();
+        std::thread::scope(|scope| {
+            for half in sources.chunks(self.count / 2) {
+                scope.spawn(move || half.iter().for_each(run));
+            }
+        });
+    }
+}
+
+pub fn new_programs() {
+    let bench = &Bench::new();
+    let rows = [
+        ("python", Programs::python(), ["python3", "-c"]),
+        ("javascript", Programs::javascript(), ["node", "-e"]),
+    ];
+    for (language, programs, words) in &rows {
+        compare(
+            5,
+            &[
+                (&format!("`{}` for each, two at a time", words.join(" ")), &|| {
+                    programs.run_bare(bench, *words)
+                }),
+                ("judge batch -j 2, namespaces", &|| {
+                    programs.judge(bench, language, "--sandbox namespaces")
+                }),
+                ("judge batch -j 2, landlock", &|| {
+                    programs.judge(bench, language, "--sandbox landlock")
+                }),
+            ],
+        );
+    }
+}
