@@ -107,20 +107,25 @@ pub fn large_input() {
     bench.write("sum.c", SUM);
     bench.write("cases/1.in", format!("1 2{}", " ".repeat(200_000_000)));
     bench.write("cases/1.out", "3\n");
-    let judge = |count: usize| {
-        bench.judge(&format!("run cases {} -j 1 --no-cache", "sum.c ".repeat(count)), 0)
+    bench.write_sums("tiny", 1);
+    // Until a file's times have settled, it is not shared.
+    std::thread::sleep(std::time::Duration::from_secs(4));
+    let judge = |cases: &str, count: usize| {
+        bench.judge(&format!("run {cases} {} -j 1 --no-cache", "sum.c ".repeat(count)), 0)
     };
     let copy = || {
         let mut memory =
             File::from(rustix::fs::memfd_create("copy", rustix::fs::MemfdFlags::CLOEXEC).unwrap());
         std::io::copy(&mut File::open(bench.path("cases/1.in")).unwrap(), &mut memory).unwrap();
     };
-    let works: [Work; 3] = [
+    let works: [Work; 5] = [
         ("one copy of 200 MB into memory", &copy),
-        ("judge run, 1 solution", &|| judge(1)),
+        ("judge run, 1 solution", &|| judge("cases", 1)),
         ("judge run, 21 solutions; each further one costs a twentieth of the difference", &|| {
-            judge(21)
+            judge("cases", 21)
         }),
+        ("1 solution on a tiny input", &|| judge("tiny", 1)),
+        ("21 solutions on a tiny input", &|| judge("tiny", 21)),
     ];
     compare(7, &works);
 }

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use rustix::io::{Errno, Result};
-use rustix::process::Pid;
+use rustix::process::{Pid, PidfdFlags, PidfdGetfdFlags, pidfd_getfd, pidfd_open};
 
 use crate::sandbox::process_stats;
 
@@ -78,7 +78,16 @@ impl AsFd for Listener {
 
 impl Caller {
     pub fn process(&self) -> Pid {
-        *self.process.get_or_init(|| process_stats::process_of(self.thread))
+        // Only a process's first thread has a pidfd, and that is much cheaper than a look in /proc.
+        let is_first = || pidfd_open(self.thread, PidfdFlags::empty()).is_ok();
+        let find = || if is_first() { self.thread } else { process_stats::process_of(self.thread) };
+        *self.process.get_or_init(find)
+    }
+
+    /// A copy of one of its open files, where that can be had without /proc.
+    pub fn open_file(&self, number: i32) -> Result<OwnedFd> {
+        let process = pidfd_open(self.thread, PidfdFlags::empty())?;
+        pidfd_getfd(process, number, PidfdGetfdFlags::empty())
     }
 
     /// Such as `cwd` or `fd/3`, in the thread's folder of /proc.

@@ -67,9 +67,12 @@ impl Files<'_> {
     }
 
     pub fn pin(&self, name: Name) -> Result<OwnedFd> {
-        let place = self.find(name)?;
+        self.pin_place(name, &self.find(name)?)
+    }
+
+    fn pin_place(&self, name: Name, place: &Place) -> Result<OwnedFd> {
         let is_closed = |error| error == Errno::NOENT && place.is_open_file && name.folder >= 0;
-        self.view.pin(&place).map_err(|error| if is_closed(error) { Errno::BADF } else { error })
+        self.view.pin(place).map_err(|error| if is_closed(error) { Errno::BADF } else { error })
     }
 
     /// Whether the program may change this file.
@@ -127,7 +130,13 @@ impl Files<'_> {
     pub fn look(&self, name: Name, look: Look) -> Result<Answer> {
         // The kernel lets `statx` have no path at all, and Rust's library tries whether it does.
         let has_no_path = name.address == Some(0) && name.flags & libc::AT_EMPTY_PATH != 0;
-        let file = self.pin(if has_no_path { Name { address: None, ..name } } else { name })?;
+        let name = if has_no_path { Name { address: None, ..name } } else { name };
+        // Nearly every program asks this of its streams.
+        let place = self.find(name)?;
+        let is_stream = place.is_open_file
+            && place.real == self.caller.in_proc(format_args!("fd/{}", name.folder));
+        let copy = is_stream.then(|| self.caller.open_file(name.folder).ok()).flatten();
+        let file = copy.map_or_else(|| self.pin_place(name, &place), Ok)?;
         let mut found = [0_u8; size_of::<libc::statx>()];
         let (file, into) = (file.as_raw_fd() as usize, found.as_mut_ptr() as usize);
         let (empty, itself) = (c"".as_ptr() as usize, libc::AT_EMPTY_PATH as usize);

@@ -128,7 +128,9 @@ fn each_case_has_its_own_random_numbers_or_starts_cold() {
         ("kept = open(__import__(\"os\").__file__); drawn = 0", false, 4),
     ] {
         // An import would look in the working folder, which ends a start-up.
-        let code = format!("import sys; del sys.path[0]; {startup}; exec(open(__import__(\"sys\").argv[1]).read())");
+        let code = format!(
+            "import sys; del sys.path[0]; {startup}; exec(open(__import__(\"sys\").argv[1]).read())"
+        );
         dir.manifest(&format!(
             "[languages.python]\nrun = ['python3', '-S', '-c', '{code}', '{{source}}']"
         ));

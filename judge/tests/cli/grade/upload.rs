@@ -163,9 +163,7 @@ fn whoever_fits_two_rows_or_shares_one_gets_no_mark() {
         cells(&dir.read("up/marks.csv"), b','),
         cells(&worksheet(["", "", "20.00", "", ""]), b',')
     );
-    dir.judge("grade class --roster roster.csv --upload cases")
-        .exits(2)
-        .says("holds other files");
+    dir.judge("grade class --roster roster.csv --upload cases").exits(2).says("holds other files");
     dir.judge("grade class --late-penalty 5").exits(2).says("nothing says who was late");
 }
 
