@@ -77,8 +77,9 @@ mod units;
 use std::process::ExitCode;
 
 pub use api::{
-    Cancel, Case, CaseJudgement, Engine, Error, ErrorKind, Event, Judgement, Language, Output,
-    Problem, Problems, Reply, Request, Result, Settings, Text,
+    Cancel, Case, CaseJudgement, Demand, Description, Engine, Error, ErrorKind, Event, Judgement,
+    Language, Limits, Output, PlainRun, Problem, Problems, Reply, Request, Result, Sample,
+    Settings, Start, Text,
 };
 pub use model::{Tier, Verdict};
 

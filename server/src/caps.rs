@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use clap::{Args, value_parser};
-use judge::Request;
+use judge::{Limits, Request};
 
 use crate::flags::period;
 
@@ -17,8 +17,8 @@ pub struct Caps {
     #[arg(long, value_name = "MIB", default_value = "16", value_parser = value_parser!(u64).range(1..=512))]
     pub max_request_mib: u64,
 
-    /// The most cases in a request; more get 422
-    #[arg(long, value_name = "N", default_value = "1000")]
+    /// The most cases in a request; more get 422. A worker holds unit tests to it
+    #[arg(long, global = true, value_name = "N", default_value = "1000")]
     pub max_cases: usize,
 
     /// The highest time_limit in a request; a higher one gets 422
@@ -67,13 +67,38 @@ impl Caps {
         let is_inline = request.problem.is_none();
         let time = request.time_limit.or(is_inline.then_some(Request::DEFAULT_TIME_LIMIT));
         let memory = request.memory_limit.or(is_inline.then_some(Request::DEFAULT_MEMORY_LIMIT));
-        let seconds = |time: Duration| format!("{} s", time.as_secs_f64());
-        let mib = |size: u64| format!("{} MiB", size as f64 / MIB as f64);
         at_most("time_limit", time, self.max_time_limit, seconds)?;
         at_most("idle_limit", request.idle_limit, self.max_idle_limit(), seconds)?;
         at_most("memory_limit", memory, self.max_memory_limit(), mib)?;
         at_most("output_limit", request.output_limit, MAX_OUTPUT_LIMIT, mib)
     }
+
+    /// For a request with `debug`: the limits that its program would get are capped too.
+    pub fn check_relaxed(&self, limits: &Limits) -> Result<(), String> {
+        let time = |ms: f64| Some(Duration::from_millis(ms as u64));
+        let memory = Some(limits.memory_limit_kib * KIB);
+        at_most(
+            "with `debug`, time_limit",
+            time(limits.time_limit_ms),
+            self.max_time_limit,
+            seconds,
+        )?;
+        at_most(
+            "with `debug`, idle_limit",
+            time(limits.idle_limit_ms),
+            self.max_idle_limit(),
+            seconds,
+        )?;
+        at_most("with `debug`, memory_limit", memory, self.max_memory_limit(), mib)
+    }
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{} s", time.as_secs_f64())
+}
+
+fn mib(size: u64) -> String {
+    format!("{} MiB", size as f64 / MIB as f64)
 }
 
 fn at_most<T: PartialOrd>(

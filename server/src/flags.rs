@@ -7,7 +7,8 @@ use std::time::Duration;
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 
 use crate::caps::Caps;
-use crate::judge0::AllowedHost;
+use crate::http::AllowedOrigin;
+use crate::protocols::judge0::AllowedHost;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -18,7 +19,7 @@ Examples:
   judge-server --listen 0.0.0.0:2358 --token-file token --database postgres://judge@db/judge
   judge-server worker --database postgres://judge@db/judge";
 
-/// Judges programs over HTTP, with its own API and Judge0's.
+/// Judges programs over HTTP, with its own API, Judge0's and SandboxFusion's.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub struct Flags {
@@ -47,6 +48,10 @@ pub struct Flags {
     #[arg(short = 'C', global = true, value_name = "DIR")]
     pub folder: Option<PathBuf>,
 
+    /// Also serve every package below DIR, by its folder's name
+    #[arg(long, global = true, value_name = "DIR")]
+    pub problems: Vec<PathBuf>,
+
     /// Which sandbox to use; it never runs without one
     #[arg(long, global = true, value_name = "TIER", default_value = "auto")]
     pub sandbox: Sandbox,
@@ -54,6 +59,11 @@ pub struct Flags {
     /// A host, or host:port, that Judge0's callback_url may name; give it once for each
     #[arg(long, value_name = "HOST")]
     pub allow_callback: Vec<AllowedHost>,
+
+    /// A site whose pages may call the server, such as https://example.org; give it once for each.
+    /// `*` allows any, and needs --token-file
+    #[arg(long, value_name = "ORIGIN")]
+    pub allow_origin: Vec<AllowedOrigin>,
 
     #[command(flatten)]
     pub timing: Timing,

@@ -1,6 +1,6 @@
 //! `judge-server`: the judge over HTTP. docs/server.md is its manual.
 //!
-//! `http/` and `judge0/` put requests into `store/`, the queue. `worker` takes them out, judges
+//! `protocols/`, served by `http/`, put requests into `store/`, the queue. `worker` takes them out, judges
 //! them through the `judge` library, and puts the results back. The two sides share nothing else,
 //! so they can be in one process or on many machines.
 #![deny(unsafe_code)]
@@ -19,9 +19,9 @@ macro_rules! log {
 mod caps;
 mod flags;
 mod http;
-mod judge0;
 mod memory;
 mod metrics;
+mod protocols;
 mod size;
 mod store;
 mod worker;
@@ -43,9 +43,9 @@ use tokio_util::sync::CancellationToken;
 use caps::Caps;
 use flags::Flags;
 use http::Access;
-use judge0::AllowedHost;
 use memory::Memory;
 use metrics::Metrics;
+use protocols::judge0::{self, AllowedHost};
 use store::{Location, Store};
 use worker::Worker;
 
@@ -58,7 +58,7 @@ const CLOSING_TIME: Duration = Duration::from_secs(3);
 pub struct App {
     store: Store,
     problems: Problems,
-    listed_problems: Vec<judge::Problem>,
+    problem_ids: Vec<String>,
     caps: Caps,
     callback_hosts: Vec<AllowedHost>,
     metrics: Metrics,
@@ -99,14 +99,15 @@ async fn run(flags: Flags) -> Result<()> {
         bail!("a worker needs the server's --database, and --workers above 0");
     }
     let address = flags.listen.or(takes_requests.then_some(DEFAULT_ADDRESS));
-    let access = Access::new(flags.token_file.as_deref(), address)?;
+    let access = Access::new(flags.token_file.as_deref(), address, flags.allow_origin.clone())?;
     let location = Location::new(flags.database.as_deref())?;
     let problems = match &flags.folder {
         Some(folder) => Problems::load(folder)?,
         None => Problems::find()?,
     };
+    let problems = flags.problems.iter().try_fold(problems, Problems::with_packages)?;
     // A faulty problem shows now, and not when someone submits to it.
-    let listed_problems = problems.list()?;
+    let problem_ids = problems.list()?.into_iter().map(|problem| problem.id).collect();
     let engine = (slots > 0).then(|| open_engine(&flags, slots)).transpose()?;
     let listener = match address {
         Some(address) => Some(bind(address).await?),
@@ -115,7 +116,7 @@ async fn run(flags: Flags) -> Result<()> {
     let app = Arc::new(App {
         store: Store::open(&location).await?,
         problems,
-        listed_problems,
+        problem_ids,
         caps: flags.caps,
         callback_hosts: flags.allow_callback.clone(),
         metrics: Metrics::default(),
@@ -135,7 +136,7 @@ async fn run(flags: Flags) -> Result<()> {
     let stopping = stop_on_signal()?;
     let chores = tokio::spawn(do_chores(app.clone(), takes_requests));
     let serving = listener.map(|listener| {
-        let router = http::router(app.clone(), access, takes_requests);
+        let router = http::router(app.clone(), access, takes_requests.then_some(protocols::routes));
         tokio::spawn(http::serve(listener, router, stopping.clone()))
     });
     match worker {
@@ -184,9 +185,15 @@ fn stop_on_signal() -> Result<CancellationToken> {
     for kind in [SignalKind::terminate(), SignalKind::interrupt()] {
         let (mut signals, stopping) = (signal(kind)?, stopping.clone());
         tokio::spawn(async move {
-            signals.recv().await;
-            log!("stopping");
-            stopping.cancel();
+            while signals.recv().await.is_some() {
+                if stopping.is_cancelled() && kind == SignalKind::interrupt() {
+                    // The running programs end with this process, and its leases run out.
+                    log!("stopped at once");
+                    std::process::exit(128 + libc::SIGINT);
+                }
+                log!("stopping; Ctrl-C now stops at once");
+                stopping.cancel();
+            }
         });
     }
     Ok(stopping)

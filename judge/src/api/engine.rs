@@ -9,9 +9,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::problems::set_limits;
+use super::stored::Version;
 use super::{Error, ErrorKind, Judgement, Problems, Request, Result, inline};
-use crate::engine::{self, Plan, Submission, Work};
+use crate::engine::{self, Plan, PreparedProblem, Submission, Work};
 use crate::error::{self, catching_panics, refuse};
+use crate::formats::Draft;
 use crate::model::{Case, CaseKind, Tier, Verdict};
 use crate::sandbox::Cancellation;
 use crate::units::MIB;
@@ -131,8 +134,12 @@ impl Engine {
         cancel: &Cancel,
         listener: impl Fn(Event) + Send + Sync + 'static,
     ) -> error::Result<Judgement> {
-        let (mut draft, source) = problems.resolve(request)?;
-        let _files = inline::write_cases(request, &mut draft.problem, self.0.sandbox.scratch())?;
+        let stored = request.problem.as_ref().map(|id| problems.stored(id)?.current());
+        let stored = stored.transpose()?;
+        let (mut own, source) = problems.resolve(request, stored.as_deref())?;
+        let scratch = self.0.sandbox.scratch();
+        let files = own.as_mut().map(|own| inline::write_cases(request, &mut own.problem, scratch));
+        let _files = files.transpose()?;
         let relay = move |event: engine::Event| match event {
             engine::Event::Compiled { .. } => listener(Event::Compiled),
             engine::Event::Judged { case, .. } => {
@@ -141,9 +148,10 @@ impl Engine {
             _ => {}
         };
         let work = Work::new(&self.0, relay, cancel.0.clone());
-        work.list_cases(&mut draft)?;
-        set_kept_output(&mut draft.problem.cases, request);
-        let prepared = work.prepare(draft)?;
+        let prepared = match &stored {
+            Some(version) => prepare_stored(&work, version, request, cancel)?,
+            None => prepare(&work, own.expect("its problem is not stored"), request)?,
+        };
         let submission = Submission::of(&prepared, source.path.display().to_string(), source);
         let plan = Plan { fail_fast: request.fail_fast, ..Plan::default() };
         let result = work.results(vec![submission], plan)?.pop().expect("one for each submission");
@@ -180,6 +188,46 @@ impl Engine {
             toolchains.flat_map(|toolchain| toolchain.readable.clone()).collect();
         Ok(self.0.require_hidden(path, &readable)?)
     }
+}
+
+fn prepare(
+    work: &Work,
+    mut draft: Draft,
+    request: &Request,
+) -> error::Result<Arc<PreparedProblem>> {
+    work.list_cases(&mut draft)?;
+    let count = draft.problem.cases.len();
+    if let Some(most) = request.max_tests.filter(|most| request.tests.is_some() && count > *most) {
+        refuse!("`tests` make {count} cases, and at most {most} are taken here");
+    }
+    set_kept_output(&mut draft.problem.cases, request);
+    work.prepare(draft)
+}
+
+/// Requests share one preparation. One with its own limits or `keep_output` changes a copy of that.
+fn prepare_stored(
+    work: &Work,
+    version: &Version,
+    request: &Request,
+    cancel: &Cancel,
+) -> error::Result<Arc<PreparedProblem>> {
+    // A time limit that is given need not be derived, which may not even be possible.
+    if request.time_limit.is_some() && version.draft.pending.time_limit_step.is_some() {
+        let mut draft = version.draft.clone();
+        set_limits(&mut draft, request)?;
+        return prepare(work, draft, request);
+    }
+    let shared =
+        version.prepared(work, &cancel.0, |draft| prepare(work, draft, &Request::default()))?;
+    let has_limits = request.time_limit.or(request.idle_limit).is_some()
+        || request.memory_limit.or(request.output_limit).is_some();
+    if !has_limits && !request.keep_output {
+        return Ok(shared);
+    }
+    let mut copy = Draft::from((*shared.problem).clone());
+    set_limits(&mut copy, request)?;
+    set_kept_output(&mut copy.problem.cases, request);
+    work.job(|| PreparedProblem::new(&work.engine, copy.problem))
 }
 
 fn set_kept_output(cases: &mut [Case], request: &Request) {

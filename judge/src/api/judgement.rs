@@ -1,5 +1,7 @@
 //! What a caller gets back. Its JSON has the fields of a result in the report, but for its paths.
 
+use std::collections::BTreeMap;
+
 use schemars::JsonSchema;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
@@ -94,6 +96,9 @@ pub struct Output {
     pub exit_code: Option<i32>,
     /// If a signal ended it.
     pub signal: Option<i32>,
+    /// Those of a plain run's `fetch_files` that it left as regular files, reached through no link.
+    #[serde(skip)]
+    pub files: BTreeMap<String, Text>,
 }
 
 /// The JSON that answers a request: its `id`, beside a judgement's fields or an `error`.
@@ -198,9 +203,9 @@ impl CaseJudgement {
 }
 
 impl Output {
-    fn of(RunOutput { stdout, is_truncated, returned, stderr, end }: RunOutput) -> Self {
+    fn of(RunOutput { stdout, is_truncated, returned, stderr, files, end }: RunOutput) -> Self {
         let (exit_code, signal) = (end.exit_code(), end.signal());
-        let (stdout, stderr) = (stdout.into(), stderr.into());
+        let (stdout, stderr) = (stdout.into(), without_split_characters(stderr).into());
         Self {
             stdout,
             returned: returned.map(Text::from),
@@ -208,6 +213,23 @@ impl Output {
             stderr,
             exit_code,
             signal,
+            files: files.into_iter().map(|(name, content)| (name, content.into())).collect(),
         }
     }
+}
+
+/// The sandbox drops the middle of a long standard error by bytes. Text must stay valid UTF-8.
+fn without_split_characters(stderr: Vec<u8>) -> Vec<u8> {
+    const GAP: &str = "\n…\n";
+    let mended = |gap: usize| {
+        let (head, tail) = (&stderr[..gap], &stderr[gap + GAP.len()..]);
+        let whole = match str::from_utf8(head) {
+            Err(cut) if cut.error_len().is_none() => cut.valid_up_to(),
+            _ => head.len(),
+        };
+        let rest = tail.iter().take(3).take_while(|byte| (0x80..0xc0).contains(*byte)).count();
+        String::from_utf8([&head[..whole], GAP.as_bytes(), &tail[rest..]].concat()).ok()
+    };
+    let text = memchr::memmem::find_iter(&stderr, GAP).find_map(mended);
+    text.map_or(stderr, String::into_bytes)
 }

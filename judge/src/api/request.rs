@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Error, ErrorKind, Result, Text, request_id};
+use super::{Error, ErrorKind, PlainRun, Result, Text, request_id};
 use crate::file::without_mark;
 use crate::problem::Problem;
 use crate::spelling::{Size, Time, Words};
@@ -69,6 +69,12 @@ pub struct Request {
     /// Whether a case with an expected output also keeps what the program wrote.
     #[serde(default)]
     pub keep_output: bool,
+    /// Only in Rust: the most cases that `tests` may make.
+    #[serde(skip)]
+    pub max_tests: Option<usize>,
+    /// Only in Rust: runs the `cases` as in a terminal.
+    #[serde(skip)]
+    pub plain_run: Option<PlainRun>,
 }
 
 /// One input, and what the program should print for it.

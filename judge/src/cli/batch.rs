@@ -1,6 +1,7 @@
 //! `judge batch`: one request a line in, one result a line out.
 
 use std::io::{self, BufRead, Read, Write};
+use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 use super::{Common, output};
@@ -17,14 +18,19 @@ const MAX_LINE_BYTES: u64 = 256 * MIB;
   judge batch < requests.jsonl > results.jsonl
   echo '{"id": 7, "language": "python", "source": "print(6 * 7)", "cases": [{"expected": "42"}]}' | judge batch
 
-A request has `language`, `source`, and either `cases` or `problem`, an ID in problems.toml. It may
-have `id`, `files`, `time_limit`, `idle_limit`, `memory_limit`, `output_limit`, `checker`,
-`fail_fast` and `keep_output`. Results come as they are done, so match them by `id`."#)]
-pub struct Options {}
+A request has `language`, `source`, and one of `cases`, `tests` and `problem`. It may have `id`,
+`files`, `function`, `flags`, `debug`, `time_limit`, `idle_limit`, `memory_limit`, `output_limit`,
+`checker`, `fail_fast` and `keep_output`. Results come as they are done, so match them by `id`."#)]
+pub struct Options {
+    /// Also take as a `problem` every package below DIR, by its folder's name
+    #[arg(long, value_name = "DIR")]
+    problems: Vec<PathBuf>,
+}
 
-pub fn batch(common: &Common) -> Result<Exit> {
+pub fn batch(options: &Options, common: &Common) -> Result<Exit> {
     let crate::engine::Settings { jobs, tier, reuse, .. } = common.settings();
-    let problems = Arc::new(Problems::find().map_err(Error::into_inner)?);
+    let with_packages = |found| options.problems.iter().try_fold(found, Problems::with_packages);
+    let problems = Arc::new(Problems::find().and_then(with_packages).map_err(Error::into_inner)?);
     let engine =
         Engine::new(Settings { jobs, tier, reuse_results: reuse }).map_err(Error::into_inner)?;
     let (sender, endings) = mpsc::channel();

@@ -84,7 +84,7 @@ fn dispatch(Cli { command, common }: Cli) -> Result<Exit> {
         Command::Regen(options) => regen::regen(&options, &common),
         Command::Stress(options) => stress::stress(&options, &common),
         Command::Mutate(options) => mutate::mutate(&options, &common),
-        Command::Batch(_) => batch::batch(&common),
+        Command::Batch(options) => batch::batch(&options, &common),
         Command::Export(options) => export::export(&options, &common),
         Command::Init(options) => init::init(&options, &common),
         Command::Merge(options) => merge::merge(&options, &common),

@@ -6,10 +6,11 @@ use super::passes::Pass;
 use super::{Answer, Executor, TaskKind, Trial, sampling};
 use crate::build::Program;
 use crate::checker::OpenCase;
-use crate::error::Result;
-use crate::file::{length, rewound};
-use crate::model::{Batch, CaseResult, End, Outcome, Usage, Verdict};
+use crate::error::{Result, refuse};
+use crate::file::{length, read_at_most, rewound};
+use crate::model::{Batch, CaseOptions, CaseResult, End, Outcome, Usage, Verdict};
 use crate::sandbox::{Workspace, sealed_copy};
+use crate::units::show_size;
 
 /// A finished run, not yet checked.
 pub(super) struct Run<'a> {
@@ -19,7 +20,7 @@ pub(super) struct Run<'a> {
     /// Its output, or why there is none.
     pub output: Result<File, String>,
     /// An output file takes up the workspace's room for as long as it is open.
-    _workspace: Workspace<'a>,
+    workspace: Workspace<'a>,
 }
 
 impl TaskKind for Batch {
@@ -35,7 +36,11 @@ impl TaskKind for Batch {
                 }
                 Err(outcome) => outcome,
             };
-            Ok(run.result(executor, trial.program, case, outcome))
+            let mut result = run.result(executor, trial.program, case, outcome);
+            if let Some(output) = &mut result.output {
+                output.files = run.fetched_files(&case.case.options)?;
+            }
+            Ok(result)
         })
     }
 
@@ -64,6 +69,20 @@ impl Run<'_> {
             Ok(_) => Err(Outcome::wrong("")),
             Err(why) => Err(Outcome::wrong(why)),
         }
+    }
+
+    fn fetched_files(&self, options: &CaseOptions) -> Result<Vec<(String, Vec<u8>)>> {
+        let most = options.kept_output.unwrap_or(0);
+        let (mut files, mut room) = (Vec::new(), most);
+        for (name, path) in &options.fetched_files {
+            let Some(file) = self.workspace.take(path)? else { continue };
+            let Some(content) = read_at_most(&file, room)? else {
+                refuse!("the files to fetch have over {} together", show_size(most));
+            };
+            room = room.saturating_sub(content.len() as u64);
+            files.push((name.clone(), content));
+        }
+        Ok(files)
     }
 
     pub fn result(
@@ -104,7 +123,7 @@ impl Batch {
             }
             _ => {}
         }
-        Ok(Run { usage, real_end, output, _workspace: workspace })
+        Ok(Run { usage, real_end, output, workspace })
     }
 
     /// With the input in it, if the task reads that from a file.

@@ -138,7 +138,14 @@ fn kept(
     let stdout = file.map(|file| start_of(file, written.min(most) as usize)).unwrap_or_default();
     let is_truncated = written > stdout.len() as u64;
     let stderr = program.without_folder(&usage.stderr);
-    Box::new(RunOutput { stdout, is_truncated, returned: None, stderr, end: usage.end })
+    Box::new(RunOutput {
+        stdout,
+        is_truncated,
+        returned: None,
+        stderr,
+        files: Vec::new(),
+        end: usage.end,
+    })
 }
 
 /// The start of a file, for a report.

@@ -34,7 +34,8 @@ use crate::build::{Builder, Heap, Program};
 use crate::checker::{Checker, OpenCase};
 use crate::error::{Context, Result};
 use crate::model::{
-    Case, CaseKind, CaseResult, Limits, Outcome, Overtime, Task, Usage, Verdict, failure,
+    Case, CaseKind, CaseOptions, CaseResult, Limits, Outcome, Overtime, Task, Usage, Verdict,
+    failure,
 };
 use crate::problem::Problem;
 use crate::sandbox::{Command, Sandbox};
@@ -233,6 +234,7 @@ impl Executor {
     fn command(&self, trial: Trial, case: &Case) -> Result<(Command, Limits)> {
         let mut limits = self.limits(trial.program);
         let mut command = trial.program.command_with(trial.heap, &limits, &case.options.args);
+        adjust_by_shell(&mut command, &case.options, &limits);
         if self.is_random() {
             let mut seed = [0; 4];
             rustix::rand::getrandom(&mut seed, rustix::rand::GetRandomFlags::empty())
@@ -255,5 +257,16 @@ impl Executor {
 
     fn ended_well(&self, program: &Program, usage: &Usage) -> bool {
         failure(usage, &self.limits(program), &[]).is_none()
+    }
+}
+
+/// Has a shell in the sandbox lower the stack or join the streams, and then become the command.
+fn adjust_by_shell(command: &mut Command, options: &CaseOptions, limits: &Limits) {
+    let stack = options.stack_limit.filter(|stack| *stack < limits.memory);
+    if stack.is_some() || options.merges_stderr {
+        let lower = stack.map(|stack| format!("ulimit -S -s {} 2> /dev/null; ", stack / KIB));
+        let join = if options.merges_stderr { " 2>&1" } else { "" };
+        let script = format!("{}exec \"$@\"{join}", lower.unwrap_or_default());
+        command.words.splice(..0, ["/bin/sh", "-c", &script, "sh"].map(Into::into));
     }
 }

@@ -49,7 +49,7 @@ pub fn contest(ids: &[String], reading: Reading) -> Result<Option<Contest>> {
 }
 
 /// In natural order. A folder that cannot be entered is listed, as it may hold one.
-fn packages_below(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn packages_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let is_hidden = |name: &[u8]| name.starts_with(b".") || name == b"__MACOSX";
     let mut walk = (walkdir::WalkDir::new(folder).min_depth(1).into_iter())
         .filter_entry(|entry| !is_hidden(entry.file_name().as_encoded_bytes()));

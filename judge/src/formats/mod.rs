@@ -22,7 +22,7 @@ mod reader;
 mod tps;
 pub mod unit_tests;
 
-pub use contest::{Contest, contest};
+pub use contest::{Contest, contest, packages_below};
 pub use draft::{Draft, ListingRun, Pending};
 pub use find::{
     blank, languages, listed_ids, problems, target, target_with, targets, whole_target,
@@ -30,4 +30,4 @@ pub use find::{
 pub use folder::Selection;
 pub use kattis::is_same_yaml;
 pub use manifest::{Manifest, schema};
-pub use package::Reading;
+pub use package::{Reading, is_package, load as load_package};

@@ -120,6 +120,13 @@ pub struct CaseOptions {
     pub checking: Checking,
     /// The result is to hold up to this many bytes of the output. Such a result is never stored.
     pub kept_output: Option<u64>,
+    /// With `kept_output`: files of the working folder that the result is to hold, in as many bytes
+    /// again. Each has the name to report, and a path with no `..`.
+    pub fetched_files: Vec<(String, PathBuf)>,
+    /// Standard error goes to standard output.
+    pub merges_stderr: bool,
+    /// In bytes, where it is to be less than the memory limit.
+    pub stack_limit: Option<u64>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]

@@ -101,6 +101,8 @@ pub struct RunOutput {
     /// What a function returned, as JSON.
     pub returned: Option<Vec<u8>>,
     pub stderr: Vec<u8>,
+    /// Those of the case's `fetched_files` that it left.
+    pub files: Vec<(String, Vec<u8>)>,
     pub end: End,
 }
 

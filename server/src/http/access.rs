@@ -2,6 +2,7 @@
 
 use std::net::{IpAddr, SocketAddr};
 use std::path::Path;
+use std::str::FromStr;
 use std::sync::Arc;
 
 use anyhow::{Context, bail};
@@ -11,23 +12,54 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::middleware::Next;
 use axum::response::Response;
 use subtle::ConstantTimeEq;
+use url::{Url, form_urlencoded};
 
 use super::Failure;
 
-pub enum Access {
-    Tokens(Vec<String>),
-    Local,
+pub struct Access {
+    /// With none, only programs on this machine and the pages of `origins` may send requests.
+    tokens: Vec<String>,
+    origins: Vec<AllowedOrigin>,
+}
+
+/// A site as a browser names it, or `*`.
+#[derive(Clone, PartialEq)]
+pub struct AllowedOrigin(String);
+
+impl FromStr for AllowedOrigin {
+    type Err = &'static str;
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_site = |url: &Url| {
+            matches!(url.scheme(), "http" | "https")
+                && url.path() == "/"
+                && !text.contains(['*', ','])
+        };
+        match Url::parse(text).ok().filter(is_site) {
+            Some(url) => Ok(Self(url.origin().ascii_serialization())),
+            None if text == "*" => Ok(Self(text.into())),
+            None => Err("write it like https://example.org or http://localhost:8000, with no path"),
+        }
+    }
 }
 
 impl Access {
-    pub fn new(token_file: Option<&Path>, address: Option<SocketAddr>) -> anyhow::Result<Self> {
+    pub fn new(
+        token_file: Option<&Path>,
+        address: Option<SocketAddr>,
+        origins: Vec<AllowedOrigin>,
+    ) -> anyhow::Result<Self> {
         let Some(path) = token_file else {
             match address.filter(|address| !address.ip().is_loopback()) {
                 Some(address) => bail!(
                     "anyone who reaches {address} could run programs here, so it needs \
                      --token-file; `openssl rand -hex 32 > token` makes one"
                 ),
-                None => return Ok(Self::Local),
+                None if origins.iter().any(|origin| origin.0 == "*") => {
+                    bail!(
+                        "any page could run programs here, so --allow-origin '*' needs --token-file"
+                    )
+                }
+                None => return Ok(Self { tokens: Vec::new(), origins }),
             }
         };
         let text = std::fs::read_to_string(path)
@@ -37,18 +69,24 @@ impl Access {
         if tokens.is_empty() || !tokens.concat().bytes().all(|byte| byte.is_ascii_graphic()) {
             bail!("{} must hold a token on each line, in ASCII with no spaces", path.display());
         }
-        Ok(Self::Tokens(tokens))
+        Ok(Self { tokens, origins })
     }
 
-    fn check(&self, headers: &HeaderMap, is_public: bool) -> Result<(), Failure> {
-        match self {
-            Self::Tokens(_) if is_public => Ok(()),
-            Self::Tokens(tokens) => check_token(tokens, headers)
-                .map_err(|why| Failure::usage(StatusCode::UNAUTHORIZED, why)),
-            Self::Local => check_local(headers).map_err(|header| {
-                let why = format!("without --token-file, this server refuses a foreign {header}");
+    pub fn allows(&self, origin: &str) -> bool {
+        self.origins.iter().any(|allowed| allowed.0 == "*" || allowed.0 == origin)
+    }
+
+    fn check(&self, request: &Request, is_public: bool) -> Result<(), Failure> {
+        match &self.tokens[..] {
+            [] => check_local(request.headers(), |origin| self.allows(origin)).map_err(|header| {
+                let flag = if header == "Origin" { " or --allow-origin" } else { "" };
+                let why =
+                    format!("without --token-file{flag}, this server refuses a foreign {header}");
                 Failure::usage(StatusCode::FORBIDDEN, why)
             }),
+            _ if is_public => Ok(()),
+            tokens => check_token(tokens, request)
+                .map_err(|why| Failure::usage(StatusCode::UNAUTHORIZED, why)),
         }
     }
 }
@@ -58,7 +96,7 @@ pub async fn guard(
     request: Request,
     next: Next,
 ) -> Result<Response, Failure> {
-    access.check(request.headers(), is_public)?;
+    access.check(&request, is_public)?;
     Ok(next.run(request).await)
 }
 
@@ -66,12 +104,18 @@ fn text<'a>(headers: &'a HeaderMap, name: &str) -> Option<&'a str> {
     headers.get(name).map(|value| value.to_str().unwrap_or(""))
 }
 
-fn check_token(tokens: &[String], headers: &HeaderMap) -> Result<(), &'static str> {
+fn check_token(tokens: &[String], request: &Request) -> Result<(), &'static str> {
+    let (headers, query) = (request.headers(), request.uri().query().unwrap_or(""));
+    // Judge0 takes it there too.
+    let in_query =
+        form_urlencoded::parse(query.as_bytes()).find(|(name, _)| name == "X-Auth-Token");
+    let in_query = in_query.as_ref().map(|(_, token)| &**token);
     let bearer = text(headers, "authorization")
         .and_then(|value| value.split_once(' '))
         .filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"))
         .map(|(_, token)| token.trim());
-    let given: Vec<&str> = bearer.into_iter().chain(text(headers, "x-auth-token")).collect();
+    let given: Vec<&str> =
+        [bearer, text(headers, "x-auth-token"), in_query].into_iter().flatten().collect();
     let is_known =
         |given: &&str| tokens.iter().any(|token| token.as_bytes().ct_eq(given.as_bytes()).into());
     match given.iter().any(is_known) {
@@ -85,7 +129,7 @@ fn check_token(tokens: &[String], headers: &HeaderMap) -> Result<(), &'static st
 
 /// A page from anywhere can make a browser send requests to loopback. They then have the page's
 /// `Origin` or, if its name was made to resolve to loopback, that name as `Host`.
-fn check_local(headers: &HeaderMap) -> Result<(), &'static str> {
+fn check_local(headers: &HeaderMap, is_allowed: impl Fn(&str) -> bool) -> Result<(), &'static str> {
     let host = text(headers, "host").unwrap_or("");
     let authority: Authority = host.parse().map_err(|_| "Host")?;
     let name = authority.host().trim_matches(['[', ']']);
@@ -93,7 +137,9 @@ fn check_local(headers: &HeaderMap) -> Result<(), &'static str> {
         || name.parse().is_ok_and(|address: IpAddr| address.is_loopback());
     match text(headers, "origin") {
         _ if !is_local => Err("Host"),
-        Some(origin) if origin.strip_prefix("http://") != Some(host) => Err("Origin"),
+        Some(origin) if origin.strip_prefix("http://") != Some(host) && !is_allowed(origin) => {
+            Err("Origin")
+        }
         _ => Ok(()),
     }
 }
@@ -122,7 +168,7 @@ mod tests {
             let mut headers = HeaderMap::new();
             headers.insert("host", host.parse().unwrap());
             origin.map(|origin| headers.insert("origin", origin.parse().unwrap()));
-            assert_eq!(check_local(&headers), expected, "{host} {origin:?}");
+            assert_eq!(check_local(&headers, |_| false), expected, "{host} {origin:?}");
         }
     }
 
@@ -131,7 +177,7 @@ mod tests {
         for (address, is_allowed) in
             [("127.0.0.1:1", true), ("[::1]:1", true), ("0.0.0.0:1", false), ("[::]:1", false)]
         {
-            let access = Access::new(None, Some(address.parse().unwrap()));
+            let access = Access::new(None, Some(address.parse().unwrap()), Vec::new());
             assert_eq!(access.is_ok(), is_allowed, "{address}");
         }
     }

@@ -16,7 +16,7 @@ use crate::memory::{FREE_BYTES, MEDIUM_BYTES, Share};
 /// A request's body. Drop it before waiting for a result.
 pub struct Upload<'a> {
     pub bytes: Vec<u8>,
-    _share: Share,
+    share: Share,
     _turn: Option<MutexGuard<'a, ()>>,
 }
 
@@ -63,7 +63,7 @@ impl App {
                 format!("it has over {most} JSON values, and this server takes {cases} cases");
             return Err(Failure::invalid(why).with_id(judge::Request::id_in(&bytes)));
         }
-        Ok(Upload { bytes, _share: share, _turn: turn })
+        Ok(Upload { bytes, share, _turn: turn })
     }
 
     /// Awaits `json`, which reads from the database, once there is room for about `most_bytes` of it.
@@ -75,6 +75,13 @@ impl App {
         let share = self.memory.share(most_bytes).await?;
         let _turn = self.memory.turn_to_copy(most_bytes).await;
         Ok(JsonBytes(share.holding(json.await?)))
+    }
+}
+
+impl Upload<'_> {
+    /// For a handler that goes on holding as many bytes while it waits.
+    pub fn into_share(self) -> Share {
+        self.share
     }
 }
 

@@ -1,12 +1,12 @@
-//! A request that is refused, and how each API words that.
+//! A request that is refused, in the words of `judge batch`.
 
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use judge::{Error, ErrorKind, Reply};
-use serde_json::json;
 use serde_json::value::RawValue;
+use tokio::task::JoinError;
 
 use crate::memory::{Busy, FREE_BYTES};
 use crate::store;
@@ -17,9 +17,6 @@ pub struct Failure {
     /// That of the request, where it could be read.
     id: Box<RawValue>,
 }
-
-/// The same as `{"error": "…"}`.
-pub struct Judge0Failure(pub Failure);
 
 impl Failure {
     pub fn usage(status: StatusCode, message: impl Into<String>) -> Self {
@@ -45,6 +42,15 @@ impl Failure {
 
     pub fn unavailable(message: impl Into<String>) -> Self {
         Self::new(StatusCode::SERVICE_UNAVAILABLE, ErrorKind::Judge, message.into())
+    }
+
+    pub fn with_status(self, status: StatusCode) -> Self {
+        Self { status, ..self }
+    }
+
+    /// For a protocol that words a refusal in its own way.
+    pub fn respond_with(&self, body: impl IntoResponse) -> Response {
+        respond(self.status, body)
     }
 
     pub fn with_id(self, id: Box<RawValue>) -> Self {
@@ -80,21 +86,15 @@ impl From<QueryRejection> for Failure {
     }
 }
 
-impl<T: Into<Failure>> From<T> for Judge0Failure {
-    fn from(cause: T) -> Self {
-        Self(cause.into())
+impl From<JoinError> for Failure {
+    fn from(panic: JoinError) -> Self {
+        Self::new(StatusCode::INTERNAL_SERVER_ERROR, ErrorKind::Judge, panic.to_string())
     }
 }
 
 impl IntoResponse for Failure {
     fn into_response(self) -> Response {
         respond(self.status, Json(Reply::new(self.id, Err(self.error))))
-    }
-}
-
-impl IntoResponse for Judge0Failure {
-    fn into_response(self) -> Response {
-        respond(self.0.status, Json(json!({ "error": self.0.error.message })))
     }
 }
 

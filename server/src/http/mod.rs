@@ -3,10 +3,10 @@
 mod access;
 mod body;
 mod connection;
+mod cors;
 mod failure;
 mod operations;
 mod route;
-mod v1;
 
 use std::sync::Arc;
 
@@ -17,15 +17,16 @@ use axum::middleware::{self, Next};
 use axum::response::Response;
 use uuid::Uuid;
 
-pub use access::Access;
+pub use access::{Access, AllowedOrigin};
 pub use body::JsonBytes;
 pub use connection::serve;
-pub use failure::{Failure, Judge0Failure};
+pub use failure::Failure;
 pub use route::Route;
 
+use crate::App;
 use crate::size::Size;
-use crate::store::{Api, NewSubmission, Progress};
-use crate::{App, judge0};
+use crate::store::{NewSubmission, Progress};
+use operations::ProtocolRoutes;
 
 pub type Shared = State<Arc<App>>;
 
@@ -33,15 +34,9 @@ pub type Shared = State<Arc<App>>;
 const CONTENT_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-fn all_routes() -> Vec<Route> {
-    [v1::routes(), judge0::routes(), operations::monitoring(), operations::documents()]
-        .into_iter()
-        .flatten()
-        .collect()
-}
-
-pub fn router(app: Arc<App>, access: Access, takes_requests: bool) -> Router {
-    let routes = if takes_requests { all_routes() } else { operations::monitoring() };
+/// Without `protocols` it serves only a worker's monitoring.
+pub fn router(app: Arc<App>, access: Access, protocols: Option<ProtocolRoutes>) -> Router {
+    let routes = protocols.map_or_else(operations::monitoring, operations::all_routes);
     let access = Arc::new(access);
     let mut router = Router::new();
     for route in routes {
@@ -55,6 +50,7 @@ pub fn router(app: Arc<App>, access: Access, takes_requests: bool) -> Router {
     }
     router
         .fallback(async || Failure::not_found("there is no such route; /openapi.json lists them"))
+        .layer(middleware::from_fn_with_state(access, cors::allow))
         .layer(middleware::from_fn_with_state(app.clone(), finish_response))
         .with_state(app)
 }
@@ -76,13 +72,16 @@ impl App {
     /// A request must be within the caps, and name a language and a problem that there are.
     pub fn admit(&self, request: &judge::Request, body_bytes: usize) -> Result<Size, String> {
         self.caps.check(request)?;
-        self.problems.validate(request).map_err(|error| error.message)?;
-        Ok(Size::of(request, body_bytes, &self.listed_problems))
+        let demand = self.problems.demand(request).map_err(|error| error.message)?;
+        if request.debug {
+            self.caps.check_relaxed(&demand.limits)?;
+        }
+        Ok(Size::of(request, &demand, body_bytes))
     }
 
-    pub async fn enqueue(&self, api: Api, new: &[NewSubmission]) -> Result<(), Failure> {
+    pub async fn enqueue(&self, protocol: &str, new: &[NewSubmission]) -> Result<(), Failure> {
         let cap = self.caps.max_queue;
-        match self.store.add(api, new, cap).await? {
+        match self.store.add(protocol, new, cap).await? {
             true => Ok(()),
             false => Err(Failure::unavailable(format!(
                 "the queue is full: this server's cap is {cap} unfinished submissions"
@@ -90,9 +89,11 @@ impl App {
         }
     }
 
-    pub async fn look_up(&self, api: Api, token: &str) -> Result<Progress, Failure> {
+    pub async fn look_up(&self, protocol: &str, token: &str) -> Result<Progress, Failure> {
         match token.parse() {
-            Ok(token) => self.store.progress(api, token).await?.ok_or_else(|| self.unknown_token()),
+            Ok(token) => {
+                self.store.progress(protocol, token).await?.ok_or_else(|| self.unknown_token())
+            }
             Err(_) => Err(self.unknown_token()),
         }
     }
@@ -104,11 +105,11 @@ impl App {
 
     /// Waits until it is done or cancelled, through a restart of the database too. `None` if this
     /// server stops first: the client must still get its token then.
-    pub async fn wait_until_over(&self, api: Api, token: Uuid) -> Option<Progress> {
+    pub async fn wait_until_over(&self, protocol: &str, token: Uuid) -> Option<Progress> {
         let (mut listener, wanted) = (self.store.wakeups.listen_for_done(), token.to_string());
         loop {
             let is_last_look = self.stopped.is_cancelled();
-            match self.store.progress(api, token).await {
+            match self.store.progress(protocol, token).await {
                 Ok(Some(progress)) if progress.status.is_final() => return Some(progress),
                 Ok(None) => return None,
                 _ if is_last_look => return None,

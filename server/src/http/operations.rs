@@ -5,7 +5,14 @@ use axum::extract::State;
 use axum::http::header::CONTENT_TYPE;
 use axum::response::IntoResponse;
 
-use super::{Failure, Route, Shared, all_routes, route};
+use super::{Failure, Route, Shared, route};
+
+/// Gives the routes of the protocols.
+pub type ProtocolRoutes = fn() -> Vec<Route>;
+
+pub fn all_routes(protocols: ProtocolRoutes) -> Vec<Route> {
+    [protocols(), monitoring(), documents(protocols)].into_iter().flatten().collect()
+}
 
 pub fn monitoring() -> Vec<Route> {
     vec![
@@ -15,7 +22,7 @@ pub fn monitoring() -> Vec<Route> {
     ]
 }
 
-pub fn documents() -> Vec<Route> {
+fn documents(protocols: ProtocolRoutes) -> Vec<Route> {
     let file = |path, summary, kind: &'static str, text: &'static str| {
         Route::get(path, summary, async move || ([(CONTENT_TYPE, kind)], text)).public()
     };
@@ -25,8 +32,10 @@ pub fn documents() -> Vec<Route> {
         include_str!("../../page/page.css"),
     );
     vec![
-        Route::get("/openapi.json", "This document", async || Json(route::openapi(&all_routes())))
-            .public(),
+        Route::get("/openapi.json", "This document", async move || {
+            Json(route::openapi(&all_routes(protocols)))
+        })
+        .public(),
         file("/", "A page on which to try a program", "text/html; charset=utf-8", html),
         file("/page.js", "The page's script", "text/javascript; charset=utf-8", script),
         file("/page.css", "The page's style", "text/css; charset=utf-8", style),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use axum::handler::Handler;
+use axum::http::StatusCode;
 use axum::routing::{self, MethodRouter};
 use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator};
@@ -19,6 +20,7 @@ pub struct Route {
     pub(super) is_public: bool,
     method: &'static str,
     summary: &'static str,
+    success: StatusCode,
     query: Option<Describe>,
     body: Option<Describe>,
     answer: Option<Describe>,
@@ -40,7 +42,7 @@ impl Route {
         summary: &'static str,
         handler: impl Handler<T, Arc<App>>,
     ) -> Self {
-        Self::new("post", path, summary, routing::post(handler))
+        Self::new("post", path, summary, routing::post(handler)).succeeds_with(StatusCode::CREATED)
     }
 
     pub fn delete<T: 'static>(
@@ -59,7 +61,13 @@ impl Route {
     ) -> Self {
         let failure = SchemaGenerator::subschema_for::<judge::Reply>;
         let (query, body, answer) = (None, None, None);
-        Self { path, handler, is_public: false, method, summary, query, body, answer, failure }
+        let (is_public, success) = (false, StatusCode::OK);
+        Self { path, handler, is_public, method, summary, success, query, body, answer, failure }
+    }
+
+    /// Only describes what the handler does.
+    pub fn succeeds_with(self, success: StatusCode) -> Self {
+        Self { success, ..self }
     }
 
     pub fn public(self) -> Self {
@@ -85,7 +93,7 @@ impl Route {
     fn operation(&self, schemas: &mut SchemaGenerator) -> Value {
         let mut content =
             |describe: Describe| json!({ "application/json": { "schema": describe(schemas) } });
-        let success = if self.method == "post" { "201" } else { "200" };
+        let success = self.success.as_str();
         let mut operation = json!({
             "summary": self.summary,
             "responses": {

@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use uuid::Uuid;
 
-use super::{Api, Result, Store, millis};
+use super::{Result, Store, millis};
 use crate::size::Size;
 
-#[derive(Clone, Copy)]
 pub struct Lease {
     pub token: Uuid,
-    pub api: Api,
+    pub protocol: String,
     pub size: Size,
     /// From 1. A later lease has a higher count, so it also tells whose lease is the current one.
     pub tries: i64,
@@ -41,10 +40,12 @@ impl Store {
         );
         let mut rows: Vec<(String, String, i64, _, i64, _)> =
             rows!(self, &sql, millis(length), wanted.takes_retries)?;
-        let Some((token, api, size, tries, waited, request)) = rows.pop() else { return Ok(None) };
+        let Some((token, protocol, size, tries, waited, request)) = rows.pop() else {
+            return Ok(None);
+        };
         let lease = Lease {
             token: token.parse().map_err(|cause| sqlx::Error::Decode(Box::new(cause)))?,
-            api: if api == Api::Judge0.name() { Api::Judge0 } else { Api::V1 },
+            protocol,
             size: Size::ALL[size as usize],
             tries,
             waited: Duration::from_millis(waited.max(0) as u64),

@@ -51,7 +51,7 @@ pub use health::explained;
 pub use leases::{Lease, Wanted};
 pub use open::Location;
 pub use progress::{Contents, Progress, Status};
-pub use submissions::{Api, Backlog, NewSubmission};
+pub use submissions::{Backlog, NewSubmission};
 use wakeups::Wakeups;
 
 pub type Result<T> = sqlx::Result<T>;

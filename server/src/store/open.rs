@@ -25,10 +25,12 @@ struct Migrations(&'static [(&'static str, &'static str)]);
 const SQLITE: Migrations = Migrations(&[
     ("submissions", include_str!("../../migrations/sqlite/0001_submissions.sql")),
     ("sizes", include_str!("../../migrations/sqlite/0002_sizes.sql")),
+    ("protocols", include_str!("../../migrations/sqlite/0003_protocols.sql")),
 ]);
 const POSTGRES: Migrations = Migrations(&[
     ("submissions", include_str!("../../migrations/postgres/0001_submissions.sql")),
     ("sizes", include_str!("../../migrations/postgres/0002_sizes.sql")),
+    ("protocols", include_str!("../../migrations/postgres/0003_protocols.sql")),
 ]);
 
 pub enum Location {

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use uuid::Uuid;
 
-use super::{Api, Result, Store};
+use super::{Result, Store};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
@@ -60,21 +60,21 @@ macro_rules! by_token {
 }
 
 impl Store {
-    pub async fn progress(&self, api: Api, token: Uuid) -> Result<Option<Progress>> {
-        Ok(self.progress_of_all(api, &[token]).await?.remove(&token))
+    pub async fn progress(&self, protocol: &str, token: Uuid) -> Result<Option<Progress>> {
+        Ok(self.progress_of_all(protocol, &[token]).await?.remove(&token))
     }
 
     pub async fn progress_of_all(
         &self,
-        api: Api,
+        protocol: &str,
         tokens: &[Uuid],
     ) -> Result<HashMap<Uuid, Progress>> {
         type Row = (String, String, String, i64, Option<i64>, i32, Option<i32>);
         let columns =
             "api, status, created_at, finished_at, octet_length(request), octet_length(result)";
         let rows: Vec<Row> = by_token!(self, columns, tokens.iter());
-        let found = |(token, own_api, status, created_at, finished_at, request, result): Row| {
-            let token = token.parse().ok().filter(|_| own_api == api.name())?;
+        let found = |(token, api, status, created_at, finished_at, request, result): Row| {
+            let token = token.parse().ok().filter(|_| api == protocol)?;
             let status = match (status.as_str(), result) {
                 ("queued", _) => Status::Queued,
                 ("running", _) => Status::Running,

@@ -7,22 +7,6 @@ use uuid::Uuid;
 use super::{Result, Store, millis};
 use crate::size::Size;
 
-/// Which routes took a submission. Its request and result are stored in their form.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Api {
-    V1,
-    Judge0,
-}
-
-impl Api {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::V1 => "v1",
-            Self::Judge0 => "judge0",
-        }
-    }
-}
-
 pub struct NewSubmission {
     pub token: Uuid,
     request: String,
@@ -43,8 +27,9 @@ pub struct Backlog {
 }
 
 impl Store {
-    /// Adds them all, or none if more than `most` would then be unfinished.
-    pub async fn add(&self, api: Api, new: &[NewSubmission], most: u32) -> Result<bool> {
+    /// Adds them all, or none if more than `most` would then be unfinished. Only the named
+    /// protocol can read their requests and results.
+    pub async fn add(&self, protocol: &str, new: &[NewSubmission], most: u32) -> Result<bool> {
         let values: Vec<String> = (1..=new.len())
             .map(|row| {
                 format!("(${}, ${}, ${}, ${})", 4 * row - 1, 4 * row, 4 * row + 1, 4 * row + 2)
@@ -58,7 +43,7 @@ impl Store {
         ));
         let added = on_pool!(self, |pool| {
             let mut query =
-                sqlx::query(&sql).bind(api.name()).bind(i64::from(most) - new.len() as i64);
+                sqlx::query(&sql).bind(protocol).bind(i64::from(most) - new.len() as i64);
             for one in new {
                 query = query
                     .bind(one.token.to_string())
@@ -76,6 +61,11 @@ impl Store {
     /// result, so it leaves the queue and is deleted as any other does.
     pub async fn cancel(&self, token: Uuid) -> Result<()> {
         self.finish(token, "").await.map(drop)
+    }
+
+    /// A worker that holds it takes it for cancelled.
+    pub async fn delete(&self, token: Uuid) -> Result<()> {
+        execute!(self, "DELETE FROM submissions WHERE token = $1", token.to_string()).map(drop)
     }
 
     pub async fn backlog(&self) -> Result<Backlog> {

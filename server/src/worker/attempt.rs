@@ -1,18 +1,15 @@
 //! One try at one submission: from its stored request to the result to store. It blocks.
 
-use judge::{Cancel, Engine, ErrorKind, Event, Judgement, Problems, Reply, Request, Verdict};
-use serde::Serialize;
-use serde_json::value::RawValue;
+use std::sync::Arc;
 
-use super::kept_output;
-use crate::judge0::{Outcome, Submission};
-use crate::store::Api;
+use judge::{Cancel, Engine, ErrorKind, Event, Judgement, Problems, Request, Verdict};
+
+use crate::protocols::{self, Job, Report, Reporter, kept_output};
 
 /// What the result and the log need of a request. The rest may be large, and is not kept.
 #[derive(Clone)]
 pub struct Heading {
-    api: Api,
-    id: Box<RawValue>,
+    reporter: Arc<dyn Reporter>,
     /// For the log: the language and the problem.
     subject: String,
     pub request_bytes: usize,
@@ -30,7 +27,7 @@ pub enum Ending {
 }
 
 pub struct Finished {
-    pub result: StoredResult,
+    pub result: Report,
     /// Roughly, as JSON.
     pub bytes: usize,
     /// Or `error`, for a request that cannot be judged.
@@ -38,26 +35,12 @@ pub struct Finished {
     pub subject: String,
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum StoredResult {
-    V1(Reply),
-    Judge0(Outcome),
-}
-
-/// A worker of a later version may be able to read a request that this one cannot.
-pub fn read(api: Api, stored: String) -> (Heading, Result<Request, String>) {
-    let mut request = match api {
-        Api::V1 => Request::from_json(stored.as_bytes()).map_err(|error| error.message),
-        Api::Judge0 => serde_json::from_str::<Submission>(&stored)
-            .map_err(|cause| cause.to_string())
-            .and_then(|submission| submission.request().map_err(|fault| fault.to_string())),
-    };
-    let (id, request_bytes) = (Request::id_in(stored.as_bytes()), stored.len());
-    let mut heading = Heading { api, id, subject: String::new(), request_bytes, own_cases: 0 };
-    if let Ok(request) = &mut request {
-        (request.id, heading.own_cases) =
-            (Default::default(), request.cases.len() + usize::from(request.tests.is_some()));
+pub fn read(protocol: &str, stored: String) -> (Heading, Result<Request, String>) {
+    let (Job { request, reporter }, request_bytes) =
+        (protocols::read(protocol, &stored), stored.len());
+    let mut heading = Heading { reporter, subject: String::new(), request_bytes, own_cases: 0 };
+    if let Ok(request) = &request {
+        heading.own_cases = request.cases.len() + usize::from(request.tests.is_some());
         heading.subject = format!("language={:?}", request.language);
         heading.subject.extend(request.problem.iter().map(|id| format!(" problem={id:?}")));
     }
@@ -88,17 +71,15 @@ pub fn judge(
 
 impl Heading {
     pub fn finished(&self, mut outcome: judge::Result<Judgement>) -> Box<Finished> {
-        let verdict = outcome.as_ref().map_or("error".into(), |judged| judged.verdict.to_string());
         let (mut subject, mut bytes) = (self.subject.clone(), self.request_bytes);
         match &mut outcome {
             Ok(judgement) => {
                 judgement.hide_secret_cases();
-                let output_bytes = kept_output::json_bytes(judgement);
-                bytes += output_bytes;
-                // Judge0's results are in Base64, which no output makes longer than another.
-                if self.api == Api::V1 && output_bytes > kept_output::MOST_BYTES {
-                    kept_output::trim(judgement);
-                }
+                self.reporter.amend(judgement);
+                let outputs = judgement.cases.iter().flat_map(|case| &case.output);
+                let files = outputs.flat_map(|output| output.files.values());
+                bytes += kept_output::json_bytes(judgement)
+                    + files.map(|file| file.0.len()).sum::<usize>();
             }
             // It may quote the setter's files.
             Err(error) if error.kind == ErrorKind::Problem => {
@@ -107,11 +88,8 @@ impl Heading {
             }
             Err(_) => {}
         }
-        let result = match self.api {
-            Api::V1 => StoredResult::V1(Reply::new(&self.id, outcome)),
-            Api::Judge0 => StoredResult::Judge0(Outcome::of(outcome)),
-        };
-        Box::new(Finished { result, bytes, verdict, subject })
+        let verdict = outcome.as_ref().map_or("error".into(), |judged| judged.verdict.to_string());
+        Box::new(Finished { result: self.reporter.report(outcome), bytes, verdict, subject })
     }
 
     /// The JE of a submission that the server has given up on.

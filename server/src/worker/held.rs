@@ -13,7 +13,6 @@ use tokio_util::sync::CancellationToken;
 use super::attempt::{self, Ending, Finished, Heading};
 use super::{PAUSE, Worker};
 use crate::store::{self, Lease, Status, Store};
-use crate::to_json;
 
 const MAX_TRIES: i64 = 3;
 
@@ -55,10 +54,10 @@ impl Held {
     }
 
     async fn judge_and_store(&self, request: String) {
-        let Lease { token, api, tries, .. } = self.lease;
+        let Lease { token, tries, .. } = self.lease;
         let (heading, request) = {
             let _turn = self.worker.app.memory.turn_to_copy(request.len()).await;
-            attempt::read(api, request)
+            attempt::read(&self.lease.protocol, request)
         };
         let ending = match request {
             _ if tries > MAX_TRIES => Ending::Failed("its worker stopped answering".into()),
@@ -87,7 +86,8 @@ impl Held {
         self.store_result(&heading, &finished).await;
     }
 
-    async fn attempt(&self, heading: &Heading, request: Request) -> Ending {
+    async fn attempt(&self, heading: &Heading, mut request: Request) -> Ending {
+        request.max_tests = Some(self.worker.app.caps.max_cases);
         let (cancel, runs) = (Cancel::default(), Arc::new(AtomicUsize::new(0)));
         let mut judging = spawn_blocking({
             let (worker, heading) = (self.worker.clone(), heading.clone());
@@ -132,7 +132,7 @@ impl Held {
         loop {
             listener.wait(|done| done.parse() == Ok(token)).await;
             // With a short `--keep`, it may be gone already.
-            if let Ok(found) = self.store().progress(self.lease.api, token).await
+            if let Ok(found) = self.store().progress(&self.lease.protocol, token).await
                 && found.is_none_or(|progress| progress.status == Status::Cancelled)
             {
                 return;
@@ -158,11 +158,11 @@ impl Held {
     }
 
     async fn try_to_store(&self, finished: &Finished) -> store::Result<()> {
-        let (Lease { token, tries, waited, .. }, app) = (self.lease, &self.worker.app);
+        let (&Lease { token, tries, waited, .. }, app) = (&self.lease, &self.worker.app);
         let (Finished { result, bytes, verdict, subject }, took) =
             (finished, self.taken_at.elapsed());
         let _turn = app.memory.turn_to_copy(*bytes).await;
-        if !app.store.finish(token, &to_json(result)).await? {
+        if !app.store.finish(token, &result.to_json()).await? {
             log!("submission {token} already has its result");
             return Ok(());
         }

@@ -2,7 +2,6 @@
 
 mod attempt;
 mod held;
-mod kept_output;
 mod places;
 
 use std::sync::Arc;

@@ -4,17 +4,22 @@ use std::time::{Duration, UNIX_EPOCH};
 
 use serde_json::{Map, Value, json};
 
-use super::information::{language_of, status, title_of};
+use super::information::status;
+use super::languages::Language;
 use super::outcome::Outcome;
-use super::submission::{Base64, MAX_THREADS, Submission};
+use super::submission::{MAX_THREADS, Submission};
 use crate::App;
 use crate::http::{Failure, JsonBytes};
 use crate::memory::MEDIUM_BYTES;
+use crate::protocols::base64_bytes::Base64;
 use crate::store::{Contents, Progress, Status};
 
 const DEFAULT_FIELDS: &str = "token,time,memory,stdout,stderr,compile_output,message,status";
 const ENCODED_FIELDS: [&str; 7] =
     ["source_code", "stdin", "expected_output", "stdout", "stderr", "compile_output", "message"];
+/// Judge0 has these too. They may be asked for by name, and are null.
+const UNKEPT_FIELDS: [&str; 5] =
+    ["started_at", "queued_at", "updated_at", "queue_host", "execution_host"];
 
 pub struct View {
     fields: Vec<String>,
@@ -34,6 +39,7 @@ impl View {
         if fields.iter().any(|field| field == "*") {
             fields = known.keys().cloned().collect();
         }
+        known.extend(unkept_fields());
         let unknown: Vec<&str> =
             fields.iter().map(String::as_str).filter(|field| !known.contains_key(*field)).collect();
         let needs_request = fields.iter().any(|field| of_request.contains_key(field));
@@ -100,10 +106,11 @@ impl View {
         if let Some(request) = &contents.request {
             all.extend(request_fields(&serde_json::from_str(request)?));
         }
+        all.extend(unkept_fields());
         all.retain(|field, _| self.fields.contains(field));
         for field in ENCODED_FIELDS.into_iter().filter(|_| !self.is_base64) {
             if let Some(Value::String(text)) = all.get_mut(field) {
-                let Base64(bytes) = std::mem::take(text).try_into().expect("encoded just now");
+                let Base64(bytes) = std::mem::take(text).into();
                 *text = String::from_utf8(bytes).map_err(|_| {
                     Failure::bad_request("a field is not UTF-8; ask again with base64_encoded=true")
                 })?;
@@ -111,6 +118,10 @@ impl View {
         }
         Ok(all.into())
     }
+}
+
+fn unkept_fields() -> [(String, Value); UNKEPT_FIELDS.len()] {
+    UNKEPT_FIELDS.map(|field| (field.into(), Value::Null))
 }
 
 fn result_fields(outcome: &Outcome, progress: Option<&Progress>) -> Map<String, Value> {
@@ -128,23 +139,17 @@ fn result_fields(outcome: &Outcome, progress: Option<&Progress>) -> Map<String, 
     ])
 }
 
-/// With what holds for every submission, as `/config_info` has it too.
+/// With the defaults of those that it left out, as `/config_info` has it too.
 pub fn request_fields(submission: &Submission) -> Map<String, Value> {
     let id = submission.language_id;
     joined([
         json!(submission),
         json!({
-            "language": { "id": id, "name": language_of(id).map(title_of) },
-            "stack_limit": submission.memory_limit,
-            "max_processes_and_or_threads": MAX_THREADS,
-            "cpu_extra_time": 0.0,
-            "number_of_runs": 1,
-            "compiler_options": null,
-            "command_line_arguments": null,
+            "language": { "id": id, "name": Language::with_id(id).map(|language| language.title) },
+            "stack_limit": submission.stack_limit.unwrap_or(submission.memory_limit),
+            "max_processes_and_or_threads": submission.max_processes_and_or_threads.unwrap_or(MAX_THREADS),
+            "number_of_runs": submission.number_of_runs.unwrap_or(1),
             "enable_network": false,
-            "redirect_stderr_to_stdout": false,
-            "enable_per_process_and_thread_time_limit": false,
-            "enable_per_process_and_thread_memory_limit": false,
         }),
     ])
 }

@@ -5,15 +5,18 @@ use judge::{Judgement, Text};
 use crate::caps::MIB;
 
 /// Twice what a result keeps, so that text, even of line ends alone, is never cut here.
-pub const MOST_BYTES: usize = 32 * MIB as usize;
+const MOST_BYTES: usize = 32 * MIB as usize;
 
 pub fn json_bytes(judgement: &Judgement) -> usize {
     let outputs = judgement.cases.iter().flat_map(|case| &case.output);
     outputs.flat_map(|output| widths(&output.stdout).chain(widths(&output.stderr))).sum()
 }
 
-/// Cuts each stream to an equal share of `MOST_BYTES`. There must be some output.
+/// If there is more than `MOST_BYTES`, cuts each stream to an equal share of that.
 pub fn trim(judgement: &mut Judgement) {
+    if json_bytes(judgement) <= MOST_BYTES {
+        return;
+    }
     let outputs: Vec<_> = judgement.cases.iter_mut().flat_map(|case| &mut case.output).collect();
     let share = MOST_BYTES / (2 * outputs.len());
     for output in outputs {

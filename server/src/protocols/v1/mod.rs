@@ -1,20 +1,29 @@
 //! The server's own API. Its request and result are those of `judge batch`.
 
+mod statement;
+
+use std::sync::Arc;
+
 use axum::Json;
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{Path, Query, Request, State};
 use axum::http::{StatusCode, header};
 use axum::response::IntoResponse;
-use judge::{Language, Problem, Reply};
+use judge::{Description, Judgement, Language, Problem, Reply};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use tokio::task::spawn_blocking;
 
-use super::{Failure, JsonBytes, Route, Shared};
+use super::{Job, Protocol, Report, Reporter, kept_output};
 use crate::App;
-use crate::store::{Api, NewSubmission, Progress, Status};
+use crate::http::{Failure, JsonBytes, Route, Shared};
+use crate::memory::MEDIUM_BYTES;
+use crate::store::{NewSubmission, Progress, Status};
 
-pub fn routes() -> Vec<Route> {
+pub(super) const PROTOCOL: Protocol = Protocol { name: "v1", routes, read };
+
+fn routes() -> Vec<Route> {
     vec![
         Route::post("/v1/submissions", "Store a request, to be judged", create)
             .query::<Options>()
@@ -28,7 +37,36 @@ pub fn routes() -> Vec<Route> {
         Route::get("/v1/languages", "The languages that the live workers have", languages)
             .gives::<Vec<Language>>(),
         Route::get("/v1/problems", "The stored problems", problems).gives::<Vec<Problem>>(),
+        Route::get("/v1/problems/{id}", "A stored problem's statement and samples", problem)
+            .gives::<ShownProblem>(),
     ]
+}
+
+fn read(stored: &str) -> Job {
+    let mut request = judge::Request::from_json(stored.as_bytes()).map_err(|error| error.message);
+    // It may be large, and the reporter has it.
+    request.iter_mut().for_each(|request| request.id = Default::default());
+    Job { request, reporter: Arc::new(RequestId(judge::Request::id_in(stored.as_bytes()))) }
+}
+
+struct RequestId(Box<RawValue>);
+
+impl Reporter for RequestId {
+    fn amend(&self, judgement: &mut Judgement) {
+        kept_output::trim(judgement);
+    }
+
+    fn report(&self, outcome: judge::Result<Judgement>) -> Report {
+        Report::of(Reply::new(&self.0, outcome))
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ShownProblem {
+    #[serde(flatten)]
+    description: Description,
+    /// The statement, rendered. Any HTML of its own is escaped.
+    statement_html: Option<String>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -63,11 +101,11 @@ async fn create(
             .map_err(Failure::invalid)?;
         let text = String::from_utf8(std::mem::take(&mut body.bytes)).expect("it was read as JSON");
         let new = [NewSubmission::new(text, size, None)];
-        app.enqueue(Api::V1, &new).await.map(|()| new[0].token)
+        app.enqueue(PROTOCOL.name, &new).await.map(|()| new[0].token)
     };
     let token = stored.await.map_err(|failure| failure.with_id(id))?;
     drop(body);
-    let progress = if wait { app.wait_until_over(Api::V1, token).await } else { None };
+    let progress = if wait { app.wait_until_over(PROTOCOL.name, token).await } else { None };
     // It is stored, so whatever else goes wrong, the client must get its token.
     let answer = match progress {
         Some(progress) => shown(&app, &progress).await.ok().map(IntoResponse::into_response),
@@ -83,16 +121,16 @@ async fn show(
     Path(token): Path<String>,
     options: Result<Query<Options>, QueryRejection>,
 ) -> Result<JsonBytes, Failure> {
-    let mut progress = app.look_up(Api::V1, &token).await?;
+    let mut progress = app.look_up(PROTOCOL.name, &token).await?;
     if options?.wait && !progress.status.is_final() {
-        progress = app.wait_until_over(Api::V1, progress.token).await.unwrap_or(progress);
+        progress = app.wait_until_over(PROTOCOL.name, progress.token).await.unwrap_or(progress);
     }
     shown(&app, &progress).await
 }
 
 async fn cancel(State(app): Shared, Path(token): Path<String>) -> Result<JsonBytes, Failure> {
-    app.store.cancel(app.look_up(Api::V1, &token).await?.token).await?;
-    shown(&app, &app.look_up(Api::V1, &token).await?).await
+    app.store.cancel(app.look_up(PROTOCOL.name, &token).await?.token).await?;
+    shown(&app, &app.look_up(PROTOCOL.name, &token).await?).await
 }
 
 async fn shown(app: &App, progress: &Progress) -> Result<JsonBytes, Failure> {
@@ -110,6 +148,32 @@ async fn languages(State(app): Shared) -> Result<Json<Vec<Language>>, Failure> {
     Ok(Json(app.store.languages().await?))
 }
 
-async fn problems(State(app): Shared) -> Json<Vec<Problem>> {
-    Json(app.listed_problems.clone())
+async fn problems(State(app): Shared) -> Result<Json<Vec<Problem>>, Failure> {
+    let list = move || {
+        let ids = app.problem_ids.iter();
+        // One whose files are being changed must not hide the others.
+        ids.filter_map(|id| app.problems.summary(id).inspect_err(log_fault).ok()).collect()
+    };
+    Ok(Json(spawn_blocking(list).await?))
+}
+
+async fn problem(State(app): Shared, Path(id): Path<String>) -> Result<JsonBytes, Failure> {
+    let own = app.clone();
+    let describe = move || match own.problems.describe(&id) {
+        Ok(description) => {
+            let statement_html = description.statement.as_deref().map(statement::to_html);
+            Ok(serde_json::to_vec(&ShownProblem { description, statement_html })?)
+        }
+        Err(error) if !own.problem_ids.contains(&id) => Err(Failure::not_found(error.message)),
+        Err(error) => {
+            log_fault(&error);
+            Err(Failure::unavailable("the problem is faulty; the server's log has the cause"))
+        }
+    };
+    app.answer(MEDIUM_BYTES, async { spawn_blocking(describe).await? }).await
+}
+
+/// Its words may quote the setter's files, so no client gets them.
+fn log_fault(error: &judge::Error) {
+    log!("cannot read a problem: {:?}", error.message);
 }

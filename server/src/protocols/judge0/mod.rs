@@ -1,37 +1,44 @@
-//! Judge0's routes, so that its clients work unchanged. A submission of theirs is a request with
-//! one case. docs/judge0.md lists what differs.
+//! Judge0's routes, so that its clients work unchanged. A submission of theirs is a plain run, with
+//! a case for each of its `number_of_runs`. docs/judge0.md lists what differs.
 
 mod callback;
+mod failure;
+mod fields;
 mod information;
+mod languages;
 mod outcome;
 mod submission;
 mod view;
 
+use std::sync::Arc;
+
 use axum::Json;
-use axum::extract::rejection::QueryRejection;
-use axum::extract::{Path, Query, Request, State};
-use axum::http::StatusCode;
+use axum::extract::{Path, RawQuery, Request, State};
+use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use schemars::JsonSchema;
-use serde::Deserialize;
 use serde_json::{Value, json};
 use uuid::Uuid;
 
 pub use callback::{AllowedHost, send_callbacks};
-pub use outcome::Outcome;
-pub use submission::Submission;
 
-use crate::http::{Failure, Judge0Failure, Route, Shared};
-use crate::store::{Api, NewSubmission};
+use super::{Job, Protocol};
+use crate::http::{Failure, Route, Shared};
+use crate::store::NewSubmission;
 use crate::{App, to_json};
-use submission::Fault;
+use failure::Judge0Failure;
+use fields::{Fault, Fields};
+use outcome::Expecting;
+use submission::Submission;
 use view::View;
+
+pub(super) const PROTOCOL: Protocol = Protocol { name: "judge0", routes, read };
 
 const MAX_BATCH: usize = 100;
 
 type Answer = Result<Response, Judge0Failure>;
 
-pub fn routes() -> Vec<Route> {
+fn routes() -> Vec<Route> {
     let submissions = [
         Route::post("/submissions", "Judge0: store a submission", create).takes::<Submission>(),
         Route::get("/submissions/{token}", "Judge0: a submission", show),
@@ -42,8 +49,17 @@ pub fn routes() -> Vec<Route> {
     routes.map(|route| route.gives::<Value>().fails_with::<Value>()).collect()
 }
 
-#[derive(Default, Deserialize, JsonSchema)]
-#[serde(default)]
+fn read(stored: &str) -> Job {
+    match serde_json::from_str::<Submission>(stored) {
+        Ok(submission) => Job {
+            request: submission.request().map_err(|fault| fault.to_string()),
+            reporter: Arc::new(Expecting(submission.expected_output)),
+        },
+        Err(cause) => Job { request: Err(cause.to_string()), reporter: Arc::new(Expecting(None)) },
+    }
+}
+
+#[derive(JsonSchema)]
 struct Options {
     /// Whether sources, inputs and outputs are in Base64.
     base64_encoded: bool,
@@ -55,36 +71,47 @@ struct Options {
     tokens: String,
 }
 
-type OptionsQuery = Result<Query<Options>, QueryRejection>;
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[derive(JsonSchema)]
+#[allow(dead_code, reason = "it only describes a body")]
 struct Batch {
-    #[schemars(with = "Vec<Submission>")]
-    submissions: Vec<Value>,
+    submissions: Vec<Submission>,
 }
 
 impl Options {
+    fn among(fields: &Fields) -> Self {
+        let text = |field| fields.0.get(field).and_then(Value::as_str).unwrap_or("").to_owned();
+        Self {
+            base64_encoded: fields.is_true("base64_encoded"),
+            wait: fields.is_true("wait"),
+            fields: text("fields"),
+            tokens: text("tokens"),
+        }
+    }
+
+    fn in_query(query: Option<String>) -> Result<Self, Failure> {
+        Ok(Self::among(&Fields::of(b"", query.as_deref())?))
+    }
+
     fn view(&self) -> Result<View, Failure> {
         View::new(&self.fields, self.base64_encoded).map_err(Failure::bad_request)
     }
 }
 
-async fn create(State(app): Shared, options: OptionsQuery, request: Request) -> Answer {
+async fn create(State(app): Shared, RawQuery(query): RawQuery, request: Request) -> Answer {
     let body = app.read_body(request).await?;
-    let fields = parse(&body.bytes)?;
-    let Query(options) = options?;
+    let fields = Fields::of(&body.bytes, query.as_deref())?;
+    let options = Options::among(&fields);
     let view = options.view()?;
     let new = match admit(&app, fields, &options) {
         Ok(new) => [new],
         Err(fault) => return answer(StatusCode::UNPROCESSABLE_ENTITY, Json(fault.to_json())),
     };
-    app.enqueue(Api::Judge0, &new).await?;
+    app.enqueue(PROTOCOL.name, &new).await?;
     let token = new[0].token;
     drop((body, new));
     let mut brief = json!({ "token": token.to_string() });
     if options.wait
-        && let Some(progress) = app.wait_until_over(Api::Judge0, token).await
+        && let Some(progress) = app.wait_until_over(PROTOCOL.name, token).await
     {
         match view.one(&app, progress).await {
             Ok(shown) => return answer(StatusCode::CREATED, shown),
@@ -94,17 +121,23 @@ async fn create(State(app): Shared, options: OptionsQuery, request: Request) -> 
     answer(StatusCode::CREATED, Json(brief))
 }
 
-async fn create_batch(State(app): Shared, options: OptionsQuery, request: Request) -> Answer {
+/// As in Judge0, a batch is never waited for.
+async fn create_batch(State(app): Shared, RawQuery(query): RawQuery, request: Request) -> Answer {
     let body = app.read_body(request).await?;
-    let batch: Batch = parse(&body.bytes)?;
-    let Query(options) = options?;
-    if options.wait {
-        Err(Failure::invalid("a batch cannot be waited for; ask for its tokens instead"))?;
-    }
-    require_batch_size(batch.submissions.len())?;
+    let mut fields = Fields::of(&body.bytes, query.as_deref())?;
+    let options = Options::among(&fields);
+    let batch = match fields.0.remove("submissions") {
+        Some(Value::Array(batch)) => batch,
+        _ => Vec::new(),
+    };
+    require_batch_size(batch.len())?;
     let (mut admitted, mut answers) = (Vec::new(), Vec::new());
-    for fields in batch.submissions {
-        answers.push(match admit(&app, fields, &options) {
+    for submission in batch {
+        let new = match submission {
+            Value::Object(fields) => admit(&app, Fields(fields), &options),
+            _ => Err(Fault::new("submission", "must be an object")),
+        };
+        answers.push(match new {
             Ok(new) => {
                 let answer = json!({ "token": new.token.to_string() });
                 admitted.push(new);
@@ -116,23 +149,25 @@ async fn create_batch(State(app): Shared, options: OptionsQuery, request: Reques
     if admitted.is_empty() {
         return answer(StatusCode::UNPROCESSABLE_ENTITY, Json(answers));
     }
-    app.enqueue(Api::Judge0, &admitted).await?;
+    app.enqueue(PROTOCOL.name, &admitted).await?;
     answer(StatusCode::CREATED, Json(answers))
 }
 
-async fn show(State(app): Shared, Path(token): Path<String>, options: OptionsQuery) -> Answer {
-    let view = options?.view()?;
-    answer(StatusCode::OK, view.one(&app, app.look_up(Api::Judge0, &token).await?).await?)
+async fn show(State(app): Shared, Path(token): Path<String>, RawQuery(query): RawQuery) -> Answer {
+    let view = Options::in_query(query)?.view()?;
+    answer(StatusCode::OK, view.one(&app, app.look_up(PROTOCOL.name, &token).await?).await?)
 }
 
-async fn show_batch(State(app): Shared, options: OptionsQuery) -> Answer {
-    let Query(options) = options?;
+async fn show_batch(State(app): Shared, RawQuery(query): RawQuery, headers: HeaderMap) -> Answer {
+    let options = Options::in_query(query)?;
+    let tokens = headers.get("tokens").and_then(|tokens| tokens.to_str().ok());
     let view = options.view()?;
-    let tokens: Vec<&str> = options.tokens.split_terminator(',').map(str::trim).collect();
+    let tokens: Vec<&str> =
+        tokens.unwrap_or(&options.tokens).split_terminator(',').map(str::trim).collect();
     require_batch_size(tokens.len())?;
     let tokens: Vec<Option<Uuid>> = tokens.iter().map(|token| token.parse().ok()).collect();
     let wanted: Vec<Uuid> = tokens.iter().flatten().copied().collect();
-    let found = app.store.progress_of_all(Api::Judge0, &wanted).await?;
+    let found = app.store.progress_of_all(PROTOCOL.name, &wanted).await?;
     let listed: Vec<_> = tokens.iter().map(|token| found.get(token.as_ref()?).copied()).collect();
     answer(StatusCode::OK, view.several(&app, &listed).await?)
 }
@@ -141,7 +176,7 @@ fn answer(status: StatusCode, body: impl IntoResponse) -> Answer {
     Ok((status, body).into_response())
 }
 
-fn admit(app: &App, fields: Value, options: &Options) -> Result<NewSubmission, Fault> {
+fn admit(app: &App, fields: Fields, options: &Options) -> Result<NewSubmission, Fault> {
     let submission = Submission::read(fields, options.base64_encoded, &app.caps)?;
     if let Some(url) = &submission.callback_url {
         callback::allowed_url(url, &app.callback_hosts)
@@ -151,11 +186,6 @@ fn admit(app: &App, fields: Value, options: &Options) -> Result<NewSubmission, F
     let size = app.admit(&submission.request()?, stored.len());
     let size = size.map_err(|why| Fault::new("submission", why))?;
     Ok(NewSubmission::new(stored, size, submission.callback_url))
-}
-
-fn parse<T: serde::de::DeserializeOwned>(body: &[u8]) -> Result<T, Failure> {
-    serde_json::from_slice(body)
-        .map_err(|cause| Failure::invalid(format!("cannot read the body as JSON: {cause}")))
 }
 
 fn require_batch_size(count: usize) -> Result<(), Failure> {

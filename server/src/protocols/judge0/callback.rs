@@ -8,9 +8,10 @@ use anyhow::{Context, ensure};
 use tokio::sync::Semaphore;
 use url::Url;
 
+use super::PROTOCOL;
 use super::view::View;
 use crate::App;
-use crate::store::{Api, Callback};
+use crate::store::Callback;
 
 pub const MAX_TRIES: i64 = 3;
 pub const TIMEOUT: Duration = Duration::from_secs(5);
@@ -92,7 +93,7 @@ pub async fn send_callbacks(app: &Arc<App>) {
 async fn send(app: &App, agent: ureq::Agent, callback: &Callback) -> anyhow::Result<()> {
     // The hosts may have changed since it was stored.
     let url = allowed_url(&callback.url, &app.callback_hosts).map_err(anyhow::Error::msg)?;
-    let progress = app.store.progress(Api::Judge0, callback.token.parse()?).await?;
+    let progress = app.store.progress(PROTOCOL.name, callback.token.parse()?).await?;
     let view = View::new("", true).expect("the default fields");
     let shown = view.one(app, progress.context("it has been deleted")?).await;
     let body = shown.map_err(|failure| failure.error)?;
