@@ -47,3 +47,32 @@ fn with_no_token_a_foreign_host_or_origin_is_refused() {
     }
     server.with("Origin", &server.url).submit(&sum_request());
 }
+
+#[test]
+fn only_the_pages_of_an_allowed_origin_may_read_answers() {
+    let site = Site::new();
+    site.write("token", "the-token");
+    assert!(site.refusal("--allow-origin *").contains("needs --token-file"));
+    assert!(site.refusal("--allow-origin site.test").contains("https://example.org"));
+    for (flags, own_status, foreign_status) in [("", 200, 403), ("--token-file token", 401, 401)] {
+        let server = site.start(&format!("--workers 0 --allow-origin https://Site.test/ {flags}"));
+        let ask = |origin, method| {
+            let client =
+                server.with("Origin", origin).with("Access-Control-Request-Headers", "x-own");
+            let answer = client.response(method, "/statuses", "").unwrap();
+            let allowed = ["origin", "headers"].map(|what| {
+                let header = answer.headers().get(format!("access-control-allow-{what}"));
+                header.map_or("", |value| value.to_str().unwrap())
+            });
+            (answer.status().as_u16(), allowed.join(" ").trim().to_owned())
+        };
+        assert_eq!(ask("https://site.test", "OPTIONS"), (204, "https://site.test x-own".into()));
+        assert_eq!(ask("https://site.test", "GET"), (own_status, "https://site.test".into()));
+        for foreign in ["http://site.test", "https://site.test.foreign.test", "null"] {
+            for method in ["OPTIONS", "GET"] {
+                assert_eq!(ask(foreign, method), (foreign_status, String::new()), "{foreign}");
+            }
+        }
+        assert_eq!(server.get("/statuses?X-Auth-Token=the-token").0, 200);
+    }
+}

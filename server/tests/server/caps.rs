@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::site::{SUM, Site, eventually, on_both_databases, sum_request};
+use crate::site::{SUM, Site, eventually, on_both_databases, sum_request, with_fields};
 
 #[test]
 fn limits_past_their_caps_get_422() {
@@ -81,4 +81,23 @@ fn a_full_queue_gets_503_and_old_results_are_deleted() {
         assert!(worker.log().contains(&format!("{token} verdict=AC")));
         server.submit(&sum_request());
     });
+}
+
+#[test]
+fn debug_and_unit_tests_stay_within_the_caps() {
+    let site = Site::new();
+    let server = site.start("--max-cases 2");
+    for (fields, cause) in [
+        (json!({"debug": true, "time_limit": 3}), "with `debug`, time_limit is 16 s"),
+        (json!({"debug": true, "idle_limit": 10}), "with `debug`, idle_limit is 51 s"),
+        (json!({"debug": true, "memory_limit": "513 MiB"}), "memory_limit is 1025 MiB"),
+    ] {
+        let (status, answer) = server.post("/v1/submissions", &with_fields(sum_request(), &fields));
+        assert!(status == 422 && answer.to_string().contains(cause), "{answer}");
+    }
+    let test = |name| format!("  def test_{name}(self): pass\n");
+    let tests = "import unittest\nclass T(unittest.TestCase):\n".to_owned()
+        + &["a", "b", "c"].map(test).concat();
+    let result = server.judge(&json!({"language": "python", "source": "", "tests": tests}));
+    assert!(result["error"]["message"].as_str().unwrap().contains("make 3 cases"), "{result}");
 }

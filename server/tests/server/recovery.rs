@@ -151,3 +151,16 @@ fn on_sigterm_it_finishes_what_it_can_and_hands_back_the_rest() {
         assert!(server.get("/metrics").1.as_str().unwrap().contains("judge_retries_total 0\n"));
     });
 }
+
+#[test]
+fn a_second_ctrl_c_stops_it_at_once() {
+    let site = Site::new();
+    let mut server = site.start("--grace 1h");
+    server.submit(&sleep_request(40_000, 0));
+    eventually("it runs", || (site.programs_running() == 1).then_some(()));
+    server.signal(Signal::INT);
+    eventually("it is stopping", || server.log().contains("stopping").then_some(()));
+    server.signal(Signal::INT);
+    assert_eq!(server.exit_code(), Some(130));
+    eventually("the program ends", || (site.programs_running() == 0).then_some(()));
+}

@@ -87,6 +87,12 @@ pub fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     }
 }
 
+/// `request` with these fields too.
+pub fn with_fields(mut request: Value, fields: &Value) -> Value {
+    request.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    request
+}
+
 pub fn sum_request() -> Value {
     json!({"language": "c", "source": SUM, "cases": [{"input": "20 22", "expected": "42"}]})
 }
@@ -202,6 +208,10 @@ impl Process {
         peak.parse::<u64>().unwrap() / 1024
     }
 
+    pub fn exit_code(&mut self) -> Option<i32> {
+        eventually("it ends", || self.child.try_wait().unwrap()).code()
+    }
+
     /// Sends SIGTERM, and gives its log once it has ended well.
     pub fn terminate(mut self) -> String {
         self.signal(Signal::TERM);
@@ -242,6 +252,17 @@ impl Client {
     }
 
     pub fn text(&self, method: &str, path: &str, body: &str) -> Option<(u16, String)> {
+        let mut response = self.response(method, path, body)?;
+        let text = response.body_mut().with_config().limit(1 << 30).read_to_string().ok()?;
+        Some((response.status().as_u16(), text))
+    }
+
+    pub fn response(
+        &self,
+        method: &str,
+        path: &str,
+        body: &str,
+    ) -> Option<ureq::http::Response<ureq::Body>> {
         let mut request =
             ureq::http::Request::builder().method(method).uri(self.url.clone() + path);
         for (name, value) in &self.headers {
@@ -250,9 +271,7 @@ impl Client {
         let config = ureq::Agent::config_builder().http_status_as_error(false).proxy(None);
         let agent: ureq::Agent =
             config.timeout_global(Some(Duration::from_secs(180))).build().into();
-        let mut response = agent.run(request.body(body).unwrap()).ok()?;
-        let text = response.body_mut().with_config().limit(1 << 30).read_to_string().ok()?;
-        Some((response.status().as_u16(), text))
+        agent.run(request.body(body).unwrap()).ok()
     }
 
     pub fn get(&self, path: &str) -> (u16, Value) {
