@@ -107,7 +107,9 @@ async fn run(flags: Flags) -> Result<()> {
     };
     let problems = flags.problems.iter().try_fold(problems, Problems::with_packages)?;
     // A faulty problem shows now, and not when someone submits to it.
-    let problem_ids = problems.list()?.into_iter().map(|problem| problem.id).collect();
+    let listed = problems.list()?;
+    listed.iter().flat_map(|problem| &problem.warnings).for_each(|why| log!("warning: {why}"));
+    let problem_ids = listed.into_iter().map(|problem| problem.id).collect();
     let engine = (slots > 0).then(|| open_engine(&flags, slots)).transpose()?;
     let listener = match address {
         Some(address) => Some(bind(address).await?),

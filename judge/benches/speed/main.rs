@@ -30,6 +30,7 @@ fn main() {
         ("dialogue", dialogue::round_trips),
         ("calls", dialogue::calls),
         ("batch", service::batch_request),
+        ("stored", service::stored_problem),
         ("server", service::server_throughput),
         ("neighbours", service::beside_long_submissions),
         ("looping", service::looping_programs),

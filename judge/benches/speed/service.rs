@@ -1,10 +1,10 @@
 //! `judge batch` and `judge-server`: what a request costs, and what 10,000 of them leave behind.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader, Read, Write};
+use std::io::{BufRead, BufReader, Lines, Read, Write};
 use std::net::TcpStream;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
@@ -48,23 +48,31 @@ pub fn batch_request() {
     let bench = &Bench::new();
     bench.write_sums("cases", CASES);
     let line = request(SUM, CASES);
-    let mut command = bench.judge_command("batch --no-cache");
-    let mut running = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let results = Mutex::new(BufReader::new(running.stdout.take().unwrap()).lines());
-    let ask = || {
-        writeln!(running.stdin.as_ref().unwrap(), "{line}").unwrap();
-        let result = results.lock().unwrap().next().unwrap().unwrap();
-        assert_accepted(&serde_json::from_str(&result).unwrap());
-    };
+    let running = RunningBatch::start(bench);
     compare(
         101,
         &[
             ("judge run, 20 cases", &|| bench.judge("run cases sum.c --no-cache", 0)),
-            ("one request to a running judge batch", &ask),
+            ("one request to a running judge batch", &|| running.judge(&line)),
             ("a whole judge batch of one request", &|| batch(bench, std::slice::from_ref(&line))),
         ],
     );
-    running.wait().unwrap();
+}
+
+/// The server is to take at most 1.2 times as long.
+pub fn stored_problem() {
+    let bench = &Bench::new();
+    bench.write_sums("testdata/sum", 100);
+    bench.write("problems.toml", "[problems.sum]");
+    let line = json!({"language": "c", "source": SUM, "problem": "sum"}).to_string();
+    let (running, server) = (RunningBatch::start(bench), Server::start(bench, ""));
+    compare(
+        51,
+        &[
+            ("a stored problem of 100 cases, by a running judge batch", &|| running.judge(&line)),
+            ("the same by the server on SQLite", &|| _ = server.judge(&line)),
+        ],
+    );
 }
 
 pub fn server_throughput() {
@@ -161,6 +169,32 @@ fn percentiles(mut waits: Vec<Duration>) -> String {
     waits.sort();
     let [median, high] = [50, 99].map(|percent| waits[waits.len() * percent / 100].as_millis());
     format!("a client waits {median} ms (median), {high} ms (99th percentile)")
+}
+
+struct RunningBatch {
+    child: Child,
+    results: Mutex<Lines<BufReader<ChildStdout>>>,
+}
+
+impl RunningBatch {
+    fn start(bench: &Bench) -> Self {
+        let mut command = bench.judge_command("batch --no-cache");
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let results = Mutex::new(BufReader::new(child.stdout.take().unwrap()).lines());
+        Self { child, results }
+    }
+
+    fn judge(&self, request: &str) {
+        writeln!(self.child.stdin.as_ref().unwrap(), "{request}").unwrap();
+        let result = self.results.lock().unwrap().next().unwrap().unwrap();
+        assert_accepted(&serde_json::from_str(&result).unwrap());
+    }
+}
+
+impl Drop for RunningBatch {
+    fn drop(&mut self) {
+        _ = self.child.wait();
+    }
 }
 
 struct Server {

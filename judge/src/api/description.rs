@@ -43,6 +43,9 @@ pub struct Problem {
     /// Its cases or its time limit come from running programs, which its first submission will do.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub provisional: bool,
+    /// For its setter, and not in JSON: what is odd about it, though no verdict changes.
+    #[serde(skip)]
+    pub warnings: Vec<String>,
 }
 
 /// All that one needs to solve a stored problem.
@@ -100,6 +103,7 @@ impl Problem {
             memory_limit_kib: problem.memory_limit / KIB,
             case_count: problem.cases.len(),
             provisional,
+            warnings: problem.warnings.clone(),
         }
     }
 }

@@ -29,6 +29,8 @@ pub struct PlainRun {
     pub start: Start,
     /// Whether standard error goes to standard output.
     pub merges_stderr: bool,
+    /// Whether a program is stopped right at its time limit, and a close call is not run again.
+    pub stops_at_limit: bool,
     /// In bytes; by default the memory limit. Java, Node and Ruby keep the stack that the judge gives them.
     pub stack_limit: Option<u64>,
     /// Paths in the working folder, to be returned in [`Output::files`](super::Output::files).
@@ -131,7 +133,8 @@ impl PlainRun {
             }
             Start::JUnit => {
                 let console = "org.junit.platform.console.ConsoleLauncher";
-                replace("{class}", &[console, "--scan-class-path", "{folder}"])?;
+                // By default it passes over a class with no `Test` in its name, and then succeeds.
+                replace("{class}", &[console, "-n", ".*", "--scan-class-path", "{folder}"])?;
                 commands.include.push(JUNIT_CONSOLE.into());
             }
             Start::Scripts { compile } => {
@@ -158,6 +161,7 @@ impl PlainRun {
         let sizes_its_stack = words.any(|word| word.contains("{stack_kib}"));
         for options in cases.iter_mut().map(Case::options_mut) {
             options.merges_stderr = self.merges_stderr;
+            options.stops_at_limit = self.stops_at_limit;
             options.stack_limit = self.stack_limit.filter(|_| !sizes_its_stack);
             options.fetched_files = fetched.clone();
         }

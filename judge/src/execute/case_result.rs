@@ -64,7 +64,9 @@ impl Executor {
             details,
             stderr: self.problem.shows_stderr.then(|| program.words(&usage.stderr)),
             was_killed: usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped,
-            is_close_call: decision.verdict == Verdict::TLE && usage.is_close_call(&limits),
+            is_close_call: decision.verdict == Verdict::TLE
+                && !case.case.options.stops_at_limit
+                && usage.is_close_call(&limits),
             output: case.case.options.kept_output.map(|most| kept(program, usage, output, most)),
             ..CaseResult::unmeasured(&case.case.name, decision.verdict, &printable_lines(message))
         }

@@ -244,7 +244,7 @@ impl Executor {
                 .environment
                 .push(("JUDGE_SEED".into(), (u32::from_ne_bytes(seed) >> 1).to_string()));
         }
-        if trial.run_until != RunUntil::Limit {
+        if trial.run_until != RunUntil::Limit && !case.options.stops_at_limit {
             let unwinding = trial.program.unwinding(&limits);
             limits.overtime = Overtime { cpu: limits.usual_overtime(), unwinding };
         }

@@ -125,6 +125,8 @@ pub struct CaseOptions {
     pub fetched_files: Vec<(String, PathBuf)>,
     /// Standard error goes to standard output.
     pub merges_stderr: bool,
+    /// It gets no overtime, and a TLE is not run again.
+    pub stops_at_limit: bool,
     /// In bytes, where it is to be less than the memory limit.
     pub stack_limit: Option<u64>,
 }

@@ -185,3 +185,18 @@ fn an_id_comes_back_as_it_was_sent_whatever_else_is_wrong() {
         assert_eq!(ran.stdout.lines().filter(has_id).count(), lines.len(), "{ran}");
     }
 }
+
+#[test]
+fn packages_below_a_folder_are_problems_by_their_folders_names() {
+    let dir = TestDir::with_sums();
+    dir.write("contest/day1/add/problem.yaml", "name: Sums");
+    dir.write("contest/day1/add/submissions/accepted/sum.c", SUM_C);
+    dir.write("contest/day1/add/data/secret/1.in", "20 22\n");
+    dir.write("contest/day1/add/data/secret/1.ans", "42\n");
+    dir.write("requests", json!({"language": "c", "source": SUM_C, "problem": "add"}).to_string());
+    let requests = std::fs::File::open(dir.path("requests")).unwrap();
+    let ran = Ran::of(dir.command("batch --problems contest").stdin(requests));
+    let result: Value = serde_json::from_str(&ran.exits(0).stdout).unwrap();
+    // The limit is derived from the accepted submission.
+    assert_eq!((&result["verdict"], &result["time_limit_ms"]), (&json!("AC"), &json!(1000.0)));
+}

@@ -116,6 +116,8 @@ impl Call {
         plain.source_name = language.source_name.map(Into::into);
         plain.start = language.start.clone();
         plain.fetch_files = self.fetch_files.clone();
+        // Clients give up on a long queue, which looping programs make.
+        plain.stops_at_limit = true;
         let mut request = Request::new(language.name, &*self.code);
         request.plain_run = Some(plain);
         request.cases = vec![Case::new(self.stdin.as_deref().unwrap_or(""))];
