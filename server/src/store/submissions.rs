@@ -18,6 +18,10 @@ impl NewSubmission {
     pub fn new(request: String, size: Size, callback_url: Option<String>) -> Self {
         Self { token: Uuid::new_v4(), request, size, callback_url }
     }
+
+    pub fn bytes(&self) -> usize {
+        self.request.len()
+    }
 }
 
 pub struct Backlog {

@@ -53,6 +53,7 @@ fn each_ending_is_told_as_sandbox_fusion_tells_it() {
             "TimeLimitExceeded",
         ),
         (python(hog, json!({"memory_limit_MB": 64})), "Failed", Value::Null, "of memory"),
+        (call("bash", "sleep 1.7; cat"), "Success", json!([null, 0]), "20 22"),
         (call("cpp", SUM), "Success", json!([0, 0]), "42"),
         (call("cpp", "("), "Failed", json!([1, null]), "error"),
         (call("java", asserts), "Failed", json!([0, 1]), "AssertionError"),
@@ -115,11 +116,13 @@ fn a_burst_waits_its_turn_and_a_client_that_leaves_stops_its_program() {
                 });
             }
         });
+        // Its trial is short, so the whole run is the one to leave.
         let body = call("bash", "sleep 9").to_string();
         let mut stream = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
         let head = "POST /run_code HTTP/1.1\r\nHost: localhost\r\nContent-Length";
         write!(stream, "{head}: {}\r\n\r\n{body}", body.len()).unwrap();
-        let is_held = || server.get("/workers").1[0]["working"] == 1;
+        let is_held =
+            || server.log().contains("verdict=TLE") && server.get("/workers").1[0]["working"] == 1;
         eventually("a worker holds it", || is_held().then_some(()));
         drop(stream);
         eventually("it is cancelled", || server.log().contains(" cancelled").then_some(()));

@@ -10,6 +10,9 @@ use super::call::{Call, Capped};
 use crate::protocols::base64_bytes::Base64;
 use crate::protocols::{Report, Reporter, kept_output};
 
+/// What is stored in place of an answer if a trial runs out of time. No answer is as short.
+pub const TRIAL_TOO_SHORT: &str = "null";
+
 #[derive(Default, Serialize, JsonSchema)]
 #[schemars(rename = "SandboxFusionAnswer")]
 pub struct Answer {
@@ -57,6 +60,7 @@ enum StepStatus {
 pub struct Answering {
     shows_compile: bool,
     is_pytest: bool,
+    is_trial: bool,
     capped: Capped,
 }
 
@@ -66,6 +70,9 @@ impl Reporter for Answering {
     }
 
     fn report(&self, outcome: judge::Result<Judgement>) -> Report {
+        if self.is_trial && outcome.as_ref().is_ok_and(|judged| judged.verdict == Verdict::TLE) {
+            return Report::of(());
+        }
         Report::of(match outcome {
             Ok(mut judgement) => match (judgement.cases.pop(), judgement.message) {
                 (Some(case), _) => self.of_run(case),
@@ -80,7 +87,12 @@ impl Reporter for Answering {
 impl Answering {
     pub fn to(call: &Call) -> Self {
         let is_pytest = call.language == "pytest";
-        Self { shows_compile: call.shows_compile(), is_pytest, capped: call.capped }
+        Self {
+            shows_compile: call.shows_compile(),
+            is_pytest,
+            is_trial: call.is_trial,
+            capped: call.capped,
+        }
     }
 
     fn of_compile(&self, words: String) -> Answer {

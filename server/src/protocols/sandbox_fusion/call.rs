@@ -7,6 +7,7 @@ use judge::{Case, PlainRun, Request, Start};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::long_runs::TRIAL_SECONDS;
 use crate::caps::{Caps, MIB};
 use crate::protocols::base64_bytes::Base64;
 
@@ -67,6 +68,10 @@ pub struct Call {
     #[serde(default)]
     #[schemars(skip)]
     pub capped: Capped,
+    /// It gets only `TRIAL_SECONDS`.
+    #[serde(default)]
+    #[schemars(skip)]
+    pub is_trial: bool,
 }
 
 /// Which limits are the server's caps, as the call asked for more.
@@ -94,6 +99,7 @@ impl Call {
             memory: !(1.0..=memory).contains(&self.memory_limit_mb),
         };
         self.run_timeout = self.run_timeout.clamp(0.001, time);
+        self.is_trial = self.run_timeout > 2.0 * TRIAL_SECONDS;
         self.memory_limit_mb = if self.capped.memory { memory } else { self.memory_limit_mb };
         Ok(())
     }
@@ -121,7 +127,8 @@ impl Call {
         let mut request = Request::new(language.name, &*self.code);
         request.plain_run = Some(plain);
         request.cases = vec![Case::new(self.stdin.as_deref().unwrap_or(""))];
-        request.time_limit = Some(Duration::from_secs_f64(self.run_timeout));
+        let seconds = if self.is_trial { TRIAL_SECONDS } else { self.run_timeout };
+        request.time_limit = Some(Duration::from_secs_f64(seconds));
         request.idle_limit = request.time_limit;
         request.memory_limit = Some(self.memory_limit_mb as u64 * MIB);
         // SandboxFusion writes neither a file that is null, nor one with this in its name.
