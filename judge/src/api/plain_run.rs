@@ -7,8 +7,9 @@ use std::time::Duration;
 
 use super::Request;
 use crate::error::{Result, refuse};
-use crate::language::{Language, Languages, Source, require_small};
+use crate::language::{Language, Languages, MAX_FILES, MAX_PROGRAM_BYTES, Source};
 use crate::model::Case;
+use crate::units::show_size;
 
 const MAX_PATH_BYTES: usize = 255;
 const JUNIT_CONSOLE: &str = "/usr/share/java/junit-platform-console-standalone.jar";
@@ -69,7 +70,11 @@ impl PlainRun {
         for (name, text) in &request.files {
             source.files.entry(inner_path(name)?).or_insert_with(|| text.0.clone());
         }
-        require_small(Path::new("the program"), &source.files)?;
+        let bytes: u64 = source.files.values().map(|text| text.len() as u64).sum();
+        if source.files.len() > MAX_FILES || bytes > MAX_PROGRAM_BYTES {
+            let most = show_size(MAX_PROGRAM_BYTES);
+            refuse!("the program is too large: it may have {MAX_FILES} files and {most} in all");
+        }
         let mut folders = source.files.keys().flat_map(|path| path.ancestors().skip(1));
         if let Some(both) = folders.find(|folder| source.files.contains_key(*folder)) {
             refuse!("{both:?} cannot be both a file and a folder");
