@@ -72,7 +72,9 @@ impl Executor {
             details,
             stderr: self.problem.shows_stderr.then(|| program.words(&usage.stderr)),
             was_killed: usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped,
-            is_close_call: decision.verdict == Verdict::TLE && usage.is_close_call(&limits),
+            is_close_call: decision.verdict == Verdict::TLE
+                && !case.case.options.stops_at_limit
+                && usage.is_close_call(&limits),
             output: case.case.options.kept_output.map(|most| kept(program, usage, output, most)),
             ..CaseResult::unmeasured(&case.case.name, decision.verdict, &printable_lines(message))
         }
@@ -146,5 +148,12 @@ fn kept(
     let stdout = file.map(|file| start_of(file, written.min(most) as usize)).unwrap_or_default();
     let is_truncated = written > stdout.len() as u64;
     let stderr = program.without_folder(&usage.stderr);
-    Box::new(RunOutput { stdout, is_truncated, returned: None, stderr, end: usage.end })
+    Box::new(RunOutput {
+        stdout,
+        is_truncated,
+        returned: None,
+        stderr,
+        files: Vec::new(),
+        end: usage.end,
+    })
 }
