@@ -2,7 +2,8 @@
 
 use std::io;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::Comparison;
 use super::scan::{Mismatch, scan};
@@ -128,7 +129,10 @@ impl Sheet<'_> {
         };
         let old = wanted.iter().map(kind).collect::<io::Result<Vec<_>>>()?;
         let new = given.iter().map(kind).collect::<io::Result<Vec<_>>>()?;
-        let steps = capture_diff_slices(Algorithm::Myers, &old, &new);
+        // `capture_diff_slices` would do the same, but compiles all six of its algorithms.
+        let mut capture = Compact::new(Replace::new(Capture::new()), &old[..], &new[..]);
+        let Ok(()) = myers::diff(&mut capture, &old[..], 0..old.len(), &new[..], 0..new.len());
+        let steps = capture.into_inner().into_inner().into_ops();
         let equal = steps.iter().filter(|step| step.tag() == DiffTag::Equal);
         let matched: usize = equal.map(|step| step.old_range().len()).sum();
         let matched_in_order = old.iter().zip(&new).filter(|(old, new)| old == new).count();
