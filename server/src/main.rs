@@ -22,6 +22,7 @@ mod http;
 mod judge0;
 mod memory;
 mod metrics;
+mod name_lookup;
 mod size;
 mod store;
 mod worker;
@@ -71,6 +72,7 @@ pub struct App {
 
 fn main() -> ExitCode {
     judge::init();
+    name_lookup::avoid_plugins();
     let flags = Flags::parse();
     memory::return_large_blocks();
     // Few, as each may be unpacking a request. Programs are judged on other threads.
