@@ -21,6 +21,7 @@ mod flags;
 mod http;
 mod memory;
 mod metrics;
+mod name_lookup;
 mod protocols;
 mod size;
 mod store;
@@ -71,6 +72,7 @@ pub struct App {
 
 fn main() -> ExitCode {
     judge::init();
+    name_lookup::avoid_plugins();
     let flags = Flags::parse();
     memory::return_large_blocks();
     // Few, as each may be unpacking a request. Programs are judged on other threads.
