@@ -20,6 +20,7 @@ fn main() {
         ("tiny", small::tiny_cases),
         ("python", python::small_cases),
         ("stream", stream::new_programs),
+        ("run_code", stream::through_run_code),
         ("others", small::other_graders),
         ("header", small::precompiled_header),
         ("cpp", compilers::cpp),

@@ -197,13 +197,13 @@ impl Drop for RunningBatch {
     }
 }
 
-struct Server {
+pub struct Server {
     child: Child,
     address: String,
 }
 
 impl Server {
-    fn start(bench: &Bench, flags: &str) -> Self {
+    pub fn start(bench: &Bench, flags: &str) -> Self {
         std::fs::create_dir(bench.path("tmp")).unwrap();
         let flags = format!("--listen 127.0.0.1:0 --database sqlite:data/server.db {flags}");
         let mut command = bench.command(built_server(), &flags);
@@ -236,9 +236,14 @@ impl Server {
     }
 
     fn post(&self, query: &str, request: &str) -> Value {
+        self.post_to(&format!("/v1/submissions{query}"), request)
+    }
+
+    pub fn post_to(&self, path: &str, request: &str) -> Value {
         let (length, mut answer) = (request.len(), String::new());
-        let head =
-            format!("POST /v1/submissions{query} HTTP/1.0\r\nHost: localhost\r\nContent-Length");
+        let head = format!(
+            "POST {path} HTTP/1.0\r\nHost: localhost\r\nContent-Type: application/json\r\nContent-Length"
+        );
         let mut stream = TcpStream::connect(&self.address).unwrap();
         stream.write_all(format!("{head}: {length}\r\n\r\n{request}").as_bytes()).unwrap();
         stream.read_to_string(&mut answer).unwrap();

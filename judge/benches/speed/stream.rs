@@ -7,16 +7,19 @@ use std::process::Stdio;
 use serde_json::{Value, json};
 
 use crate::bench::{Bench, compare};
+use crate::service::Server;
+
+const CLIENTS: usize = 32;
 
 /// Gives `count` programs that nothing has seen before.
-pub struct Programs {
+struct Programs {
     template: &'static str,
     count: usize,
     made: Cell<usize>,
 }
 
 impl Programs {
-    pub fn python() -> Self {
+    fn python() -> Self {
         let template = "print(sum(map(int, input().split())))  # NUMBER";
         Self { template, count: 200, made: Cell::new(0) }
     }
@@ -26,7 +29,7 @@ impl Programs {
         Self { template, count: 100, made: Cell::new(0) }
     }
 
-    pub fn next(&self) -> Vec<String> {
+    fn next(&self) -> Vec<String> {
         let first = self.made.replace(self.made.get() + self.count);
         (first..first + self.count)
             .map(|own| self.template.replace("NUMBER", &own.to_string()))
@@ -34,7 +37,7 @@ impl Programs {
     }
 
     /// Through `judge batch -j 2`.
-    pub fn judge(&self, bench: &Bench, language: &str, flags: &str) {
+    fn judge(&self, bench: &Bench, language: &str, flags: &str) {
         let cases = json!([{ "input": "1 2\n", "expected": "3\n" }]);
         let request = |source| {
             format!("{}\n", json!({ "language": language, "source": source, "cases": cases }))
@@ -91,4 +94,31 @@ pub fn new_programs() {
             ],
         );
     }
+}
+
+pub fn through_run_code() {
+    let (bench, programs) = (&Bench::new(), Programs::python());
+    let server = &Server::start(bench, "--workers 2");
+    let call = |source: &String| {
+        let call = json!({ "language": "python", "code": source, "stdin": "1 2\n" });
+        assert_eq!(server.post_to("/run_code", &call.to_string())["run_result"]["stdout"], "3\n");
+    };
+    let by_server = || {
+        let sources = programs.next();
+        std::thread::scope(|scope| {
+            for client in 0..CLIENTS {
+                let own = sources.iter().skip(client).step_by(CLIENTS);
+                scope.spawn(move || own.for_each(call));
+            }
+        });
+    };
+    compare(
+        5,
+        &[
+            ("200 new Python programs by judge batch -j 2", &|| {
+                programs.judge(bench, "python", "")
+            }),
+            ("the same through /run_code, from 32 clients", &by_server),
+        ],
+    );
 }

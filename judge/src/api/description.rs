@@ -131,7 +131,9 @@ impl Description {
         let samples = problem.cases.iter().filter_map(|case| Sample::of(case, problem));
         Self {
             problem: Problem::of(version),
-            statement: statement_of(problem).and_then(|file| text_of(&file, MOST_STATEMENT_BYTES)),
+            statement: statement_of(problem)
+                .and_then(|file| text_of(&file, MOST_STATEMENT_BYTES))
+                .map(without_solution),
             input_file,
             output_file,
             function,
@@ -164,6 +166,15 @@ fn statement_of(problem: &problem::Problem) -> Option<PathBuf> {
     let files = problem.statement.iter().cloned().chain(STATEMENTS.map(|name| package.join(name)));
     let mut files = files.filter_map(|file| file.canonicalize().ok());
     files.find(|file| file.starts_with(&root) && file.is_file())
+}
+
+/// A problem's README may go on to say how to solve it.
+fn without_solution(text: String) -> String {
+    let tells_how = |line: &str| {
+        let heading = line.trim_start_matches('#').trim().to_lowercase();
+        line.starts_with("##") && ["approach", "solution", "editorial"].contains(&&*heading)
+    };
+    text.split_inclusive('\n').take_while(|line| !tells_how(line)).collect()
 }
 
 fn text_of(path: &Path, most_bytes: usize) -> Option<String> {

@@ -94,7 +94,9 @@ impl StoredResults {
     /// `None` for a random problem, and under `--stderr`, which a stored result could not show.
     pub fn open(prepared: &PreparedProblem, program: &Program, is_slow: bool) -> Option<Self> {
         let (engine, limits) = (prepared.engine.clone(), prepared.executor.limits(program));
-        if prepared.executor.is_random() || prepared.problem.shows_stderr {
+        // One run under `--no-cache` leaves its results for the next, but a service has no next.
+        let is_never_read = engine.settings.is_shared && !engine.settings.reuse;
+        if is_never_read || prepared.executor.is_random() || prepared.problem.shows_stderr {
             return None;
         }
         Some(Self {

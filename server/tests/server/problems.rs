@@ -9,7 +9,7 @@ fn write_package(site: &Site, folder: &str) {
     for (name, text) in [
         ("problem.yaml", "name: Sums"),
         (".timelimit", "1"),
-        ("statement/problem.en.md", "Add *two* numbers."),
+        ("statement/problem.en.md", "Add *two* numbers.\n\n## Approach\n\nUse `+`."),
         ("data/sample/1.in", "20 22\n"),
         ("data/sample/1.ans", "42\n"),
         ("data/secret/1.in", "7171 1212\n"),

@@ -53,4 +53,23 @@ fn the_gradebook_leads_to_each_failure_and_shows_which_cases_fail_most() {
         "images": 0,
     });
     assert_eq!(page, expected);
+
+    dir.write("class/O’Neil/max.c", "#error").judge("grade class --html report.html").exits(0);
+    let page = in_browser(
+        &dir,
+        "all('#search')[0].value = `o'n`;
+        all('#search')[0].dispatchEvent(new Event('input', { bubbles: true }));
+        const entries = history.length;
+        all('.failed button')[0].click();
+        all('dialog .link')[0].click();
+        const facts = shown('dialog[open] .folder');
+        const added = history.length - entries;
+        dispatchEvent(new PopStateEvent('popstate'));
+        return [shown('tbody tr:not([hidden]) .name'), shown('section > p'), facts, added, dialog.open];",
+    );
+    let facts = ["Case number 2 in the feedback. Graded: Bo <img>/sum.c", "Input: cases/2.in"];
+    assert_eq!(
+        page,
+        serde_json::json!([["O’Neil"], ["3 ran", "1 ran, 2 did not compile"], facts, 1, false])
+    );
 }
