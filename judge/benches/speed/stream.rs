@@ -63,7 +63,11 @@ impl Programs {
                 command.arg(source).stdin(File::open(bench.path("input")).unwrap()).status();
             assert!(status.unwrap().success());
         };
-        let sources = self.next();
+        let mut sources = self.next();
+        // `node -e` loads much more than a script does.
+        for (number, source) in sources.iter_mut().enumerate().filter(|_| words[1].is_empty()) {
+            bench.write(number.to_string(), std::mem::replace(source, number.to_string()));
+        }
         std::thread::scope(|scope| {
             for half in sources.chunks(self.count / 2) {
                 scope.spawn(move || half.iter().for_each(run));
@@ -76,13 +80,13 @@ pub fn new_programs() {
     let bench = &Bench::new();
     let rows = [
         ("python", Programs::python(), ["python3", "-c"]),
-        ("javascript", Programs::javascript(), ["node", "-e"]),
+        ("javascript", Programs::javascript(), ["node", ""]),
     ];
     for (language, programs, words) in &rows {
         compare(
             5,
             &[
-                (&format!("`{}` for each, two at a time", words.join(" ")), &|| {
+                (&format!("`{}` for each, two at a time", words.join(" ").trim()), &|| {
                     programs.run_bare(bench, *words)
                 }),
                 ("judge batch -j 2, namespaces", &|| {

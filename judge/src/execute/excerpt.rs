@@ -32,19 +32,22 @@ pub fn excerpt(file: &File, line: u64) -> String {
 
 /// The number and the offset of each of the lines that end with `line`, or with the file's last.
 fn last_line_starts(file: &File, line: u64) -> Vec<(u64, u64)> {
-    let (mut starts, mut number) = (std::collections::VecDeque::from([(1, 0)]), 1);
+    let (mut starts, mut number) = (vec![(1, 0)], 1);
     let (mut block, mut offset) = (vec![0; 64 * 1024], 0);
     while number < line
         && let Ok(length @ 1..) = file.read_at(&mut block, offset)
     {
-        for end in memchr::memchr_iter(b'\n', &block[..length]).take((line - number) as usize) {
-            number += 1;
-            starts.push_back((number, offset + end as u64 + 1));
-            starts.drain(..starts.len().saturating_sub(MOST_LINES / 2));
-        }
-        offset += length as u64;
+        // Counting is much quicker than visiting each line.
+        let ends = || memchr::memchr_iter(b'\n', &block[..length]);
+        let count = ends().count() as u64;
+        let last = line.min(number + count);
+        let wanted = ends().rev().skip((number + count - last) as usize).take(MOST_LINES / 2);
+        starts.extend(wanted.zip(0..).map(|(end, back)| (last - back, offset + end as u64 + 1)));
+        starts.sort_unstable();
+        starts.drain(..starts.len().saturating_sub(MOST_LINES / 2));
+        (number, offset) = (last, offset + length as u64);
     }
-    starts.into()
+    starts
 }
 
 #[cfg(test)]

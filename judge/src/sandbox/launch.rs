@@ -17,7 +17,7 @@ use super::landlock::Landlock;
 use super::script::{DIE_WITH_PARENT, Script};
 use super::spawner::Spawner;
 use super::supervisor::{Listener, Supervisor};
-use super::wire::{Job, Setup};
+use super::wire::{Job, Placement, Setup};
 use crate::error::{Context, Error, Result};
 
 pub struct Child {
@@ -49,11 +49,18 @@ impl Launcher {
 
     pub fn launch(&mut self, job: &Job, streams: &[OwnedFd; 2]) -> Result<Child> {
         let _opened = open_for_child(&job.command.opened).trying_to("open a program's files")?;
-        self.fork(job, streams, |_| {}).trying_to("start a process")
+        let is_freed_later = self.landlock.is_some() && !job.placement.holds_command;
+        let placement = Placement {
+            holds_command: job.placement.holds_command || is_freed_later,
+            ..job.placement
+        };
+        self.supervisor.processors_due = self.affinity.allowed.filter(|_| is_freed_later);
+        self.fork(job, placement, streams, |_| {}).trying_to("start a process")
     }
 
     /// Once the child has ended: fails if it never became the command.
     pub fn confirm_start(&mut self, job: &Job) -> Result<()> {
+        self.supervisor.processors_due = None;
         let Some(cause) = self.script.reset() else { return Ok(()) };
         let hint = match cause.kind() {
             io::ErrorKind::PermissionDenied => "; if TMPDIR is mounted noexec, point it elsewhere",
@@ -66,6 +73,7 @@ impl Launcher {
     pub fn fork(
         &mut self,
         job: &Job,
+        placement: Placement,
         [stdin, stdout]: &[OwnedFd; 2],
         last_calls: impl Fn(&mut Script),
     ) -> io::Result<Child> {
@@ -77,7 +85,7 @@ impl Launcher {
                 self.script.call(libc::SYS_dup3, &[stream.as_raw_fd() as usize, number]);
             }
             self.set_limits(job);
-            self.place_child(job);
+            self.place_child(placement);
             last_calls(&mut self.script);
             self.exec(&job.command);
             let started = Instant::now();
@@ -115,9 +123,9 @@ impl Launcher {
     }
 
     /// Starts it on the judge's processor, and frees it from there unless it is to be held.
-    pub fn place_child(&mut self, job: &Job) {
-        self.affinity.pin(Some(job.placement.processor));
-        if let Some(allowed) = self.affinity.allowed.filter(|_| !job.placement.holds_command) {
+    pub fn place_child(&mut self, placement: Placement) {
+        self.affinity.pin(Some(placement.processor));
+        if let Some(allowed) = self.affinity.allowed.filter(|_| !placement.holds_command) {
             let all = self.script.place(&[allowed]);
             self.script.call(libc::SYS_sched_setaffinity, &[0, size_of_val(&allowed), all]);
         }

@@ -46,7 +46,7 @@ const KNOWN: &[c_long] = &[
     SYS_exit, SYS_exit_group, SYS_wait4, SYS_waitid, SYS_set_tid_address,
     SYS_set_robust_list, SYS_rseq, SYS_getpid, SYS_getppid, SYS_gettid, SYS_getpgid, SYS_getsid,
     SYS_getuid, SYS_geteuid, SYS_getgid, SYS_getegid, SYS_getresuid, SYS_getresgid, SYS_getgroups,
-    SYS_capget, SYS_getrusage, SYS_getpriority, SYS_sched_getaffinity, SYS_sched_getparam,
+    SYS_capget, SYS_getrusage, SYS_getpriority, SYS_sched_getparam,
     SYS_sched_getscheduler, SYS_sched_get_priority_max, SYS_sched_get_priority_min, SYS_getcpu,
     SYS_uname, SYS_sysinfo, SYS_getrandom,
     // With no capabilities these change nothing, but `posix_spawn` may insist on them.

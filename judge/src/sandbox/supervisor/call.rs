@@ -15,19 +15,39 @@ pub struct Name {
 /// Buffers and texts are addresses in the caller's memory.
 #[derive(Clone, Copy)]
 pub enum Call {
-    Open { name: Name, flags: c_int, mode: u32 },
+    Open {
+        name: Name,
+        flags: c_int,
+        mode: u32,
+    },
     Look(Name, Look),
-    ReadLink { name: Name, buffer: usize, size: c_int },
+    ReadLink {
+        name: Name,
+        buffer: usize,
+        size: c_int,
+    },
     Change(Name, Change),
     Edit(Name, Edit),
     Execute(Name),
     EnterFolder(Name),
-    TellFolder { buffer: usize, size: usize },
+    TellFolder {
+        buffer: usize,
+        size: usize,
+    },
     Lock(Name),
     MapCode(Name),
-    MapShared { bytes: u64 },
-    Signal { target: c_int, signal: c_int },
-    SignalThread { process: c_int },
+    MapShared {
+        bytes: u64,
+    },
+    Signal {
+        target: c_int,
+        signal: c_int,
+    },
+    SignalThread {
+        process: c_int,
+    },
+    /// A program must have been given them all by then.
+    AskProcessors,
 }
 
 #[derive(Clone, Copy)]
@@ -119,6 +139,7 @@ impl Call {
             SYS_mmap if d as c_int & MAP_ANONYMOUS == 0 => Self::MapCode(open(e)),
             SYS_mmap => Self::MapShared { bytes: b as u64 },
             SYS_kill => Self::Signal { target: a as c_int, signal: b as c_int },
+            SYS_sched_getaffinity => Self::AskProcessors,
             SYS_tkill | SYS_tgkill => Self::SignalThread { process: a as c_int },
             #[cfg(target_arch = "x86_64")]
             old => {

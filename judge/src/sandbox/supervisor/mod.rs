@@ -18,6 +18,7 @@ use rustix::event::{EventfdFlags, PollFd, PollFlags, eventfd, poll};
 use rustix::fs::FileType;
 use rustix::io::{Errno, Result};
 use rustix::process::{Pid, PidfdFlags, Signal};
+use rustix::thread::{CpuSet, sched_setaffinity};
 
 pub use call::Call;
 pub use caller::Listener;
@@ -35,6 +36,9 @@ pub struct Supervisor {
     current_folders: CurrentFolders,
     /// Each may wait for ever, so a warden that has started one is not used again.
     pub threads_started: u64,
+    /// The processors for a command that is still held on the warden's. It gets them at its first
+    /// call after `exec`, as it would otherwise move away there, and back for that call.
+    pub processors_due: Option<CpuSet>,
 }
 
 /// A call for a shared anonymous mapping, which waits until it has been counted.
@@ -52,7 +56,7 @@ impl SharedMapping {
 impl Supervisor {
     pub fn new(setup: &Setup) -> Self {
         let current_folders = CurrentFolders::default();
-        Self { view: View::new(setup), current_folders, threads_started: 0 }
+        Self { view: View::new(setup), current_folders, threads_started: 0, processors_due: None }
     }
 
     /// Fails where the warden could not read the paths in its children's memory.
@@ -75,6 +79,10 @@ impl Supervisor {
     pub fn serve(&mut self, listener: &Listener) -> Option<SharedMapping> {
         let caller = listener.next_caller().ok()?;
         let call = Call::decode(caller.number, caller.arguments);
+        if let Some(all) = self.processors_due.take_if(|_| !matches!(call, Some(Call::Execute(_))))
+        {
+            _ = sched_setaffinity(Some(caller.thread), &all);
+        }
         if let Some(Call::MapShared { bytes }) = call {
             return Some(SharedMapping { bytes, caller });
         }
@@ -137,7 +145,7 @@ impl Supervisor {
             Call::Lock(_) => DONE,
             // As in the other tier, where the program's folders are mounted `noexec`.
             Call::MapCode(file) if files.is_own(&files.pin(file)?) => return Err(Errno::PERM),
-            Call::MapCode(_) | Call::MapShared { .. } => Answer::Proceed,
+            Call::MapCode(_) | Call::MapShared { .. } | Call::AskProcessors => Answer::Proceed,
             Call::Signal { target, signal } => send_signal(caller, target, signal)?,
             Call::SignalThread { process } if is_self(caller, process) => Answer::Proceed,
             Call::SignalThread { .. } => return Err(Errno::PERM),

@@ -46,7 +46,7 @@ impl Template {
     pub fn start(job: &Job, streams: &[OwnedFd; 2], launcher: &mut Launcher) -> io::Result<Self> {
         let working_folder = launcher.setup.folder.clone();
         let (socket, theirs) = wire::socket_pair()?;
-        let child = launcher.fork(job, streams, |script| {
+        let child = launcher.fork(job, job.placement, streams, |script| {
             script.call(libc::SYS_dup3, &[theirs.as_raw_fd() as usize, SOCKET]);
             script.call(libc::SYS_ptrace, &[libc::PTRACE_TRACEME as usize]);
         });
@@ -154,7 +154,7 @@ impl Template {
         // Files that did not fit would be dropped in silence.
         script.call(libc::SYS_fcntl, &[2, libc::F_GETFD as usize]);
         script.call(libc::SYS_close_range, &[SOCKET, u32::MAX as usize]);
-        launcher.place_child(job);
+        launcher.place_child(job.placement);
         launcher.script.call(libc::SYS_munmap, &[launcher.script.address(), SCRIPT_BYTES]);
     }
 
