@@ -59,6 +59,8 @@ impl Programs {
         bench.write("input", "1 2\n");
         let run = |source: &String| {
             let mut command = bench.command(words[0], words[1]);
+            // As under the judge. `NODE_EXTRA_CA_CERTS` alone would double the time of `node`.
+            command.env_clear().env("PATH", std::env::var_os("PATH").unwrap());
             let status =
                 command.arg(source).stdin(File::open(bench.path("input")).unwrap()).status();
             assert!(status.unwrap().success());
