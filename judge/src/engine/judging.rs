@@ -162,7 +162,7 @@ impl Judging {
         let (prepared, problem) = (&submission.prepared, &submission.prepared.problem);
         let source =
             catching_panics(&*submission.read).map_err(|error| error.blaming(Error::Submission));
-        let written = source.as_ref().ok().map(|source| (&*source.language, source.bytes));
+        let written = source.as_ref().ok().map(|own| (&*own.language, problem.size_of(own)));
         let in_shard = |case: &usize| plan.shard.is_none_or(|shard| shard.holds(first_job + case));
         let cases: Vec<usize> = (0..problem.cases.len()).filter(in_shard).collect();
         let build = if cases.is_empty() {

@@ -51,6 +51,8 @@ pub struct Source {
     pub author: Author,
     /// What the author wrote: no header and no driver.
     pub bytes: u64,
+    /// How many of those are in files that are not code.
+    pub data_bytes: u64,
 }
 
 impl Source {
@@ -101,6 +103,7 @@ impl Source {
             outputs: None,
             author: Author::Contestant,
             bytes: text.len() as u64,
+            data_bytes: 0,
         }
     }
 

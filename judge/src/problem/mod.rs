@@ -131,6 +131,11 @@ impl Problem {
         }
     }
 
+    /// A program's data counts only in golf, where it could hide code.
+    pub fn size_of(&self, source: &Source) -> u64 {
+        source.bytes - if self.ranking == Ranking::Bytes { 0 } else { source.data_bytes }
+    }
+
     /// The limits with the language's allowance.
     pub fn limits_for(&self, language: &Language) -> Limits {
         let allowed = |time: Duration| time.mul_f64(language.time_factor) + language.extra_time;

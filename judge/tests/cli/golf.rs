@@ -15,6 +15,16 @@ fn accepted_sources_are_ranked_by_size_and_the_rest_come_last() {
 }
 
 #[test]
+fn a_programs_data_counts_only_where_size_is_ranked() {
+    let dir = TestDir::with_sums();
+    dir.write("own/sum.c", SUM_C).write("own/table.txt", "12345");
+    for (keys, data) in [("", 0), ("ranking = 'bytes'", 5)] {
+        let result = dir.manifest(keys).result("run sum --program own");
+        assert_eq!(result["source_bytes"], SUM_C.len() + data);
+    }
+}
+
+#[test]
 fn a_driver_wraps_the_answer_and_only_the_answer_counts() {
     let dir = TestDir::with_sums();
     let answer = "f(a,b){return a+b;}";

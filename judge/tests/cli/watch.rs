@@ -93,10 +93,10 @@ fn judges_each_save_and_outlives_a_broken_or_missing_source() {
     save(&dir, "sum.c", SUM_C);
     assert_eq!(watch.next(), "AC");
 
-    std::fs::remove_file(dir.path("cases/1.out")).unwrap();
-    save(&dir, "sum.c", THREE_C);
-    assert!(watch.next().contains("has no expected output"));
-    save(dir.write("cases/1.out", "3"), "sum.c", SUM_C);
+    save(dir.write("cases/1.ok", "4"), "sum.c", THREE_C);
+    assert!(watch.next().contains("either could be the expected output"));
+    std::fs::remove_file(dir.path("cases/1.ok")).unwrap();
+    save(&dir, "sum.c", SUM_C);
     assert_eq!(watch.next(), "AC");
 }
 

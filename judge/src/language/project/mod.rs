@@ -50,12 +50,15 @@ impl Project<'_> {
     pub fn source(mut self) -> Result<Source> {
         require_small(self.shown, &self.files)?;
         let bytes = self.files.values().map(|text| text.len() as u64).sum();
-        self.root_at_module();
+        let mut data_bytes = 0;
         for (name, text) in &mut self.files {
             if *name == self.start || self.language.is_unit(name) || self.language.is_header(name) {
                 *text = without_mark(text).to_vec();
+            } else {
+                data_bytes += text.len() as u64;
             }
         }
+        self.root_at_module();
         self.rename_as_the_language_needs();
         let others = self.other_units();
         let mut source = Source {
@@ -63,6 +66,7 @@ impl Project<'_> {
             units: [self.start.clone()].into_iter().chain(others).collect(),
             files: self.files,
             bytes,
+            data_bytes,
             ..Source::from_text(self.shown, self.language, b"")
         };
         source.lay_out();

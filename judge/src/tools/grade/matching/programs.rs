@@ -41,19 +41,30 @@ pub fn sort(
         }
     }
     drop_earlier_attempts(&mut codes, &mut reasons);
-    let programs = (0..assignment.graded_count)
-        .map(|problem| program(&members(&codes, assignment, problem, &mut reasons)));
-    let programs: Vec<Option<Program>> = programs.collect();
+    let projects: Vec<Vec<&Code>> = (0..assignment.graded_count)
+        .map(|problem| members(&codes, assignment, problem, &mut reasons))
+        .collect();
     for code in &codes {
         reasons.entry(code.index).or_insert_with(|| why_unused(code, assignment));
     }
-    for (index, _) in programs.iter().flatten().flat_map(|program| &program.files) {
-        reasons.remove(index);
+    for members in &projects {
+        for code in members.iter().filter(|code| !is_stray(code, members)) {
+            reasons.remove(&code.index);
+        }
     }
+    let programs = projects.iter().map(|members| program(members)).collect();
     let has_doubts = reasons.values().any(|reason| reason.is_doubt);
     let notes = (files.iter())
         .filter_map(|(index, file, _)| Some((file.shown.clone(), reasons.remove(index)?.words)));
     Person { programs, has_doubts, notes: Note::grouped(notes), ..Person::new(name, assignment) }
+}
+
+/// Data that no source names goes with the program, but keeps its note: it may be a word to the
+/// teacher, or work in an unknown language.
+fn is_stray(code: &Code, members: &[&Code]) -> bool {
+    let name = code.path.file_name().unwrap_or_default().to_string_lossy();
+    code.file.kind == Kind::Data
+        && !members.iter().any(|by| by.file.is_code() && by.text.contains(&*name))
 }
 
 fn why_unused(code: &Code, assignment: &Assignment) -> Reason {

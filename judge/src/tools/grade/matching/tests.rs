@@ -161,8 +161,12 @@ fn the_files_of_one_program_are_joined() {
             "a: sum=sum.c [a/grader.c: the problem's own file of this name is used]",
         ),
         (
-            "a/sum/main.py=|a/sum/data/w.txt=|a/max/w.txt=",
+            "a/sum/main.py=open('data/w.txt')|a/sum/data/w.txt=|a/max/w.txt=",
             "a: sum=main.py+data/w.txt [a/max/w.txt: not a source in a known language]",
+        ),
+        (
+            "a/sum.c|a/sorry.txt=",
+            "a: sum=sum.c+sorry.txt [a/sorry.txt: not a source in a known language]",
         ),
         ("a/sum/calc/__main__.py=|a/sum/calc/ops.py=", "a: sum=calc/__main__.py+calc/ops.py"),
         ("a/sum.c=int mian() {}", "a: sum=sum.c"),
