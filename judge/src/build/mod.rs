@@ -118,15 +118,15 @@ impl Builder {
 
     /// Leaves out a compile that only checks the syntax, as a run that ends well shows the same.
     /// If none does, the caller must `build` the source after all.
-    pub fn build_unchecked(&self, source: &Source) -> Result<Built> {
-        let (commands, toolchain) = (&source.language.commands, self.toolchain(&source.language)?);
+    pub fn build_unchecked(&self, source: &Source, toolchain: &Arc<Toolchain>) -> Result<Built> {
+        let commands = &source.language.commands;
         let support =
             commands.support_files.iter().map(|(name, text)| (name.into(), text.as_bytes()));
         let own = source.files.iter().map(|(name, text)| (name.clone(), &text[..]));
         let mut files = Vec::from_iter(BTreeMap::from_iter(own.chain(support)));
         files
             .retain(|(name, _)| !name.iter().any(|part| part.as_encoded_bytes().starts_with(b".")));
-        self.unpack(source, &toolchain, self.key_with(source, &toolchain), &files, false)
+        self.unpack(source, toolchain, self.key_with(source, toolchain), &files, false)
     }
 
     fn unpack(
@@ -148,7 +148,7 @@ impl Builder {
             (toolchain.readable.clone(), source.language.commands.processes);
         let mut policy = Policy { readable, processes, lodger: None };
         // A script is so cheap to build that a sandbox of its own would be much of its cost.
-        if source.is_interpreted() && !processes && self.sandbox.tier() != Tier::None {
+        if source.is_interpreted() && self.sandbox.tier() != Tier::None {
             let is_setters = source.author == Author::Setter;
             policy.lodger = Some(Lodger { folder: top.clone(), is_setters });
         } else {

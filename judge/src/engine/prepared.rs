@@ -65,7 +65,7 @@ impl PreparedProblem {
         let toolchain = self.engine.builder.toolchain(&admitted.language)?;
         self.engine.require_hidden(&self.problem.cases_folder, &toolchain.readable)?;
         if skips_check && admitted.outputs.is_none() {
-            return self.engine.builder.build_unchecked(&admitted);
+            return self.engine.builder.build_unchecked(&admitted, &toolchain);
         }
         let built = self.engine.builder.build(&admitted)?;
         self.require_sound_graders(source, built.as_ref().err().map(String::as_str))?;

@@ -112,9 +112,10 @@ impl Batch {
         case: &OpenCase,
     ) -> Result<Run<'a>> {
         let (command, limits) = executor.command(trial, case.case)?;
-        let mut workspace = self.workspace(executor, trial.program, case)?;
-        let stdin = self.standard_input(executor, case)?;
-        let (mut usage, stdout) = workspace.run(command, limits, &stdin)?;
+        let (mut usage, stdout, workspace) = Workspace::run_repeatably(command, limits, || {
+            let workspace = self.workspace(executor, trial.program, case)?;
+            Ok((workspace, self.standard_input(executor, case)?))
+        })?;
         let (real_end, mut output) = (usage.end, self.output(&workspace, stdout)?);
         match (real_end, i32::from(case.case.options.exit_code)) {
             (End::Exited(code), wanted) if code == wanted => usage.end = End::Exited(0),

@@ -13,7 +13,7 @@ use crate::error::{Context, Result, refuse};
 use crate::file::{past_mark, rewound, start_of, without_mark};
 use crate::model::{CaseResult, End, Function, Outcome, Ruling, Verdict};
 use crate::printable::{printable, shortened};
-use crate::sandbox::sealed_copy;
+use crate::sandbox::{Workspace, sealed_copy};
 
 /// It holds the value, or `!` and why there is none.
 const RETURNED: &str = "returned.json";
@@ -69,9 +69,10 @@ impl Function {
         ];
         let first_of_case = command.words.len() - case.case.options.args.len();
         command.words.splice(first_of_case..first_of_case, words);
-        let mut workspace = executor.workspace(program, case.case, 0)?;
-        let list = sealed_copy(format!("[{}]", arguments.join(",")).as_bytes())?;
-        let (mut usage, printed) = workspace.run(command, limits, &list)?;
+        let (mut usage, printed, workspace) = Workspace::run_repeatably(command, limits, || {
+            let list = sealed_copy(format!("[{}]", arguments.join(",")).as_bytes())?;
+            Ok((executor.workspace(program, case.case, 0)?, list))
+        })?;
         let returned = match workspace.take(RETURNED)?.map(|file| (start_of(&file, 500), file)) {
             Some((start, _)) if start.starts_with(b"!") => Err(printable(&start[1..])),
             Some((start, file)) if !start.is_empty() => Ok(file),

@@ -99,10 +99,12 @@ pub fn validate(
 ) -> Result<Result<(), String>> {
     let more_bytes = answered.map_or(Ok(0), length)?;
     let limits = Limits::for_jury(Limits::JURY_TIME, length(input)? + more_bytes);
-    let mut workspace = with_files(sandbox, program, case, limits.output + more_bytes)?;
-    answered.map_or(Ok(()), |file| workspace.put(Setter::ANSWERED_INPUT, rewound(file)?))?;
-    let (usage, stdout) =
-        workspace.run(program.command(&limits, args), limits, &sealed_copy(rewound(input)?)?)?;
+    let command = program.command(&limits, args);
+    let (usage, stdout, _) = Workspace::run_repeatably(command, limits, || {
+        let mut workspace = with_files(sandbox, program, case, limits.output + more_bytes)?;
+        answered.map_or(Ok(()), |file| workspace.put(Setter::ANSWERED_INPUT, rewound(file)?))?;
+        Ok((workspace, sealed_copy(rewound(input)?)?))
+    })?;
     match (usage.end, breakdown(&usage, &limits)) {
         (End::Exited(code), None) if valid.contains(&code) => Ok(Ok(())),
         // A failed `assert` is how many validators say no.
@@ -154,20 +156,13 @@ pub fn run_among<'a>(
     files: &BTreeMap<String, Vec<u8>>,
 ) -> Result<Ran<'a>> {
     let limits = Limits::for_jury(time, 0);
-    let run = |may_start_warm: bool| -> Result<_> {
+    let command = program.command(&limits, args);
+    let (usage, printed, workspace) = Workspace::run_repeatably(command, limits, || {
         let mut workspace = sandbox.workspace(&program.policy, limits.output)?;
-        workspace.set_repeatable(may_start_warm);
         data_of(program).try_for_each(|(name, content)| workspace.put(name, content))?;
         files.iter().try_for_each(|(name, content)| workspace.put(name, &content[..]))?;
-        let stdin = sealed_copy(stdin.as_bytes())?;
-        Ok((workspace.run(program.command(&limits, args), limits, &stdin)?, workspace))
-    };
-    let ((usage, printed), workspace) = match run(program.source.prelude.is_some())? {
-        (_, workspace) if program.source.prelude.is_some() && workspace.was_given_up() => {
-            run(false)?
-        }
-        ran => ran,
-    };
+        Ok((workspace, sealed_copy(stdin.as_bytes())?))
+    })?;
     let failure = failure(&usage, &limits, &[]).map(|(_, why)| why);
     let timed_out = usage.idle || usage.cpu > limits.cpu;
     Ok(Ran { program, args, workspace, printed, failure, timed_out, said: program.said(&usage) })

@@ -39,7 +39,7 @@ impl Source {
         }
         let (shown, start) = (&units[0], units[0].clone());
         let source = Project { shown, files: all, start, language, is_loose: false }.source()?;
-        Ok(Self { bytes, data: Default::default(), ..source })
+        Ok(Self { bytes, data_bytes: 0, data: Default::default(), ..source })
     }
 }
 

@@ -44,7 +44,9 @@ fn digest<T: Serialize>(roots: &[(PathBuf, usize)], describe: impl Fn(&Path) -> 
         let walk = WalkDir::new(root).max_depth(*depth).follow_links(true).sort_by_file_name();
         walk.into_iter().filter_entry(is_code).take(MOST_ENTRIES).flatten()
     });
-    let described =
-        entries.map(|entry| (describe(entry.path()), entry.into_path().into_os_string()));
+    let described = entries.map(|entry| {
+        let description = entry.file_type().is_file().then(|| describe(entry.path())).flatten();
+        (description, entry.into_path().into_os_string())
+    });
     Key::of(&described.collect::<Vec<_>>())
 }

@@ -51,7 +51,7 @@ pub struct Source {
     pub author: Author,
     /// What the author wrote: no header and no driver.
     pub bytes: u64,
-    /// How many of those are in files that are not code.
+    /// Besides those, in the files of a project that are not code.
     pub data_bytes: u64,
 }
 

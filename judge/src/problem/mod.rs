@@ -133,7 +133,7 @@ impl Problem {
 
     /// A program's data counts only in golf, where it could hide code.
     pub fn size_of(&self, source: &Source) -> u64 {
-        source.bytes - if self.ranking == Ranking::Bytes { 0 } else { source.data_bytes }
+        source.bytes + if self.ranking == Ranking::Bytes { source.data_bytes } else { 0 }
     }
 
     /// The limits with the language's allowance.

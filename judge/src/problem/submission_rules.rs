@@ -36,8 +36,8 @@ impl Problem {
                 others.join(", ")
             )));
         }
-        if let Some(most) = rules.max_bytes.filter(|most| source.bytes > *most) {
-            let (bytes, most) = (source.bytes, show_size(most));
+        let bytes = source.bytes + source.data_bytes;
+        if let Some(most) = rules.max_bytes.filter(|most| bytes > *most).map(show_size) {
             return Ok(Err(format!("the source has {bytes} bytes; this problem allows {most}")));
         }
         let mut joined = Cow::Borrowed(source);

@@ -53,6 +53,13 @@ pub fn session_members(leader: Pid) -> Vec<Pid> {
     all_processes().filter(|&pid| pid != leader && session(pid) == leader.as_raw_pid()).collect()
 }
 
+/// With the leader, even if it has not yet made the group.
+pub fn group_members(leader: Pid) -> Vec<Pid> {
+    // SAFETY: `getpgid` takes and returns plain numbers.
+    let group = |pid: Pid| unsafe { libc::getpgid(pid.as_raw_pid()) };
+    all_processes().filter(|&pid| pid == leader || group(pid) == leader.as_raw_pid()).collect()
+}
+
 pub fn children(parent: Pid) -> Vec<Pid> {
     all_processes().filter(|&pid| self::parent(pid) == Some(parent)).collect()
 }

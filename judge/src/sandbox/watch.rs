@@ -141,10 +141,14 @@ impl Watch<'_> {
         if self.setup.policy.processes && is_roomy { TICK * 8 } else { TICK }
     }
 
+    /// A contained command cannot leave its process group, though it may not have made that yet.
     fn processes(&self) -> Vec<Pid> {
-        match self.setup.allows_processes() {
-            true => self.but_the_spawner(process_stats::session_members(rustix::process::getpid())),
-            false => vec![self.child.pid],
+        match (self.setup.tier, self.setup.policy.processes) {
+            (Tier::None, _) => {
+                self.but_the_spawner(process_stats::session_members(rustix::process::getpid()))
+            }
+            (_, true) => process_stats::group_members(self.child.pid),
+            (_, false) => vec![self.child.pid],
         }
     }
 
@@ -223,12 +227,15 @@ impl Watch<'_> {
     fn end_all(&mut self) {
         // The unreaped child keeps its number, and so its group's, from being used again.
         _ = rustix::process::pidfd_send_signal(&self.child.pidfd, Signal::KILL);
-        if self.setup.allows_processes() {
-            _ = rustix::process::kill_process_group(self.child.pid, Signal::KILL);
+        let (pid, is_contained) = (self.child.pid, self.setup.tier != Tier::None);
+        let has_family = self.setup.policy.processes || !is_contained;
+        if has_family {
+            _ = rustix::process::kill_process_group(pid, Signal::KILL);
         }
-        self.reap(self.child.pid.as_raw_pid(), libc::__WALL);
+        self.reap(pid.as_raw_pid(), libc::__WALL);
         // Orphans pass to the warden. With no sandbox, they may have left the group.
-        while self.setup.allows_processes() && self.reap(-1, libc::WNOHANG) {
+        while has_family && is_contained && self.reap(-pid.as_raw_pid(), libc::__WALL) {}
+        while !is_contained && self.reap(-1, libc::WNOHANG) {
             for orphan in self.but_the_spawner(process_stats::children(rustix::process::getpid())) {
                 _ = rustix::process::kill_process(orphan, Signal::KILL);
                 self.reap(orphan.as_raw_pid(), 0);

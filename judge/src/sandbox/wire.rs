@@ -32,10 +32,6 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub fn allows_processes(&self) -> bool {
-        self.policy.processes || self.tier == Tier::None
-    }
-
     /// The folders beside the working one in which runtimes expect to write, and where the warden
     /// finds each. One that the policy makes readable stays the machine's.
     pub fn temporary_folders(&self) -> impl Iterator<Item = (&Path, PathBuf)> {

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Mode, OFlags, SeekFrom};
+use rustix::fs::{Mode, OFlags};
 use rustix::thread::sched_getcpu;
 
 use super::affinity::{Affinity, Seat};
@@ -107,8 +107,8 @@ impl<'a> Workspace<'a> {
         Ok(reached.map(File::from).filter(|file| file.metadata().is_ok_and(|file| file.is_file())))
     }
 
-    /// Lets a command start warm even with files in its folder, or in a dialogue. If it then
-    /// `was_given_up`, the caller must do all again in a workspace that is not repeatable.
+    /// Lets a command start warm. If it then `was_given_up`, the caller must do all again in a
+    /// workspace that is not repeatable.
     pub fn set_repeatable(&mut self, is_repeatable: bool) {
         self.is_repeatable = is_repeatable;
     }
@@ -117,38 +117,30 @@ impl<'a> Workspace<'a> {
         self.must_run_cold
     }
 
-    /// Runs a command to its end. Returns its standard output too, read from the start.
-    pub fn run(&mut self, command: Command, limits: Limits, stdin: &File) -> Result<(Usage, File)> {
-        // A run can be undone if it began with nothing but its input.
-        let can_run_again =
-            command.warm_until.is_some() && !self.folder_used && !self.left_temporary_files;
-        if can_run_again && !self.is_repeatable {
-            let run = self.run_once(command.clone(), limits, stdin, true)?;
-            if !self.must_run_cold {
-                return Ok(run);
-            }
-            let Warden { policy, setup, .. } = self.warden();
-            if self.left_temporary_files {
-                *self = Self::new(self.sandbox, Warden::start(self.sandbox, policy, setup.room)?);
-            }
-            folder::empty(self.folder()).trying_to("empty the working folder")?;
-            rustix::fs::seek(stdin, SeekFrom::Start(0)).trying_to("read an input again")?;
-        }
-        self.run_once(command, limits, stdin, self.is_repeatable)
-    }
-
-    fn run_once(
-        &mut self,
+    /// Like `run`, but the command may start warm. `prepare` gives a workspace and standard input,
+    /// and is called again if that start is given up.
+    pub fn run_repeatably(
         command: Command,
         limits: Limits,
-        stdin: &File,
-        can_run_again: bool,
-    ) -> Result<(Usage, File)> {
+        prepare: impl Fn() -> Result<(Self, File)>,
+    ) -> Result<(Usage, File, Self)> {
+        let run = |command: Command, is_repeatable: bool| {
+            let (mut workspace, stdin) = prepare()?;
+            workspace.is_repeatable = is_repeatable;
+            let (usage, stdout) = workspace.run(command, limits, &stdin)?;
+            Ok((usage, stdout, workspace))
+        };
+        let ran = Some(run(command.clone(), true)?).filter(|ran| !ran.2.was_given_up());
+        ran.map_or_else(|| run(command, false), Ok)
+    }
+
+    /// Runs a command to its end. Returns its standard output too, read from the start.
+    pub fn run(&mut self, command: Command, limits: Limits, stdin: &File) -> Result<(Usage, File)> {
         let mut stdout = memory_file()?;
         let (mut affinity, processor) = (Affinity::of_this_thread(), sched_getcpu());
         affinity.pin(Some(processor));
         let placement = Placement { processor, holds_command: false };
-        self.send(command, limits, &[stdin.as_fd(), stdout.as_fd()], placement, can_run_again)?;
+        self.send(command, limits, &[stdin.as_fd(), stdout.as_fd()], placement)?;
         let usage = self.wait()?;
         stdout.rewind().trying_to("read a program's output")?;
         Ok((usage, stdout))
@@ -163,7 +155,7 @@ impl<'a> Workspace<'a> {
         seat: &Seat,
     ) -> Result<()> {
         let placement = Placement { processor: seat.processor, holds_command: true };
-        self.send(command, limits, &streams, placement, self.is_repeatable)
+        self.send(command, limits, &streams, placement)
     }
 
     /// Starts a command with its standard input and output. The third is a file, which gets a copy
@@ -175,7 +167,7 @@ impl<'a> Workspace<'a> {
         streams: [BorrowedFd; 3],
     ) -> Result<()> {
         let placement = Placement { processor: sched_getcpu(), holds_command: false };
-        self.send(command, limits, &streams, placement, false)
+        self.send(command, limits, &streams, placement)
     }
 
     fn send(
@@ -184,11 +176,10 @@ impl<'a> Workspace<'a> {
         limits: Limits,
         streams: &[BorrowedFd],
         placement: Placement,
-        can_run_again: bool,
     ) -> Result<()> {
         self.warden().lodging.iter().for_each(|lodging| lodging.redirect(&mut command));
         let (given, given_bytes) = (self.given.clone(), self.given_bytes);
-        let copies_stderr = streams.len() > 2;
+        let (can_run_again, copies_stderr) = (self.is_repeatable, streams.len() > 2);
         let job =
             Job { command, limits, given, given_bytes, placement, can_run_again, copies_stderr };
         self.busy = true;

@@ -49,10 +49,10 @@ pub fn is_built(file: &Path) -> bool {
 impl Project<'_> {
     pub fn source(mut self) -> Result<Source> {
         require_small(self.shown, &self.files)?;
-        let bytes = self.files.values().map(|text| text.len() as u64).sum();
-        let mut data_bytes = 0;
+        let (mut bytes, mut data_bytes) = (0, 0);
         for (name, text) in &mut self.files {
             if *name == self.start || self.language.is_unit(name) || self.language.is_header(name) {
+                bytes += text.len() as u64;
                 *text = without_mark(text).to_vec();
             } else {
                 data_bytes += text.len() as u64;

@@ -21,7 +21,7 @@ use rustix::fs::FileType;
 use super::Command;
 use super::launch::{Child, Launcher};
 use super::wire::{Ending, Job, Setup};
-use crate::model::{Limits, Overtime, Usage};
+use crate::model::{Limits, Overtime, Tier, Usage};
 use template::Template;
 
 /// Past this, start-up is a small part of a run. It also bounds the work lost by giving one up.
@@ -127,9 +127,8 @@ impl Conditions {
     /// `None` where the job can only start cold.
     fn of(job: &Job, [stdin, stdout]: &[OwnedFd; 2], setup: &Setup) -> Option<Self> {
         job.command.warm_until.as_ref()?;
-        // With no sandbox, a run that is given up may have changed anything. And the template
-        // would pass for one of the command's own processes.
-        if setup.allows_processes() || !job.command.opened.is_empty() {
+        // With no sandbox, a run that is given up may have changed anything.
+        if setup.tier == Tier::None || !job.command.opened.is_empty() {
             return None;
         }
         // A runtime notes at its start whether a stream can seek, and where it stands.

@@ -154,9 +154,9 @@ fn a_key_turns_it_off_and_some_runs_are_never_warm() {
         ("", tier, true),
         ("", "none", false),
         ("[languages.python]\nwarm_start = false", tier, false),
-        ("[languages.python]\nprocesses = true", tier, false),
+        ("[languages.python]\nprocesses = true", tier, true),
         ("[languages.python]\nenvironment = { PYTHONHASHSEED = 'random' }", tier, false),
-        ("input_file = 'in'", tier, false),
+        ("input_file = 'in'", tier, true),
     ] {
         assert_eq!(
             was_warm(&results(dir.manifest(keys), "a.py", tier)[0]),
@@ -193,6 +193,38 @@ fn a_run_that_nears_a_limit_is_run_again_cold_from_a_clean_start() {
             );
             assert_eq!(rest[3].trim(), "long [] False", "{tier}");
         }
+    }
+}
+
+#[test]
+fn a_family_that_starts_warm_is_measured_and_ended_and_run_again_with_its_files() {
+    if !has("python3") {
+        return;
+    }
+    let keys = "time_limit = 2\ninput_file = 'in'\n[languages.python]\nprocesses = true";
+    let dir = with_cases(&["0", "0", "0", "0", "0.45"], keys);
+    // A grandchild that lived on would leave its mark in a later case's folder.
+    let family = "import os, time
+seconds = float(open('in').read()); open('in', 'w').write('spoilt')
+if os.fork() == 0:
+    if os.fork() == 0:
+        for _ in range(5000):
+            time.sleep(0.001)
+            if not os.path.exists('in'): open('mark', 'w')
+        os._exit(0)
+    while time.process_time() < seconds: pass
+    os._exit(0)
+os.wait(); print(seconds, os.listdir())
+";
+    dir.write("a.py", format!("{PRINT_ADDRESS}{family}"));
+    for tier in tiers() {
+        let result = &results(&dir, "a.py", tier)[0];
+        let (addresses, rest) = outputs(result);
+        assert!(addresses[1..4] == [addresses[1]; 3], "{tier}: {result}");
+        assert_ne!(addresses[3], addresses[4], "{tier}: {result}");
+        let printed = Vec::from_iter(rest.iter().map(|line| line.trim()));
+        assert_eq!(printed, [&["0.0 ['in']"; 4][..], &["0.45 ['in']"]].concat(), "{tier}");
+        assert!(result["cases"][4]["cpu_ms"].as_f64().unwrap() >= 450.0, "{tier}: {result}");
     }
 }
 
