@@ -1,4 +1,4 @@
-//! A class of new sources on an empty cache, against the plain compiler. Both sides use one processor.
+//! A class of new sources on an empty cache, against the plain compiler.
 
 use std::time::Instant;
 
@@ -6,7 +6,6 @@ use crate::bench::{Bench, median};
 
 const SOURCES: usize = 24;
 const ROUNDS: usize = 3;
-const JUDGE_CLASS: &str = "run cases class -j 1";
 
 /// Headers, and a use of them that leaves `sum` as it was.
 #[rustfmt::skip]
@@ -56,19 +55,19 @@ pub fn cpp() {
         );
     }
     let plain = "for s in class/*; do g++ -std=gnu++20 -O2 $s -o a && ./a < cases/0.in; done";
-    against_plain(&bench, "plain g++ -std=gnu++20 -O2, and one case", plain);
+    against_plain(&bench, "plain g++ -std=gnu++20 -O2, and one case", plain, 1);
     let cache_mib = || {
         let entries = walkdir::WalkDir::new(bench.path("cache")).into_iter().flatten();
         entries.map(|entry| entry.metadata().unwrap().len()).sum::<u64>() as f64 / 1048576.0
     };
     // A second class lets every header that is going to be precompiled be so.
+    let judge = || bench.judge("run cases class -j 1", 0);
     let edit = "for s in class/*; do echo // >> $s; done";
     bench.shell(edit, 0);
-    bench.judge(JUDGE_CLASS, 0);
+    judge();
     bench.shell(edit, 0);
     let before = cache_mib();
-    let [by_hand, judged] =
-        [measure(|| bench.shell(plain, 0)), measure(|| bench.judge(JUDGE_CLASS, 0))];
+    let [by_hand, judged] = [measure(|| bench.shell(plain, 0)), measure(judge)];
     let (clock, cpu) = (judged[0] / by_hand[0], judged[1] / by_hand[1]);
     println!(
         "{clock:5.2}x on the clock, {cpu:5.2}x of CPU time  as many more, with the headers stored"
@@ -97,18 +96,22 @@ pub fn java() {
             ),
         );
     }
-    let plain = "for s in class/*; do javac -d out $s && java -cp out Main < cases/0.in; done";
-    against_plain(&bench, "plain javac and java, and one case", plain);
+    for jobs in [1, 2] {
+        let one = "javac -d out/$0 $0 && java -cp out/$0 Main < cases/0.in";
+        let plain = format!("ls class/* | xargs -n 1 -P {jobs} sh -c '{one}'");
+        against_plain(&bench, "plain javac and java, and one case", &plain, jobs);
+    }
 }
 
-fn against_plain(bench: &Bench, name: &str, script: &str) {
+fn against_plain(bench: &Bench, name: &str, script: &str, jobs: u32) {
     bench.write_sums("cases", 1);
+    let line = &format!("run cases class -j {jobs}");
     let round = |_| {
         _ = std::fs::remove_dir_all(bench.path("cache"));
-        [measure(|| bench.shell(script, 0)), measure(|| bench.judge(JUDGE_CLASS, 0))]
+        [measure(|| bench.shell(script, 0)), measure(|| bench.judge(line, 0))]
     };
     let rounds: Vec<[[f64; 2]; 2]> = (0..ROUNDS).map(round).collect();
-    let judged = format!("judge run -j 1 of {SOURCES} new sources, with an empty cache");
+    let judged = format!("judge run -j {jobs} of {SOURCES} new sources, with an empty cache");
     for (side, name) in [name, &judged].into_iter().enumerate() {
         let [clock, cpu] = [0, 1].map(|kind| {
             let ratio = median(rounds.iter().map(|round| round[side][kind] / round[0][kind]));
