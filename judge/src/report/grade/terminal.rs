@@ -25,7 +25,11 @@ pub fn write_matches(out: &mut dyn Write, grading: &Grading) -> io::Result<()> {
                 writeln!(out, "{FAINT}nothing{FAINT:#}")?;
                 continue;
             };
-            let paths = printable(grading.paths(program).collect::<Vec<_>>().join(" + "));
+            let is_noted = |path: &str| {
+                person.notes.iter().flat_map(|note| &note.files).any(|own| own == path)
+            };
+            let paths = grading.paths(program).filter(|path| !is_noted(path));
+            let paths = printable(paths.collect::<Vec<_>>().join(" + "));
             writeln!(out, "{paths}{}", if program.is_late { "  (late)" } else { "" })?;
         }
         for note in &person.notes {

@@ -34,6 +34,18 @@ fn each_project_gets_100_under_grade_and_under_run() {
 }
 
 #[test]
+fn data_that_nothing_names_is_noted_and_still_there_to_read() {
+    let dir = with_one_problem();
+    let reads = "print(sum(map(int, input().split())) + int(open('level%d.txt' % 1).read()))";
+    dir.write("class/a/sum.py", reads).write("class/a/level1.txt", "0");
+    dir.write("class/a/package.json", "{}");
+    dir.judge("grade class --csv marks.csv")
+        .exits(0)
+        .says("a/sum.py + a/package.json\n  not graded: a/level1.txt: not a source");
+    assert_eq!(marks(&dir)[1..], ["a,100,100"]);
+}
+
+#[test]
 fn a_needed_file_that_does_not_compile_is_named() {
     let dir = with_one_problem();
     dir.write("class/a/sum.c", "long add();\nint main(void) { return add(); }");

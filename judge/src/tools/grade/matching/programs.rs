@@ -11,6 +11,8 @@ use super::uses::uses;
 use super::{Assignment, File, Kind, Note, Person, Program};
 use crate::language::{Candidate, Claim, MAX_FILES, MAX_PROGRAM_BYTES, starts};
 
+const READ_BY_COMPILERS: [&str; 3] = ["go.mod", "Cargo.toml", "package.json"];
+
 /// Why each file is in no program, by its place among all files.
 type Reasons = BTreeMap<usize, Reason>;
 
@@ -64,6 +66,7 @@ pub fn sort(
 fn is_stray(code: &Code, members: &[&Code]) -> bool {
     let name = code.path.file_name().unwrap_or_default().to_string_lossy();
     code.file.kind == Kind::Data
+        && !READ_BY_COMPILERS.contains(&&*name)
         && !members.iter().any(|by| by.file.is_code() && by.text.contains(&*name))
 }
 
