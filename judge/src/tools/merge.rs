@@ -38,6 +38,7 @@ fn read(path: &Path) -> Result<Part> {
     #[derive(Deserialize)]
     struct Versioned {
         version: u64,
+        people: Option<serde::de::IgnoredAny>,
     }
 
     let (text, name) = (read_text(path, MAX_BYTES, "report")?, path.display().to_string());
@@ -51,13 +52,16 @@ fn read(path: &Path) -> Result<Part> {
             "{name} is not a report of `check` or `run` with `--format json`: {cause}"
         ))
     };
-    let Versioned { version } = serde_json::from_str(&text).map_err(malformed)?;
+    let Versioned { version, people } = serde_json::from_str(&text).map_err(malformed)?;
     if version != u64::from(REPORT_VERSION) {
         refuse!(
             "{name} is a report of version {version}, but this judge reads version {REPORT_VERSION}"
         );
     }
-    let report: Report = serde_json::from_str(&text).map_err(malformed)?;
+    let mut report: Report = serde_json::from_str(&text).map_err(malformed)?;
+    report.warnings.extend(people.map(|_| {
+        format!("{name} is from `judge grade`; its people, notes, adjustments and late penalties are left out here, so grade again for the marks")
+    }));
     Ok(Part { name, report })
 }
 

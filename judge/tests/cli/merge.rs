@@ -74,6 +74,17 @@ fn groups_and_declared_verdicts_are_settled_by_the_merge() {
 }
 
 #[test]
+fn a_report_of_grade_is_said_to_lose_its_people() {
+    let dir = TestDir::with_sums();
+    dir.write("class/ana/sum.c", SUM_C);
+    for (line, is_warned) in [("grade class cases", true), ("run cases class", false)] {
+        dir.write("saved.json", dir.report(line).to_string());
+        let warnings = dir.report("merge saved.json")["warnings"].to_string();
+        assert_eq!(warnings.contains("its people, notes, adjustments"), is_warned, "{warnings}");
+    }
+}
+
+#[test]
 fn a_missing_or_repeated_shard_is_refused() {
     let dir = problem_with("");
     shard(&dir, "check", 3);
