@@ -227,15 +227,22 @@ impl Watch<'_> {
     fn end_all(&mut self) {
         // The unreaped child keeps its number, and so its group's, from being used again.
         _ = rustix::process::pidfd_send_signal(&self.child.pidfd, Signal::KILL);
-        let (pid, is_contained) = (self.child.pid, self.setup.tier != Tier::None);
-        let has_family = self.setup.policy.processes || !is_contained;
-        if has_family {
+        let pid = self.child.pid;
+        if self.setup.policy.processes || self.setup.tier == Tier::None {
             _ = rustix::process::kill_process_group(pid, Signal::KILL);
         }
         self.reap(pid.as_raw_pid(), libc::__WALL);
-        // Orphans pass to the warden. With no sandbox, they may have left the group.
-        while has_family && is_contained && self.reap(-pid.as_raw_pid(), libc::__WALL) {}
-        while !is_contained && self.reap(-1, libc::WNOHANG) {
+        // Orphans pass to the warden.
+        if self.setup.tier == Tier::None {
+            self.end_strays();
+        } else if self.setup.policy.processes {
+            while self.reap(-pid.as_raw_pid(), libc::__WALL) {}
+        }
+    }
+
+    /// With no sandbox, orphans may have left the group.
+    fn end_strays(&mut self) {
+        while self.reap(-1, libc::WNOHANG) {
             for orphan in self.but_the_spawner(process_stats::children(rustix::process::getpid())) {
                 _ = rustix::process::kill_process(orphan, Signal::KILL);
                 self.reap(orphan.as_raw_pid(), 0);

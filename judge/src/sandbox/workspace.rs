@@ -130,8 +130,13 @@ impl<'a> Workspace<'a> {
             let (usage, stdout) = workspace.run(command, limits, &stdin)?;
             Ok((usage, stdout, workspace))
         };
-        let ran = Some(run(command.clone(), true)?).filter(|ran| !ran.2.was_given_up());
-        ran.map_or_else(|| run(command, false), Ok)
+        if command.warm_until.is_some() {
+            let (usage, stdout, workspace) = run(command.clone(), true)?;
+            if !workspace.was_given_up() {
+                return Ok((usage, stdout, workspace));
+            }
+        }
+        run(command, false)
     }
 
     /// Runs a command to its end. Returns its standard output too, read from the start.
