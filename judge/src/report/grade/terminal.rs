@@ -1,5 +1,6 @@
 //! A class at a terminal: first which file is whose, and then the marks.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use anstyle::Style;
@@ -19,16 +20,15 @@ pub fn write_matches(out: &mut dyn Write, grading: &Grading) -> io::Result<()> {
     let width = ids.iter().map(|id| id.width()).max().unwrap_or(0);
     for person in &grading.class.people {
         writeln!(out, "{STRONG}{}{STRONG:#}", printable(&person.name))?;
+        let noted = person.notes.iter().flat_map(|note| &note.files);
+        let noted: HashSet<&str> = noted.map(String::as_str).collect();
         for (id, program) in ids.iter().zip(&person.programs) {
             write!(out, "  {id}{}  ", padding(id, width))?;
             let Some(program) = program else {
                 writeln!(out, "{FAINT}nothing{FAINT:#}")?;
                 continue;
             };
-            let is_noted = |path: &str| {
-                person.notes.iter().flat_map(|note| &note.files).any(|own| own == path)
-            };
-            let paths = grading.paths(program).filter(|path| !is_noted(path));
+            let paths = grading.paths(program).filter(|path| !noted.contains(path));
             let paths = printable(paths.collect::<Vec<_>>().join(" + "));
             writeln!(out, "{paths}{}", if program.is_late { "  (late)" } else { "" })?;
         }

@@ -72,6 +72,11 @@ impl<'a> Code<'a> {
         }
     }
 
+    /// Whether its text holds the other's file name.
+    pub fn mentions(&self, other: &Self) -> bool {
+        self.text.contains(&*other.path.file_name().unwrap_or_default().to_string_lossy())
+    }
+
     /// If it is a source.
     pub fn candidate(&self) -> Option<Candidate<'_>> {
         let Kind::Source(language) = &self.file.kind else { return None };

@@ -64,10 +64,9 @@ pub fn sort(
 /// Data that no source names goes with the program, but keeps its note: it may be a word to the
 /// teacher, or work in an unknown language.
 fn is_stray(code: &Code, members: &[&Code]) -> bool {
-    let name = code.path.file_name().unwrap_or_default().to_string_lossy();
     code.file.kind == Kind::Data
-        && !READ_BY_COMPILERS.contains(&&*name)
-        && !members.iter().any(|by| by.file.is_code() && by.text.contains(&*name))
+        && !READ_BY_COMPILERS.iter().any(|name| code.path.ends_with(name))
+        && !members.iter().any(|by| by.mentions(code))
 }
 
 fn why_unused(code: &Code, assignment: &Assignment) -> Reason {
@@ -160,11 +159,11 @@ fn members<'a>(
     let mut members: Vec<&Code> = [start].into_iter().chain(others).collect();
     // `import queue` does not ask for the queue.py of a problem of that name.
     let is_borrowed = |code: &&Code| {
-        let name = code.path.file_name().unwrap_or_default().to_string_lossy();
-        !members.iter().any(|member| member.path.ends_with(&*name))
+        let name = code.path.file_name().unwrap_or_default();
+        !members.iter().any(|member| member.path.ends_with(name))
             && members.iter().any(|member| match code.file.is_source() {
                 true => uses(&member.text, &code.text) && needs(member, code),
-                false => member.text.contains(&*name),
+                false => member.mentions(code),
             })
     };
     let borrowed: Vec<&Code> = foreign.into_iter().filter(belongs).filter(is_borrowed).collect();
@@ -258,10 +257,9 @@ fn program(members: &[&Code]) -> Option<Program> {
         members.iter().map(|code| (code.index, path(code))).collect();
     // A late file that names no problem is in every program, but counts only where it is used.
     let counts = |code: &&Code| {
-        let name = code.path.file_name().unwrap_or_default().to_string_lossy();
         code.index == members[0].index
             || code.problem.is_some()
-            || members.iter().any(|by| by.text.contains(&*name) || needs(by, code))
+            || members.iter().any(|by| by.mentions(code) || needs(by, code))
     };
     let is_late =
         members.iter().copied().filter(|code| code.owned.is_late).any(|code| counts(&code));
