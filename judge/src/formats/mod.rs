@@ -21,6 +21,7 @@ mod polygon;
 mod reader;
 mod tps;
 pub mod unit_tests;
+mod yaml;
 
 pub use contest::{Contest, contest, packages_below};
 pub use draft::{Draft, ListingRun, Pending};
@@ -28,6 +29,6 @@ pub use find::{
     blank, languages, listed_ids, problems, target, target_with, targets, whole_target,
 };
 pub use folder::Selection;
-pub use kattis::is_same_yaml;
 pub use manifest::{Manifest, schema};
 pub use package::{Reading, is_package, load as load_package};
+pub use yaml::is_same_yaml;

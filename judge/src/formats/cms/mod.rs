@@ -10,21 +10,17 @@ mod solutions;
 use std::path::{Path, PathBuf};
 
 use indexmap::{IndexMap, IndexSet};
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::Value;
 
 use super::Draft;
 use super::reader::{self, PackageReader};
 use crate::checker::{external, text};
 use crate::error::{Context, Error, Result, refuse};
-use crate::file::read_text;
+use crate::formats::yaml::{self, Node};
 use crate::model::{
     Batch, CheckerSpec, Communication, Controlled, Group, JuryProgram, Protocol, Recipe, Scoring,
     Streams, Task, Validator, ValidatorRun,
 };
 use crate::problem::Problem;
-use crate::units::KIB;
 use plan::Plan;
 
 pub const SETTINGS: &str = "task.yaml";
@@ -32,8 +28,8 @@ pub const SETTINGS: &str = "task.yaml";
 pub const ORIGINAL_SETTINGS: &str = "task.yaml.orig";
 /// The same in task-maker's newer format, whose tests are in gen/gen.toml.
 pub const TOML_SETTINGS: &str = "task.toml";
-/// All that CMS or task-maker reads. Those that `Settings` lacks are for the contest's site.
-const KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit memlimit infile outfile
+/// All that CMS or task-maker reads. Most are only for the contest's site.
+const KEYS: &str = "name|nome_breve title|nome time_limit|timeout memory_limit|memlimit infile outfile
     output_only output_only_testcases output_optional_testcases num_processes user_io n_input score_type
     score_type_parameters total_value controller_process_limit interactive_concurrent
     controller_time_limit controller_wall_time_limit controller_memory_limit primary_language version
@@ -43,38 +39,6 @@ const KEYS: &str = "name nome_breve title nome time_limit timeout memory_limit m
     max_user_test_number min_submission_interval min_user_test_interval allowed_languages tags author";
 const JURY_FOLDERS: &[&str] = &["check", "cor"];
 
-/// The keys that bear on judging. The rest are for the contest's site.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Settings {
-    #[serde(alias = "nome_breve")]
-    name: Option<String>,
-    #[serde(alias = "nome")]
-    title: Option<String>,
-    #[serde(alias = "timeout")]
-    time_limit: Option<f64>,
-    #[serde(alias = "memlimit")]
-    memory_limit: Option<f64>,
-    #[serde(deserialize_with = "present")]
-    infile: Option<Value>,
-    #[serde(deserialize_with = "present")]
-    outfile: Option<Value>,
-    output_only: Option<Value>,
-    num_processes: Option<u32>,
-    user_io: Option<String>,
-    controller_process_limit: Option<u32>,
-    interactive_concurrent: Option<bool>,
-    n_input: Option<usize>,
-    output_only_testcases: Option<Value>,
-    #[serde(flatten)]
-    scoring: scoring::Settings,
-}
-
-/// `infile:` with no value means standard input, where no key at all means input.txt.
-fn present<'de, D: serde::Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
-    Value::deserialize(value).map(Some)
-}
-
 pub fn read(mut reader: PackageReader) -> Result<Draft> {
     let has = |name: &str| reader.root.join(name).exists();
     let is_toml = has(TOML_SETTINGS);
@@ -82,29 +46,33 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
     let is_task_makers = is_original || has("gen/cases.gen");
     let file = [TOML_SETTINGS, ORIGINAL_SETTINGS].into_iter().find(|name| has(name));
     let file = reader.path(file.unwrap_or(SETTINGS))?;
-    let text = read_text(&file, 256 * KIB, "settings file")?;
-    let keys: IndexMap<String, IgnoredAny> = parse(&file, &text, is_toml)?;
-    reader::require_known(keys.keys().map(String::as_str), KEYS, file.display())?;
-    let settings: Settings = parse(&file, &text, is_toml)?;
-    if settings.output_only_testcases.as_ref().is_some_and(|listed| listed != "") {
+    let text = yaml::text(&file)?;
+    let settings = match is_toml {
+        true => toml::from_str::<Node>(&text).at(file.display())?.read_from(&file, ""),
+        false => yaml::parse(&file, &text)?,
+    };
+    let keys = settings.map()?.iter().map(|(key, _)| key.as_str());
+    reader::require_known(keys, &KEYS.replace('|', " "), file.display())?;
+    settings.require_one_name_each(KEYS)?;
+    if settings.given("output_only_testcases").is_some_and(|listed| listed.text() != Some("")) {
         refuse!(
             "{}: `output_only_testcases` is not supported, as a submission is a program or outputs, not both",
             file.display()
         );
     }
-    // Older tasks write `output_only: "True"`.
-    let is_output_only = (settings.output_only.as_ref())
-        .is_some_and(|word| word.to_string().trim_matches('"').eq_ignore_ascii_case("true"));
+    let is_output_only = settings.truth_at("output_only")? == Some(true);
 
     let problem = &mut reader.problem;
-    problem.title = settings.title.clone().unwrap_or(problem.id.clone());
-    match settings.time_limit {
-        Some(time) => problem.time_limit = reader::time_limit(time, "s", file.display())?,
+    problem.title = settings.word_at("title|nome")?.unwrap_or(&problem.id).to_owned();
+    match settings.given("time_limit|timeout") {
+        Some(time) => problem.time_limit = reader::time_limit(time.word()?, "s", time.place())?,
         None if is_output_only => {}
         None => refuse!("{} has no `time_limit`; give it in seconds", file.display()),
     }
-    match settings.memory_limit {
-        Some(size) => problem.memory_limit = reader::memory_limit(size, "MiB", file.display())?,
+    match settings.given("memory_limit|memlimit") {
+        Some(size) => {
+            problem.memory_limit = reader::memory_limit(size.word()?, "MiB", size.place())?
+        }
         None if is_output_only => {}
         None => refuse!("{} has no `memory_limit`; give it in MiB", file.display()),
     }
@@ -113,17 +81,21 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
 
     let folder = reader.root.join(".").canonicalize().reading(&reader.root)?;
     let folder = folder.file_name().unwrap_or_default().to_string_lossy();
-    let name = settings.name.as_deref().filter(|_| !is_original).unwrap_or(&folder);
+    let own_name = settings.word_at("name|nome_breve")?;
+    let name = own_name.filter(|_| !is_original).unwrap_or(&folder);
     let mut plan = match is_toml {
         true => gen_toml::read(&reader, name)?,
-        false => Plan::read(&reader, settings.n_input, is_task_makers)?,
+        false => Plan::read(
+            &reader,
+            count_at(&settings, "n_input")?.map(|own| own as usize),
+            is_task_makers,
+        )?,
     };
     add_cases(&mut reader, &plan)?;
-    let scoring = scoring::apply(&settings.scoring, &mut plan, is_task_makers && !is_toml)
-        .at(file.display())?;
+    let scoring = scoring::apply(&settings, &mut plan, is_task_makers && !is_toml)?;
     add_groups(&mut reader, &plan, scoring)?;
     add_validator(&mut reader, &plan)?;
-    let main = solutions::add(&mut reader, settings.name.as_deref().unwrap_or(name))?;
+    let main = solutions::add(&mut reader, own_name.unwrap_or(name))?;
     reader.answer_with(main.as_deref())?;
     if is_output_only && reader.problem.task.checker().is_some() {
         reader.take_outputs();
@@ -132,16 +104,6 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
     }
     give_constraints(&mut reader)?;
     reader.finish()
-}
-
-fn parse<T: DeserializeOwned>(file: &Path, text: &str, is_toml: bool) -> Result<T> {
-    if is_toml {
-        return toml::from_str(text).at(file.display());
-    }
-    serde_saphyr::from_str(text).map_err(|why| {
-        let line = why.location().map_or(1, |place| place.line());
-        Error::Usage(format!("{}:{line}: {}", file.display(), why.without_snippet()))
-    })
 }
 
 /// task-maker puts these files where its generators and validators run.
@@ -167,7 +129,7 @@ fn give_constraints(reader: &mut PackageReader) -> Result<()> {
 fn task(
     reader: &mut PackageReader,
     file: &Path,
-    settings: &Settings,
+    settings: &Node,
     [is_original, is_task_makers]: [bool; 2],
 ) -> Result<Task> {
     let manager = reader.program_named(JURY_FOLDERS, &["manager"])?;
@@ -176,11 +138,20 @@ fn task(
             let (controller, manager) = (controller.display(), manager.display());
             refuse!("a task has a controller or a manager; remove {controller} or {manager}");
         }
-        return controlled(reader, &controller, settings, file).map(Task::Controlled);
+        let most = Controlled::MOST_PROCESSES;
+        let limit = settings.number_at("controller_process_limit", 1.0..=most.into(), "")?;
+        return Ok(Task::Controlled(Controlled {
+            controller: JuryProgram::new(
+                Protocol::Cms,
+                reader.required(&controller, "controller")?,
+            ),
+            most_processes: limit.map_or(most, |limit| limit as u32),
+            shares_memory: settings.truth_at("interactive_concurrent")?.unwrap_or(true),
+        }));
     }
     if let Some(manager) = manager {
         let has_stub = reader.program_named(&["sol"], &["stub", "grader"])?.is_some();
-        let streams = match settings.user_io.as_deref() {
+        let streams = match settings.word_at("user_io")? {
             Some("std_io") => Streams::Stdio,
             None if is_original || !has_stub && !is_task_makers => Streams::Stdio,
             Some("fifo_io") | None => Streams::Fifo,
@@ -188,18 +159,17 @@ fn task(
                 refuse!("{}: `user_io` is `std_io` or `fifo_io`, not `{other}`", file.display())
             }
         };
-        let processes = settings.num_processes.unwrap_or(1);
+        let processes = count_at(settings, "num_processes")?.unwrap_or(1);
         return communication(reader, &manager, processes, streams, file).map(Task::Communication);
     }
     let checker = reader.program_named(JURY_FOLDERS, &["checker", "correttore"])?;
     let mut task = Task::Batch(Batch::checked_by(checker_of(reader, checker)?));
-    let name = |key: &Option<Value>, usual: &'static str| match key {
-        Some(name) => name.as_str().filter(|name| !name.is_empty()).map(str::to_owned),
-        None => (!is_original).then(|| usual.to_owned()),
+    // `infile:` with no value means standard input, where no key at all means input.txt.
+    let name = |key, usual| match settings.get(key) {
+        Some(name) => name.text().filter(|name| !name.is_empty()),
+        None => (!is_original).then_some(usual),
     };
-    let (input, output) =
-        (name(&settings.infile, "input.txt"), name(&settings.outfile, "output.txt"));
-    task.set_files(input.as_deref(), output.as_deref())
+    task.set_files(name("infile", "input.txt"), name("outfile", "output.txt"))
         .map_err(|(_, why)| Error::Usage(format!("{}: infile, outfile: {why}", file.display())))?;
     Ok(task)
 }
@@ -227,20 +197,8 @@ pub fn communication(
     Ok(Communication { manager, processes, streams, checker: None })
 }
 
-fn controlled(
-    reader: &mut PackageReader,
-    controller: &Path,
-    settings: &Settings,
-    file: &Path,
-) -> Result<Controlled> {
-    let most = Controlled::MOST_PROCESSES;
-    let most_processes = settings.controller_process_limit.unwrap_or(most);
-    if !(1..=most).contains(&most_processes) {
-        refuse!("{}: `controller_process_limit` is from 1 to {most}", file.display());
-    }
-    let controller = JuryProgram::new(Protocol::Cms, reader.required(controller, "controller")?);
-    let shares_memory = settings.interactive_concurrent.unwrap_or(true);
-    Ok(Controlled { controller, most_processes, shares_memory })
+fn count_at(settings: &Node, key: &str) -> Result<Option<u32>> {
+    Ok(settings.number_at(key, 0.0..=u32::MAX.into(), "")?.map(|count| count as u32))
 }
 
 /// Tests that have been built into input/ are taken as they are, as CMS would take them.

@@ -2,45 +2,44 @@
 
 use regex_automata::meta::Regex;
 use regex_automata::{Anchored, Input};
-use serde::Deserialize;
 use serde_json::Value;
 
 use super::plan::{Plan, Subtask};
-use crate::error::{Result, refuse};
+use crate::error::{Context, Result, refuse};
+use crate::formats::yaml::Node;
 use crate::model::Scoring;
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-pub struct Settings {
-    score_type: Option<String>,
-    score_type_parameters: Option<Value>,
-    /// The points of a task that has no subtasks.
-    total_value: Option<f64>,
-}
-
 /// How a subtask scores. In task-maker, but not in CMS, the tests of a lone subtask earn their shares.
-pub fn apply(settings: &Settings, plan: &mut Plan, sums_lone_subtask: bool) -> Result<Scoring> {
+pub fn apply(settings: &Node, plan: &mut Plan, sums_lone_subtask: bool) -> Result<Scoring> {
     let is_lone = plan.subtasks.len() == 1 && (sums_lone_subtask || !plan.has_own_subtasks);
-    let scoring = match settings.score_type.as_deref() {
+    let scoring = match settings.word_at("score_type")? {
         None if is_lone => Scoring::Sum,
         Some("Sum" | "sum") => Scoring::Sum,
         Some("GroupMin" | "min" | "Min") | None => Scoring::Min,
-        Some(other) => refuse!("the score type `{other}` is not supported"),
+        Some(other) => {
+            return Err(settings.fault(format!("the score type `{other}` is not supported")));
+        }
     };
     let count = plan.tests.len();
     let whole =
         |points| vec![Subtask { points, tests: (0..count).collect(), ..Subtask::default() }];
-    let mut subtasks = match (&settings.score_type_parameters, settings.total_value) {
-        (Some(Value::Array(listed)), _) => subtasks(listed, count)?,
+    let parameters = settings.given("score_type_parameters");
+    let place = parameters.unwrap_or(settings).place();
+    // The points of a task that has no subtasks.
+    let total = settings.number_at("total_value", 0.0..=1e15, "")?;
+    let mut subtasks = match (&parameters.map(Node::as_json), total) {
+        (Some(Value::Array(listed)), _) => subtasks(listed, count).at(&place)?,
         (Some(Value::Number(each)), _) if scoring == Scoring::Sum => {
             whole(each.as_f64().unwrap_or(0.0) * count as f64)
         }
-        (Some(other), _) => refuse!("`{other}` is no `score_type_parameters` for this score type"),
+        (Some(other), _) => {
+            refuse!("{place}: `{other}` is no `score_type_parameters` for this score type")
+        }
         (None, Some(total)) if !plan.has_own_subtasks => whole(total),
         (None, _) => return Ok(scoring),
     };
     if subtasks.iter().any(|subtask| !(0.0..=1e15).contains(&subtask.points)) {
-        refuse!("points are a number from 0");
+        refuse!("{place}: points are a number from 0");
     }
     for (subtask, planned) in subtasks.iter_mut().zip(&plan.subtasks) {
         subtask.name = planned.name.clone();

@@ -3,14 +3,13 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use serde_saphyr::Spanned;
-
 use super::metadata::Version;
-use super::package::{Package, with_constants};
-use super::settings::{Flags, Settings};
-use super::yaml::{self, fault};
+use super::package::Package;
+use super::settings::Flags;
 use crate::archive::MAX_ENTRIES;
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
+use crate::formats::reader::points;
+use crate::formats::yaml::Node;
 use crate::model::{Case, CaseKind};
 
 /// The folders of data/ on which a submission is judged.
@@ -35,7 +34,7 @@ pub struct Folder {
     /// Its settings file, if it has one.
     pub file: Option<PathBuf>,
     /// What that file says, without what the folder inherits.
-    pub settings: Settings,
+    pub settings: Node,
     pub cases: Vec<Case>,
     pub folders: Vec<Folder>,
 }
@@ -71,41 +70,34 @@ impl Folder {
 
     /// What its static validation is worth, if that has points of its own.
     pub fn review_points(&self) -> Result<Option<f64>> {
-        let Settings { static_validation_score: score, static_validation: draft, .. } =
-            &self.settings;
-        let Some(key) = score.as_ref().or(draft.as_ref()) else { return Ok(None) };
-        match key.value.get("score").unwrap_or(&key.value).text() {
+        let key =
+            ["static_validation_score", "static_validation"].map(|key| self.settings.given(key));
+        let Some(key) = key[0].or(key[1]) else { return Ok(None) };
+        match key.get("score").unwrap_or(key).scalar() {
             None | Some("pass-fail" | "true" | "false") => Ok(None),
-            Some(text) => (text.parse().ok().filter(|points| (0.0..=1e15).contains(points)))
+            Some(text) => points(text)
                 .map(Some)
-                .ok_or_else(|| self.fault(key, "give a number from 0, or `pass-fail`")),
+                .ok_or_else(|| key.fault("give a number from 0, or `pass-fail`")),
         }
     }
 
     /// The case in which the static validator reads the submission, if the settings ask for one.
     fn review(&self) -> Result<Option<Case>> {
         let (Some(file), settings) = (&self.file, &self.settings) else { return Ok(None) };
-        let draft = settings.static_validation.as_ref().map(|key| &key.value);
-        let draft = draft.filter(|value| value.text() != Some("false"));
-        let args = settings.static_validator_args.as_ref();
-        if settings.static_validation_score.is_none() && draft.is_none() {
-            let lack =
-                |args| self.fault(args, "these need a `static_validation_score` beside them");
-            return args.map(lack).map_or(Ok(None), Err);
+        let draft = settings.given("static_validation").filter(|own| own.scalar() != Some("false"));
+        let args = settings.given("static_validator_args");
+        if settings.given("static_validation_score").is_none() && draft.is_none() {
+            let lack = "these need a `static_validation_score` beside them";
+            return args.map_or(Ok(None), |args| Err(args.fault(lack)));
         }
         self.review_points()?;
-        let args = args.map(|args| yaml::words(file, args)).transpose()?;
         let name = format!("{}/static_validation", self.name);
         let mut case = Case::new(name, file.clone(), Some(file.clone()));
         let options = case.options_mut();
-        options.checking.args = args.or_else(|| draft?.get("args")?.words()).unwrap_or_default();
+        options.checking.args =
+            args.or_else(|| draft?.get("args")).map_or(Ok(Vec::new()), Node::words)?;
         (options.kind, options.checking.ignores_score) = (CaseKind::SourceReview, true);
         Ok(Some(Case { input_runs: Some(Vec::new()), ..case }))
-    }
-
-    /// An error at a key of its settings.
-    pub fn fault<T>(&self, key: &Spanned<T>, message: impl std::fmt::Display) -> Error {
-        fault(self.file.as_deref().expect("the key was read from it"), key, message)
     }
 }
 
@@ -147,8 +139,9 @@ impl Walk<'_> {
         }
         self.open.push(real);
         let file = self.settings_file(path)?;
-        let settings = file.as_ref().map(|file| self.settings(file, &mut flags)).transpose()?;
-        let settings = settings.unwrap_or_default();
+        let constants = &self.package.metadata.constants;
+        let settings =
+            file.as_ref().map_or(Ok(Node::default()), |own| flags.change(own, constants))?;
         let mut folder = Folder { name, file, settings, cases: Vec::new(), folders: Vec::new() };
         for entry in &entries {
             let own = entry.file_name().unwrap_or_default().to_string_lossy();
@@ -194,20 +187,12 @@ impl Walk<'_> {
         }
     }
 
-    /// Reads a settings file, and lays its flags over the inherited ones.
-    fn settings(&self, file: &Path, flags: &mut Flags) -> Result<Settings> {
-        let text = with_constants(&self.package.metadata.constants, &yaml::text(file)?)?;
-        let settings: Settings = yaml::parse(file, &text)?;
-        flags.change(file, &settings)?;
-        Ok(settings)
-    }
-
     fn case(&mut self, input: &Path, name: &str, mut flags: Flags) -> Result<Case> {
         let [answer, file, files] = ["ans", "yaml", "files"].map(|end| input.with_extension(end));
         if self.package.metadata.version != Version::Legacy {
             flags.options.files_folder = Some(files).filter(|files| files.is_dir());
             if file.exists() {
-                self.settings(&file, &mut flags)?;
+                flags.change(&file, &self.package.metadata.constants)?;
             } else if self.package.reader.pending.made_in.is_some() {
                 self.inherited.insert(name.to_owned(), flags.clone());
             }

@@ -25,12 +25,8 @@ pub struct LegacyScoring {
 }
 
 pub fn is_configured(data: &Folder) -> bool {
-    data.all().iter().map(|folder| &folder.settings).any(|settings| {
-        settings.on_reject.is_some()
-            || settings.grader_flags.is_some()
-            || settings.accept_score.is_some()
-            || settings.grading.is_some()
-    })
+    let keys = ["on_reject", "grader_flags", "accept_score", "grading"];
+    data.all().iter().any(|folder| keys.iter().any(|key| folder.settings.given(key).is_some()))
 }
 
 impl LegacyScoring {
@@ -87,45 +83,34 @@ impl LegacyScoring {
 
     fn changed_by(&self, folder: &Folder) -> Result<Self> {
         let (mut scoring, settings) = (self.clone(), &folder.settings);
-        for (key, choice, [yes, no]) in [
-            (&settings.on_reject, &mut scoring.stops_at_rejection, ["break", "continue"]),
-            (&settings.grading, &mut scoring.is_custom, ["custom", "default"]),
-        ] {
-            let Some(key) = key else { continue };
-            if key.value != yes && key.value != no {
-                return Err(folder.fault(key, format!("give `{yes}` or `{no}`")));
-            }
-            *choice = key.value == yes;
-        }
+        let stops = settings.choice_at("on_reject", [("break", true), ("continue", false)])?;
+        let is_custom = settings.choice_at("grading", [("custom", true), ("default", false)])?;
+        scoring.stops_at_rejection = stops.unwrap_or(self.stops_at_rejection);
+        scoring.is_custom = is_custom.unwrap_or(self.is_custom);
         scoring.is_monotone &= !scoring.is_custom;
-        if let Some(flags) = &settings.grader_flags {
-            scoring.flags = flags.value.words().ok_or_else(|| folder.fault(flags, "give words"))?;
+        if let Some(flags) = settings.given("grader_flags") {
+            scoring.flags = flags.words()?;
             let known = || SCORE_MODES.into_iter().chain(VERDICT_MODES).chain(SWITCHES);
             let unknown = scoring.flags.iter().find(|flag| known().all(|own| own != *flag));
             if let Some(flag) = unknown.filter(|_| !scoring.is_custom) {
                 let advice = suggest(flag, known());
-                return Err(folder
-                    .fault(flags, format!("the default grader has no flag `{flag}`; {advice}")));
+                return Err(
+                    flags.fault(format!("the default grader has no flag `{flag}`; {advice}"))
+                );
             }
         }
-        if let Some(range) = &settings.range {
-            let ends = range.value.words().unwrap_or_default();
+        if let Some(range) = settings.given("range") {
+            let ends = range.words().unwrap_or_default();
             scoring.range = match ends.iter().map(|end| end.parse().ok()).collect::<Vec<_>>()[..] {
                 [Some(low), Some(high)] if low <= high => {
                     [low, high].map(|end: f64| end.is_finite().then_some(end))
                 }
-                _ => return Err(folder.fault(range, "give the lowest and the highest, as `0 100`")),
+                _ => return Err(range.fault("give the lowest and the highest, as `0 100`")),
             };
         }
-        for (key, score) in [
-            (&settings.accept_score, &mut scoring.accept_score),
-            (&settings.reject_score, &mut scoring.reject_score),
-        ] {
-            let Some(key) = key else { continue };
-            let number = key.value.text().and_then(|text| text.parse().ok());
-            *score = (number.filter(|number| (-1e15..=1e15).contains(number)))
-                .ok_or_else(|| folder.fault(key, "give a number from -1e15 to 1e15"))?;
-        }
+        let score = |key| settings.number_at(key, -1e15..=1e15, "");
+        scoring.accept_score = score("accept_score")?.unwrap_or(self.accept_score);
+        scoring.reject_score = score("reject_score")?.unwrap_or(self.reject_score);
         Ok(scoring)
     }
 

@@ -4,19 +4,23 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::time::Duration;
 
-use indexmap::IndexMap;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_saphyr::Spanned;
-
 use super::domjudge;
-use super::yaml::{self, Key, Loose, fault};
 use crate::error::{Result, suggest};
+use crate::formats::yaml::{self, Form, Node};
 use crate::language::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT};
-use crate::model::MarginRule;
+use crate::model::{Limits, MarginRule};
 use crate::units::{KIB, MIB};
 
 pub const METADATA: &str = "problem.yaml";
+/// Google's archive of Code Jam has the longer name of the validator's flags.
+const FLAGS: &str = "validator_flags|output_validator_flags";
+const KEYS: &str = "problem_format_version type name limits validation ans_is_output grading|scoring
+    validator_flags|output_validator_flags languages constants allow_file_writing uuid version author
+    credits source source_url license rights_owner embargo_until keywords verified comment";
+const LIMITS: &str =
+    "time_limit time_resolution time_multiplier time_safety_margin time_multipliers
+    memory output code compilation_time compilation_memory validation_time validation_memory
+    validation_output validation_passes generator_time visualizer_time";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Version {
@@ -39,7 +43,7 @@ pub struct Metadata {
     /// A legacy package declares that it has an output validator of its own.
     pub is_custom: bool,
     pub validator_scores: bool,
-    pub validator_flags: Key<Loose>,
+    pub validator_flags: Option<Node>,
     pub minimizes: bool,
     pub time_limit: Option<Duration>,
     pub time_resolution: Duration,
@@ -59,243 +63,150 @@ pub struct Metadata {
     pub unmet: Vec<String>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Written {
-    problem_format_version: Key<String>,
-    r#type: Key<Loose>,
-    name: Option<Loose>,
-    limits: Option<Limits>,
-    validation: Key<Loose>,
-    /// Google's archive of Code Jam has the longer name.
-    #[serde(alias = "output_validator_flags")]
-    validator_flags: Key<Loose>,
-    ans_is_output: Option<bool>,
-    #[serde(alias = "scoring")]
-    grading: Option<Grading>,
-    languages: Key<Loose>,
-    constants: Option<IndexMap<String, Spanned<Loose>>>,
-    allow_file_writing: IgnoredAny,
-    uuid: IgnoredAny,
-    version: IgnoredAny,
-    author: IgnoredAny,
-    credits: IgnoredAny,
-    source: IgnoredAny,
-    source_url: IgnoredAny,
-    license: IgnoredAny,
-    rights_owner: IgnoredAny,
-    embargo_until: IgnoredAny,
-    keywords: IgnoredAny,
-    verified: IgnoredAny,
-    comment: IgnoredAny,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Limits {
-    time_limit: Key<f64>,
-    time_resolution: Key<f64>,
-    time_multiplier: Key<f64>,
-    time_safety_margin: Key<f64>,
-    time_multipliers: Option<Multipliers>,
-    memory: Key<f64>,
-    output: Key<f64>,
-    code: Key<f64>,
-    compilation_time: Option<f64>,
-    compilation_memory: Option<f64>,
-    validation_time: Key<f64>,
-    validation_memory: Option<f64>,
-    validation_output: Option<f64>,
-    validation_passes: Key<f64>,
-    generator_time: Key<f64>,
-    visualizer_time: IgnoredAny,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Multipliers {
-    ac_to_time_limit: Key<f64>,
-    time_limit_to_tle: Key<f64>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Grading {
-    objective: Key<String>,
-    show_test_data_groups: IgnoredAny,
-}
-
 impl Metadata {
     pub fn read(root: &Path) -> Result<Self> {
         let path = &root.join(METADATA);
-        let written: Written = yaml::parse(path, &yaml::text(path)?)?;
-        let version = written.format_version(path)?;
-        let kinds = written.kinds(path, version)?;
+        let top = yaml::parse(path, &yaml::text(path)?)?.with_only(KEYS)?;
+        let (version, limits) = (format_version(&top)?, top.section("limits", LIMITS)?);
+        let kinds = kinds(&top, version)?;
         let is = |kind: &str| kinds.iter().any(|own| own == kind);
-        let limits = written.limits.unwrap_or_default();
-        let unmet = limits.unmet();
-        let multipliers = limits.time_multipliers.unwrap_or_default();
-        let within = |key: Key<f64>, least: f64, most: f64, unit: &str| match key {
-            Some(number) if !(least..=most).contains(&number.value) => {
-                Err(fault(path, &number, format!("give a number from {least} to {most}{unit}")))
-            }
-            key => Ok(key.map(|number| number.value)),
+        let time = |key| -> Result<_> {
+            Ok(limits.number_at(key, 0.001..=3600.0, ", in seconds")?.map(Duration::from_secs_f64))
         };
-        let time =
-            |key| Ok(within(key, 0.001, 3600.0, ", in seconds")?.map(Duration::from_secs_f64));
-        let size = |key, unit: u64, name| {
-            Ok(within(key, 1.0, 1048576.0, name)?.map(|count| (count * unit as f64) as u64))
+        let size = |key, unit: u64, name| -> Result<_> {
+            Ok(limits.number_at(key, 1.0..=1048576.0, name)?.map(|own| (own * unit as f64) as u64))
+        };
+        let multipliers =
+            limits.section("time_multipliers", "ac_to_time_limit time_limit_to_tle")?;
+        let margin = |new, old, usual| -> Result<f64> {
+            let old = limits.number_at(old, 1.0..=1000.0, "")?;
+            Ok(multipliers.number_at(new, 1.0..=1000.0, "")?.or(old).unwrap_or(usual))
         };
         let margins = if version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
-        let margin = |key, usual| within(key, 1.0, 1000.0, "").map(|given| given.unwrap_or(usual));
-        let accepted = margin(multipliers.ac_to_time_limit.or(limits.time_multiplier), margins.0)?;
-        let too_slow =
-            margin(multipliers.time_limit_to_tle.or(limits.time_safety_margin), margins.1)?;
-        let objective = written.grading.and_then(|grading| grading.objective);
-        if let Some(odd) = objective.as_ref().filter(|aim| !["min", "max"].contains(&&*aim.value)) {
-            return Err(fault(path, odd, "`objective` is `min` or `max`"));
-        }
-        let languages = written.languages.map(|codes| yaml::words(path, &codes)).transpose()?;
-        let time_limit: Result<_> = time(limits.time_limit);
+        let accepted = margin("ac_to_time_limit", "time_multiplier", margins.0)?;
+        let too_slow = margin("time_limit_to_tle", "time_safety_margin", margins.1)?;
+        let grading = top.section("grading|scoring", "objective show_test_data_groups")?;
         Ok(Self {
             version,
-            title: written.name.as_ref().and_then(title),
+            title: top.given("name").and_then(title),
             is_scoring: is("scoring"),
             is_interactive: is("interactive"),
             is_submit_answer: is("submit-answer"),
-            passes: match within(limits.validation_passes, 1.0, 1000.0, "")? {
+            passes: match limits.number_at("validation_passes", 1.0..=1000.0, "")? {
                 given if is("multi-pass") => given.map_or(2, |passes| passes as u32),
                 _ => 1,
             },
-            validation_time: time(limits.validation_time)?,
-            generator_time: time(limits.generator_time)?,
-            answers_are_outputs: written.ans_is_output.unwrap_or(true),
+            validation_time: time("validation_time")?,
+            generator_time: time("generator_time")?,
+            answers_are_outputs: top.truth_at("ans_is_output")?.unwrap_or(true),
             is_custom: is("custom"),
             validator_scores: is("score"),
-            validator_flags: written.validator_flags,
-            minimizes: objective.is_some_and(|aim| aim.value == "min"),
-            time_limit: time_limit?
+            validator_flags: top.given(FLAGS).cloned(),
+            minimizes: grading
+                .choice_at("objective", [("min", true), ("max", false)])?
+                .unwrap_or(false),
+            time_limit: time("time_limit")?
                 .map_or_else(|| domjudge::time_limit(root), |given| Ok(Some(given)))?,
-            time_resolution: time(limits.time_resolution)?.unwrap_or(Duration::from_secs(1)),
+            time_resolution: time("time_resolution")?.unwrap_or(Duration::from_secs(1)),
             margin_rule: MarginRule { accepted, too_slow },
-            memory_limit: size(limits.memory, MIB, ", in MiB")?.unwrap_or(2048 * MIB),
-            output_limit: size(limits.output, MIB, ", in MiB")?.unwrap_or(8 * MIB),
-            code_limit: size(limits.code, KIB, ", in KiB")?,
-            languages: languages.filter(|codes| codes != &["all"]),
-            constants: constants(path, written.constants.unwrap_or_default())?,
-            unmet,
+            memory_limit: size("memory", MIB, ", in MiB")?.unwrap_or(2048 * MIB),
+            output_limit: size("output", MIB, ", in MiB")?.unwrap_or(8 * MIB),
+            code_limit: size("code", KIB, ", in KiB")?,
+            languages: top.words_at("languages")?.filter(|codes| codes != &["all"]),
+            constants: top.given("constants").map_or(Ok(HashMap::new()), constants)?,
+            unmet: unmet(&limits)?,
         })
     }
 }
 
-impl Written {
-    fn format_version(&self, path: &Path) -> Result<Version> {
-        let Some(version) = &self.problem_format_version else { return Ok(Version::Legacy) };
-        match version.value.as_str() {
-            "legacy" | "legacy-icpc" => Ok(Version::Legacy),
-            "2023-07" | "2023-07-draft" => Ok(Version::Draft),
-            "2025-09" | "2025-09-draft" => Ok(Version::Of2025),
-            other => Err(fault(
-                path,
-                version,
-                format!("the format version `{other}` is not supported; use `legacy` or `2025-09`"),
-            )),
-        }
-    }
-
-    /// The words of `type` and of `validation`.
-    fn kinds(&self, path: &Path, version: Version) -> Result<Vec<String>> {
-        let mut legacy_keys = self.validation.iter().chain(&self.validator_flags);
-        if let Some(key) = legacy_keys.next().filter(|_| version == Version::Of2025) {
-            let cure = "this key belongs to the legacy format; 2025-09 has `type`, and `output_validator_args` in test_group.yaml";
-            return Err(fault(path, key, cure));
-        }
-        let choices: [(_, &[&str], _); 2] = [
-            (
-                &self.r#type,
-                &["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"],
-                ["pass-fail", "scoring"],
-            ),
-            (
-                &self.validation,
-                &["default", "custom", "interactive", "score", "multi-pass"],
-                ["default", "custom"],
-            ),
-        ];
-        let mut kinds = Vec::new();
-        for (key, known, [one, other]) in choices {
-            let Some(key) = key else { continue };
-            let words = match &key.value {
-                // The first drafts wrote `validation: {interactive: true}`.
-                Loose::Map(map) if version == Version::Draft => {
-                    let chosen = map.iter().filter(|(_, value)| value.text() == Some("true"));
-                    let renamed = |word: &String| match word.as_str() {
-                        "multipass" => "multi-pass".to_owned(),
-                        "scoring" => "score".to_owned(),
-                        _ => word.clone(),
-                    };
-                    chosen.map(|(word, _)| renamed(word)).collect()
-                }
-                _ => yaml::words(path, key)?,
-            };
-            if let Some(word) = words.iter().find(|word| !known.contains(&word.as_str())) {
-                let advice = suggest(word, known.iter().copied());
-                return Err(fault(path, key, format!("unknown value `{word}`; {advice}")));
-            }
-            let answers = "submit-answer";
-            for [one, other] in [[one, other], [answers, "interactive"], [answers, "multi-pass"]] {
-                if words.contains(&one.into()) && words.contains(&other.into()) {
-                    let cure = format!("keep only one of `{one}` and `{other}`");
-                    return Err(fault(path, key, cure));
-                }
-            }
-            kinds.extend(words);
-        }
-        Ok(kinds)
+fn format_version(top: &Node) -> Result<Version> {
+    let Some(version) = top.given("problem_format_version") else { return Ok(Version::Legacy) };
+    match version.word()? {
+        "legacy" | "legacy-icpc" => Ok(Version::Legacy),
+        "2023-07" | "2023-07-draft" => Ok(Version::Draft),
+        "2025-09" | "2025-09-draft" => Ok(Version::Of2025),
+        other => Err(version.fault(format!(
+            "the format version `{other}` is not supported; use `legacy` or `2025-09`"
+        ))),
     }
 }
 
-impl Limits {
-    fn unmet(&self) -> Vec<String> {
-        let jury = crate::model::Limits::for_jury(crate::model::Limits::JURY_TIME, 0);
-        let guarantees = [
-            ("compilation_time", self.compilation_time, COMPILE_TIME_LIMIT.as_secs(), "s"),
-            ("compilation_memory", self.compilation_memory, COMPILE_MEMORY_LIMIT / MIB, "MiB"),
-            ("validation_memory", self.validation_memory, jury.memory / MIB, "MiB"),
-            ("validation_output", self.validation_output, jury.output / MIB, "MiB"),
-        ];
-        let unmet = |(key, asked, given, unit): (&str, Option<f64>, u64, &str)| {
-            let asked = asked.filter(|asked| *asked > given as f64)?;
-            Some(format!("`{key}` asks for {asked} {unit}, but the judge gives {given} {unit}"))
+/// The words of `type` and of `validation`.
+fn kinds(top: &Node, version: Version) -> Result<Vec<String>> {
+    if let Some(key) = top.given("validation").or(top.given(FLAGS))
+        && version == Version::Of2025
+    {
+        let cure = "this key belongs to the legacy format; 2025-09 has `type`, and `output_validator_args` in test_group.yaml";
+        return Err(key.fault(cure));
+    }
+    let choices = [
+        ("type", ["pass-fail", "scoring", "interactive", "multi-pass", "submit-answer"]),
+        ("validation", ["default", "custom", "interactive", "score", "multi-pass"]),
+    ];
+    let mut kinds = Vec::new();
+    for (key, known @ [one, other, ..]) in choices {
+        let Some(key) = top.given(key) else { continue };
+        let words = match &key.form {
+            // The first drafts wrote `validation: {interactive: true}`.
+            Form::Map(map) if version == Version::Draft => {
+                let chosen = map.iter().filter(|(_, value)| value.scalar() == Some("true"));
+                let renamed = |word: &String| match word.as_str() {
+                    "multipass" => "multi-pass".to_owned(),
+                    "scoring" => "score".to_owned(),
+                    _ => word.clone(),
+                };
+                chosen.map(|(word, _)| renamed(word)).collect()
+            }
+            _ => key.words()?,
         };
-        guarantees.into_iter().filter_map(unmet).collect()
+        if let Some(word) = words.iter().find(|word| !known.contains(&word.as_str())) {
+            return Err(key.fault(format!("unknown value `{word}`; {}", suggest(word, known))));
+        }
+        let answers = "submit-answer";
+        for [one, other] in [[one, other], [answers, "interactive"], [answers, "multi-pass"]] {
+            if words.contains(&one.into()) && words.contains(&other.into()) {
+                let cure = format!("keep only one of `{one}` and `{other}`");
+                return Err(key.fault(cure));
+            }
+        }
+        kinds.extend(words);
+    }
+    Ok(kinds)
+}
+
+fn unmet(limits: &Node) -> Result<Vec<String>> {
+    let (jury, mut notes) = (Limits::for_jury(Limits::JURY_TIME, 0), Vec::new());
+    for (key, given, unit) in [
+        ("compilation_time", COMPILE_TIME_LIMIT.as_secs(), "s"),
+        ("compilation_memory", COMPILE_MEMORY_LIMIT / MIB, "MiB"),
+        ("validation_memory", jury.memory / MIB, "MiB"),
+        ("validation_output", jury.output / MIB, "MiB"),
+    ] {
+        let asked = limits.number_at(key, 0.0..=1e15, "")?.filter(|asked| *asked > given as f64);
+        notes.extend(asked.map(|asked| {
+            format!("`{key}` asks for {asked} {unit}, but the judge gives {given} {unit}")
+        }));
+    }
+    Ok(notes)
+}
+
+fn title(name: &Node) -> Option<String> {
+    match &name.form {
+        Form::Map(names) => title(name.get("en").or(names.first().map(|(_, name)| name))?),
+        _ => name.scalar().map(str::to_owned),
     }
 }
 
-fn title(name: &Loose) -> Option<String> {
-    match name {
-        Loose::Map(names) => title(names.get("en").or(names.values().next())?),
-        _ => name.text().map(str::to_owned),
-    }
-}
-
-fn constants(
-    path: &Path,
-    written: IndexMap<String, Spanned<Loose>>,
-) -> Result<HashMap<String, String>> {
+fn constants(written: &Node) -> Result<HashMap<String, String>> {
     let mut constants = HashMap::new();
-    for (name, constant) in written {
-        let value =
-            constant.value.get("value").unwrap_or(&constant.value).text().ok_or_else(|| {
-                fault(path, &constant, "a constant is a number, a text, or a map with a `value`")
-            })?;
-        if let Loose::Map(variants) = &constant.value {
-            constants.extend(variants.iter().filter_map(|(variant, text)| {
-                Some((format!("{name}.{variant}"), text.text()?.to_owned()))
-            }));
+    for (name, constant) in written.map()? {
+        let cure = || constant.fault("a constant is a number, a text, or a map with a `value`");
+        let value = constant.get("value").unwrap_or(constant).scalar().ok_or_else(cure)?;
+        for (variant, text) in constant.entries() {
+            constants.extend(text.scalar().map(|text| (format!("{name}.{variant}"), text.into())));
         }
         constants.insert(format!("{name}.value"), value.to_owned());
-        constants.insert(name, value.to_owned());
+        constants.insert(name.clone(), value.to_owned());
     }
     Ok(constants)
 }

@@ -15,10 +15,8 @@ mod scoring;
 mod settings;
 mod submissions;
 mod validator_tests;
-mod yaml;
 
 pub use metadata::METADATA;
-pub use yaml::is_same_yaml;
 
 use std::collections::HashMap;
 
@@ -131,9 +129,9 @@ fn add_cases(package: &mut Package, flags: &Flags) -> Result<HashMap<String, Fla
 fn score_tree(package: &mut Package, data: &mut Folder) -> Result<Option<ScoreTree>> {
     let Metadata { version, minimizes, validator_scores, is_scoring, .. } = package.metadata;
     if !is_scoring {
-        let is_custom = |folder: &&Folder| {
-            folder.settings.grading.as_ref().is_some_and(|way| way.value != "default")
-        };
+        let grading =
+            |folder: &Folder| Some(folder.settings.given("grading")?.text() != Some("default"));
+        let is_custom = |folder: &&Folder| grading(folder) == Some(true);
         if let Some(file) = data.all().into_iter().find(is_custom).and_then(|own| own.file.as_ref())
         {
             refuse!("{}: custom graders need `type: scoring` in problem.yaml", file.display());

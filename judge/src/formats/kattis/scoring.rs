@@ -3,12 +3,11 @@
 
 use std::collections::HashSet;
 
-use serde_saphyr::Spanned;
-
 use super::data::{Folder, Item};
 use super::metadata::Version;
-use super::yaml::{Key, Loose};
 use crate::error::{Result, refuse, suggest};
+use crate::formats::reader::points;
+use crate::formats::yaml::Node;
 use crate::model::{
     Acceptance, Aggregate, Case, CaseLeaf, Group, GroupNode, Needs, Part, ScoreFile, Scoring,
 };
@@ -21,7 +20,7 @@ mod tests;
 struct Declared {
     points: Option<f64>,
     scoring: Option<Scoring>,
-    depends_on: Key<Loose>,
+    depends_on: Option<Node>,
 }
 
 struct Builder {
@@ -36,7 +35,7 @@ struct Builder {
 /// Also sets, on each case, how its validator's score is read.
 pub fn tree(data: &mut Folder, version: Version) -> Result<GroupNode> {
     let is_early = |folder: &&Folder| {
-        folder.settings.scoring.is_some()
+        folder.settings.given("scoring").is_some()
             && folder.file.as_ref().is_some_and(|file| file.ends_with("testdata.yaml"))
     };
     let is_early_draft = version == Version::Draft && data.all().iter().any(is_early);
@@ -90,7 +89,7 @@ impl Builder {
         if scoring == Scoring::All && points.is_infinite() {
             refuse!("data/{} needs a `max_score` in its test_group.yaml", folder.name);
         }
-        let depends_on = self.dependencies(folder, &own.depends_on)?;
+        let depends_on = own.depends_on.map_or(Ok(Vec::new()), |key| self.dependencies(&key))?;
         self.merge_plain_folders(folder)?;
         let below = folder.folders.iter().map(declared).collect::<Result<Vec<_>>>()?;
         let of_review = folder.review_points()?;
@@ -178,54 +177,32 @@ impl Builder {
         }
     }
 
-    fn dependencies(&self, folder: &Folder, key: &Key<Loose>) -> Result<Vec<String>> {
-        let Some(key) = key else { return Ok(Vec::new()) };
-        let names =
-            key.value.words().ok_or_else(|| folder.fault(key, "give the names of groups"))?;
+    fn dependencies(&self, key: &Node) -> Result<Vec<String>> {
+        let names = key.words()?;
         let Some(name) = names.iter().find(|name| !self.earlier.contains(*name)) else {
             return Ok(names);
         };
         let mut known: Vec<&str> = self.earlier.iter().map(String::as_str).collect();
         known.sort_unstable();
         let advice = suggest(name, known);
-        Err(folder.fault(key, format!("no earlier group is named `{name}`; {advice}")))
+        Err(key.fault(format!("no earlier group is named `{name}`; {advice}")))
     }
 }
 
-fn declared(folder: &Folder) -> Result<Declared> {
-    const IN_DRAFT: [&str; 4] = ["score", "aggregation", "require_pass", "require-pass"];
-    let (settings, mut declared) = (&folder.settings, Declared::default());
-    if let Some(table) = &settings.scoring {
-        let Loose::Map(keys) = &table.value else {
-            return Err(folder.fault(table, "give keys such as `score: 30`"));
-        };
-        if let Some(key) = keys.keys().find(|key| !IN_DRAFT.contains(&key.as_str())) {
-            let advice = suggest(key, IN_DRAFT);
-            return Err(folder.fault(table, format!("unknown key `{key}`; {advice}")));
-        }
-    }
-    let key = |own: &Key<Loose>, in_draft: &[&str]| {
-        own.clone().or_else(|| {
-            let table = settings.scoring.as_ref()?;
-            let value = in_draft.iter().find_map(|name| table.value.get(name))?;
-            Some(Spanned::new(value.clone(), table.referenced, table.defined))
-        })
+fn declared(Folder { settings, .. }: &Folder) -> Result<Declared> {
+    let draft = settings.section("scoring", "score aggregation require_pass|require-pass")?;
+    let ways = [("pass-fail", Scoring::All), ("sum", Scoring::Sum), ("min", Scoring::Min)];
+    let scoring = settings.choice_at("score_aggregation", ways)?;
+    let most = |key: &Node| match key.scalar().unwrap_or_default() {
+        "unbounded" => Ok(f64::INFINITY),
+        text => points(text).ok_or_else(|| key.fault("give a number from 0, or `unbounded`")),
     };
-    if let Some(most) = key(&settings.max_score, &IN_DRAFT[..1]) {
-        declared.points = Some(match most.value.text().unwrap_or_default() {
-            "unbounded" => f64::INFINITY,
-            text => (text.parse().ok().filter(|points| (0.0..=1e15).contains(points)))
-                .ok_or_else(|| folder.fault(&most, "give a number from 0, or `unbounded`"))?,
-        });
-    }
-    if let Some(way) = key(&settings.score_aggregation, &IN_DRAFT[1..2]) {
-        declared.scoring = Some(match way.value.text() {
-            Some("pass-fail") => Scoring::All,
-            Some("sum") => Scoring::Sum,
-            Some("min") => Scoring::Min,
-            _ => return Err(folder.fault(&way, "give `pass-fail`, `sum` or `min`")),
-        });
-    }
-    declared.depends_on = key(&settings.require_pass, &IN_DRAFT[2..]);
-    Ok(declared)
+    Ok(Declared {
+        points: settings.given("max_score").or(draft.get("score")).map(most).transpose()?,
+        scoring: scoring.or(draft.choice_at("aggregation", ways)?),
+        depends_on: settings
+            .given("require_pass")
+            .or(draft.get("require_pass|require-pass"))
+            .cloned(),
+    })
 }

@@ -1,52 +1,24 @@
 //! The settings of a folder of test data or of one case, and the arguments that they give to the
 //! submission and the validators.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_saphyr::Spanned;
-
-use super::metadata::{METADATA, Version};
-use super::package::Package;
+use super::metadata::Version;
+use super::package::{Package, with_constants};
 use super::programs::is_grammar;
-use super::yaml::{self, Key, Loose, fault};
 use crate::checker::kattis_default;
-use crate::error::Result;
+use crate::error::{Context, Result};
+use crate::formats::yaml::{self, Form, Node};
 use crate::model::{Case, CaseOptions, ValidatorRun};
 
-/// The keys of test_group.yaml, of a case's own file, and of the legacy testdata.yaml.
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    #[serde(alias = "input_validator_flags")]
-    pub input_validator_args: Key<Loose>,
-    #[serde(alias = "output_validator_flags")]
-    pub output_validator_args: Key<Loose>,
-    pub answer_validator_args: Key<Loose>,
-    pub max_score: Key<Loose>,
-    pub score_aggregation: Key<Loose>,
-    pub require_pass: Key<Loose>,
-    /// The drafts of 2025-09 held the three keys above in this one.
-    pub scoring: Key<Loose>,
-    pub on_reject: Key<String>,
-    pub grader_flags: Key<Loose>,
-    pub accept_score: Key<Loose>,
-    pub reject_score: Key<Loose>,
-    pub range: Key<Loose>,
-    pub grading: Key<String>,
-    pub args: Key<Loose>,
-    pub static_validation_score: Key<Loose>,
-    pub static_validator_args: Key<Loose>,
-    /// The drafts held the two keys above in this one.
-    pub static_validation: Key<Loose>,
-    input_visualizer_args: IgnoredAny,
-    output_visualizer_args: IgnoredAny,
-    full_feedback: IgnoredAny,
-    hint: IgnoredAny,
-    description: IgnoredAny,
-}
+/// The keys of test_group.yaml, of a case's own file, and of the legacy testdata.yaml. The drafts of
+/// 2025-09 held several of them in `scoring` and in `static_validation`.
+const KEYS: &str = "args input_validator_args|input_validator_flags answer_validator_args
+    output_validator_args|output_validator_flags max_score score_aggregation require_pass scoring
+    on_reject grader_flags accept_score reject_score range grading static_validation_score
+    static_validator_args static_validation input_visualizer_args output_visualizer_args
+    full_feedback hint description";
 
 /// Arguments by a validator's name. Those under `None` are for every other.
 type ByValidator = BTreeMap<Option<String>, Vec<String>>;
@@ -79,9 +51,8 @@ impl Flags {
         // Only a scoring problem has a use for a validator's score.
         flags.options.checking.ignores_score = true;
         if let Some(written) = &package.metadata.validator_flags {
-            let file = package.reader.root.join(METADATA);
-            flags.set_output(&file, written)?;
-            flags.common = yaml::words(&file, written)?;
+            flags.set_output(written)?;
+            flags.common = written.words()?;
         }
         Ok(flags)
     }
@@ -97,48 +68,44 @@ impl Flags {
         Case { input_runs, answer_runs, options: self.options.into(), ..case }
     }
 
-    pub fn change(&mut self, file: &Path, settings: &Settings) -> Result<()> {
-        if let Some(written) = &settings.args {
-            self.options.args = yaml::words(file, written)?;
+    /// Reads a settings file, and lays its flags over these.
+    pub fn change(&mut self, file: &Path, constants: &HashMap<String, String>) -> Result<Node> {
+        let text = with_constants(constants, &yaml::text(file)?)?;
+        let settings = yaml::parse(file, &text)?.with_only(KEYS)?;
+        if let Some(args) = settings.words_at("args")? {
+            self.options.args = args;
         }
-        if let Some(written) = &settings.output_validator_args {
-            self.set_output(file, written)?;
+        if let Some(written) = settings.given("output_validator_args|output_validator_flags") {
+            self.set_output(written)?;
         }
-        if let Some(written) = &settings.input_validator_args {
-            self.input = by_validator(file, written)?;
+        if let Some(written) = settings.given("input_validator_args|input_validator_flags") {
+            self.input = by_validator(written)?;
         }
-        if let Some(written) = &settings.answer_validator_args {
-            self.answer = by_validator(file, written)?;
+        if let Some(written) = settings.given("answer_validator_args") {
+            self.answer = by_validator(written)?;
         }
-        Ok(())
+        Ok(settings)
     }
 
-    fn set_output(&mut self, file: &Path, written: &Spanned<Loose>) -> Result<()> {
-        let own = match written.value.get("flags").and_then(Loose::words) {
-            Some(words) => words,
-            None => yaml::words(file, written)?,
-        };
+    fn set_output(&mut self, written: &Node) -> Result<()> {
+        let own = written.get("flags").unwrap_or(written).words()?;
         let args = [self.common.clone(), own].concat();
         if !self.is_custom {
             // In a legacy package, a group's tolerance overrides that of problem.yaml.
-            kattis_default::comparison(&args, self.is_legacy)
-                .map_err(|why| fault(file, written, why))?;
+            kattis_default::comparison(&args, self.is_legacy).at(written.place())?;
         }
         self.options.checking.args = args;
         Ok(())
     }
 }
 
-fn by_validator(file: &Path, written: &Spanned<Loose>) -> Result<ByValidator> {
-    let mut all: ByValidator = [(None, written.value.words().unwrap_or_default())].into();
-    let Loose::Map(map) = &written.value else { return Ok(all) };
-    let named = match (map.get("name").and_then(Loose::text), map.get("flags")) {
-        (Some(name), Some(flags)) => vec![(name, flags)],
-        _ => map.iter().map(|(name, args)| (name.as_str(), args)).collect(),
-    };
-    for (name, args) in named {
-        let cure = "give arguments, or a map from a validator's name to its arguments";
-        all.insert(Some(name.into()), args.words().ok_or_else(|| fault(file, written, cure))?);
-    }
-    Ok(all)
+fn by_validator(written: &Node) -> Result<ByValidator> {
+    let named =
+        match (written.get("name").and_then(Node::scalar), written.get("flags"), &written.form) {
+            (Some(name), Some(flags), _) => vec![(name, flags)],
+            (.., Form::Map(map)) => map.iter().map(|(name, args)| (name.as_str(), args)).collect(),
+            _ => return Ok([(None, written.words()?)].into()),
+        };
+    let each = named.into_iter().map(|(name, args)| Ok((Some(name.into()), args.words()?)));
+    each.chain([Ok((None, Vec::new()))]).collect()
 }

@@ -20,7 +20,7 @@ struct Example<'a> {
     /// Its path below submissions/.
     name: String,
     path: PathBuf,
-    rules: Vec<(&'a Pattern, &'a Rule)>,
+    rules: Vec<&'a (Pattern, Rule)>,
 }
 
 /// Sets the problem's solutions, its reference and its timing.
@@ -46,7 +46,11 @@ pub fn add(package: &mut Package) -> Result<()> {
     if is_check && !examples.first().is_some_and(Example::is_accepted) {
         refuse!("{} has no accepted submission; add one to submissions/accepted/", package.id());
     }
-    for pattern in rules.keys().filter(|pattern| pattern.text.contains(['/', '.', '*'])) {
+    for pattern in rules
+        .iter()
+        .map(|(pattern, _)| pattern)
+        .filter(|pattern| pattern.text.contains(['/', '.', '*']))
+    {
         if !examples.iter().any(|example| pattern.holds(&example.name)) {
             let note = format!("`{}` in submissions.yaml matches no submission", pattern.text);
             package.reader.note_for_setter(note);
@@ -180,7 +184,7 @@ impl Example<'_> {
     /// Each rule with the glob of the cases that it is about, if it is not about all.
     fn all_rules(&self) -> impl Iterator<Item = (Option<&Pattern>, &Rule)> {
         self.rules.iter().flat_map(|(_, rule)| {
-            [(None, *rule)]
+            [(None, rule)]
                 .into_iter()
                 .chain(rule.by_cases.iter().map(|(cases, rule)| (Some(cases), rule)))
         })
@@ -236,7 +240,7 @@ impl Example<'_> {
 }
 
 fn verdicts(rule: &Rule, problem: &Problem) -> Option<Verdicts> {
-    let way = rule.use_for_time_limit.as_deref();
+    let way = rule.use_for_time_limit;
     if rule.permitted.is_none()
         && rule.required.is_none()
         && !matches!(way, Some("lower" | "upper"))

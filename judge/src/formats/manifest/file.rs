@@ -168,7 +168,7 @@ fn diagnostic(path: &Path, text: &str, span: Option<Range<usize>>, message: &str
 }
 
 /// Turns serde's "unknown field `a`, expected one of `b`, `c`" into a suggestion.
-pub fn reworded(message: &str) -> String {
+fn reworded(message: &str) -> String {
     let kinds = [("unknown field ", "key"), ("unknown variant ", "value")];
     let unknown =
         kinds.into_iter().find_map(|(start, kind)| Some((message.strip_prefix(start)?, kind)));

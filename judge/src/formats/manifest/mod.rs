@@ -9,4 +9,4 @@ mod series;
 mod task;
 mod testlib;
 
-pub use file::{Manifest, languages_of, reworded};
+pub use file::{Manifest, languages_of};

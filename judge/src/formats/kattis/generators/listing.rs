@@ -1,15 +1,14 @@
 //! Reads generators.yaml into a flat list of cases, numbered as BAPCtools numbers them.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt::Display;
 use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::command::Command;
-use super::node::{Form, Node};
-use crate::error::{Error, Result, nearest, suggest};
+use crate::error::{Result, nearest, suggest};
 use crate::formats::reader::MAX_CASES;
+use crate::formats::yaml::{Form, Node};
 
 /// Of the files of one case. All but the pictures may be written out in generators.yaml.
 #[rustfmt::skip]
@@ -48,7 +47,8 @@ pub struct Listing {
 /// How one case is made. A later field replaces the files of an earlier one.
 pub struct Rule {
     pub name: String,
-    pub line: u64,
+    /// Its file and line.
+    pub place: String,
     pub command: Option<Command>,
     /// A case below generators/.
     pub copy: Option<String>,
@@ -79,7 +79,6 @@ struct Inherited {
 }
 
 struct Parser<'a> {
-    file: &'a Path,
     fill_constants: &'a dyn Fn(&str) -> Result<String>,
     listing: Listing,
     names: HashSet<String>,
@@ -89,17 +88,13 @@ struct Parser<'a> {
     number_width: usize,
 }
 
-pub fn read(
-    file: &Path,
-    top: &Node,
-    fill_constants: &dyn Fn(&str) -> Result<String>,
-) -> Result<Listing> {
+pub fn read(top: &Node, fill_constants: &dyn Fn(&str) -> Result<String>) -> Result<Listing> {
     let (listing, names, by_key) = Default::default();
     let mut parser =
-        Parser { file, fill_constants, listing, names, by_key, numbered_cases: 0, number_width: 0 };
+        Parser { fill_constants, listing, names, by_key, numbered_cases: 0, number_width: 0 };
     if !top.is_null() {
         if is_case(top) || !matches!(top.form, Form::Map(_)) || is_numbered(top) {
-            return Err(parser.fault(top, "write `data:`, and below it `sample:` and `secret:`"));
+            return Err(top.fault("write `data:`, and below it `sample:` and `secret:`"));
         }
         parser.number_width = parser.count_numbered(top)?.to_string().len();
         parser.add_dependencies(top)?;
@@ -126,18 +121,9 @@ fn numbered(number: usize, width: usize, key: &str) -> String {
 }
 
 impl Parser<'_> {
-    fn fault(&self, node: &Node, why: impl Display) -> Error {
-        Error::Usage(format!("{}:{}: {why}", self.file.display(), node.line))
-    }
-
-    fn text<'n>(&self, node: &'n Node, key: &str) -> Result<&'n str> {
-        node.text()
-            .ok_or_else(|| self.fault(node, format!("`{key}` takes a text; put it in quotes")))
-    }
-
     fn add_dependencies(&mut self, top: &Node) -> Result<()> {
         for (name, files) in top.get("generators").map_or(&[][..], Node::entries) {
-            let files = files.items().iter().map(|file| self.text(file, name).map(str::to_owned));
+            let files = files.items().iter().map(|file| text_of(file, name).map(str::to_owned));
             let files: Vec<String> = files.collect::<Result<_>>()?;
             self.listing.dependencies.extend((!files.is_empty()).then(|| (name.clone(), files)));
         }
@@ -167,7 +153,7 @@ impl Parser<'_> {
             "`count` is a number, a list or a range such as `2..=5`, of 1 to {MOST_COUNT} cases"
         );
         let is_sound = |counts: &Vec<i64>| (1..=MOST_COUNT as usize).contains(&counts.len());
-        counts.filter(is_sound).ok_or_else(|| self.fault(count, why))
+        counts.filter(is_sound).ok_or_else(|| count.fault(why))
     }
 
     /// Refuses unknown keys too. `own` are those of this kind of entry.
@@ -177,30 +163,29 @@ impl Parser<'_> {
             // At the top, a key of one's own can hold anchors.
             if !own.contains(&TOP_KEYS) || nearest(key, known.iter().copied()).is_some() {
                 let advice = suggest(key, known.iter().copied());
-                return Err(self.fault(value, format!("unknown key `{key}`; {advice}")));
+                return Err(value.fault(format!("unknown key `{key}`; {advice}")));
             }
             self.listing.ignored_keys.push(key.clone());
         }
         let mut inherited = parent.clone();
         if let Some(solution) = node.get("solution") {
-            inherited.solution =
-                match solution.text().and_then(|path| path.trim().strip_prefix('/')) {
-                    _ if solution.is_null() => Solution::None,
-                    Some(path) => Solution::Named(path.to_owned()),
-                    None => {
-                        return Err(
-                            self.fault(solution, "give a path such as /submissions/accepted/a.py")
-                        );
-                    }
-                };
+            inherited.solution = match solution
+                .text()
+                .and_then(|path| path.trim().strip_prefix('/'))
+            {
+                _ if solution.is_null() => Solution::None,
+                Some(path) => Solution::Named(path.to_owned()),
+                None => {
+                    return Err(solution.fault("give a path such as /submissions/accepted/a.py"));
+                }
+            };
         }
         if let Some(salt) = node.given("random_salt") {
-            inherited.salt = self.text(salt, "random_salt")?.to_owned();
+            inherited.salt = text_of(salt, "random_salt")?.to_owned();
         }
         if let Some(retries) = node.given("retries") {
             let tries = retries.integer().filter(|tries| (1..=100_000).contains(tries));
-            let tries =
-                tries.ok_or_else(|| self.fault(retries, "`retries` is from 1 to 100000"))?;
+            let tries = tries.ok_or_else(|| retries.fault("`retries` is from 1 to 100000"))?;
             inherited.tries = Some(tries as u32);
         }
         Ok(inherited)
@@ -226,7 +211,7 @@ impl Parser<'_> {
         } else {
             return Ok(path);
         };
-        Err(self.fault(node, why))
+        Err(node.fault(why))
     }
 
     /// Returns the rules of all cases in it and below it.
@@ -263,7 +248,7 @@ impl Parser<'_> {
                 rules.extend(self.cases(key, path, child, &inherited, is_numbered(node))?);
                 continue;
             } else if !matches!(child.form, Form::Map(_)) {
-                return Err(self.fault(child, format!("`{key}` is neither a case nor a folder")));
+                return Err(child.fault(format!("`{key}` is neither a case nor a folder")));
             }
             folders += 1;
             let name =
@@ -290,13 +275,13 @@ impl Parser<'_> {
             _ => true,
         };
         if let Some(odd) = items.iter().find(is_odd) {
-            return Err(self.fault(odd, "write `name: what it is`, and indent its keys further"));
+            return Err(odd.fault("write `name: what it is`, and indent its keys further"));
         }
         let mut children: Vec<_> = children(folder).collect();
         let place = |key: &str| TOP_FOLDERS.iter().position(|known| *known == key);
         if let Some((key, odd)) = children.iter().find(|(key, _)| is_top && place(key).is_none()) {
             let advice = suggest(key, TOP_FOLDERS.iter().copied());
-            return Err(self.fault(odd, format!("data/ has no folder `{key}`; {advice}")));
+            return Err(odd.fault(format!("data/ has no folder `{key}`; {advice}")));
         }
         if !is_numbered(folder) {
             children.sort_by_key(|(key, _)| (place(key).filter(|_| is_top), key));
@@ -305,7 +290,7 @@ impl Parser<'_> {
     }
 
     fn included(&self, include: &Node, folder: &str) -> Result<IndexSet<usize>> {
-        let key = self.text(include, "include")?;
+        let key = text_of(include, "include")?;
         let why = match self.by_key.get(key).map(Vec::as_slice) {
             Some([Some(rules)]) => return Ok(rules.clone()),
             Some([None]) => "which holds it, so the includes go round in a circle",
@@ -314,7 +299,7 @@ impl Parser<'_> {
                 "but no case or folder before it has that key; includes cannot go forward, or in a circle"
             }
         };
-        Err(self.fault(include, format!("{folder} includes `{key}`, {why}")))
+        Err(include.fault(format!("{folder} includes `{key}`, {why}")))
     }
 
     /// One entry is several cases if it has a `count`.
@@ -356,7 +341,7 @@ impl Parser<'_> {
     }
 
     fn rule(&self, name: String, node: &Node, inherited: &Inherited, count: i64) -> Result<Rule> {
-        let text = |key| node.given(key).map(|value| self.text(value, key)).transpose();
+        let text = |key| node.given(key).map(|value| text_of(value, key)).transpose();
         let copied = node.text().and_then(|text| text.strip_suffix(".in"));
         let copy = copied.or(text("copy")?).map(str::to_owned);
         let mut command = None;
@@ -367,7 +352,7 @@ impl Parser<'_> {
             }
             let parsed =
                 Command::new(&filled, &inherited.salt, count, inherited.tries.unwrap_or(1));
-            command = Some(parsed.map_err(|why| self.fault(node, format!("{name}: {why}")))?);
+            command = Some(parsed.map_err(|why| node.fault(format!("{name}: {why}")))?);
         }
         let (mut texts, mut links) = (Vec::new(), Vec::new());
         for (ending, value) in TEXT_ENDINGS.iter().filter_map(|own| Some((*own, node.given(own)?)))
@@ -379,7 +364,7 @@ impl Parser<'_> {
                 }
                 (_, Form::Map(_)) if ending == "yaml" => texts.push((ending, value.as_yaml())),
                 _ => {
-                    let text = self.text(value, ending)?;
+                    let text = text_of(value, ending)?;
                     let end = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
                     texts.push((ending, format!("{text}{end}")));
                 }
@@ -387,18 +372,22 @@ impl Parser<'_> {
         }
         let has_input = ["in", "in.download"].iter().any(|ending| node.given(ending).is_some());
         if command.is_none() && copy.is_none() && !has_input {
-            return Err(self.fault(node, format!("{name} needs `generate`, `copy` or `in`")));
+            return Err(node.fault(format!("{name} needs `generate`, `copy` or `in`")));
         }
         let mut patterns = Vec::new();
         if let Some(wanted) = node.given("match") {
             let of_input = wanted.get("in").or(wanted.entries().is_empty().then_some(wanted));
             for (ending, listed) in [("in", of_input), ("ans", wanted.get("ans"))] {
                 for pattern in listed.into_iter().flat_map(Node::items) {
-                    patterns.push((ending, self.text(pattern, "match")?.to_owned()));
+                    patterns.push((ending, text_of(pattern, "match")?.to_owned()));
                 }
             }
         }
         let solution = inherited.solution.clone();
-        Ok(Rule { name, line: node.line, command, copy, texts, links, patterns, solution })
+        Ok(Rule { name, place: node.place(), command, copy, texts, links, patterns, solution })
     }
+}
+
+fn text_of<'n>(node: &'n Node, key: &str) -> Result<&'n str> {
+    node.text().ok_or_else(|| node.fault(format!("`{key}` takes a text; put it in quotes")))
 }

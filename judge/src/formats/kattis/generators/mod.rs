@@ -6,7 +6,6 @@
 
 mod command;
 mod listing;
-mod node;
 mod review;
 
 use std::collections::{HashMap, HashSet};
@@ -18,10 +17,10 @@ use std::{fs, io};
 use super::package::{Package, with_constants};
 use super::programs::Stated;
 use super::settings::Flags;
-use super::yaml;
 use crate::error::{Context, Result, first_few, refuse};
 use crate::file::files_below;
 use crate::formats::reader::cannot_be_run;
+use crate::formats::yaml;
 use crate::model::{Answerer, Batch, Case, GeneratorCall, GeneratorOutput, Purpose, Recipe, Task};
 use listing::{ENDINGS, Listing, Rule, Solution};
 use review::Review;
@@ -47,7 +46,7 @@ impl Generators {
         }
         let top = yaml::parse(&file, &package.reader.text(LISTING)?)?;
         let listing =
-            listing::read(&file, &top, &|text| with_constants(&package.metadata.constants, text))?;
+            listing::read(&top, &|text| with_constants(&package.metadata.constants, text))?;
         for key in &listing.ignored_keys {
             package.reader.note_for_setter(format_args!("`{key}` in {LISTING} is ignored"));
         }
@@ -96,10 +95,8 @@ impl Generators {
         }
         for (place, rule) in self.listing.rules.iter().enumerate() {
             if missing.contains(&rule.name) && self.owners[&rule.name] == place {
-                let at_line =
-                    format!("{}:{}", package.reader.root.join(LISTING).display(), rule.line);
                 let case = lay_out_case(package, &self.listing, &mut self.programs, rule);
-                self.lacking.insert(place, case.at(format_args!("{at_line}: {}", rule.name))?);
+                self.lacking.insert(place, case.at(format_args!("{}: {}", rule.place, rule.name))?);
             }
         }
         for name in self.listing.links.keys().filter(|name| missing.contains(*name)) {

@@ -7,9 +7,7 @@ use std::path::PathBuf;
 use regex_automata::meta::Regex;
 use regex_automata::util::syntax;
 
-use super::super::package::with_constants;
 use super::super::settings::Flags;
-use super::super::yaml;
 use crate::error::{Context, Result};
 use crate::problem::Problem;
 
@@ -29,8 +27,8 @@ impl Review {
             let Some(flags) = self.inherited.get(&case.name).filter(|_| file.exists()) else {
                 continue;
             };
-            let (mut flags, text) = (flags.clone(), yaml::text(&file)?);
-            flags.change(&file, &yaml::parse(&file, &with_constants(&self.constants, &text)?)?)?;
+            let mut flags = flags.clone();
+            flags.change(&file, &self.constants)?;
             let changed = flags.applied_to(case.clone());
             (case.input_runs, case.answer_runs) = (changed.input_runs, changed.answer_runs);
             let options = case.options_mut();

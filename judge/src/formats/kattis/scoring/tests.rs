@@ -6,8 +6,8 @@ use std::path::PathBuf;
 use super::super::data::Folder;
 use super::super::legacy_scoring::LegacyScoring;
 use super::super::metadata::Version;
-use super::super::yaml;
 use crate::error::Result;
+use crate::formats::yaml;
 use crate::model::Verdict::{self, AC, RE, TLE, WA};
 use crate::model::{Case, CaseResult, Grade, ScoreFile, ScoreTree};
 
