@@ -68,11 +68,6 @@ impl Error {
             Self::Cancelled => "cancelled",
         }
     }
-
-    /// Code that reads a file does not know whose it is, and says `Usage`. Its caller knows.
-    pub fn blaming(self, owner: impl FnOnce(String) -> Self) -> Self {
-        if let Self::Usage(why) = self { owner(why) } else { self }
-    }
 }
 
 pub trait Context<T> {
@@ -95,6 +90,17 @@ impl<T, E: Display> Context<T> for Result<T, E> {
 
     fn at(self, place: impl Display) -> Result<T> {
         self.map_err(|cause| Error::Usage(format!("{place}: {cause}")))
+    }
+}
+
+pub trait Blame {
+    /// Code that reads a file does not know whose it is, and says `Usage`. Its caller knows.
+    fn blaming(self, owner: impl FnOnce(String) -> Error) -> Self;
+}
+
+impl<T> Blame for Result<T> {
+    fn blaming(self, owner: impl FnOnce(String) -> Error) -> Self {
+        self.map_err(|error| if let Error::Usage(why) = error { owner(why) } else { error })
     }
 }
 

@@ -61,8 +61,12 @@ fn split(text: &str) -> Option<(f64, String)> {
     Some((text[..digits].parse().ok()?, text[digits..].trim().to_lowercase()))
 }
 
+pub fn ms(time: Duration) -> f64 {
+    time.as_secs_f64() * 1000.0
+}
+
 pub fn show_time(time: Duration) -> String {
-    show_ms(time.as_secs_f64() * 1000.0)
+    show_ms(ms(time))
 }
 
 pub fn show_ms(ms: f64) -> String {

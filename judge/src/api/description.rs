@@ -11,7 +11,7 @@ use super::stored::Version;
 use crate::file::{start_of, without_mark};
 use crate::model::{self, CaseKind, Task};
 use crate::problem;
-use crate::units::KIB;
+use crate::units::{KIB, ms};
 
 const MOST_SAMPLES: usize = 10;
 const MOST_SAMPLE_BYTES: usize = 4 * 1024;
@@ -99,7 +99,7 @@ impl Problem {
         Self {
             id: problem.id.clone(),
             title: problem.title.clone(),
-            time_limit_ms: problem.time_limit.as_secs_f64() * 1000.0,
+            time_limit_ms: ms(problem.time_limit),
             memory_limit_kib: problem.memory_limit / KIB,
             case_count: problem.cases.len(),
             provisional,
@@ -111,8 +111,8 @@ impl Problem {
 impl Limits {
     pub(super) fn of(limits: model::Limits) -> Self {
         Self {
-            time_limit_ms: limits.cpu.as_secs_f64() * 1000.0,
-            idle_limit_ms: limits.wall.as_secs_f64() * 1000.0,
+            time_limit_ms: ms(limits.cpu),
+            idle_limit_ms: ms(limits.wall),
             memory_limit_kib: limits.memory / KIB,
         }
     }

@@ -11,7 +11,7 @@ use crate::cache::Key;
 use crate::error::{Error, Result};
 use crate::language::{Language, Source, Toolchain, add_flags};
 use crate::model::{End, Limits, Usage, breakdown};
-use crate::sandbox::{Command, Policy, Workspace, sealed_copy};
+use crate::sandbox::{Command, Policy, Workspace, no_input};
 use crate::units::MIB;
 
 /// One way to compile in one language.
@@ -112,7 +112,7 @@ impl Compiler<'_> {
         if let Some(script) = &commands.compile_script {
             command.words.splice(..0, ["/bin/sh", "-c", script, "compile_script"].map(Into::into));
         }
-        let (usage, stdout) = workspace.run(command, limits, &sealed_copy(std::io::empty())?)?;
+        let (usage, stdout) = workspace.run(command, limits, &no_input()?)?;
         let broken = breakdown(&usage, &limits);
         if usage.end == End::Exited(0) && broken.is_none() {
             return Ok(Ok(workspace));

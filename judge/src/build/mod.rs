@@ -25,7 +25,7 @@ use crate::language::{Author, Language, Source, Toolchain};
 use crate::model::{Limits, Tier, Usage, failure};
 use crate::printable::printable_lines;
 use crate::problem::Problem;
-use crate::sandbox::{Lodger, Policy, Sandbox, sealed_copy};
+use crate::sandbox::{Lodger, Policy, Sandbox, no_input};
 use crate::units::MIB;
 use aid::Aid;
 use bundle::{Bundle, Files};
@@ -205,11 +205,8 @@ impl Builder {
             let program = self.build(&source)?.map_err(|words| language.unusable(&words))?;
             let limits = Limits::new(Duration::from_secs(5), 256 * MIB, MIB);
             let mut workspace = self.sandbox.workspace(&program.policy, limits.output)?;
-            let (usage, _) = workspace.run(
-                program.command(&limits, &[""; 0]),
-                limits,
-                &sealed_copy(std::io::empty())?,
-            )?;
+            let (usage, _) =
+                workspace.run(program.command(&limits, &[""; 0]), limits, &no_input()?)?;
             match failure(&usage, &limits, &[]) {
                 Some((_, why)) => {
                     Err(language

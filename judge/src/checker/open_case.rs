@@ -4,7 +4,7 @@ use std::fs::File;
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Blame, Context, Error, Result, refuse};
 use crate::file::{read_at_most, without_mark};
 use crate::model::{Case, CaseKind};
 use crate::sandbox::memory_file;
@@ -43,7 +43,7 @@ impl OpenCase<'_> {
 
 impl Case {
     pub fn open(&self) -> Result<OpenCase<'_>> {
-        let open = |path| open(path).map_err(|error| error.blaming(Error::Problem));
+        let open = |path| open(path).blaming(Error::Problem);
         if self.options.kind == CaseKind::Test {
             return Ok(OpenCase { case: self, input: memory_file()?, answer: None });
         }

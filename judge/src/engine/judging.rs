@@ -16,8 +16,7 @@ use super::{Event, Plan, PreparedProblem, Submission, Work};
 use crate::build::{Built, Program};
 use crate::cache::Key;
 use crate::checker::OpenCase;
-use crate::error::{Error, Result, catching_panics};
-use crate::execute::Trial;
+use crate::error::{Blame, Error, Result, catching_panics};
 use crate::model::{CaseKind, CaseResult, SolutionResult, Task, Verdict};
 
 /// Failures past this many keep only their message, so that a report's size stays in bounds.
@@ -160,8 +159,7 @@ impl Judging {
         plan: Plan,
     ) -> Result<Result<(Self, Schedule), SolutionResult>> {
         let (prepared, problem) = (&submission.prepared, &submission.prepared.problem);
-        let source =
-            catching_panics(&*submission.read).map_err(|error| error.blaming(Error::Submission));
+        let source = catching_panics(&*submission.read).blaming(Error::Submission);
         let written = source.as_ref().ok().map(|own| (&*own.language, problem.size_of(own)));
         let in_shard = |case: &usize| plan.shard.is_none_or(|shard| shard.holds(first_job + case));
         let cases: Vec<usize> = (0..problem.cases.len()).filter(in_shard).collect();
@@ -260,8 +258,7 @@ impl Judging {
     fn run(&self, case: &OpenCase, job: Job, wants_details: bool) -> Result<Stored> {
         let Job { run_until, is_second_run, .. } = job;
         let executor = &self.submission.prepared.executor;
-        let judge =
-            |program: &Program| executor.judge(Trial { run_until, ..Trial::of(program) }, case);
+        let judge = |program: &Program| executor.trial(program, case).until(run_until).judge();
         let mut result = self.run_checked(case, judge)?;
         if !wants_details && result.verdict != Verdict::AC {
             (result.details, result.evidence) = (None, None);

@@ -11,7 +11,7 @@ use super::{PreparedProblem, Submission};
 use crate::build::Program;
 use crate::cache::{Digests, Key, Stamp};
 use crate::checker::OpenCase;
-use crate::error::{Context, Error, Result};
+use crate::error::{Blame, Context, Error, Result};
 use crate::execute::case_files;
 use crate::language::Source;
 use crate::model::Case;
@@ -59,7 +59,7 @@ impl CaseKey {
 fn key_of_files(digests: &Digests, case: &Case) -> Result<Key> {
     let digest = |(name, path): (PathBuf, PathBuf)| {
         let digest = File::open(&path).and_then(|file| digests.of(&file, Stamp::of(&file)?));
-        Ok((name.into_os_string(), digest.reading(&path).map_err(|it| it.blaming(Error::Problem))?))
+        Ok((name.into_os_string(), digest.reading(&path).blaming(Error::Problem)?))
     };
     Ok(Key::of(&case_files(case)?.into_iter().map(digest).collect::<Result<Vec<_>>>()?))
 }

@@ -66,7 +66,7 @@ impl Work {
             if let Some(made) = engine.made_before(key) {
                 return std::fs::write(answer, made).trying_to(writing);
             }
-            let made = prepared.executor.answer(solution, &open)?.map_err(|failed| {
+            let made = prepared.executor.trial(solution, &open).answer()?.map_err(|failed| {
                 let (path, verdict) = (solution.path.display(), failed.verdict);
                 let (name, why) = (&case.name, failed.with_stderr());
                 let why = format!(

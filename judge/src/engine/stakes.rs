@@ -82,7 +82,7 @@ impl Stakes {
             let settles = match settled_by {
                 SettledBy::Nothing => false,
                 SettledBy::AnyFailure => verdict != Verdict::AC,
-                SettledBy::NoPoints => !matches!(verdict, Verdict::AC | Verdict::PA),
+                SettledBy::NoPoints => !verdict.earns_points(),
                 SettledBy::Timeout => verdict == Verdict::TLE,
             };
             if settles && settled_at.is_none_or(|earliest| place < earliest) {

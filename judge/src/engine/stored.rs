@@ -13,7 +13,7 @@ use crate::checker::OpenCase;
 use crate::error::Result;
 use crate::execute::RunUntil;
 use crate::model::{CaseResult, SolutionResult, Verdict};
-use crate::units::KIB;
+use crate::units::{KIB, ms};
 
 /// Where a case's result may be used again. Each level allows those before it too.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -102,7 +102,7 @@ impl StoredResults {
         Some(Self {
             cache: ResultCache::open(&engine.cache, &(prepared.key_of_runs(program), is_slow))?,
             engine,
-            time_limit_ms: limits.cpu.as_secs_f64() * 1000.0,
+            time_limit_ms: ms(limits.cpu),
             memory_limit_kib: limits.memory as f64 / KIB as f64,
             held_back: is_slow.then(Mutex::default),
         })

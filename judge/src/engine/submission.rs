@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::language::{Language, Source};
 use crate::model::{CaseResult, Expectation, Grades, Shard, SolutionResult, Verdict, verdict_of};
 use crate::printable::printable_lines;
-use crate::units::KIB;
+use crate::units::{KIB, ms};
 
 #[derive(Clone)]
 pub struct Submission {
@@ -85,7 +85,7 @@ impl Submission {
             Err(NotRun::Rejected(words)) => (Verdict::CE, Some(printable_lines(words))),
             Err(NotRun::Trouble(error)) => (Verdict::JE, Some(printable_lines(error.to_string()))),
         };
-        let ms = |time: std::time::Duration| time.as_secs_f64() * 1000.0;
+        let ms = |time: std::time::Duration| ms(time);
         let result = SolutionResult {
             problem: problem.id.clone(),
             solution: self.label.clone(),

@@ -7,7 +7,7 @@ use crate::error::{Result, refuse};
 use crate::formats::Draft;
 use crate::model::{SolutionResult, Verdict};
 use crate::problem::Problem;
-use crate::units::{show_ms, show_time};
+use crate::units::{ms, show_ms, show_time};
 
 impl Work {
     /// Does nothing to a draft whose limit is given, and nothing the second time.
@@ -33,7 +33,7 @@ fn derive(problem: &mut Problem, results: &[SolutionResult], step: Duration) -> 
     // The limit is for a language with no allowance.
     let plain_ms = |result: &SolutionResult| {
         let language = problem.languages.named(result.language.as_ref()?).ok()?;
-        let ms = result.worst_cpu_ms() - language.extra_time.as_secs_f64() * 1000.0;
+        let ms = result.worst_cpu_ms() - ms(language.extra_time);
         (!result.cases.is_empty()).then_some(ms.max(0.0) / language.time_factor)
     };
     let timed = sound.filter_map(|(result, _)| Some((plain_ms(result)?, &result.solution)));

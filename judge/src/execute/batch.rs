@@ -2,14 +2,13 @@
 
 use std::fs::File;
 
+use super::jury::JuryRunner;
 use super::passes::Pass;
-use super::{Answer, Executor, TaskKind, Trial, sampling};
-use crate::build::Program;
-use crate::checker::OpenCase;
+use super::{Answer, TaskKind, Trial, sampling};
 use crate::error::{Result, refuse};
 use crate::file::{length, read_at_most, rewound};
 use crate::model::{Batch, CaseOptions, CaseResult, End, Outcome, Usage, Verdict};
-use crate::sandbox::{Workspace, sealed_copy};
+use crate::sandbox::{Workspace, no_input};
 use crate::units::show_size;
 
 /// A finished run, not yet checked.
@@ -19,53 +18,49 @@ pub(super) struct Run<'a> {
     real_end: End,
     /// Its output, or why there is none.
     pub output: Result<File, String>,
+    trial: Trial<'a>,
     /// An output file takes up the workspace's room for as long as it is open.
     workspace: Workspace<'a>,
 }
 
 impl TaskKind for Batch {
-    fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
-        if let Some(sampler) = sampling::Sampler::of(executor, self) {
-            return sampler.judge(trial, case);
+    fn judge(&self, trial: Trial) -> Result<CaseResult> {
+        if let Some(sampler) = sampling::Sampler::of(trial, self) {
+            return sampler.judge();
         }
-        Pass::each(self.passes, case, |pass, case| {
-            let run = self.run(executor, trial, case)?;
-            let outcome = match run.output_to_check(executor, trial.program) {
+        Pass::each(self.passes, trial, |pass, trial| {
+            let (run, executor) = (self.run(trial)?, trial.executor);
+            let runner = JuryRunner { pass: Some(pass), ..executor.checker_runner() };
+            let outcome = match run.output_to_check() {
                 Ok(output) => {
-                    pass.reviewed(executor.check_in(Some(pass), case, output)?, "checker")
+                    pass.reviewed(executor.check_with(&runner, trial.case, output)?, "checker")
                 }
                 Err(outcome) => outcome,
             };
-            let mut result = run.result(executor, trial.program, case, outcome);
+            let mut result = run.result(outcome);
             if let Some(output) = &mut result.output {
-                output.files = run.fetched_files(&case.case.options)?;
+                output.files = run.fetched_files(trial.options())?;
             }
             Ok(result)
         })
     }
 
-    fn answer(&self, executor: &Executor, program: &Program, case: &OpenCase) -> Result<Answer> {
-        if let Some(sampler) = sampling::Sampler::of(executor, self) {
-            return sampler.answer(program, case);
+    fn answer(&self, trial: Trial) -> Result<Answer> {
+        if let Some(sampler) = sampling::Sampler::of(trial, self) {
+            return sampler.answer();
         }
-        let run = self.run(executor, Trial::of(program), case)?;
-        match run.output_to_check(executor, program) {
-            Ok(output) => executor.sandbox.scratch().keep(output).map(Ok),
-            Err(outcome) => Ok(Err(run.result(executor, program, case, outcome))),
-        }
+        let run = self.run(trial)?;
+        run.output_to_check()
+            .map_or_else(|why| Ok(Err(run.result(why))), |own| trial.answer_of(own))
     }
 }
 
 impl Run<'_> {
     /// The output for the checker, or else the outcome of a run that left none worth checking.
     #[allow(clippy::result_large_err, reason = "either side becomes an `Outcome` at once")]
-    pub fn output_to_check(
-        &self,
-        executor: &Executor,
-        program: &Program,
-    ) -> Result<&File, Outcome> {
+    pub fn output_to_check(&self) -> Result<&File, Outcome> {
         match &self.output {
-            Ok(output) if executor.ended_well(program, &self.usage) => Ok(output),
+            Ok(output) if self.trial.ended_well(&self.usage) => Ok(output),
             Ok(_) => Err(Outcome::wrong("")),
             Err(why) => Err(Outcome::wrong(why)),
         }
@@ -85,16 +80,10 @@ impl Run<'_> {
         Ok(files)
     }
 
-    pub fn result(
-        &self,
-        executor: &Executor,
-        program: &Program,
-        case: &OpenCase,
-        outcome: Outcome,
-    ) -> CaseResult {
-        let mut result = executor.result(program, case, &self.usage, outcome, Some(&self.output));
+    pub fn result(&self, outcome: Outcome) -> CaseResult {
+        let mut result = self.trial.result(&self.usage, outcome, Some(&self.output));
         result.output.iter_mut().for_each(|output| output.end = self.real_end);
-        match case.case.options.exit_code {
+        match self.trial.options().exit_code {
             code @ 1.. if result.verdict == Verdict::RE => {
                 result.message += &format!("; expected exit code {code}")
             }
@@ -105,44 +94,32 @@ impl Run<'_> {
 }
 
 impl Batch {
-    pub(super) fn run<'a>(
-        &self,
-        executor: &'a Executor,
-        trial: Trial,
-        case: &OpenCase,
-    ) -> Result<Run<'a>> {
-        let (command, limits) = executor.command(trial, case.case)?;
-        let (mut usage, stdout, workspace) = Workspace::run_repeatably(command, limits, || {
-            let workspace = self.workspace(executor, trial.program, case)?;
-            Ok((workspace, self.standard_input(executor, case)?))
-        })?;
+    pub(super) fn run<'a>(&self, trial: Trial<'a>) -> Result<Run<'a>> {
+        let (command, limits) = trial.command()?;
+        let prepare = || Ok((self.workspace(trial)?, self.standard_input(trial)?));
+        let (mut usage, stdout, workspace) = Workspace::run_repeatably(command, limits, prepare)?;
         let (real_end, mut output) = (usage.end, self.output(&workspace, stdout)?);
-        match (real_end, i32::from(case.case.options.exit_code)) {
+        match (real_end, i32::from(trial.options().exit_code)) {
             (End::Exited(code), wanted) if code == wanted => usage.end = End::Exited(0),
             (End::Exited(0), wanted) => {
                 output = Err(format!("ended with exit code 0; expected {wanted}"))
             }
             _ => {}
         }
-        Ok(Run { usage, real_end, output, workspace })
+        Ok(Run { usage, real_end, output, trial, workspace })
     }
 
     /// With the input in it, if the task reads that from a file.
-    pub(super) fn workspace<'a>(
-        &self,
-        executor: &'a Executor,
-        program: &Program,
-        case: &OpenCase,
-    ) -> Result<Workspace<'a>> {
-        let Some(name) = &self.input_file else { return executor.workspace(program, case.case, 0) };
-        let mut workspace = executor.workspace(program, case.case, length(&case.input)?)?;
-        workspace.put(name, rewound(&case.input)?).map(|()| workspace)
+    pub(super) fn workspace<'a>(&self, trial: Trial<'a>) -> Result<Workspace<'a>> {
+        let Some(name) = &self.input_file else { return trial.workspace(0) };
+        let mut workspace = trial.workspace(length(&trial.case.input)?)?;
+        workspace.put(name, rewound(&trial.case.input)?).map(|()| workspace)
     }
 
-    pub(super) fn standard_input(&self, executor: &Executor, case: &OpenCase) -> Result<File> {
+    pub(super) fn standard_input(&self, trial: Trial) -> Result<File> {
         match self.input_file {
-            Some(_) => sealed_copy(std::io::empty()),
-            None => executor.inputs.standard_input(&case.input),
+            Some(_) => no_input(),
+            None => trial.executor.inputs.standard_input(&trial.case.input),
         }
     }
 

@@ -2,43 +2,43 @@
 
 use std::fs::File;
 
-use super::Executor;
 use super::excerpt::excerpt;
+use super::{Executor, Trial};
 use crate::build::Program;
-use crate::checker::OpenCase;
 use crate::file::{BYTE_ORDER_MARK, length, rewound, start_of};
 use crate::language::{Difference, Symptoms};
 use crate::model::{
-    CaseKind, CaseResult, Details, End, Evidence, Outcome, RunOutput, Side, Usage, Verdict, decide,
+    CaseKind, CaseOptions, CaseResult, Details, End, Evidence, Outcome, RunOutput, Side, Usage,
+    Verdict, decide,
 };
 use crate::printable::{last_lines, printable_lines};
-use crate::units::{KIB, MIB, rounded};
+use crate::units::{KIB, MIB, ms, rounded};
 
-impl Executor {
+impl Trial<'_> {
     pub(super) fn result(
-        &self,
-        program: &Program,
-        case: &OpenCase,
+        self,
         usage: &Usage,
         outcome: Outcome,
         output: Option<&Result<File, String>>,
     ) -> CaseResult {
-        let (limits, commands) = (self.limits(program), &program.language.commands);
+        let Self { executor, program, case, .. } = self;
+        let (limits, commands) = (self.limits(), &program.language.commands);
+        let (options, file) = (self.options(), output.and_then(|output| output.as_ref().ok()));
         let regular = usage.in_regular_time(&limits, &commands.stack_exhausted);
         let decision = decide(&regular, &limits, &commands.heap_exhausted, &outcome);
         let mut message = decision.message;
         if decision.verdict == Verdict::RE && !usage.too_many_tasks {
             message = program.source.reason(&usage.stderr).unwrap_or(message);
         }
-        let hint = self.hint(program, case, decision.verdict, &message, usage, output);
-        let is_shown = case.case.options.kind == CaseKind::Shown;
+        let hint = self.hint(decision.verdict, &message, usage, file);
+        let is_shown = options.kind == CaseKind::Shown;
         let details = (decision.verdict != Verdict::AC || is_shown).then(|| {
             let stderr = program.words(&usage.stderr);
             // A crash often comes of reading the wrong stream.
             if let (Verdict::RE, Some(Err(why))) = (decision.verdict, output) {
                 message += &format!("; {why}");
             }
-            if decision.verdict == Verdict::TLE && usage.idle && self.partner.is_some() {
+            if decision.verdict == Verdict::TLE && usage.idle && executor.partner.is_some() {
                 message += "; if both sides are waiting, flush the output after each line";
             }
             if start_of(&case.input, 3) == BYTE_ORDER_MARK {
@@ -53,50 +53,45 @@ impl Executor {
                 stderr: last_lines(&stderr),
                 input_start: excerpt(&case.input, 0),
                 expected_start: case.answer.as_ref().map(|file| excerpt(file, line)),
-                output_start: output
-                    .and_then(|output| output.as_ref().ok())
-                    .map(|file| excerpt(file, line)),
+                output_start: file.map(|file| excerpt(file, line)),
                 printed: None,
             })
         });
         CaseResult {
-            cpu_ms: rounded(usage.cpu.as_secs_f64() * 1000.0, 3),
-            wall_ms: rounded(usage.wall.as_secs_f64() * 1000.0, 3),
+            cpu_ms: rounded(ms(usage.cpu), 3),
+            wall_ms: rounded(ms(usage.wall), 3),
             memory_kib: regular.memory / KIB,
             score: decision.share * 100.0,
             hint,
-            points: outcome
-                .points
-                .filter(|_| matches!(decision.verdict, Verdict::AC | Verdict::PA)),
+            points: outcome.points.filter(|_| decision.verdict.earns_points()),
             evidence: outcome.evidence.map(Box::new),
             details,
-            stderr: self.problem.shows_stderr.then(|| program.words(&usage.stderr)),
+            stderr: executor.problem.shows_stderr.then(|| program.words(&usage.stderr)),
             was_killed: usage.end == End::Signaled(libc::SIGKILL) && !usage.stopped,
             is_close_call: decision.verdict == Verdict::TLE
-                && !case.case.options.stops_at_limit
+                && !options.stops_at_limit
                 && usage.is_close_call(&limits),
-            output: case.case.options.kept_output.map(|most| kept(program, usage, output, most)),
+            output: options.kept_output.map(|most| kept(program, usage, file, most)),
             ..CaseResult::unmeasured(&case.case.name, decision.verdict, &printable_lines(message))
         }
     }
 
     fn hint(
-        &self,
-        program: &Program,
-        case: &OpenCase,
+        self,
         verdict: Verdict,
         message: &str,
         usage: &Usage,
-        output: Option<&Result<File, String>>,
+        output: Option<&File>,
     ) -> Option<String> {
+        let Self { executor: Executor { problem, checker, .. }, program, case, .. } = self;
         if matches!(verdict, Verdict::AC | Verdict::JE)
-            || verdict == Verdict::WA && self.problem.task.calls_submission()
+            || verdict == Verdict::WA && problem.task.calls_submission()
         {
             return None;
         }
-        let output = output.and_then(|output| output.as_ref().ok());
+
         // Any other checker has its own idea of what the answer file means.
-        let compares = self.checker.as_ref().is_some_and(|it| !it.is_custom() && !it.is_random());
+        let compares = checker.as_ref().is_some_and(|it| !it.is_custom() && !it.is_random());
         let pair = case.answer.as_ref().zip(output).filter(|_| compares && verdict == Verdict::WA);
         // Finding the difference reads both files again, which for large ones costs more than the check.
         let is_small = |file: &File| length(file).is_ok_and(|bytes| bytes <= MIB);
@@ -109,14 +104,14 @@ impl Executor {
             said: &format!("{message}\n{}", String::from_utf8_lossy(&usage.stderr)),
             output: &output.map(|output| start_of(output, 64 * 1024)).unwrap_or_default(),
             difference,
-            uses_files: self.problem.task.names_files(),
+            uses_files: problem.task.names_files(),
         })
     }
 }
 
 impl CaseResult {
     /// For a submission that is called. What it has printed is only shown.
-    pub(super) fn show_printed(&mut self, printed: &File, case: &OpenCase) {
+    pub(super) fn show_printed(&mut self, printed: &File, options: &CaseOptions) {
         let start = Some(excerpt(printed, 0)).filter(|text| !text.is_empty());
         if let Some((stderr, start)) =
             self.stderr.as_mut().zip(start.as_ref()).filter(|_| self.details.is_none())
@@ -124,7 +119,7 @@ impl CaseResult {
             *stderr = format!("{start}\n{stderr}").trim_end().to_owned();
         }
         self.details.iter_mut().for_each(|details| details.printed = start.clone());
-        if let Some((output, most)) = self.output.as_mut().zip(case.case.options.kept_output) {
+        if let Some((output, most)) = self.output.as_mut().zip(options.kept_output) {
             let room = most.saturating_sub(output.stdout.len() as u64);
             let written = length(printed).unwrap_or(0);
             let value = std::mem::replace(
@@ -137,23 +132,10 @@ impl CaseResult {
     }
 }
 
-fn kept(
-    program: &Program,
-    usage: &Usage,
-    output: Option<&Result<File, String>>,
-    most: u64,
-) -> Box<RunOutput> {
-    let file = output.and_then(|output| output.as_ref().ok());
+fn kept(program: &Program, usage: &Usage, file: Option<&File>, most: u64) -> Box<RunOutput> {
     let written = file.and_then(|file| length(file).ok()).unwrap_or(0);
     let stdout = file.map(|file| start_of(file, written.min(most) as usize)).unwrap_or_default();
     let is_truncated = written > stdout.len() as u64;
-    let stderr = program.without_folder(&usage.stderr);
-    Box::new(RunOutput {
-        stdout,
-        is_truncated,
-        returned: None,
-        stderr,
-        files: Vec::new(),
-        end: usage.end,
-    })
+    let (stderr, end) = (program.without_folder(&usage.stderr), usage.end);
+    Box::new(RunOutput { stdout, is_truncated, returned: None, stderr, files: Vec::new(), end })
 }

@@ -4,40 +4,37 @@
 //! the words from one to the other, so no file is shared and no order of opening them can block.
 
 use std::fs::File;
-use std::io::empty;
 use std::os::fd::AsFd;
 
 use super::channel::{fifos, pipes};
 use super::dialogue::{Dialogue, Ends};
-use super::{Answer, Executor, TaskKind, Trial};
-use crate::build::Program;
+use super::{Answer, TaskKind, Trial};
 use crate::checker::external::{Call, Role};
-use crate::checker::{Finished, Invocation, OpenCase};
-use crate::error::{Context, Result, refuse};
+use crate::checker::{Finished, Invocation};
+use crate::error::{Context, Result};
 use crate::file::rewound;
 use crate::model::{CaseResult, Communication, Outcome, Streams, Verdict};
-use crate::sandbox::{Command, Seat, Workspace, memory_file, sealed_copy};
+use crate::sandbox::{Command, Seat, Workspace, memory_file, no_input, sealed_copy};
 
 /// Older managers read this file, and not standard input.
 const INPUT_FILE: &str = "input.txt";
 const FIFO_FOLDER: &str = ".fifo";
 
 impl TaskKind for Communication {
-    fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
-        self.run(executor, trial, case, &memory_file()?, &|printed| executor.check(case, printed))
+    fn judge(&self, trial: Trial) -> Result<CaseResult> {
+        self.run(trial, &memory_file()?, &|printed| trial.executor.check(trial.case, printed))
     }
 
-    fn answer(&self, executor: &Executor, program: &Program, case: &OpenCase) -> Result<Answer> {
+    fn answer(&self, trial: Trial) -> Result<Answer> {
         if self.checker.is_none() {
-            refuse!(Problem: "{} has no expected outputs, as its manager gives the score", executor.problem.id);
+            return trial.has_no_answer("its manager gives the score");
         }
         let printed = memory_file()?;
-        let result =
-            self.run(executor, Trial::of(program), case, &printed, &|_| Ok(Outcome::accepted()))?;
+        let result = self.run(trial, &printed, &|_| Ok(Outcome::accepted()))?;
         if result.verdict != Verdict::AC {
             return Ok(Err(result));
         }
-        executor.sandbox.scratch().keep(rewound(&printed)?).map(Ok)
+        trial.answer_of(rewound(&printed)?)
     }
 }
 
@@ -45,13 +42,11 @@ impl Communication {
     /// The manager prints to `score`. Where the task has a checker, `check` rules on that.
     fn run(
         &self,
-        executor: &Executor,
         trial: Trial,
-        case: &OpenCase,
         score: &File,
         check: &dyn Fn(&File) -> Result<Outcome>,
     ) -> Result<CaseResult> {
-        let (dialogue, workspace) = managed(executor, trial, case, self.processes)?;
+        let (case, (dialogue, workspace)) = (trial.case, managed(trial, self.processes)?);
         let names: Vec<[String; 2]> = (0..self.processes).map(fifo_names).collect();
         let jurys_ends = names.iter().map(|[from, to]| fifos(&workspace, to, from));
         let jurys_ends = jurys_ends.collect::<Result<Vec<_>>>()?;
@@ -74,7 +69,7 @@ impl Communication {
             let stdout = Some(score.try_clone().trying_to("read the manager's score")?);
             call.outcome(Finished { stdout, ..finished })
         })?;
-        Ok(talk.result(executor, trial, case))
+        Ok(talk.result(trial))
     }
 
     /// Makes the streams of one process, and adds their names and its number to its arguments.
@@ -90,10 +85,7 @@ impl Communication {
                 let [from, to] = fifo_names(index);
                 workspace.put_folder(FIFO_FOLDER)?;
                 command.words.extend([&to, &from].map(Into::into));
-                (
-                    fifos(workspace, &from, &to)?,
-                    [sealed_copy(empty())?.into(), memory_file()?.into()],
-                )
+                (fifos(workspace, &from, &to)?, [no_input()?.into(), memory_file()?.into()])
             }
         };
         command.words.extend((self.processes > 1).then(|| index.to_string().into()));
@@ -102,15 +94,10 @@ impl Communication {
 }
 
 /// A dialogue whose jury has the input in a file, and a folder for FIFOs.
-pub fn managed<'a>(
-    executor: &'a Executor,
-    trial: Trial<'a>,
-    case: &OpenCase<'a>,
-    most_processes: u32,
-) -> Result<(Dialogue<'a>, Workspace<'a>)> {
-    let files = vec![(INPUT_FILE, Some(rewound(&case.input)?))];
+pub fn managed(trial: Trial, most_processes: u32) -> Result<(Dialogue, Workspace)> {
+    let files = vec![(INPUT_FILE, Some(rewound(&trial.case.input)?))];
     let invocation = Invocation { files, folder: Some(FIFO_FOLDER), ..Invocation::default() };
-    Dialogue::new(executor, (trial, case.case), &invocation, most_processes)
+    Dialogue::new(trial, &invocation, most_processes)
 }
 
 /// The FIFO from a process to the manager, and the one back.

@@ -11,11 +11,9 @@ use super::channel::{Inlet, Outlet, fifos, pipes};
 use super::communication::{fifo_names, managed};
 use super::dialogue::Dialogue;
 use super::relay::{Line, RELAY, Requests};
-use super::{Answer, Executor, TaskKind, Trial};
-use crate::build::Program;
-use crate::checker::OpenCase;
+use super::{Answer, TaskKind, Trial};
 use crate::checker::external::{Call, Role};
-use crate::error::{Context, Result, refuse};
+use crate::error::{Context, Result};
 use crate::model::{CaseResult, Controlled, Outcome};
 use crate::printable::{printable, shortened};
 use crate::sandbox::{Access, FIRST_OPENED, Seat};
@@ -25,8 +23,8 @@ const START: &[u8] = b"START_SOLUTION";
 const LONGEST_REQUEST: usize = 100;
 
 impl TaskKind for Controlled {
-    fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
-        let (dialogue, workspace) = managed(executor, trial, case, self.most_processes)?;
+    fn judge(&self, trial: Trial) -> Result<CaseResult> {
+        let (dialogue, workspace) = managed(trial, self.most_processes)?;
         let (mut command, mut spare) = (dialogue.jurys_command(&[""; 0]), Vec::new());
         for index in 0..self.most_processes {
             let [from_process, to_process] = fifo_names(index);
@@ -48,16 +46,16 @@ impl TaskKind for Controlled {
             most: self.most_processes,
             fault: &fault,
         }));
-        let call = Call::new(&self.controller, Role::Controller, case);
+        let call = Call::new(&self.controller, Role::Controller, trial.case);
         let talk = dialogue.hold(relay, |_, finished| match fault.take() {
             Some(why) => Ok(Outcome::failed(format!("the controller {why}"))),
             None => call.outcome(finished),
         })?;
-        Ok(talk.result(executor, trial, case))
+        Ok(talk.result(trial))
     }
 
-    fn answer(&self, executor: &Executor, _: &Program, _: &OpenCase) -> Result<Answer> {
-        refuse!(Problem: "{} has no expected outputs, as its controller gives the score", executor.problem.id)
+    fn answer(&self, trial: Trial) -> Result<Answer> {
+        trial.has_no_answer("its controller gives the score")
     }
 }
 

@@ -1,24 +1,23 @@
 //! Starts the programs of a dialogue, and turns its ending into a result. `relay` carries the words,
 //! and `referee` says when the dialogue is over and who is to blame.
 
+use std::ffi::OsString;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 
-use super::channel::{Channel, Inlet, Outlet};
+use super::channel::{Channel, Inlet, Outlet, pipes};
 use super::jury::{finished, jury_workspace, ruling_time};
 use super::referee::{Ending, Process, Referee, Runner};
 use super::relay::{Line, Relay};
 use super::{Executor, Trial};
 use crate::build::Program;
-use crate::checker::{Finished, Invocation, OpenCase};
+use crate::checker::{Finished, Invocation};
 use crate::error::Result;
-use crate::model::{Case, CaseResult, End, Evidence, Limits, Outcome, Ruling, Usage};
+use crate::model::{CaseResult, End, Evidence, Limits, Outcome, Ruling, Usage};
 use crate::sandbox::{Command, Seat, Workspace};
 use crate::units::show_time;
 
 pub struct Dialogue<'a> {
-    executor: &'a Executor,
     trial: Trial<'a>,
-    case: &'a Case,
     referee: Referee,
     jurys_limits: Limits,
     /// When the wardens stop a process. Only the referee can tell waiting from idling, so this only
@@ -45,29 +44,21 @@ pub struct Talk<'a> {
 impl<'a> Dialogue<'a> {
     /// Also gives the jury's workspace, with the files of `invocation` in it.
     pub fn new(
-        executor: &'a Executor,
-        (trial, case): (Trial<'a>, &'a Case),
+        trial: Trial<'a>,
         invocation: &Invocation,
         most_processes: u32,
     ) -> Result<(Self, Workspace<'a>)> {
-        let (problem, limits) = (&executor.problem, executor.command(trial, case)?.1);
-        let (workspace, jurys_limits) = jury_workspace(
-            &executor.sandbox,
-            executor.partner_of(trial.program),
-            invocation,
-            ruling_time(problem),
-        )?;
+        let (Executor { problem, sandbox, .. }, (_, limits)) = (trial.executor, trial.command()?);
+        let (workspace, jurys_limits) =
+            jury_workspace(sandbox, jury_of(trial), invocation, ruling_time(problem))?;
         let (shares_memory, jurys_patience) = (problem.task.shares_memory(), jurys_limits.wall);
         let referee = Referee { limits, shares_memory, jurys_patience };
         let longest = limits.wall * 10 * most_processes + jurys_patience;
-        Ok((
-            Self { executor, trial, case, referee, jurys_limits, longest, is_repeatable: false },
-            workspace,
-        ))
+        Ok((Self { trial, referee, jurys_limits, longest, is_repeatable: false }, workspace))
     }
 
     pub fn jurys_command(&self, args: &[impl AsRef<str>]) -> Command {
-        self.jury().command(&self.jurys_limits, args)
+        jury_of(self.trial).command(&self.jurys_limits, args)
     }
 
     pub fn start_jury(
@@ -91,15 +82,34 @@ impl<'a> Dialogue<'a> {
         seat: &mut Seat,
         connect: impl FnOnce(&mut Workspace, &mut Command) -> Result<Ends>,
     ) -> Result<Line<'a>> {
-        let (mut command, limits) = self.executor.command(self.trial, self.case)?;
-        let mut workspace =
-            seat.aside(|| self.executor.workspace(self.trial.program, self.case, 0))?;
+        let (mut command, limits) = self.trial.command()?;
+        let mut workspace = seat.aside(|| self.trial.workspace(0))?;
         let ((inlet, outlet), streams) = connect(&mut workspace, &mut command)?;
         let streams = streams.each_ref().map(AsFd::as_fd);
         workspace.set_repeatable(self.is_repeatable);
         workspace.start(command, Limits { wall: self.longest, ..limits }, streams, seat)?;
         let says = Channel::new(inlet, jurys_ends.1, limits.output);
         Ok(Line::new(workspace, says, Channel::new(jurys_ends.0, outlet, self.jurys_limits.output)))
+    }
+
+    /// Holds a dialogue of the jury and one process, on each other's standard streams.
+    pub fn hold_with_one(
+        &self,
+        workspace: Workspace<'a>,
+        jurys_args: &[impl AsRef<str>],
+        process_args: &[OsString],
+        rule: impl Fn(&Workspace, Finished) -> Result<Outcome>,
+    ) -> Result<Talk<'a>> {
+        let ((jurys_ends, streams), mut seat) = (pipes()?, Seat::take());
+        let command = self.jurys_command(jurys_args);
+        let mut relay =
+            self.start_jury(workspace, command, streams.each_ref().map(AsFd::as_fd), &seat)?;
+        drop(streams);
+        relay.lines.push(self.start_process(jurys_ends, &mut seat, |_, command| {
+            command.words.extend_from_slice(process_args);
+            pipes()
+        })?);
+        self.hold(relay, rule)
     }
 
     /// Relays between the programs, and ends them. `rule` reads the word of the jury's, once it has ended.
@@ -110,7 +120,7 @@ impl<'a> Dialogue<'a> {
     ) -> Result<Talk<'a>> {
         let rule = &|workspace: &Workspace, usage: &Usage| {
             let take = Box::new(|name: &str| workspace.take(name));
-            rule(workspace, finished(self.jury(), usage, &self.jurys_limits, take))
+            rule(workspace, finished(jury_of(self.trial), usage, &self.jurys_limits, take))
         };
         let mut running = Running { relay: &mut relay, rule };
         let (ending, processes) = (self.referee.settle(&mut running)?, running.processes());
@@ -130,7 +140,7 @@ impl<'a> Dialogue<'a> {
             }
             Ending::JuryIdle => {
                 let (role, time) = (self.role(), show_time(self.jurys_limits.wall));
-                let words = self.jury().said(jury_usage);
+                let words = jury_of(self.trial).said(jury_usage);
                 let why = format!("the {role} did nothing for {time} when its turn came{words}");
                 (self.blameless(usage), Outcome::failed(why))
             }
@@ -138,16 +148,12 @@ impl<'a> Dialogue<'a> {
         let is_own_fault = usages.len() > 1
             && usage.cpu <= self.referee.limits.cpu
             && !self.referee.breaks_shared_limit(usage.cpu, usage.memory)
-            && !self.executor.ended_well(self.trial.program, &usage);
+            && !self.trial.ended_well(&usage);
         Ok(Talk { relay, usage, outcome, culprit: culprit.filter(|_| is_own_fault) })
     }
 
-    fn jury(&self) -> &Program {
-        self.executor.partner_of(self.trial.program)
-    }
-
     fn role(&self) -> &'static str {
-        self.executor.problem.task.partner().map_or("test", |(_, role)| role)
+        self.trial.executor.problem.task.partner().map_or("test", |(_, role)| role)
     }
 
     /// The usage of the whole submission. Times add up, and so may memory. The way that it ended is
@@ -177,6 +183,11 @@ impl<'a> Dialogue<'a> {
             ..usage
         }
     }
+}
+
+fn jury_of(Trial { executor, program, .. }: Trial<'_>) -> &Program {
+    let runner = executor.test_runners.get(&program.language.name);
+    runner.or(executor.partner.as_ref()).expect("built with the executor of a dialogue")
 }
 
 /// Programs in the sandbox, as the referee sees them.
@@ -230,14 +241,12 @@ impl Talk<'_> {
         processes.chain([&self.relay.jury]).any(|own| own.workspace.was_given_up())
     }
 
-    pub fn result(mut self, executor: &Executor, trial: Trial, case: &OpenCase) -> CaseResult {
-        if !executor.ended_well(trial.program, &self.usage)
-            || self.outcome.ruling != Ruling::Accepted
-        {
+    pub fn result(mut self, trial: Trial) -> CaseResult {
+        if !trial.ended_well(&self.usage) || self.outcome.ruling != Ruling::Accepted {
             let transcript = self.relay.transcript.shown(self.relay.lines.len());
             self.outcome = self.outcome.with(Evidence::Dialogue(transcript));
         }
-        let mut result = executor.result(trial.program, case, &self.usage, self.outcome, None);
+        let mut result = trial.result(&self.usage, self.outcome, None);
         if let Some(culprit) = self.culprit {
             result.message = format!("process {culprit}: {}", result.message);
         }

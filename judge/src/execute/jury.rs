@@ -14,7 +14,7 @@ use crate::file::{length, rewound, start_of};
 use crate::model::{Case, End, GeneratorOutput, Limits, Setter, Usage, breakdown, failure};
 use crate::printable::last_lines;
 use crate::problem::Problem;
-use crate::sandbox::{Sandbox, Workspace, sealed_copy};
+use crate::sandbox::{Sandbox, Workspace, no_input, sealed_copy};
 
 /// The CPU time of a checker or an interactor, which may solve the problem itself, in a slower language.
 pub(super) fn ruling_time(problem: &Problem) -> Duration {
@@ -34,7 +34,7 @@ impl Runner for JuryRunner<'_> {
     fn run(&self, invocation: &Invocation) -> Result<Finished<'_>> {
         let program = self.program.expect("only a checker with a source runs it");
         let (mut workspace, limits) = jury_workspace(self.sandbox, program, invocation, self.time)?;
-        let stdin = invocation.stdin.map_or_else(|| sealed_copy(empty()), sealed_copy)?;
+        let stdin = invocation.stdin.map_or_else(no_input, sealed_copy)?;
         self.pass.map_or(Ok(()), |pass| pass.restore_feedback(&mut workspace))?;
         let (usage, stdout) =
             workspace.run(program.command(&limits, &invocation.args), limits, &stdin)?;

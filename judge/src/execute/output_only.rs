@@ -4,9 +4,7 @@
 
 use std::fs::File;
 
-use super::{Answer, Executor, TaskKind, Trial};
-use crate::build::Program;
-use crate::checker::OpenCase;
+use super::{Answer, TaskKind, Trial};
 use crate::error::Result;
 use crate::file::without_mark;
 use crate::language::Outputs;
@@ -14,27 +12,25 @@ use crate::model::{Batch, CaseResult, Outcome, OutputOnly, Usage};
 use crate::sandbox::sealed_copy;
 
 impl TaskKind for OutputOnly {
-    fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
+    fn judge(&self, trial: Trial) -> Result<CaseResult> {
         let Some(outputs) = &trial.program.source.outputs else {
-            return self.as_batch().judge(executor, trial, case);
+            return self.as_batch().judge(trial);
         };
-        let (usage, output) = handed_in(executor, outputs, case)?;
+        let (usage, output) = handed_in(trial, outputs)?;
         let outcome = match &output {
-            Ok(output) => executor.check(case, output)?,
+            Ok(output) => trial.executor.check(trial.case, output)?,
             Err(why) => Outcome::wrong(why),
         };
-        Ok(executor.result(trial.program, case, &usage, outcome, Some(&output)))
+        Ok(trial.result(&usage, outcome, Some(&output)))
     }
 
-    fn answer(&self, executor: &Executor, program: &Program, case: &OpenCase) -> Result<Answer> {
-        let Some(outputs) = &program.source.outputs else {
-            return self.as_batch().answer(executor, program, case);
+    fn answer(&self, trial: Trial) -> Result<Answer> {
+        let Some(outputs) = &trial.program.source.outputs else {
+            return self.as_batch().answer(trial);
         };
-        match handed_in(executor, outputs, case)? {
-            (_, Ok(output)) => executor.sandbox.scratch().keep(&output).map(Ok),
-            (usage, Err(why)) => {
-                Ok(Err(executor.result(program, case, &usage, Outcome::wrong(why), None)))
-            }
+        match handed_in(trial, outputs)? {
+            (_, Ok(output)) => trial.answer_of(output),
+            (usage, Err(why)) => Ok(Err(trial.result(&usage, Outcome::wrong(why), None))),
         }
     }
 }
@@ -46,12 +42,8 @@ impl OutputOnly {
 }
 
 /// The output for this case, or why there is none to check. Only the output limit applies to it.
-fn handed_in(
-    executor: &Executor,
-    outputs: &Outputs,
-    case: &OpenCase,
-) -> Result<(Usage, Result<File, String>)> {
-    let (name, limit) = (&case.case.name, executor.problem.output_limit);
+fn handed_in(trial: Trial, outputs: &Outputs) -> Result<(Usage, Result<File, String>)> {
+    let (name, limit) = (&trial.case.case.name, trial.limits().output);
     let content = outputs.by_case.get(name);
     let too_much_output = content.is_some_and(|content| content.len() as u64 > limit);
     let output = match content {

@@ -7,6 +7,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::Trial;
 use crate::checker::OpenCase;
 use crate::error::{Context, Result};
 use crate::model::{CaseResult, Outcome, Ruling, Verdict};
@@ -35,18 +36,18 @@ impl Pass {
     /// The result of the last pass, with the worst time and memory of all.
     pub fn each(
         most: u32,
-        case: &OpenCase,
-        judge: impl Fn(&Self, &OpenCase) -> Result<CaseResult>,
+        trial: Trial,
+        judge: impl Fn(&Self, Trial) -> Result<CaseResult>,
     ) -> Result<CaseResult> {
-        let mut pass = Self::first_of(most);
-        let mut result = judge(&pass, case)?;
-        while matches!(result.verdict, Verdict::AC | Verdict::PA)
+        let (mut pass, case) = (Self::first_of(most), trial.case);
+        let mut result = judge(&pass, trial)?;
+        while result.verdict.earns_points()
             && let Some((input, earlier)) = pass.request.take()
         {
             pass = Self { number: pass.number + 1, earlier, ..pass };
             let answer = case.answer.as_ref().map(File::try_clone).transpose();
             let answer = answer.reading(&case.case.answer)?;
-            let next = judge(&pass, &OpenCase { case: case.case, input, answer })?;
+            let next = judge(&pass, trial.on(&OpenCase { case: case.case, input, answer }))?;
             result = CaseResult {
                 cpu_ms: next.cpu_ms.max(result.cpu_ms),
                 wall_ms: next.wall_ms.max(result.wall_ms),

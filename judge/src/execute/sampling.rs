@@ -1,13 +1,13 @@
 //! Runs a random program several times on a case, for a checker that judges the runs together.
 
-use super::{Answer, Executor, Trial};
-use crate::build::Program;
-use crate::checker::{OpenCase, Sampling};
+use super::jury::JuryRunner;
+use super::{Answer, Trial};
+use crate::checker::Sampling;
 use crate::error::Result;
 use crate::model::{Batch, CaseResult, Limits, Usage};
 
 pub(super) struct Sampler<'a> {
-    executor: &'a Executor,
+    trial: Trial<'a>,
     task: &'a Batch,
     checker: &'a dyn Sampling,
 }
@@ -19,37 +19,37 @@ struct Sample {
 }
 
 impl<'a> Sampler<'a> {
-    pub fn of(executor: &'a Executor, task: &'a Batch) -> Option<Self> {
-        Some(Self { executor, task, checker: executor.checker.as_ref()?.sampling()? })
+    pub fn of(trial: Trial<'a>, task: &'a Batch) -> Option<Self> {
+        Some(Self { trial, task, checker: trial.executor.checker.as_ref()?.sampling()? })
     }
 
-    pub fn judge(&self, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
-        self.sample(trial, case)?.map_or_else(Ok, |sample| {
-            let outcome = self.checker.check_runs(case, &sample.runs)?;
-            Ok(self.executor.result(trial.program, case, &sample.usage, outcome, None))
+    pub fn judge(&self) -> Result<CaseResult> {
+        self.sample()?.map_or_else(Ok, |sample| {
+            let outcome = self.checker.check_runs(self.trial.case, &sample.runs)?;
+            Ok(self.trial.result(&sample.usage, outcome, None))
         })
     }
 
-    pub fn answer(&self, program: &Program, case: &OpenCase) -> Result<Answer> {
-        let stored = match self.sample(Trial::of(program), case)? {
-            Ok(sample) => self.checker.to_store(case, &sample.runs)?,
+    pub fn answer(&self) -> Result<Answer> {
+        let stored = match self.sample()? {
+            Ok(sample) => self.checker.to_store(self.trial.case, &sample.runs)?,
             Err(failed) => return Ok(Err(failed)),
         };
-        self.executor.sandbox.scratch().keep(&stored[..]).map(Ok)
+        self.trial.answer_of(&stored[..])
     }
 
-    fn sample(&self, trial: Trial, case: &OpenCase) -> Result<Result<Sample, CaseResult>> {
-        let (executor, runner) = (self.executor, self.executor.checker_runner(Limits::JURY_TIME));
+    fn sample(&self) -> Result<Result<Sample, CaseResult>> {
+        let runner = JuryRunner { time: Limits::JURY_TIME, ..self.trial.executor.checker_runner() };
         let (mut sample, mut kept): (Option<Sample>, u64) = (None, 0);
         for _ in 0..self.checker.runs() {
-            let run = self.task.run(executor, trial, case)?;
-            let draws = match run.output_to_check(executor, trial.program) {
-                Ok(output) => self.checker.draws(case, output, kept, &runner)?,
+            let run = self.task.run(self.trial)?;
+            let draws = match run.output_to_check() {
+                Ok(output) => self.checker.draws(self.trial.case, output, kept, &runner)?,
                 Err(outcome) => Err(outcome),
             };
             let draws = match draws {
                 Ok(draws) => draws,
-                Err(outcome) => return Ok(Err(run.result(executor, trial.program, case, outcome))),
+                Err(outcome) => return Ok(Err(run.result(outcome))),
             };
             kept += draws.len() as u64;
             let Sample { runs, usage } =

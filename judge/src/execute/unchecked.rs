@@ -1,7 +1,7 @@
 //! Runs a program on an input that has no expected output, and passes on what it prints as it runs.
 
 use std::fs::File;
-use std::io::{PipeReader, empty};
+use std::io::PipeReader;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
@@ -9,13 +9,13 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 
-use super::{Executor, RunUntil, Trial};
+use super::{Executor, RunUntil};
 use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::error::{Context, Result};
 use crate::file::length;
 use crate::model::{Case, CaseResult, End, Outcome, Task};
-use crate::sandbox::{Workspace, memory_file, sealed_copy};
+use crate::sandbox::{Workspace, memory_file, no_input, sealed_copy};
 
 const LOOK_EVERY: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
 /// The limit on the clock for a program that may be waiting for a person.
@@ -63,17 +63,21 @@ impl Executor {
         let (input, typed) = match input {
             Input::Whole(file) => (file, None),
             Input::Typed(pipe) if task.input_file.is_some() => (sealed_copy(pipe)?, None),
-            Input::Typed(pipe) => (sealed_copy(empty())?, Some(File::from(OwnedFd::from(pipe)))),
+            Input::Typed(pipe) => (no_input()?, Some(File::from(OwnedFd::from(pipe)))),
         };
-        let case = &Case::new("input".into(), PathBuf::new(), None);
-        let (command, mut limits) =
-            self.command(Trial { run_until: RunUntil::Limit, ..Trial::of(program) }, case)?;
+        let case = OpenCase {
+            case: &Case::new("input".into(), PathBuf::new(), None),
+            input,
+            answer: None,
+        };
+        let trial = self.trial(program, &case).until(RunUntil::Limit);
+        let (command, mut limits) = trial.command()?;
         if typed.is_some() && self.problem.idle_limit.is_none() {
             limits.wall = TYPING_TIME;
         }
-        let case = OpenCase { case, input, answer: None };
-        let mut workspace = task.workspace(self, program, &case)?;
-        let stdin = typed.map_or_else(|| task.standard_input(self, &case), Ok)?;
+
+        let mut workspace = task.workspace(trial)?;
+        let stdin = typed.map_or_else(|| task.standard_input(trial), Ok)?;
         let growing = |file| Growing { file, passed: 0, most: limits.output };
         let (mut output, mut errors) = (growing(memory_file()?), growing(memory_file()?));
         let streams = [&stdin, &output.file, &errors.file];
@@ -104,7 +108,7 @@ impl Executor {
             )
         })?;
         Ok(Unchecked {
-            result: self.result(program, &case, &usage, outcome, None),
+            result: trial.result(&usage, outcome, None),
             end: usage.end,
             lost_errors: length(&errors.file)? > limits.output,
         })

@@ -4,20 +4,19 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Write;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::OwnedFd;
 use std::sync::Arc;
 
-use super::channel::pipes;
 use super::dialogue::Dialogue;
-use super::{Answer, Executor, TaskKind, Trial};
+use super::{Answer, TaskKind, Trial};
 use crate::build::{Builder, Program, must_compile};
-use crate::checker::{Invocation, OpenCase};
-use crate::error::{Context, Result, refuse};
+use crate::checker::Invocation;
+use crate::error::{Context, Result};
 use crate::file::start_of;
 use crate::model::{CaseResult, End, Outcome, Task, UnitTests, Usage, Verdict};
 use crate::printable::{last_lines, printable_lines};
 use crate::problem::Problem;
-use crate::sandbox::{Seat, Workspace};
+use crate::sandbox::{Workspace, random_bytes};
 
 /// What a runner has written in its file `outcome`: a word, and on the next lines a message.
 enum Word {
@@ -46,88 +45,72 @@ pub(super) fn runners(
     let Task::UnitTests(task) = &problem.task else { return Ok(runners) };
     for name in task.suites.keys() {
         if let Some(kit) = problem.languages.named(name)?.test_kit().filter(|kit| kit.run_apart) {
-            runners.insert(
-                name.clone(),
-                must_compile(builder.build(&kit.tool)?, "runner", &kit.tool.path)?,
-            );
+            let runner = must_compile(builder.build(&kit.tool)?, "runner", &kit.tool.path)?;
+            runners.insert(name.clone(), runner);
         }
     }
     Ok(runners)
 }
 
 impl TaskKind for UnitTests {
-    fn judge(&self, executor: &Executor, trial: Trial, case: &OpenCase) -> Result<CaseResult> {
-        let (program, name) = (trial.program, &case.case.name);
+    fn judge(&self, trial: Trial) -> Result<CaseResult> {
+        let (program, name) = (trial.program, &trial.case.case.name);
         let language = &program.language.name;
-        let Some(args) = case.case.options.test_args.get(language) else {
-            let result = CaseResult::unmeasured(
-                name,
-                Verdict::AC,
-                &format!("there is no such test in {language}"),
-            );
+        let Some(args) = trial.options().test_args.get(language) else {
+            let why = format!("there is no such test in {language}");
+            let result = CaseResult::unmeasured(name, Verdict::AC, &why);
             return Ok(CaseResult { unchecked: true, score: 0.0, ..result });
         };
-        let Run { mut usage, outcome, raised, printed } =
-            match executor.test_runners.contains_key(language) {
-                true => self.run_apart(executor, trial, case, args, true)?,
-                false => run_joined(executor, trial, case, args)?,
-            };
-        let raised = raised.filter(|_| executor.ended_well(program, &usage));
+        let is_apart = trial.executor.test_runners.contains_key(language);
+        let Run { mut usage, outcome, raised, printed } = match is_apart {
+            true => self.run_apart(trial, args, true)?,
+            false => run_joined(trial, args)?,
+        };
+        let raised = raised.filter(|_| trial.ended_well(&usage));
         if raised.is_some() {
             usage.end = End::Exited(1);
         }
-        let mut result = executor.result(program, case, &usage, outcome, None);
+        let mut result = trial.result(&usage, outcome, None);
         if let Some(words) = raised.filter(|_| result.verdict == Verdict::RE).map(printable_lines) {
             let reason =
                 program.source.reason(&usage.stderr).filter(|_| words.starts_with("called from"));
             result.message = reason.map_or(words.clone(), |reason| format!("{reason}\n{words}"));
         }
-        printed.inspect(|printed| result.show_printed(printed, case));
+        printed.inspect(|printed| result.show_printed(printed, trial.options()));
         Ok(result)
     }
 
-    fn answer(&self, executor: &Executor, _: &Program, _: &OpenCase) -> Result<Answer> {
-        refuse!(Problem: "{} has no expected outputs, as its cases are unit tests", executor.problem.id)
+    fn answer(&self, trial: Trial) -> Result<Answer> {
+        trial.has_no_answer("its cases are unit tests")
     }
 }
 
 impl UnitTests {
-    fn run_apart(
-        &self,
-        executor: &Executor,
-        trial: Trial,
-        case: &OpenCase,
-        args: &[String],
-        may_start_warm: bool,
-    ) -> Result<Run> {
+    fn run_apart(&self, trial: Trial, args: &[String], may_start_warm: bool) -> Result<Run> {
         let (source, suite) = (&trial.program.source, &self.suites[&trial.program.language.name]);
-        let (mut dialogue, mut workspace) =
-            Dialogue::new(executor, (trial, case.case), &Invocation::default(), 1)?;
+        let (mut dialogue, mut workspace) = Dialogue::new(trial, &Invocation::default(), 1)?;
         dialogue.is_repeatable = may_start_warm;
         suite.files.iter().try_for_each(|(name, text)| workspace.put(name, &text[..]))?;
-        let ((jurys_ends, streams), mut seat) = (pipes()?, Seat::take());
-        let command =
-            dialogue.jurys_command(&[&[self.module.clone(), suite.main.clone()], args].concat());
-        let mut relay =
-            dialogue.start_jury(workspace, command, streams.each_ref().map(AsFd::as_fd), &seat)?;
-        drop(streams);
-        relay.lines.push(dialogue.start_process(jurys_ends, &mut seat, |_, command| {
-            command.words.extend([self.module.clone().into(), source.units[0].clone().into()]);
-            pipes()
-        })?);
+        let runners_args = [&[self.module.clone(), suite.main.clone()], args].concat();
+        let own_args = [self.module.clone().into(), source.units[0].clone().into()];
         let said = |workspace: &Workspace| read_outcome(workspace, ["passed", "broken"]);
-        let talk = dialogue.hold(relay, |workspace, finished| {
-            let why = |end: String| format!("the test {end}\n{}", last_lines(&finished.stderr));
-            Ok(match (said(workspace)?, finished.end.clone()) {
-                (Some((word, message)), _) => word.outcome(message),
-                (None, end) => {
-                    Outcome::failed(why(end.err().unwrap_or("ended with no result".into())))
-                }
-            })
-        })?;
+        let talk = dialogue.hold_with_one(
+            workspace,
+            &runners_args,
+            &own_args,
+            |workspace, finished| {
+                let why = |end: String| format!("the test {end}\n{}", last_lines(&finished.stderr));
+                Ok(match (said(workspace)?, finished.end.clone()) {
+                    (Some((word, message)), _) => word.outcome(message),
+                    (None, end) => {
+                        Outcome::failed(why(end.err().unwrap_or("ended with no result".into())))
+                    }
+                })
+            },
+        )?;
         if talk.was_given_up() {
-            drop((talk, seat));
-            return self.run_apart(executor, trial, case, args, false);
+            drop(talk);
+            return self.run_apart(trial, args, false);
         }
         let (workspace, mut usage) = (&talk.relay.jury.workspace, talk.usage);
         usage
@@ -141,18 +124,15 @@ impl UnitTests {
     }
 }
 
-fn run_joined(executor: &Executor, trial: Trial, case: &OpenCase, args: &[String]) -> Result<Run> {
-    let mut drawn = [0; 16];
-    rustix::rand::getrandom(&mut drawn, rustix::rand::GetRandomFlags::empty())
-        .trying_to("draw a secret")?;
-    let secrets = format!("{:032x}", u128::from_ne_bytes(drawn));
+fn run_joined(trial: Trial, args: &[String]) -> Result<Run> {
+    let secrets = format!("{:032x}", u128::from_ne_bytes(random_bytes()?));
     // A pipe can be read only once.
     let (stdin, mut writer) = std::io::pipe().trying_to("make a pipe")?;
     writer.write_all(secrets.as_bytes()).trying_to("write to a pipe")?;
     drop(writer);
-    let (mut command, limits) = executor.command(trial, case.case)?;
+    let (mut command, limits) = trial.command()?;
     command.words.extend(args.iter().map(Into::into));
-    let mut workspace = executor.workspace(trial.program, case.case, 0)?;
+    let mut workspace = trial.workspace(0)?;
     let (usage, printed) = workspace.run(command, limits, &OwnedFd::from(stdin).into())?;
     let said = read_outcome(&workspace, secrets.split_at(16).into())?;
     let (word, message) =

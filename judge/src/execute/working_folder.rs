@@ -4,22 +4,18 @@ use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use super::Executor;
+use super::Trial;
 use crate::build::Program;
-use crate::error::{Context, Error, Result};
+use crate::error::{Blame, Context, Error, Result};
 use crate::model::Case;
 use crate::sandbox::{Sandbox, Workspace};
 
-impl Executor {
+impl<'a> Trial<'a> {
     /// A submission's workspace, with its own data files and the case's. Besides room for the output,
     /// it has room for `more_bytes` that the caller puts there.
-    pub(super) fn workspace(
-        &self,
-        program: &Program,
-        case: &Case,
-        more_bytes: u64,
-    ) -> Result<Workspace<'_>> {
-        with_files(&self.sandbox, program, case, self.problem.output_limit + more_bytes)
+    pub(super) fn workspace(self, more_bytes: u64) -> Result<Workspace<'a>> {
+        let room = self.executor.problem.output_limit + more_bytes;
+        with_files(&self.executor.sandbox, self.program, self.case.case, room)
     }
 }
 
@@ -41,14 +37,14 @@ pub(super) fn with_files<'a>(
     let mut sizes = Vec::new();
     for (name, path) in &of_case {
         files.remove(name.as_path());
-        sizes.push(path.metadata().reading(path).map_err(blaming_problem)?.len());
+        sizes.push(path.metadata().reading(path).blaming(Error::Problem)?.len());
     }
     sizes.extend(files.values().map(|content| content.len() as u64));
     let bytes: u64 = sizes.iter().map(|size| size.next_multiple_of(4096)).sum();
     let mut workspace = sandbox.workspace(&program.policy, room + bytes)?;
     files.into_iter().try_for_each(|(name, content)| workspace.put(name, content))?;
     for (name, path) in of_case {
-        workspace.put(name, File::open(&path).reading(&path).map_err(blaming_problem)?)?;
+        workspace.put(name, File::open(&path).reading(&path).blaming(Error::Problem)?)?;
     }
     Ok(workspace)
 }
@@ -59,7 +55,7 @@ pub fn case_files(case: &Case) -> Result<Vec<(PathBuf, PathBuf)>> {
     let shared = options.shared_files.iter().map(|path| (path, path.parent().unwrap_or(path)));
     let mut files = BTreeMap::new();
     for (top, base) in shared.chain(options.files_folder.iter().map(|folder| (folder, &**folder))) {
-        for path in crate::file::files_below(top).map_err(blaming_problem)? {
+        for path in crate::file::files_below(top).blaming(Error::Problem)? {
             if !path.is_file() {
                 return Err(Error::Problem(format!("{} is not a regular file", path.display())));
             }
@@ -67,8 +63,4 @@ pub fn case_files(case: &Case) -> Result<Vec<(PathBuf, PathBuf)>> {
         }
     }
     Ok(Vec::from_iter(files))
-}
-
-fn blaming_problem(error: Error) -> Error {
-    error.blaming(Error::Problem)
 }

@@ -242,7 +242,7 @@ impl Expectation {
         };
         // The setter's scorer may reject what every case accepts.
         let is_overruled = complete
-            && !matches!(result.verdict, Verdict::AC | Verdict::PA)
+            && !result.verdict.earns_points()
             && all.iter().all(|case| case.verdict == Verdict::AC);
         let overall = |verdicts: &Verdicts| match is_overruled && !all.is_empty() {
             true if verdicts.permitted.contains(&result.verdict) => None,

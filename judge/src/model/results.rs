@@ -1,11 +1,14 @@
 //! What became of one solution, and of each of its cases. The JSON is a contract: add fields,
 //! change none.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use super::{End, Evidence, Expectation, Grades, GroupResult, Outcome, Verdict};
 use crate::error::Exit;
 use crate::printable::printable;
+use crate::units::{ms, rounded};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct SolutionResult {
@@ -169,6 +172,10 @@ impl CaseResult {
             is_close_call: false,
             output: None,
         }
+    }
+
+    pub fn took(&self, at_least: Duration) -> bool {
+        self.cpu_ms >= rounded(ms(at_least), 3)
     }
 
     /// Whether the verdict may say more of the machine, at that moment, than of the program.

@@ -355,7 +355,7 @@ impl<'a> Graded<'a> {
         self.counted.extend(counts.then_some(case.name.as_str()));
         self.lacks_a_case |= counts && result.is_none();
         match result {
-            Some(result) if matches!(result.verdict, Verdict::AC | Verdict::PA) => {
+            Some(result) if result.verdict.earns_points() => {
                 let is_passed = !self.tree.is_flat || result.verdict == Verdict::AC;
                 self.clean.extend(is_passed.then_some(case.name.as_str()));
                 let given = result.points.filter(|_| !self.tree.is_flat);

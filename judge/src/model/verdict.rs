@@ -32,6 +32,10 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub(crate) fn earns_points(self) -> bool {
+        matches!(self, Self::AC | Self::PA)
+    }
+
     /// The verdict of a run that kept its limits.
     pub(crate) fn of(ruling: Ruling) -> Self {
         match ruling {

@@ -21,7 +21,7 @@ use crate::model::{
     Batch, Case, CheckerSpec, Group, Limits, MarginRule, ProblemSummary, Ranking, ScoreTree,
     Setter, SubmissionRules, Task,
 };
-use crate::units::{KIB, MIB};
+use crate::units::{KIB, MIB, ms};
 
 /// What it serializes goes into the key of each stored result. So skip a new field only if it cannot
 /// change the result of a case, or reaches the key by way of a program or a case.
@@ -120,7 +120,7 @@ impl Problem {
         ProblemSummary {
             id: self.id.clone(),
             title: self.title.clone(),
-            time_limit_ms: self.time_limit.as_secs_f64() * 1000.0,
+            time_limit_ms: ms(self.time_limit),
             memory_limit_kib: self.memory_limit / KIB,
             case_count: self.cases.len(),
             ranking: self.ranking,

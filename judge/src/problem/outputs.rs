@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Copies, Problem};
 use crate::archive::{self, Archive};
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Blame, Context, Error, Result, refuse};
 use crate::file::{files_below, leaves};
 use crate::language::{Author, Outputs, Source};
 use crate::model::Task;
@@ -54,8 +54,7 @@ impl Problem {
             Archive::open(path)?.unpack(Path::new(""), &root)?;
         }
         let outputs = self.outputs_below(&root);
-        let outputs =
-            outputs.map_err(|error| error.blaming(|why| Error::Usage(copies.shown(&why))))?;
+        let outputs = outputs.blaming(|why| Error::Usage(copies.shown(&why)))?;
         Ok(Source::of_outputs(path, outputs))
     }
 

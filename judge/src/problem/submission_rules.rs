@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use super::Problem;
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Blame, Context, Error, Result, refuse};
 use crate::file::{files_below, read_limited};
 use crate::language::{Author, Grader, Source, is_named_main};
 use crate::model::Task;
@@ -119,7 +119,7 @@ impl Problem {
             rules.graders.get(name).map(|paths| of_files(paths, solution_name.map(String::as_str))),
         ];
         let graders = graders.into_iter().flatten().collect::<Result<_>>();
-        graders.map_err(|error| error.blaming(Error::Problem))
+        graders.blaming(Error::Problem)
     }
 
     /// Takes a source for a bare function, which the problem's driver is to call.

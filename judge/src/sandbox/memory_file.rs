@@ -27,3 +27,7 @@ pub fn sealed_copy(mut content: impl Read) -> Result<File> {
         .trying_to("copy a program's input")?;
     Ok(file)
 }
+
+pub fn no_input() -> Result<File> {
+    sealed_copy(io::empty())
+}

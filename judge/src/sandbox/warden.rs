@@ -94,16 +94,14 @@ fn contain(setup: Setup) -> Result<Launcher> {
     std::env::set_current_dir(&setup.folder).trying_to("enter the working folder")?;
     set_inherited_limits().trying_to("set resource limits")?;
     let landlock = (setup.tier == Tier::Landlock).then(|| Landlock::prepare(&setup)).transpose()?;
-    let mut key = [0; 8];
-    rustix::rand::getrandom(&mut key, rustix::rand::GetRandomFlags::empty())
-        .trying_to("draw a key")?;
+    let key = u64::from_ne_bytes(super::random_bytes()?);
     if setup.tier != Tier::None {
         drop_privileges().trying_to("drop privileges")?;
     }
     if landlock.is_some() {
         Supervisor::require_access_to_children().trying_to("read a child's memory")?;
     }
-    Launcher::new(setup, landlock, u64::from_ne_bytes(key)).trying_to("prepare to start programs")
+    Launcher::new(setup, landlock, key).trying_to("prepare to start programs")
 }
 
 fn set_inherited_limits() -> rustix::io::Result<()> {

@@ -1,6 +1,5 @@
 //! `judge doctor`: tries each sandbox tier and each language for real, and looks at inherited limits.
 
-use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -10,7 +9,7 @@ use crate::engine::{Engine, Settings, Work};
 use crate::error::{Context, Error, Result};
 use crate::language::{Language, Languages};
 use crate::model::{End, Limits, Tier};
-use crate::sandbox::{Command, InheritedLimit, Policy, sealed_copy};
+use crate::sandbox::{Command, InheritedLimit, Policy, no_input};
 use crate::units::{MIB, show_size, show_time};
 
 #[derive(Serialize)]
@@ -78,11 +77,8 @@ fn probe(settings: Settings) -> Result<String> {
         ["/bin/sh".into(), "-c".into(), script.into(), secret.as_os_str().to_owned()].into();
     let limits = Limits::new(Duration::from_secs(2), 64 * MIB, MIB);
     let mut workspace = engine.sandbox.workspace(&Policy::default(), limits.output)?;
-    let (usage, _) = workspace.run(
-        Command { words, ..Command::default() },
-        limits,
-        &sealed_copy(io::empty())?,
-    )?;
+    let (usage, _) =
+        workspace.run(Command { words, ..Command::default() }, limits, &no_input()?)?;
     match usage.end {
         End::Exited(0) => Ok("a probe ran, and could not read outside its folder".into()),
         End::Exited(2) => Err(Error::Judge("a probe could read outside its folder".into())),

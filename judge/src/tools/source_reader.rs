@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::error::{Error, Result};
+use crate::error::{Blame, Error, Result};
 use crate::language::{Author, Language, Source};
 use crate::problem::Problem;
 use crate::units::{show_size, show_time};
@@ -23,11 +23,11 @@ pub struct SourceReader {
 impl SourceReader {
     pub fn read(&self, path: &Path, problem: &Problem) -> Result<Source> {
         if problem.takes_outputs() {
-            return problem.outputs(path).map_err(|error| error.blaming(Error::Submission));
+            return problem.outputs(path).blaming(Error::Submission);
         }
         let language = self.named_language(problem)?;
         let source = Source::read(path, &problem.languages, language, Author::Contestant)
-            .map_err(|error| error.blaming(Error::Submission))?;
+            .blaming(Error::Submission)?;
         self.with_options(if self.function { problem.as_function(source)? } else { source })
     }
 
@@ -39,7 +39,7 @@ impl SourceReader {
             || problem.task.calls_submission();
         let source = self.read(path, problem)?;
         if path.is_dir() && !problem.takes_outputs() && !may_add_main {
-            source.require_main().map_err(|error| error.blaming(Error::Submission))?;
+            source.require_main().blaming(Error::Submission)?;
         }
         Ok(source)
     }

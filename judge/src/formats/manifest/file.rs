@@ -9,7 +9,7 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue};
 
 use super::schema::{FORMAT_VERSION, ProblemSet};
-use crate::error::{Context, Error, Result, nearest, refuse};
+use crate::error::{Blame, Context, Error, Result, nearest, refuse};
 use crate::file::read_text;
 use crate::language::{Languages, Row};
 use crate::printable::shortened;
@@ -54,8 +54,7 @@ impl Manifest {
     }
 
     pub fn read(path: PathBuf, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
-        let text = read_text(&path, MAX_BYTES, "manifest")
-            .map_err(|error| error.blaming(Error::Problem))?;
+        let text = read_text(&path, MAX_BYTES, "manifest").blaming(Error::Problem)?;
         if text.bytes().filter(|byte| b"=,.[{".contains(byte)).count() > MAX_ITEMS {
             refuse!(Problem: "{} has over {MAX_ITEMS} keys and values; split the problem set", path.display());
         }

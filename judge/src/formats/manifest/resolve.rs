@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::schema::{CheckerTable, ProblemTable};
 use super::{Manifest, series};
-use crate::error::{Context, Error, Result, refuse, suggest};
+use crate::error::{Blame, Context, Error, Result, refuse, suggest};
 use crate::formats::{Draft, folder, unit_tests};
 use crate::model::{Case, CheckerSpec, GeneratorCall, Recipe, Task, Validator};
 use crate::problem::Problem;
@@ -36,7 +36,7 @@ impl Manifest {
             );
         };
         let resolver = Resolver { manifest: self, id, table, for_setter };
-        resolver.draft().map_err(|error| error.blaming(Error::Problem))
+        resolver.draft().blaming(Error::Problem)
     }
 }
 

@@ -14,7 +14,7 @@ pub use contest::contest_round;
 use super::round::require_toolchain;
 use super::{Part, Round};
 use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
-use crate::error::{Error, Result};
+use crate::error::{Blame, Error, Result};
 use crate::formats::Draft;
 use crate::model::{LeftOut, Purpose};
 
@@ -72,7 +72,7 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
         let problem = &prepared.problem;
         for (place, solution) in problem.setter.solutions.iter().enumerate() {
             let source = problem.solution(&solution.source);
-            let source = source.map_err(|error| error.blaming(Error::Problem))?;
+            let source = source.blaming(Error::Problem)?;
             match require_toolchain(work, &solution.label, &source) {
                 // Reading a package finds the compilers that are missing, but not one that is broken.
                 Err(why) if problem.package.is_some() && place > 0 => {

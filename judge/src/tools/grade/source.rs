@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::class_files::ClassFiles;
 use super::matching::Program;
 use crate::engine::PreparedProblem;
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Blame, Context, Error, Result, refuse};
 use crate::file::{read_limited, without_mark};
 use crate::language::{Languages, MAX_PROGRAM_BYTES, Project, Source};
 
@@ -32,7 +32,7 @@ impl Files {
             true => self.outputs(prepared),
             false => self.join(&prepared.problem.languages),
         };
-        source.map_err(|error| error.blaming(Error::Submission))
+        source.blaming(Error::Submission)
     }
 
     /// They are read from a folder that holds only them.
@@ -52,7 +52,7 @@ impl Files {
         _ = std::fs::remove_dir_all(&scratch);
         let shown =
             |why: String| Error::Usage(why.replace(&*scratch.to_string_lossy(), "the submission"));
-        let source = source.map_err(|error| error.blaming(shown))?;
+        let source = source.blaming(shown)?;
         Ok(Source { path: self.shown.clone(), ..source })
     }
 

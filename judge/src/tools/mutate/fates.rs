@@ -10,7 +10,6 @@ use super::faults::Fault;
 use crate::build::Program;
 use crate::engine::{PreparedProblem, Work};
 use crate::error::Result;
-use crate::execute::Trial;
 use crate::language::Source;
 use crate::model::Verdict;
 
@@ -53,11 +52,10 @@ impl MutantTester<'_> {
         line: usize,
         is_second_run: bool,
     ) -> Result<Option<Fate>> {
-        let trial = Trial::of(&program);
         let mut trouble = None;
         for index in self.order(line) {
-            let result =
-                self.prepared.executor.judge(trial, &self.prepared.problem.cases[index].open()?)?;
+            let case = self.prepared.problem.cases[index].open()?;
+            let result = self.prepared.executor.trial(&program, &case).judge()?;
             match result.verdict {
                 Verdict::AC => {}
                 Verdict::JE => {

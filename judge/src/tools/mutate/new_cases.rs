@@ -10,7 +10,6 @@ use crate::build::Program;
 use crate::cache::Key;
 use crate::engine::PreparedProblem;
 use crate::error::{Error, Result};
-use crate::execute::Trial;
 use crate::model::Verdict;
 use crate::tools::stress::{Budget, Find, Hunter};
 
@@ -30,8 +29,7 @@ pub fn killer(
     survivor: &Program,
 ) -> Result<Option<String>> {
     for earlier in found.iter() {
-        let result =
-            prepared.executor.judge(Trial::of(survivor), &earlier.find.case.case.open()?)?;
+        let result = prepared.executor.trial(survivor, &earlier.find.case.case.open()?).judge()?;
         if result.verdict != Verdict::AC && !result.is_doubtful() {
             return Ok(Some(earlier.name.clone()));
         }

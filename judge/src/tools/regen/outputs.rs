@@ -43,7 +43,7 @@ pub(super) fn make(work: &Work, problem: &Problem) -> Result<Vec<Option<Change>>
 
 fn attempt(executor: &Executor, reference: &Program, case: &Case) -> Result<Attempt> {
     let stored = case.open()?;
-    let content = match executor.answer(reference, &stored)? {
+    let content = match executor.trial(reference, &stored).answer()? {
         Ok(content) => content,
         Err(failed) => return Ok(Err(failed.into())),
     };

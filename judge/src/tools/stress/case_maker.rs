@@ -10,7 +10,6 @@ use tempfile::TempPath;
 use crate::build::Program;
 use crate::engine::{PreparedProblem, Validators};
 use crate::error::{Context, Result, refuse};
-use crate::execute::Trial;
 use crate::model::{Case, Failure, Task, Verdict};
 
 pub struct CaseMaker<'a> {
@@ -74,13 +73,13 @@ impl<'a> CaseMaker<'a> {
             return Ok(Err(Unfit::Invalid(why)));
         }
         if !problem.uses_answers() {
-            let result = self.prepared.executor.judge(Trial::of(&self.reference), &open)?;
+            let result = self.prepared.executor.trial(&self.reference, &open).judge()?;
             return Ok(match result.verdict {
                 Verdict::AC => Ok(NewCase { case, _input: input, answer: None }),
                 _ => Err(Unfit::Reference(result.into())),
             });
         }
-        let answer = match self.prepared.executor.answer(&self.reference, &open)? {
+        let answer = match self.prepared.executor.trial(&self.reference, &open).answer()? {
             Ok(answer) => answer,
             Err(result) => return Ok(Err(Unfit::Reference(result.into()))),
         };

@@ -15,7 +15,7 @@ use crate::build::Program;
 use crate::cache::Key;
 use crate::engine::{PreparedProblem, Work};
 use crate::error::{Context, Error, Result, refuse};
-use crate::execute::{Trial, jury};
+use crate::execute::jury;
 use crate::file::rewound;
 use crate::model::{CaseResult, Failure, Verdict};
 use crate::problem::Problem;
@@ -162,7 +162,7 @@ impl<'a> Hunter<'a> {
                 self.generator.path.display()
             ),
         };
-        let result = prepared.executor.judge(Trial::of(program), &new.case.open()?)?;
+        let result = prepared.executor.trial(program, &new.case.open()?).judge()?;
         Ok((result.verdict != Verdict::AC).then(|| Stop::Failure(Box::new((new, result)))))
     }
 
@@ -255,7 +255,7 @@ impl<'a> Hunter<'a> {
         let name = &find.result.name;
         let fails_alike = |input: &[u8]| -> Result<_> {
             let Ok(new) = self.case_maker.admit(name, input)? else { return Ok(None) };
-            let result = prepared.executor.judge(Trial::of(program), &new.case.open()?)?;
+            let result = prepared.executor.trial(program, &new.case.open()?).judge()?;
             // Shrunk to the very limit, a slow run would fail only now and then.
             Ok((result.verdict == verdict && !result.is_close_call).then_some((new, result)))
         };
