@@ -3,10 +3,9 @@
 use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::path::Path;
 
-use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::fs::{Mode, OFlags};
 use rustix::io::{ioctl_fionbio, ioctl_fionread};
 
@@ -21,10 +20,9 @@ pub struct Inlet(File);
 
 /// The judge's end of the pipe or FIFO that a program reads. It never blocks.
 pub struct Outlet {
-    file: File,
-    is_fifo: bool,
-    /// A FIFO takes no bytes until it has a reader, and the program may open it late.
-    _stand_in_reader: Option<File>,
+    writer: Option<File>,
+    /// A FIFO takes and keeps bytes only while it is open for reading, and the program may open it late.
+    own_reader: Option<File>,
 }
 
 /// The judge's ends of two new pipes, and the standard input and output for a program.
@@ -32,8 +30,7 @@ pub fn pipes() -> Result<((Inlet, Outlet), [OwnedFd; 2])> {
     let make = || -> io::Result<_> {
         let ((stdin, to), (from, stdout)) = (io::pipe()?, io::pipe()?);
         ioctl_fionbio(&to, true).and_then(|()| ioctl_fionbio(&from, true))?;
-        let outlet =
-            Outlet { file: OwnedFd::from(to).into(), is_fifo: false, _stand_in_reader: None };
+        let outlet = Outlet { writer: Some(OwnedFd::from(to).into()), own_reader: None };
         Ok(((Inlet(OwnedFd::from(from).into()), outlet), [stdin.into(), stdout.into()]))
     };
     make().trying_to("make a pipe")
@@ -71,25 +68,24 @@ impl AsFd for Inlet {
 }
 
 impl Outlet {
-    /// For a few words, which a pipe takes whole.
-    pub fn tell(&mut self, words: &str) -> io::Result<()> {
-        self.file.write_all(words.as_bytes())
-    }
-
     fn fifo(path: &Path) -> io::Result<Self> {
-        let _stand_in_reader = Some(Inlet::fifo(path)?.0);
-        Ok(Self { file: open(path, OFlags::WRONLY)?, is_fifo: true, _stand_in_reader })
+        let own_reader = Some(Inlet::fifo(path)?.0);
+        Ok(Self { writer: Some(open(path, OFlags::WRONLY)?), own_reader })
     }
 
-    /// A FIFO that is closed before the program opens it loses its bytes, and blocks it for ever.
-    fn may_close(&mut self) -> io::Result<bool> {
-        if !self.is_fifo {
-            return Ok(true);
-        }
-        self._stand_in_reader = None;
-        let mut polled = [PollFd::new(&self.file, PollFlags::OUT)];
-        rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, Some(&Timespec::default())))?;
-        Ok(!polled[0].revents().contains(PollFlags::ERR))
+    /// A few words are taken whole.
+    pub fn tell(&self, words: &[u8]) -> io::Result<usize> {
+        self.writer.as_ref().ok_or(ErrorKind::BrokenPipe)?.write(words)
+    }
+
+    /// Ends the stream. Returns false while the program may have yet to open its FIFO. It would then
+    /// wait there for a writer, so each call has one come and go. Only bytes that were taken show
+    /// that it is there: a process that another thread is starting can pass for a reader.
+    fn end(&mut self, was_told_something: bool) -> bool {
+        self.writer = None;
+        let Some(reader) = &self.own_reader else { return true };
+        _ = open(format!("/proc/self/fd/{}", reader.as_raw_fd()).as_ref(), OFlags::WRONLY);
+        was_told_something && !holds_bytes(reader)
     }
 }
 
@@ -122,7 +118,7 @@ impl Channel {
 
     /// The pipe to write, if there is something to pass on.
     pub fn listener(&self) -> Option<BorrowedFd<'_>> {
-        self.to.as_ref().filter(|_| !self.unread.is_empty()).map(|to| to.file.as_fd())
+        self.to.as_ref()?.writer.as_ref().filter(|_| !self.unread.is_empty()).map(File::as_fd)
     }
 
     pub fn listen<'a>(&mut self, buffer: &'a mut [u8]) -> io::Result<&'a [u8]> {
@@ -139,16 +135,16 @@ impl Channel {
     }
 
     pub fn pass_on(&mut self) -> io::Result<()> {
-        if let Some(to) = self.to.as_mut().filter(|_| !self.unread.is_empty()) {
-            match to.file.write(self.unread.as_slices().0) {
+        if let Some(to) = self.to.as_ref().filter(|_| !self.unread.is_empty()) {
+            match to.tell(self.unread.as_slices().0) {
                 Ok(length) => drop(self.unread.drain(..length)),
                 Err(cause) if cause.kind() == ErrorKind::WouldBlock => {}
                 Err(cause) if cause.kind() == ErrorKind::BrokenPipe => self.lose_listener(),
                 Err(cause) => return Err(cause),
             }
         }
-        if self.owes_end() && self.to.as_mut().map_or(Ok(true), Outlet::may_close)? {
-            self.to = None;
+        if self.owes_end() {
+            self.to.take_if(|to| to.end(self.said > 0));
         }
         Ok(())
     }
@@ -192,7 +188,7 @@ impl Channel {
 
     /// Whether the judge has written something that the listener has not read.
     pub fn has_unread(&self) -> bool {
-        self.to.as_ref().is_some_and(|to| holds_bytes(&to.file))
+        self.to.as_ref().and_then(|to| to.writer.as_ref()).is_some_and(holds_bytes)
     }
 }
 

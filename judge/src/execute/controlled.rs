@@ -102,7 +102,7 @@ impl<'a> Requests<'a> for Starter<'a> {
             let to_process = FIRST_OPENED + 2 * lines.len() as u64;
             lines.push(self.dialogue.start_process(ends, &mut self.seat, |_, _| pipes())?);
             // It fails only if the controller has ended or listens no more, which its ruling shows.
-            _ = self.replies.tell(&format!("{to_process} {}\n", to_process + 1));
+            _ = self.replies.tell(format!("{to_process} {}\n", to_process + 1).as_bytes());
         }
         Ok(true)
     }

@@ -17,7 +17,7 @@ use crate::sandbox::{Activity, Workspace};
 pub const RELAY: &str = "relay a dialogue";
 /// A program that uses less CPU time than this in a lull is waiting. Java's timers use a little.
 const STIR: Duration = Duration::from_millis(1);
-/// How often to look whether a program has opened its FIFO, of which `poll` gives no notice.
+/// How often to wake a program that may be opening its FIFO, of which `poll` gives no notice.
 const FIFO_TICK: Duration = Duration::from_millis(2);
 
 /// One running program.
