@@ -75,6 +75,8 @@ pub trait Context<T> {
     fn reading(self, path: &Path) -> Result<T>;
     /// The judge failed to do `what`, a phrase that follows "cannot".
     fn trying_to(self, what: impl Display) -> Result<T>;
+    /// The judge failed to write a file.
+    fn writing(self, path: &Path) -> Result<T>;
     /// What the user wrote at `place`, such as a file's line or a key, is wrong.
     fn at(self, place: impl Display) -> Result<T>;
 }
@@ -86,6 +88,10 @@ impl<T, E: Display> Context<T> for Result<T, E> {
 
     fn trying_to(self, what: impl Display) -> Result<T> {
         self.map_err(|cause| Error::Judge(format!("cannot {what}: {cause}")))
+    }
+
+    fn writing(self, path: &Path) -> Result<T> {
+        self.trying_to(format_args!("write {}", path.display()))
     }
 
     fn at(self, place: impl Display) -> Result<T> {

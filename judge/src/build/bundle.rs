@@ -83,7 +83,7 @@ fn is_hidden(entry: &DirEntry) -> bool {
 pub fn unpack(files: &Files, folder: &Path) -> Result<()> {
     files.iter().try_for_each(|(name, content)| {
         let path = folder.join(name);
-        write_program(&path, content).trying_to(format_args!("write {}", path.display()))
+        write_program(&path, content).writing(&path)
     })
 }
 

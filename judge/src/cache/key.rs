@@ -22,7 +22,11 @@ impl Key {
     }
 
     /// Leaves the file's position alone.
-    pub fn of_file(file: &File, length: u64) -> io::Result<Self> {
+    pub fn of_file(file: &File) -> io::Result<Self> {
+        Self::of_start(file, file.metadata()?.len())
+    }
+
+    pub(super) fn of_start(file: &File, length: u64) -> io::Result<Self> {
         let mut hasher = blake3::Hasher::new();
         let mut chunk = vec![0; length.min(128 * 1024) as usize];
         while hasher.count() < length {
@@ -32,15 +36,6 @@ impl Key {
             };
         }
         Ok(Self(hasher.finalize().into()))
-    }
-
-    /// This very build of the judge: a version number would miss builds between releases.
-    pub fn of_judge() -> Option<Self> {
-        static JUDGE: OnceLock<Option<Key>> = OnceLock::new();
-        *JUDGE.get_or_init(|| {
-            let program = File::open("/proc/self/exe").ok()?;
-            Self::of_file(&program, program.metadata().ok()?.len()).ok()
-        })
     }
 
     pub(super) fn bytes(&self) -> &[u8; blake3::OUT_LEN] {

@@ -6,13 +6,13 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{Read, Write};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::SystemTime;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::{Cache, Key};
+use super::{Cache, Key, Stamp};
 
 /// How many results an entry keeps besides those that its last run used.
 const SPARE_RESULTS: usize = 5000;
@@ -21,6 +21,8 @@ const CHECKSUM_BYTES: usize = 8;
 pub struct ResultCache {
     cache: Arc<Cache>,
     key: Key,
+    /// Otherwise results are only left for later runs.
+    is_read: bool,
     log: Mutex<Log>,
 }
 
@@ -35,8 +37,8 @@ struct Log {
 
 impl ResultCache {
     /// `subject` is all that the results depend on besides their own keys and the judge's build.
-    pub fn open(cache: &Arc<Cache>, subject: &impl Serialize) -> Option<Self> {
-        let key = Key::of(&("results", Key::of_judge()?, subject));
+    pub fn open(cache: &Arc<Cache>, subject: Key, is_read: bool) -> Self {
+        let key = Key::of(&("results", cache.key_of_judge(), subject));
         let mut bytes = Vec::new();
         if let Ok(mut file) = File::open(cache.path(key)) {
             _ = file.read_to_end(&mut bytes).and_then(|_| file.set_modified(SystemTime::now()));
@@ -45,12 +47,12 @@ impl ResultCache {
             _ = std::fs::remove_file(cache.path(key));
             Log::default()
         });
-        Some(Self { cache: cache.clone(), key, log: Mutex::new(log) })
+        Self { cache: cache.clone(), key, is_read, log: Mutex::new(log) }
     }
 
     pub fn get<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
         let mut log = self.log.lock().unwrap();
-        let (result, used) = log.results.get_mut(&key)?;
+        let (result, used) = log.results.get_mut(&key).filter(|_| self.is_read)?;
         *used = true;
         serde_json::from_str(result).ok()
     }
@@ -71,6 +73,21 @@ impl ResultCache {
             drop(log);
             self.cache.has_grown_by(record.len() as u64);
         }
+    }
+}
+
+impl Cache {
+    /// This very build of the judge: a version number would miss builds between releases. If it
+    /// cannot be read, no other run has the same key.
+    fn key_of_judge(&self) -> Key {
+        static JUDGE: OnceLock<Key> = OnceLock::new();
+        let digest = |program: File| {
+            let stamp = Key::of(&("judge", Stamp::of(&program).ok()?));
+            let read = || Key::of_file(&program).ok().inspect(|own| self.store(stamp, own));
+            self.load(stamp).or_else(read)
+        };
+        let known = || File::open("/proc/self/exe").ok().and_then(digest);
+        *JUDGE.get_or_init(|| known().unwrap_or_else(|| Key::of(&SystemTime::now())))
     }
 }
 

@@ -15,6 +15,7 @@ use std::time::UNIX_EPOCH;
 use serde::{Deserialize, Serialize};
 
 use super::Key;
+use crate::error::{Context, Result};
 use crate::units::{KIB, MIB};
 
 /// After this many whole seconds, the coarsest clock has moved on.
@@ -34,7 +35,7 @@ impl Stamp {
     pub fn of(file: &File) -> io::Result<Self> {
         let about = file.metadata()?;
         let with_content = || {
-            let recent_content = Some(Key::of_file(file, about.len())?);
+            let recent_content = Some(Key::of_start(file, about.len())?);
             Ok(Self { recent_content, ..Self::unread(&about) })
         };
         Self::settled(&about).map_or_else(with_content, Ok)
@@ -64,7 +65,8 @@ impl Stamp {
 
     /// Whether the file is still as it was. A new stamp would also differ for the file's age alone.
     pub fn describes(&self, file: &File) -> bool {
-        let has_content = |content| Key::of_file(file, self.length).is_ok_and(|now| now == content);
+        let has_content =
+            |content| Key::of_start(file, self.length).is_ok_and(|now| now == content);
         let has_times = |about| Self::unread(&about) == Self { recent_content: None, ..*self };
         file.metadata().is_ok_and(has_times) && self.recent_content.is_none_or(has_content)
     }
@@ -85,7 +87,7 @@ impl Key {
             Stamp { length, modified, .. } if length > 4 * MIB => {
                 Some(Self::of(&(length, modified)))
             }
-            Stamp { length, .. } => Self::of_file(&File::open(path).ok()?, length).ok(),
+            Stamp { length, .. } => Self::of_start(&File::open(path).ok()?, length).ok(),
         }
     }
 }
@@ -98,17 +100,21 @@ impl Digests {
     const WORTH_REMEMBERING: u64 = 64 * KIB;
     const MOST: usize = 50_000;
 
+    pub fn at(&self, path: &Path) -> Result<Key> {
+        File::open(path).and_then(|file| self.of(&file, Stamp::of(&file)?)).reading(path)
+    }
+
     pub fn of(&self, file: &File, stamp: Stamp) -> io::Result<Key> {
         if let Some(content) = stamp.recent_content {
             return Ok(content);
         }
         if stamp.length < Self::WORTH_REMEMBERING {
-            return Key::of_file(file, stamp.length);
+            return Key::of_start(file, stamp.length);
         }
         if let Some(known) = self.0.lock().unwrap().get(&stamp) {
             return Ok(*known);
         }
-        let key = Key::of_file(file, stamp.length)?;
+        let key = Key::of_start(file, stamp.length)?;
         let mut known = self.0.lock().unwrap();
         if known.len() >= Self::MOST {
             known.clear();

@@ -105,7 +105,7 @@ impl ReportFiles {
         let write = |(file, path): &(&ReportFile, PathBuf)| {
             let place = Destination::of(path).and_then(|place| place.tried(is_report));
             let written = place.and_then(|place| place.write(|out| view(file, out)));
-            written.trying_to(format_args!("write {}", path.display()))
+            written.writing(&path)
         };
         self.0.iter().map(write).fold(Ok(()), Result::and)
     }

@@ -91,8 +91,7 @@ fn save(cache: &Cache, stress: &mut Stress, path: &Path) -> Result<()> {
     let record = |content: Key| Key::of(&("saved input", place.as_os_str(), content));
     let new = Key::of_bytes(&find.input);
     let is_own = |file: &File| {
-        let old = file.metadata().and_then(|about| Key::of_file(file, about.len()));
-        old.is_ok_and(|old| old == new || cache.load::<()>(record(old)).is_some())
+        Key::of_file(file).is_ok_and(|old| old == new || cache.load::<()>(record(old)).is_some())
     };
     Destination::of(path)
         .and_then(|place| place.tried(is_own)?.write(|out| out.write_all(&find.input)))

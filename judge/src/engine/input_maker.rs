@@ -2,15 +2,17 @@
 //! `regen` writes them to the folder of cases, and `check` compares them with what is there.
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::path::Path;
 
 use indexmap::{IndexMap, IndexSet};
 
 use super::Work;
-use crate::cache::Key;
-use crate::error::Result;
+use crate::cache::{Key, ResultCache};
+use crate::error::{Context, Error, Result, refuse};
 use crate::execute::jury::{self, Generated};
 use crate::model::{Case, GeneratorCall, GeneratorOutput, Recipe};
+use crate::parallel::each_file;
 use crate::problem::Problem;
 
 pub struct InputMaker<'a> {
@@ -50,21 +52,34 @@ impl<'a> InputMaker<'a> {
         Key::of(&("generated input", self.keys[&*call.generator], &call.args, call.seed, output))
     }
 
-    /// For an error about a generator that gave another input the second time.
-    pub fn unrepeatable(case: &Case) -> String {
-        let generator = call_of(case).expect("it is generated").0.generator.display();
-        format!(
-            "the generator {generator} is not repeatable: the same arguments gave two different inputs; seed it from its arguments only"
-        )
+    /// The cases whose stored input does not have the digest that is `known` of their `key`.
+    pub fn unconfirmed(&self, known: &ResultCache) -> Result<Vec<&'a Case>> {
+        let unconfirmed = each_file(&self.cases, |&case| {
+            let is_stored =
+                |made: Key| self.work.engine.digests.at(&case.input).is_ok_and(|own| own == made);
+            Ok((!known.get(self.key(case)).is_some_and(is_stored)).then_some(case))
+        });
+        Ok(unconfirmed?.into_iter().flatten().collect())
     }
 
-    /// Gives `take` the new input of each case, or the way in which its generator failed. A call that
-    /// makes several inputs is run once. The results are in the order of `cases`.
+    /// The digest of a case's input, if its generator made the same `again` as it did at `first`.
+    pub fn require_same(&self, case: &Case, first: &Path, again: &File) -> Result<Key> {
+        let digest = self.work.engine.digests.at(first)?;
+        if Key::of_file(again).trying_to("read a generated input")? != digest {
+            let (name, generator) =
+                (&case.name, &call_of(case).expect("it is generated").0.generator);
+            refuse!(Submission: "case {name}: the generator {} is not repeatable: the same arguments gave two different inputs; seed it from its arguments only", generator.display());
+        }
+        Ok(digest)
+    }
+
+    /// Gives `take` the new input of each case, or `Error::Submission` if its generator failed. A call
+    /// that makes several inputs is run once. The results are in the order of `cases`.
     pub fn each<R: Send + Sync>(
         &self,
         stage: &str,
         cases: &[&Case],
-        take: impl Fn(&Case, Result<Generated, String>) -> Result<R> + Sync,
+        take: impl Fn(&Case, Result<Generated>) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         let (engine, paths) = (&self.work.engine, generators(cases));
         let build = |path: &&Path| engine.builder.build_jury(path, self.problem, "generator");
@@ -81,8 +96,11 @@ impl<'a> InputMaker<'a> {
                 let args = tries.next().expect("there is one at least");
                 let ran = jury::run(&engine.sandbox, generator, &args, "", time)?;
                 if tries.peek().is_none() || ran.timed_out || ran.generated(wanted[0].1)?.is_ok() {
-                    let take =
-                        |&(place, output)| Ok((place, take(cases[place], ran.generated(output)?)?));
+                    let take = |&(place, output): &(usize, _)| {
+                        let failed =
+                            |why| Error::Submission(format!("case {}: {why}", cases[place].name));
+                        Ok((place, take(cases[place], ran.generated(output)?.map_err(failed))?))
+                    };
                     return wanted.iter().map(take).collect::<Result<Vec<(usize, R)>>>();
                 }
             }

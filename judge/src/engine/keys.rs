@@ -57,11 +57,9 @@ impl CaseKey {
 }
 
 fn key_of_files(digests: &Digests, case: &Case) -> Result<Key> {
-    let digest = |(name, path): (PathBuf, PathBuf)| {
-        let digest = File::open(&path).and_then(|file| digests.of(&file, Stamp::of(&file)?));
-        Ok((name.into_os_string(), digest.reading(&path).blaming(Error::Problem)?))
-    };
-    Ok(Key::of(&case_files(case)?.into_iter().map(digest).collect::<Result<Vec<_>>>()?))
+    let digest = |(name, path): (PathBuf, PathBuf)| Ok((name.into_os_string(), digests.at(&path)?));
+    let all = case_files(case)?.into_iter().map(digest).collect::<Result<Vec<_>>>();
+    Ok(Key::of(&all.blaming(Error::Problem)?))
 }
 
 /// Where two equal keys must mean the same work.

@@ -60,11 +60,11 @@ impl Work {
         self.each("making answers", &Vec::from_iter(wanted.into_values()), |(case, solution)| {
             let solution = &programs[paths.get_index_of(solution).expect("listed above")];
             let (open, answer) = (case.open()?, &case.answer);
-            let input = (engine.digest(&open.input, &case.input)?, &case.options.args);
+            let input = (engine.digests.at(&case.input)?, &case.options.args);
             let key = Key::of(&("made answer", solution.key, &jury, task, input));
-            let writing = format_args!("write {}", answer.display());
+
             if let Some(made) = engine.made_before(key) {
-                return std::fs::write(answer, made).trying_to(writing);
+                return std::fs::write(answer, made).writing(answer);
             }
             let made = prepared.executor.trial(solution, &open).answer()?.map_err(|failed| {
                 let (path, verdict) = (solution.path.display(), failed.verdict);
@@ -75,7 +75,7 @@ impl Work {
                 if verdict == Verdict::JE { Error::Judge(why) } else { Error::Submission(why) }
             })?;
             engine.cache.store_bytes(key, File::open(&made).trying_to("read an answer")?);
-            made.persist(answer).trying_to(writing)
+            made.persist(answer).writing(answer)
         })?;
         Ok(())
     }

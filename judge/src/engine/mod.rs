@@ -22,6 +22,7 @@ mod validation;
 mod whole_results;
 mod work;
 
+use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -29,14 +30,15 @@ pub use input_maker::InputMaker;
 pub use keys::{CaseKey, Reach, submission_keys};
 pub use prepared::PreparedProblem;
 pub use submission::{Plan, Submission};
-pub use validation::Validators;
+pub use validation::{Validators, require_no_complaint};
 pub use work::{Event, Work};
 
 use crate::build::Builder;
-use crate::cache::{Cache, Digests, Key, Stamp};
+use crate::cache::{Cache, Digests, Key, ResultCache, Stamp};
 use crate::error::{Context, Result, refuse};
 use crate::model::Tier;
 use crate::sandbox::{Policy, Sandbox, Scratch};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use slots::Slots;
 
 #[derive(Clone, Copy)]
@@ -63,11 +65,8 @@ pub struct Engine {
 impl Engine {
     pub fn open(settings: Settings) -> Result<Arc<Self>> {
         // Each warden holds a few files open here, and many cores have many wardens.
-        let files = rustix::process::getrlimit(rustix::process::Resource::Nofile);
-        _ = rustix::process::setrlimit(
-            rustix::process::Resource::Nofile,
-            rustix::process::Rlimit { current: files.maximum, ..files },
-        );
+        let files = getrlimit(Resource::Nofile);
+        _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
         let cache = Arc::new(Cache::open()?);
         let sandbox = Arc::new(Sandbox::open(settings.tier, settings.jobs, &Scratch::new()?)?);
         let engine = Arc::new(Self {
@@ -83,9 +82,9 @@ impl Engine {
         Ok(engine)
     }
 
-    /// The digest of a file of test data.
-    pub fn digest(&self, file: &std::fs::File, path: &Path) -> Result<Key> {
-        Stamp::of(file).and_then(|stamp| self.digests.of(file, stamp)).reading(path)
+    /// What is known of a `subject`. Under `--no-cache` that is nothing, but results are still stored.
+    pub fn results(&self, subject: &impl serde::Serialize) -> ResultCache {
+        ResultCache::open(&self.cache, Key::of(subject), self.settings.reuse)
     }
 
     /// What an earlier run stored under this key, unless `--no-cache` was given.

@@ -6,7 +6,7 @@ use crate::build::Program;
 use crate::error::{Error, Result};
 use crate::execute::jury;
 use crate::file::start_of;
-use crate::model::{CaseResult, Grade, Grades, Verdict};
+use crate::model::{CaseResult, Grade, Grades, Limits, Verdict};
 use crate::printable::{printable, shortened};
 
 const CODES: [(&str, Verdict); 6] = [
@@ -44,13 +44,7 @@ impl PreparedProblem {
         parts: &[Grade],
     ) -> Result<Grade> {
         let lines: String = parts.iter().map(line).collect();
-        let ran = jury::run(
-            &self.engine.sandbox,
-            program,
-            args,
-            &lines,
-            crate::model::Limits::JURY_TIME,
-        )?;
+        let ran = jury::run(&self.engine.sandbox, program, args, &lines, Limits::JURY_TIME)?;
         let printed = start_of(&ran.printed, 1024);
         let why = match (ran.failure, parse(&String::from_utf8_lossy(&printed))) {
             (None, Some(grade)) => return Ok(grade),

@@ -100,7 +100,7 @@ impl StoredResults {
             return None;
         }
         Some(Self {
-            cache: ResultCache::open(&engine.cache, &(prepared.key_of_runs(program), is_slow))?,
+            cache: engine.results(&(prepared.key_of_runs(program), is_slow)),
             engine,
             time_limit_ms: ms(limits.cpu),
             memory_limit_kib: limits.memory as f64 / KIB as f64,
@@ -109,8 +109,7 @@ impl StoredResults {
     }
 
     pub fn get(&self, key: &CaseKey) -> Option<Stored> {
-        let mut stored: Stored =
-            self.engine.settings.reuse.then(|| self.cache.get(key.named))??;
+        let mut stored: Stored = self.cache.get(key.named)?;
         (stored.result.cached, stored.result.is_close_call) = (true, stored.was_cut_short());
         Some(stored)
     }

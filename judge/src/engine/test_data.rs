@@ -169,8 +169,7 @@ impl Work {
             self.compile_ahead(problem, &lacking, is_for_setter)?;
         }
         maker.each("generating tests", &lacking, |case, made| {
-            let failed = |why| Error::Submission(format!("case {}: {why}", case.name));
-            let (Generated { input, others }, key) = (made.map_err(failed)?, maker.key(case));
+            let (Generated { input, others }, key) = (made?, maker.key(case));
             for (ending, file) in &others {
                 engine.cache.store_bytes(Key::of(&(key, ending)), file);
                 write_other(case, ending, &mut rewound(file)?)?;
@@ -225,14 +224,10 @@ impl Work {
         let youngest = maker.cases.iter().map(|case| age(case).unwrap_or_default()).min();
         std::thread::sleep(pause.saturating_sub(youngest.unwrap_or(pause)));
         let repeated = maker.each("generating again", &maker.cases, |case, made| {
-            let failed = |why| Error::Submission(format!("case {}: {why}", case.name));
-            let (made, mut again) = (made.map_err(failed)?, memory_file()?);
+            let (made, mut again) = (made?, memory_file()?);
             write_framed(&problem.setter.input_framing, &made.input, &mut again)
                 .trying_to("keep an input")?;
-            let first = File::open(&case.input).reading(&case.input)?;
-            let digest = |file: &File| Key::of_file(file, length(file)?).reading(&case.input);
-            let is_same = digest(&first)? == digest(&again)?;
-            if is_same { Ok(()) } else { Err(failed(InputMaker::unrepeatable(case))) }
+            maker.require_same(case, &case.input, &again)
         });
         repeated.map(drop).map_err(|error| problem.copies.blamed(error))
     }
@@ -262,9 +257,7 @@ impl StandIn<'_> {
 fn write_new(path: &Path, write: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
     match File::create_new(path) {
         Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => Ok(()),
-        file => file
-            .and_then(|mut file| write(&mut file))
-            .trying_to(format_args!("write {}", path.display())),
+        file => file.and_then(|mut file| write(&mut file)).writing(&path),
     }
 }
 

@@ -9,14 +9,14 @@ use crate::cache::{Key, ResultCache};
 use crate::checker::OpenCase;
 use crate::error::{Result, first_few, refuse};
 use crate::execute::jury;
-use crate::model::{Case, Validator};
+use crate::model::{Case, Subject, Validator};
 use crate::problem::Problem;
 
 pub struct Validators<'a> {
     engine: &'a Engine,
     problem: &'a Problem,
-    programs: Vec<(&'a Validator, Arc<Program>)>,
-    of_answers: Vec<(&'a Validator, Arc<Program>)>,
+    /// By `Subject`.
+    programs: [Vec<(&'a Validator, Arc<Program>)>; 2],
 }
 
 impl<'a> Validators<'a> {
@@ -24,114 +24,67 @@ impl<'a> Validators<'a> {
         let build = |own: &'a Validator| {
             Ok((own, engine.builder.build_jury(&own.source, problem, "validator")?))
         };
-        let programs = problem.setter.validators.iter().map(build).collect::<Result<_>>()?;
-        let of_answers =
-            problem.setter.answer_validators.iter().map(build).collect::<Result<_>>()?;
-        Ok(Self { engine, problem, programs, of_answers })
+        let all = |own: &'a [Validator]| own.iter().map(build).collect::<Result<_>>();
+        let programs = [all(&problem.setter.validators)?, all(&problem.setter.answer_validators)?];
+        Ok(Self { engine, problem, programs })
     }
 
-    /// The inner error says why the case's input is not valid.
-    pub fn validate(&self, case: &Case, input: &File) -> Result<Result<(), String>> {
-        let sandbox = &self.engine.sandbox;
-        for (validator, program) in &self.programs {
-            for (group, args) in case.runs_of(validator) {
+    /// Why that file of the case is not valid, if it is not.
+    pub fn complaint(&self, subject: Subject, open: &OpenCase) -> Result<Option<String>> {
+        let (file, answered) = match (subject, &open.answer) {
+            (Subject::Input, _) => (&open.input, None),
+            (_, Some(answer)) if !open.case.reviews_source() => (answer, Some(&open.input)),
+            _ => return Ok(None),
+        };
+        for (validator, program) in &self.programs[subject as usize] {
+            for (group, args) in open.case.runs_of(subject, validator) {
+                let (sandbox, valid) = (&self.engine.sandbox, validator.valid);
                 if let Err(why) =
-                    jury::validate(sandbox, program, args, validator.valid, case, input, None)?
+                    jury::validate(sandbox, program, &args, valid, open.case, file, answered)?
                 {
                     let group = group.map(|group| format!("for group {group}, "));
-                    return Ok(Err(group.unwrap_or_default() + &why));
+                    return Ok(Some(group.unwrap_or_default() + &why));
                 }
             }
         }
-        Ok(Ok(()))
+        Ok(None)
     }
 
-    /// The inner error says why the case's answer is not valid.
-    pub fn validate_answer(&self, open: &OpenCase) -> Result<Result<(), String>> {
-        let Some(answer) = &open.answer else { return Ok(Ok(())) };
-        for (validator, program) in &self.of_answers {
-            for (_, args) in open.case.answer_runs_of(validator) {
-                let (sandbox, args) = (&self.engine.sandbox, [&validator.args, args].concat());
-                let ruling = jury::validate(
-                    sandbox,
-                    program,
-                    &args,
-                    validator.valid,
-                    open.case,
-                    answer,
-                    Some(&open.input),
-                )?;
-                if ruling.is_err() {
-                    return Ok(ruling);
-                }
-            }
-        }
-        Ok(Ok(()))
-    }
-
-    pub fn require_valid_answers(&self, work: &Work) -> Result<()> {
-        if self.of_answers.is_empty() {
+    /// Refuses the test data unless every such file is valid. `known_as` are the cases under the
+    /// paths that the user knows, as inputs that `regen` has just made lie elsewhere.
+    pub fn require_valid(&self, subject: Subject, work: &Work, known_as: &[Case]) -> Result<()> {
+        let (engine, programs) = (self.engine, &self.programs[subject as usize]);
+        if programs.is_empty() {
             return Ok(());
         }
-        let (engine, programs) = (self.engine, self.of_answers.iter());
-        let subject = Vec::from_iter(programs.clone().map(|(_, program)| program.key));
-        let accepted = ResultCache::open(&engine.cache, &("valid answers", subject));
-        let cases: Vec<&Case> =
-            self.problem.cases.iter().filter(|case| !case.reviews_source()).collect();
-        let complaints = work.each("validating answers", &cases, |case| {
-            let open = case.open()?;
-            let runs = Vec::from_iter(programs.clone().map(|(own, _)| case.answer_runs_of(own)));
-            let answer =
-                open.answer.as_ref().map(|file| engine.digest(file, &case.answer)).transpose()?;
-            let key = Key::of(&(engine.digest(&open.input, &case.input)?, answer, runs));
-            if engine.settings.reuse
-                && accepted.as_ref().is_some_and(|own| own.get::<()>(key).is_some())
-            {
+        let is_input = matches!(subject, Subject::Input);
+        let (kind, stage) =
+            if is_input { ("input", "validating") } else { ("answer", "validating answers") };
+        let keys = Vec::from_iter(programs.iter().map(|(own, program)| (program.key, own.valid)));
+        let accepted = engine.results(&("valid", kind, keys));
+        let complaints = work.each(stage, &self.problem.cases, |case| {
+            let mut open = case.open()?;
+            open.answer.take_if(|_| is_input);
+            let files = CaseKey::of(&engine.digests, &open)?;
+            let runs = Vec::from_iter(programs.iter().map(|(own, _)| case.runs_of(subject, own)));
+            let key = Key::of(&(if is_input { files.given } else { files.content }, runs));
+            if accepted.get::<()>(key).is_some() {
                 return Ok(None);
             }
-            let complaint = self.validate_answer(&open)?.err();
-            accepted.iter().for_each(|own| own.set(key, complaint.is_none().then_some(&())));
-            Ok(complaint.map(|why| {
-                format!("{} is not a valid answer: {why}", self.problem.shown(&case.answer))
-            }))
-        })?;
-        require_none(complaints.into_iter().flatten(), "answer")
-    }
-
-    /// Refuses the test data unless every input is valid. `known_as` are the cases under the paths
-    /// that the user knows, as inputs that `regen` has just made lie elsewhere.
-    pub fn require_valid_inputs(&self, work: &Work, known_as: &[Case]) -> Result<()> {
-        if self.programs.is_empty() {
-            return Ok(());
-        }
-        let (engine, programs) = (self.engine, self.programs.iter());
-        let subject =
-            Vec::from_iter(programs.clone().map(|(own, program)| (program.key, own.valid)));
-        let accepted = ResultCache::open(&engine.cache, &("valid inputs", subject));
-        let complaints = work.each("validating", &self.problem.cases, |case| {
-            let open = OpenCase { answer: None, ..case.open()? };
-            let content = CaseKey::of(&engine.digests, &open)?;
-            let runs =
-                Vec::from_iter(programs.clone().map(|(validator, _)| case.runs_of(validator)));
-            let key = Key::of(&(content.given, runs));
-            if engine.settings.reuse
-                && accepted.as_ref().is_some_and(|own| own.get::<()>(key).is_some())
-            {
-                return Ok(None);
-            }
-            let complaint = self.validate(case, &open.input)?.err();
-            let is_valid = complaint.is_none() && content.still_fits(&engine.digests, &open)?;
-            accepted.iter().for_each(|accepted| accepted.set(key, is_valid.then_some(&())));
+            let complaint = self.complaint(subject, &open)?;
+            let is_valid = complaint.is_none() && files.still_fits(&engine.digests, &open)?;
+            accepted.set(key, is_valid.then_some(&()));
             Ok(complaint)
         })?;
-        let named = |(why, case): (Option<String>, &Case)| {
-            Some(format!("{} is not a valid input: {}", self.problem.shown(&case.input), why?))
-        };
-        require_none(complaints.into_iter().zip(known_as).filter_map(named), "input")
+        let named = complaints.into_iter().zip(known_as).filter_map(|(why, case)| {
+            let path = self.problem.shown(if is_input { &case.input } else { &case.answer });
+            Some(format!("{path} is not a valid {kind}: {}", why?))
+        });
+        require_no_complaint(named, kind)
     }
 }
 
-fn require_none(complaints: impl Iterator<Item = String>, kind: &str) -> Result<()> {
+pub fn require_no_complaint(complaints: impl Iterator<Item = String>, kind: &str) -> Result<()> {
     let shown = first_few(complaints, |more| format!("… and {more} more")).join("\n");
     if !shown.is_empty() {
         refuse!(Problem: "{shown}\nmend the {kind}, or the validator if it is wrong");

@@ -22,7 +22,7 @@ impl Work {
         mut send: impl FnMut(usize, SolutionResult) -> Result<()> + Send,
     ) -> Result<()> {
         let (problem_key, is_random) = (prepared.key(ThisMachine)?, prepared.executor.is_random());
-        let entry = |key: Key| (!is_random).then(|| ResultCache::open(&self.engine.cache, &key))?;
+        let entry = |key: Key| (!is_random).then(|| self.engine.results(&key));
         let (mut fresh, mut awaited) = (Vec::new(), Vec::new());
         for (place, mut submission) in submissions.into_iter().enumerate() {
             let stored = || {

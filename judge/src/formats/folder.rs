@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use globset::{Glob, GlobSet, GlobSetBuilder};
@@ -121,10 +122,8 @@ impl Found<'_> {
     }
 
     fn require_rivals_alike(&self) -> Result<()> {
-        let digest = |path: &Path| {
-            let file = std::fs::File::open(path).reading(path)?;
-            Key::of_file(&file, length(&file)?).reading(path)
-        };
+        let digest =
+            |path: &Path| File::open(path).and_then(|file| Key::of_file(&file)).reading(path);
         let require_same = |&(one, other): &(&Path, &Path)| {
             if digest(one)? == digest(other)? {
                 return Ok(());

@@ -91,6 +91,13 @@ impl GeneratorCall {
     }
 }
 
+/// The file of a case that a validator reads.
+#[derive(Clone, Copy)]
+pub enum Subject {
+    Input,
+    Answer,
+}
+
 #[derive(Clone, Debug, Serialize)]
 pub struct ValidatorRun {
     /// A validator's file name, with or without its ending. If absent, the run is for every
@@ -212,30 +219,28 @@ impl Case {
         Arc::make_mut(&mut self.options)
     }
 
-    /// The arguments of each different run of a validator on this case's input, each with the group
-    /// that a complaint should name.
-    pub fn runs_of<'a>(&'a self, validator: &'a Validator) -> Runs<'a> {
-        runs_among(&self.input_runs, validator)
-    }
-
-    pub fn answer_runs_of<'a>(&'a self, validator: &'a Validator) -> Runs<'a> {
-        runs_among(&self.answer_runs, validator)
-    }
-}
-
-type Runs<'a> = Vec<(Option<&'a str>, &'a [String])>;
-
-fn runs_among<'a>(all: &'a Option<Vec<ValidatorRun>>, validator: &'a Validator) -> Runs<'a> {
-    let Some(all) = all else { return vec![(None, &validator.args)] };
-    let (source, mut runs) = (&validator.source, Vec::new());
-    let names = [source.file_name(), source.file_stem()].map(|name| name?.to_str());
-    let is_named = |name: &&str| all.iter().any(|run| run.validator.as_deref() == Some(name));
-    let own_name = names.into_iter().flatten().find(is_named);
-    for run in all.iter().filter(|run| run.validator.as_deref() == own_name) {
-        let is_particular = run.validator.is_some() || !run.args.is_empty();
-        if runs.iter().all(|(_, earlier)| *earlier != run.args) {
-            runs.push((run.group.as_deref().filter(|_| is_particular), &run.args[..]));
+    /// The arguments of each different run of a validator, with the group that a complaint should name.
+    pub fn runs_of(
+        &self,
+        subject: Subject,
+        validator: &Validator,
+    ) -> Vec<(Option<&str>, Vec<String>)> {
+        let (listed, first_args) = match subject {
+            Subject::Input => (&self.input_runs, &[][..]),
+            Subject::Answer => (&self.answer_runs, &validator.args[..]),
+        };
+        let Some(all) = listed else { return vec![(None, validator.args.clone())] };
+        let (source, mut runs) = (&validator.source, Vec::new());
+        let names = [source.file_name(), source.file_stem()].map(|name| name?.to_str());
+        let is_named = |name: &&str| all.iter().any(|run| run.validator.as_deref() == Some(name));
+        let own_name = names.into_iter().flatten().find(is_named);
+        for run in all.iter().filter(|run| run.validator.as_deref() == own_name) {
+            let is_particular = run.validator.is_some() || !run.args.is_empty();
+            let args = [first_args, &run.args].concat();
+            if runs.iter().all(|(_, earlier)| *earlier != args) {
+                runs.push((run.group.as_deref().filter(|_| is_particular), args));
+            }
         }
+        runs
     }
-    runs
 }

@@ -122,23 +122,9 @@ pub struct Details {
     pub printed: Option<String>,
 }
 
-/// How a reference solution failed on an input.
-pub struct Failure {
-    pub verdict: Verdict,
-    pub message: String,
-    pub is_close_call: bool,
-}
-
-impl From<CaseResult> for Failure {
-    fn from(result: CaseResult) -> Self {
-        let CaseResult { verdict, is_close_call, .. } = result;
-        Self { verdict, message: result.with_stderr(), is_close_call }
-    }
-}
-
-impl From<Outcome> for Failure {
+impl From<Outcome> for CaseResult {
     fn from(Outcome { ruling, message, .. }: Outcome) -> Self {
-        Self { verdict: Verdict::of(ruling), message, is_close_call: false }
+        Self::unmeasured("", Verdict::of(ruling), &message)
     }
 }
 

@@ -1,9 +1,8 @@
 //! The report as JUnit XML: a suite for each solution, and a test for each of its cases.
 
 use std::io::{self, Write};
-use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use askama::Template;
 
 use super::failures::write_case;
 use super::style::plain;
@@ -21,64 +20,76 @@ pub const FILE: super::ReportFile = super::ReportFile {
     },
 };
 
+#[derive(Template)]
+#[template(path = "junit.xml")]
+struct Suites<'a> {
+    counts: String,
+    /// Each with its name.
+    suites: Vec<(String, &'a SolutionResult, Vec<Test>)>,
+}
+
+struct Test {
+    name: String,
+    seconds: Option<f64>,
+    verdict: Verdict,
+    message: String,
+    /// The details, if it counts against the solution.
+    failure: Option<String>,
+}
+
 fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
-    let mut suites = quick_junit::Report::new("judge");
+    let mut suites: Vec<(_, _, Vec<Test>)> = Vec::new();
     for (problem, result) in report.rows() {
-        let name = printable(format!("{}: {}", problem.id, result.solution));
-        let mut tests = result
-            .cases
-            .iter()
-            .map(|case| of_case(problem, result, case))
-            .collect::<io::Result<Vec<_>>>()?;
-        tests.extend(of_whole(result));
-        tests.iter_mut().for_each(|test| _ = test.set_classname(&name));
-        let mut suite = TestSuite::new(name);
-        suite.set_time(tests.iter().filter_map(|test| test.time).sum());
-        suite.add_property(("verdict", result.verdict.to_string().as_str()));
-        suite.add_property(("score", result.score.to_string().as_str()));
-        suite.add_test_cases(tests);
-        suites.add_test_suite(suite);
+        let tests = result.cases.iter().map(|case| of_case(problem, result, case));
+        let tests = tests.chain(of_whole(result).map(Ok)).collect::<io::Result<_>>()?;
+        suites.push((printable(format!("{}: {}", problem.id, result.solution)), result, tests));
     }
-    out.write_all(suites.to_string().map_err(io::Error::other)?.as_bytes())
+    let counts = counts(suites.iter().flat_map(|(.., tests)| tests));
+    Suites { counts, suites }.write_into(out)
 }
 
 fn of_case(
     problem: &ProblemSummary,
     result: &SolutionResult,
     case: &CaseResult,
-) -> io::Result<TestCase> {
-    let mut test = TestCase::new(printable(&case.name), TestCaseStatus::success());
-    test.set_time(Duration::from_secs_f64(case.cpu_ms / 1000.0));
-    let message = printable(case.message.lines().next().unwrap_or(""));
-    if case.is_unwanted {
-        let details = plain(|out| write_case(out, "", case))?;
-        let again = printable(again(problem, result, case));
-        test.status = failure(case.verdict, &message, &format!("{details}     again: {again}"));
-    } else if case.verdict != Verdict::AC {
-        test.set_system_out(format!("{}, as declared: {message}", case.verdict));
-    }
-    Ok(test)
+) -> io::Result<Test> {
+    let details = |out: &mut dyn Write| {
+        write_case(out, "", case)?;
+        write!(out, "     again: {}", printable(again(problem, result, case)))
+    };
+    Ok(Test {
+        name: printable(&case.name),
+        seconds: Some(case.cpu_ms / 1000.0),
+        verdict: case.verdict,
+        message: printable(case.message.lines().next().unwrap_or("")),
+        failure: case.is_unwanted.then(|| plain(details)).transpose()?,
+    })
 }
 
 /// What no case can show: that it does not compile, or that a declared failure did not happen.
-fn of_whole(result: &SolutionResult) -> Option<TestCase> {
+fn of_whole(result: &SolutionResult) -> Option<Test> {
     let is_told = result.cases.iter().any(|case| case.is_unwanted);
     let (name, details) = match (&result.message, &result.mismatch) {
-        (Some(words), _) => ("(compilation)", words),
-        (None, Some(mismatch)) if !is_told => ("(declared result)", mismatch),
+        (Some(words), _) => ("(compilation)".into(), words),
+        (None, Some(mismatch)) if !is_told => ("(declared result)".into(), mismatch),
         _ => return None,
     };
-    let status = match result.passed() {
-        true => TestCaseStatus::success(),
-        false => failure(result.verdict, &result.reason(), &printable_lines(details)),
-    };
-    Some(TestCase::new(name, status))
+    let failure = (!result.passed()).then(|| printable_lines(details));
+    Some(Test { name, seconds: None, verdict: result.verdict, message: result.reason(), failure })
 }
 
-fn failure(verdict: Verdict, message: &str, details: &str) -> TestCaseStatus {
-    let kind = if verdict == Verdict::JE { NonSuccessKind::Error } else { NonSuccessKind::Failure };
-    let mut status = TestCaseStatus::non_success(kind);
-    status.set_type(verdict.to_string()).set_message(format!("{verdict}: {message}"));
-    status.set_description(details);
-    status
+fn kind(verdict: &Verdict) -> &str {
+    if *verdict == Verdict::JE { "error" } else { "failure" }
+}
+
+/// The attributes that count these tests.
+fn counts<'a>(tests: impl IntoIterator<Item = &'a Test> + Clone) -> String {
+    let failed = tests.clone().into_iter().filter(|test| test.failure.is_some());
+    let (errors, failures): (Vec<_>, Vec<_>) = failed.partition(|test| test.verdict == Verdict::JE);
+    let (tests, errors, failures) = (tests.into_iter().count(), errors.len(), failures.len());
+    format!(r#"tests="{tests}" skipped="0" failures="{failures}" errors="{errors}""#)
+}
+
+fn seconds(tests: &[Test]) -> f64 {
+    tests.iter().flat_map(|test| test.seconds).fold(0.0, |sum, own| sum + own)
 }

@@ -68,9 +68,7 @@ impl Scratch {
         let path = self.fresh_path("kept");
         // From the start, so that half a file does not stay behind on a full disk.
         let write = |kept| io::copy(&mut content, &mut File::create_new(&kept)?).map(|_| kept);
-        TempPath::try_from_path(&path)
-            .and_then(write)
-            .trying_to(format_args!("write {}", path.display()))
+        TempPath::try_from_path(&path).and_then(write).writing(&path)
     }
 
     pub(super) fn lifeline(&self) -> io::Result<PipeWriter> {

@@ -9,6 +9,7 @@ use crate::engine::{Plan, Submission, Validators, Work};
 use crate::error::{Error, Result, refuse};
 use crate::formats::Draft;
 use crate::formats::export::{self, Package, Version};
+use crate::model::Subject;
 
 #[derive(Serialize)]
 pub struct Export {
@@ -42,7 +43,11 @@ pub fn export(
 ) -> Result<Export> {
     let prepared = work.prepare(draft)?;
     let problem = &prepared.problem;
-    Validators::build(&work.engine, problem)?.require_valid_inputs(work, &problem.cases)?;
+    Validators::build(&work.engine, problem)?.require_valid(
+        Subject::Input,
+        work,
+        &problem.cases,
+    )?;
     let mut submissions = Vec::new();
     for solution in &problem.setter.solutions {
         if version == Version::Legacy && !export::is_accepted(&solution.expectation) {

@@ -55,7 +55,7 @@ pub fn write(folder: &Path, book: &Gradebook, reveal: Reveal) -> Result<()> {
         Destination::File(folder.join(&name))
             .tried(|_| had_page.contains(&name))
             .and_then(|page| page.write(write))
-            .trying_to(format_args!("write {}", folder.join(&name).display()))
+            .writing(&folder.join(&name))
     });
     removed.chain(written).fold(Ok(()), Result::and)
 }

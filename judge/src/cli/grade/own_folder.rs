@@ -37,9 +37,7 @@ pub fn write_upload(
 ) -> Result<()> {
     let write = |name: &str, write: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
         let path = folder.join(name);
-        Destination::File(path.clone())
-            .write(write)
-            .trying_to(format_args!("write {}", path.display()))
+        Destination::File(path.clone()).write(write).writing(&path)
     };
     write("marks.csv", &|out| upload::write_marks(out, book, roster))?;
     match roster.platform {

@@ -40,7 +40,7 @@ pub fn deliver(book: &Gradebook, options: &Options, common: &Common) -> Result<E
     }
     if let Some(path) = &options.gradescope {
         let written = results_file(path)?.write(|out| person::write_gradescope(out, &feedback));
-        written.trying_to(format_args!("write {}", path.display()))?;
+        written.writing(&path)?;
     }
     let has_passed = feedback.problems.iter().all(|problem| problem.is_passed());
     shown.map(|()| book.exit.max(if has_passed { Exit::Passed } else { Exit::Failed }))

@@ -10,7 +10,9 @@ use super::scripts::START;
 use crate::checker::{external, kattis_default, text};
 use crate::error::Result;
 use crate::language::Source;
-use crate::model::{Case, CheckerSpec, JuryProgram, Protocol, ScoreFile, Scoring, Task, Validator};
+use crate::model::{
+    Case, CheckerSpec, JuryProgram, Protocol, ScoreFile, Scoring, Subject, Task, Validator,
+};
 
 /// What shows that a testlib program gives a part of a case's points. If one does so in another way,
 /// its adapter fails, so that no score is lost unseen.
@@ -102,13 +104,13 @@ impl OutputValidator {
 impl InputValidator<'_> {
     /// The arguments of a run that every case of the folder gets: that of the folder's group, if any.
     pub fn args_in(&self, folder: &Folder) -> Vec<String> {
-        let mut runs = folder.cases[0].runs_of(self.validator);
+        let mut runs = folder.cases[0].runs_of(Subject::Input, self.validator);
         for case in &folder.cases {
-            let own = case.runs_of(self.validator);
+            let own = case.runs_of(Subject::Input, self.validator);
             runs.retain(|(_, args)| own.iter().any(|(_, other)| other == args));
         }
         let chosen = runs.iter().find(|(group, _)| *group == folder.group).or(runs.first());
-        chosen.map_or(&self.validator.args[..], |(_, args)| args).to_vec()
+        chosen.map_or(&self.validator.args, |(_, args)| args).clone()
     }
 }
 

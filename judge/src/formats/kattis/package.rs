@@ -91,7 +91,7 @@ impl Package {
             let copy = moved(file);
             std::fs::create_dir_all(copy.parent().unwrap_or(&root))
                 .and_then(|()| std::fs::write(&copy, text))
-                .trying_to(format_args!("write {}", copy.display()))?;
+                .writing(&copy)?;
         }
         Ok(moved(program))
     }

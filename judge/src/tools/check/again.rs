@@ -63,7 +63,7 @@ fn state_of(work: &Work, problem: &Problem) -> Key {
     };
     let paths = problem.cases.iter().flat_map(|case| [&case.input, &case.answer]);
     let files: BTreeSet<PathBuf> = paths.filter_map(original).collect();
-    let digest = |path: &PathBuf| work.engine.digest(&File::open(path).ok()?, path).ok();
+    let digest = |path: &PathBuf| work.engine.digests.at(path).ok();
     let data: Vec<Option<Key>> = files.iter().map(digest).collect();
     let settings = problem.copies.shown(&format!("{problem:?}"));
     Key::of(&(settings, sources, data))

@@ -45,25 +45,16 @@ fn edited(work: &Work, problem: &Problem) -> Result<Vec<String>> {
     if maker.cases.is_empty() {
         return Ok(Vec::new());
     }
-    let known = ResultCache::open(&engine.cache, &("generated inputs", id));
-    let stored =
-        |case: &Case| engine.digest(&File::open(&case.input).reading(&case.input)?, &case.input);
-    // The cache holds the digest of what each recipe gave.
-    let unconfirmed = each_file(&maker.cases, |&case| {
-        let made = known
-            .as_ref()
-            .filter(|_| engine.settings.reuse)
-            .and_then(|own| own.get(maker.key(case)));
-        Ok((made != Some(stored(case)?)).then_some(case))
-    })?;
-    let unconfirmed = Vec::from_iter(unconfirmed.into_iter().flatten());
+    // The digest of what each recipe gave.
+    let known = engine.results(&("generated inputs", id));
+    let unconfirmed = maker.unconfirmed(&known)?;
     let warnings = maker.each("comparing generated inputs", &unconfirmed, |case, made| {
         let made = match made {
-            Ok(made) => Key::of_file(&made.input, length(&made.input)?).reading(&case.input)?,
-            Err(why) => return Ok(Some(format!("{id}: case {}: {why}", case.name))),
+            Ok(made) => Key::of_file(&made.input).reading(&case.input)?,
+            Err(why) => return Ok(Some(format!("{id}: {why}"))),
         };
-        known.iter().for_each(|known| known.set(maker.key(case), Some(&made)));
-        Ok((made != stored(case)?).then(|| {
+        known.set(maker.key(case), Some(&made));
+        Ok((made != engine.digests.at(&case.input)?).then(|| {
             format!(
                 "{} is not what its generator prints; `judge regen {id}` would undo an edit, so to keep one, stop generating the case",
                 problem.shown(&case.input)

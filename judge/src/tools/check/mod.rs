@@ -16,7 +16,7 @@ use super::{Part, Round};
 use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
 use crate::error::{Blame, Error, Result};
 use crate::formats::Draft;
-use crate::model::{LeftOut, Purpose};
+use crate::model::{LeftOut, Purpose, Subject};
 
 /// Refuses, before anything is started, problems that cannot be checked.
 pub fn require_checkable(drafts: &[Draft], part: &Part) -> Result<()> {
@@ -85,8 +85,8 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
             submission.expectation = Some(solution.expectation.clone());
             submissions.push(submission);
         }
-        validators.require_valid_inputs(work, &problem.cases)?;
-        validators.require_valid_answers(work)?;
+        validators.require_valid(Subject::Input, work, &problem.cases)?;
+        validators.require_valid(Subject::Answer, work, &problem.cases)?;
         validator_tests::require_passed(work, prepared, &validators)?;
     }
     let mut round = Round::new(work, Purpose::Check, &prepared, submissions, plan)?;

@@ -2,9 +2,9 @@
 
 use std::fs::File;
 
-use crate::engine::{PreparedProblem, Validators, Work};
+use crate::engine::{PreparedProblem, Validators, Work, require_no_complaint};
 use crate::error::{Context, Result, first_few, refuse};
-use crate::model::{Ruling, ValidatorTest};
+use crate::model::{Ruling, Subject, ValidatorTest};
 
 pub fn require_passed(
     work: &Work,
@@ -14,11 +14,7 @@ pub fn require_passed(
     let tests = &prepared.problem.setter.validator_tests;
     let complaints =
         work.each("testing validators", tests, |test| complaint(prepared, validators, test))?;
-    let shown = first_few(complaints.into_iter().flatten(), |more| format!("… and {more} more"));
-    if !shown.is_empty() {
-        refuse!(Problem: "{}\nmend the file, or the validator if it is wrong", shown.join("\n"));
-    }
-    Ok(())
+    require_no_complaint(complaints.into_iter().flatten(), "file")
 }
 
 fn complaint(
@@ -28,19 +24,19 @@ fn complaint(
 ) -> Result<Option<String>> {
     let case = test.case.open()?;
     let input = prepared.problem.shown(&test.case.input);
-    let path = match (validators.validate(&test.case, &case.input)?, &test.output) {
-        (Ok(()), Some(output)) => output,
-        (Ok(()), None) if !test.is_valid => {
+    let path = match (validators.complaint(Subject::Input, &case)?, &test.output) {
+        (None, Some(output)) => output,
+        (None, None) if !test.is_valid => {
             return Ok(Some(format!(
                 "{input} is declared invalid, but every validator accepts it"
             )));
         }
-        (Err(why), output) if output.is_some() || test.is_valid => {
+        (Some(why), output) if output.is_some() || test.is_valid => {
             return Ok(Some(format!("{input} is not a valid input: {why}")));
         }
         _ => return Ok(None),
     };
-    if test.is_of_answer && validators.validate_answer(&case)?.is_err() {
+    if test.is_of_answer && validators.complaint(Subject::Answer, &case)?.is_some() {
         return Ok(None);
     }
     let outcome = prepared.executor.check(&case, &File::open(path).reading(path)?)?;

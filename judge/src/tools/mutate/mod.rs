@@ -16,7 +16,7 @@ use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
 use crate::error::{Error, Result, refuse};
 use crate::formats::Draft;
 use crate::language::Source;
-use crate::model::Verdict;
+use crate::model::{Subject, Verdict};
 use fates::Fate;
 use lexer::Dialect;
 pub use new_cases::HuntedCase;
@@ -50,7 +50,11 @@ pub fn mutate(work: &Work, draft: Draft, hunt: Option<&Hunt>) -> Result<(Summary
         hunt.map(|hunt| choose_generator(problem, hunt.generator.as_deref())).transpose()?;
     let prepared = work.prepare(draft)?;
     let problem = &prepared.problem;
-    Validators::build(&work.engine, problem)?.require_valid_inputs(work, &problem.cases)?;
+    Validators::build(&work.engine, problem)?.require_valid(
+        Subject::Input,
+        work,
+        &problem.cases,
+    )?;
     require_accepted(work, &prepared, &reference)?;
     let hunter = generator.map(|path| Hunter::new(work, &prepared, &path)).transpose()?;
     let (mut summary, survivors) = try_mutants(work, &prepared, &reference, dialect)?;

@@ -29,5 +29,5 @@ pub(super) fn update(problem: &Problem) -> Result<()> {
     let text = names.iter().fold(HEADING.to_owned(), |text, name| text + name + "\n");
     std::path::absolute(&path)
         .and_then(|path| atomic_file::replace(&path, |mut file| file.write_all(text.as_bytes())))
-        .trying_to(format_args!("write {}", path.display()))
+        .writing(&path)
 }

@@ -15,6 +15,7 @@ use std::time::Duration;
 use crate::engine::{Validators, Work};
 use crate::error::{Error, Exit, Result};
 use crate::formats::{Contest, Draft};
+use crate::model::Subject;
 use crate::problem::Problem;
 pub use change::{Action, Change, Fault};
 pub use generated::{GENERATED, generated_names};
@@ -43,19 +44,6 @@ pub struct Regenerated {
     pub warnings: Vec<String>,
 }
 
-/// Why a problem's files cannot be made.
-enum Setback {
-    /// A generator or the reference is at fault, which is exit code 1.
-    Program(String),
-    Error(Error),
-}
-
-impl From<Error> for Setback {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
-
 /// Refuses, before anything is started, a problem whose files cannot be made.
 pub fn require_regenerable(draft @ Draft { problem, pending }: &Draft) -> Result<()> {
     draft.require_cases()?;
@@ -71,7 +59,7 @@ pub fn regenerate(work: &Work, drafts: Contest, writes: bool) -> Regeneration {
     let (mut problems, mut worst) = (Vec::new(), Exit::Passed);
     for (problem, draft) in drafts {
         let (mut case_count, mut warnings) = (0, Vec::new());
-        let made = draft.map_err(Setback::from).and_then(|mut draft| {
+        let made = draft.and_then(|mut draft| {
             let made = regenerate_one(work, &mut draft, writes);
             case_count = draft.problem.cases.len();
             if !draft.pending.made_folders.is_empty() {
@@ -81,8 +69,9 @@ pub fn regenerate(work: &Work, drafts: Contest, writes: bool) -> Regeneration {
         });
         let (exit, changes, failure) = match made {
             Ok(changes) => (Exit::of(false, !writes && !changes.is_empty()), changes, None),
-            Err(Setback::Program(why)) => (Exit::Failed, Vec::new(), Some(why)),
-            Err(Setback::Error(error)) => (error.exit(), Vec::new(), Some(error.to_string())),
+            // A generator or the reference is at fault.
+            Err(Error::Submission(why)) => (Exit::Failed, Vec::new(), Some(why)),
+            Err(error) => (error.exit(), Vec::new(), Some(error.to_string())),
         };
         worst = worst.max(exit);
         problems.push(Regenerated { problem, case_count, changes, failure, warnings });
@@ -90,7 +79,7 @@ pub fn regenerate(work: &Work, drafts: Contest, writes: bool) -> Regeneration {
     Regeneration { written: writes, problems, exit: worst }
 }
 
-fn regenerate_one(work: &Work, draft: &mut Draft, writes: bool) -> Result<Vec<Change>, Setback> {
+fn regenerate_one(work: &Work, draft: &mut Draft, writes: bool) -> Result<Vec<Change>> {
     require_regenerable(draft)?;
     work.list_cases(draft)?;
     let is_listed_by_package = !draft.pending.made_folders.is_empty();
@@ -112,14 +101,18 @@ fn regenerate_one(work: &Work, draft: &mut Draft, writes: bool) -> Result<Vec<Ch
     Ok(changes)
 }
 
-fn changes(work: &Work, problem: &Problem) -> Result<Vec<Change>, Setback> {
+fn changes(work: &Work, problem: &Problem) -> Result<Vec<Change>> {
     let (mut inputs, mut staged) = (inputs::generate(work, problem)?, problem.clone());
     for case in &mut staged.cases {
         if let Some(change) = inputs.get(&case.name) {
             case.input = change.made_file().expect("it is to be written").to_owned();
         }
     }
-    Validators::build(&work.engine, &staged)?.require_valid_inputs(work, &problem.cases)?;
+    Validators::build(&work.engine, &staged)?.require_valid(
+        Subject::Input,
+        work,
+        &problem.cases,
+    )?;
     let cases = problem.cases.iter().zip(outputs::make(work, &staged)?);
     Ok(cases.flat_map(|(case, output)| [inputs.remove(&case.name), output]).flatten().collect())
 }

@@ -2,22 +2,22 @@
 
 use std::fs::File;
 
-use super::{Change, Setback};
+use super::Change;
 use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::engine::{PreparedProblem, Work};
 use crate::error::{Context, Error, Result};
 use crate::execute::Executor;
 use crate::file::past_mark;
-use crate::model::{Case, Failure, Outcome, Ruling, Verdict};
+use crate::model::{Case, CaseResult, Outcome, Ruling, Verdict};
 use crate::problem::Problem;
 use crate::sandbox::sealed_copy;
 
 /// The change that a case needs, if any, or how the reference failed on it.
-type Attempt = Result<Option<Change>, Failure>;
+type Attempt = Result<Option<Change>, CaseResult>;
 
 /// For each case, its new expected output unless the stored one is still right.
-pub(super) fn make(work: &Work, problem: &Problem) -> Result<Vec<Option<Change>>, Setback> {
+pub(super) fn make(work: &Work, problem: &Problem) -> Result<Vec<Option<Change>>> {
     // A checker that reads an interactor's log may or may not read the reference's log too.
     if !problem.uses_answers() || problem.setter.reference.is_none() {
         return Ok(problem.cases.iter().map(|_| None).collect());
@@ -29,13 +29,11 @@ pub(super) fn make(work: &Work, problem: &Problem) -> Result<Vec<Option<Change>>
     let attempts =
         work.each_with_second_runs("running the reference", &problem.cases, run, is_close_call)?;
     let settle = |(attempted, case): (Attempt, &Case)| {
-        attempted.map_err(|Failure { verdict, message, .. }| {
-            let why = format!(
-                "the reference {} gets {verdict} on case {}: {message}",
-                reference.path.display(),
-                case.name
-            );
-            if verdict == Verdict::JE { Error::Judge(why).into() } else { Setback::Program(why) }
+        attempted.map_err(|failed| {
+            let (path, verdict, said) =
+                (reference.path.display(), failed.verdict, failed.with_stderr());
+            let why = format!("the reference {path} gets {verdict} on case {}: {said}", case.name);
+            if verdict == Verdict::JE { Error::Judge(why) } else { Error::Submission(why) }
         })
     };
     attempts.into_iter().zip(&problem.cases).map(settle).collect()
@@ -45,7 +43,7 @@ fn attempt(executor: &Executor, reference: &Program, case: &Case) -> Result<Atte
     let stored = case.open()?;
     let content = match executor.trial(reference, &stored).answer()? {
         Ok(content) => content,
-        Err(failed) => return Ok(Err(failed.into())),
+        Err(failed) => return Ok(Err(failed)),
     };
     let open = || File::open(&content).trying_to("read the reference's output");
     let made = open()?;

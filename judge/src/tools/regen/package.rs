@@ -6,39 +6,35 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::CLOCK_TICK;
 use super::change::{Action, Change, Fault};
-use super::{CLOCK_TICK, Setback};
 use crate::cache::{Key, ResultCache};
 use crate::engine::{Engine, Validators, Work};
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{files_below, leaves};
 use crate::formats::{Draft, is_same_yaml};
-use crate::model::Case;
+use crate::model::{Case, Subject};
 use crate::parallel::each_file;
 
 /// Other files among the test data, such as pictures, are none of the judge's business.
 const OWN_ENDINGS: [&str; 7] = ["in", "ans", "out", "txt", "yaml", "statement", "download"];
 
 /// The changes last as long as the draft, which this completes.
-pub(super) fn changes(work: &Work, draft: &mut Draft) -> Result<Vec<Change>, Setback> {
-    let failed = |error| match error {
-        Error::Submission(why) => Setback::Program(why),
-        other => Setback::Error(other),
-    };
-    work.make_files(draft).map_err(failed)?;
+pub(super) fn changes(work: &Work, draft: &mut Draft) -> Result<Vec<Change>> {
+    work.make_files(draft)?;
     let Draft { problem, pending } = &*draft;
     let (Some(package), Some(made_in)) = (&problem.package, &pending.made_in) else {
         return Ok(Vec::new());
     };
     let validators = Validators::build(&work.engine, problem)?;
-    validators.require_valid_inputs(work, &problem.cases)?;
-    validators.require_valid_answers(work)?;
+    validators.require_valid(Subject::Input, work, &problem.cases)?;
+    validators.require_valid(Subject::Answer, work, &problem.cases)?;
     let changes = compare(&work.engine, made_in, package, pending.made_folders)?;
     // An input that came out as it is stored has just been repeated.
     let written: HashSet<&Path> = changes.iter().filter_map(Change::made_file).collect();
     let cases = problem.cases.iter().chain(&pending.other_cases);
     let changed: Vec<&Case> = cases.filter(|case| written.contains(&*case.input)).collect();
-    work.require_repeatable(problem, &changed, CLOCK_TICK).map_err(failed)?;
+    work.require_repeatable(problem, &changed, CLOCK_TICK)?;
     Ok(changes)
 }
 
@@ -56,7 +52,7 @@ fn compare(
     made.retain(|path| path.is_file());
     let place_of =
         |path: &Path| package.join(path.strip_prefix(made_in).expect("below the folder"));
-    let digest = |path: &Path| engine.digest(&File::open(path).reading(path)?, path);
+    let digest = |path: &Path| engine.digests.at(path);
     let digests = each_file(&made, |path| digest(path))?;
     let pairs: Vec<(&PathBuf, &Key)> = made.iter().zip(&digests).collect();
     let changes = each_file(&pairs, |&(path, made_digest)| {
@@ -82,13 +78,13 @@ fn compare(
 
     // A file that the judge has ever made for this package can be made again, so may be removed.
     let real = package.join(".").canonicalize().reading(package)?;
-    let ever_made = ResultCache::open(&engine.cache, &("made for", real.as_os_str()));
-    let was_made =
-        |digest: Key| ever_made.as_ref().is_some_and(|own| own.get::<()>(digest).is_some());
+    let ever_made =
+        ResultCache::open(&engine.cache, Key::of(&("made for", real.as_os_str())), true);
+    let was_made = |digest: Key| ever_made.get::<()>(digest).is_some();
     let places: HashMap<PathBuf, Key> =
         made.iter().map(|path| place_of(path)).zip(digests).collect();
     for digest in places.values().filter(|digest| !was_made(**digest)) {
-        ever_made.iter().for_each(|own| own.set(*digest, Some(&())));
+        ever_made.set(*digest, Some(&()));
     }
     let digests: HashSet<&Key> = places.values().collect();
     for folder in folders.iter().map(|name| package.join(name)).filter(|folder| folder.is_dir()) {

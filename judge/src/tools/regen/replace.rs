@@ -21,22 +21,20 @@ const RANDOM_LETTERS: usize = 6;
 pub(super) fn all(cases_folder: &Path, changes: &[Change]) -> Result<()> {
     // While this is held, no other `regen` has drafts here.
     let turn = File::open(cases_folder).ok();
-    let writing = |file: &Path| format!("write {}", file.display());
+
     let locked = turn.as_ref().map(|folder| lock_within(folder, Duration::from_secs(60)));
-    if locked.transpose().trying_to(writing(cases_folder))? == Some(true) {
+    if locked.transpose().writing(cases_folder)? == Some(true) {
         remove_drafts(cases_folder);
     }
     uninterrupted(|is_interrupted| {
         let mut ready = Vec::new();
         for change in changes {
-            ready.extend(copy_beside(change).trying_to(writing(&change.file))?);
+            ready.extend(copy_beside(change).writing(&change.file)?);
             if is_interrupted() {
                 return Ok(());
             }
         }
-        ready
-            .into_iter()
-            .try_for_each(|(copy, place)| copy.persist(&place).trying_to(writing(&place)))?;
+        ready.into_iter().try_for_each(|(copy, place)| copy.persist(&place).writing(&place))?;
         let mut removed = changes.iter().filter(|change| matches!(change.action, Action::Remove));
         removed.try_for_each(|Change { file, .. }| {
             fs::remove_file(file).trying_to(format_args!("remove {}", file.display()))

@@ -10,7 +10,7 @@ use tempfile::TempPath;
 use crate::build::Program;
 use crate::engine::{PreparedProblem, Validators};
 use crate::error::{Context, Result, refuse};
-use crate::model::{Case, Failure, Task, Verdict};
+use crate::model::{Case, CaseResult, Subject, Task, Verdict};
 
 pub struct CaseMaker<'a> {
     pub prepared: &'a PreparedProblem,
@@ -29,7 +29,7 @@ pub struct NewCase {
 pub enum Unfit {
     Invalid(String),
     /// How the reference fails on it.
-    Reference(Failure),
+    Reference(Box<CaseResult>),
 }
 
 impl<'a> CaseMaker<'a> {
@@ -69,7 +69,7 @@ impl<'a> CaseMaker<'a> {
             case.input_runs = Some(runs);
         }
         let open = case.open()?;
-        if let Err(why) = self.validators.validate(&case, &open.input)? {
+        if let Some(why) = self.validators.complaint(Subject::Input, &open)? {
             return Ok(Err(Unfit::Invalid(why)));
         }
         if !problem.uses_answers() {
@@ -89,7 +89,7 @@ impl<'a> CaseMaker<'a> {
             let output = File::open(&answer).trying_to("read the reference's output")?;
             let outcome = self.prepared.executor.check(&case.open()?, &output)?;
             if Verdict::of(outcome.ruling) != Verdict::AC {
-                return Ok(Err(Unfit::Reference(outcome.into())));
+                return Ok(Err(Unfit::Reference(Box::new(outcome.into()))));
             }
         }
         Ok(Ok(NewCase { case, _input: input, answer: Some(answer) }))

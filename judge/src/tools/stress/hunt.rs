@@ -17,7 +17,7 @@ use crate::engine::{PreparedProblem, Work};
 use crate::error::{Context, Error, Result, refuse};
 use crate::execute::jury;
 use crate::file::rewound;
-use crate::model::{CaseResult, Failure, Verdict};
+use crate::model::{CaseResult, GeneratorOutput, Limits, Verdict};
 use crate::problem::Problem;
 use crate::units::{MIB, show_size};
 
@@ -61,11 +61,9 @@ pub struct Find {
     pub case: NewCase,
 }
 
-/// What ends a hunt, unless it is a TLE that does not happen again.
-enum Stop {
-    Failure(Box<(NewCase, CaseResult)>),
-    Reference(Failure),
-}
+/// What ends a hunt, unless it is a TLE that does not happen again. With no case, the result is the
+/// reference's.
+type Stop = (Option<NewCase>, CaseResult);
 
 pub fn choose_generator(problem: &Problem, given: Option<&Path>) -> Result<PathBuf> {
     match given.or(problem.setter.generator.as_deref()) {
@@ -143,32 +141,26 @@ impl<'a> Hunter<'a> {
         let prepared = self.case_maker.prepared;
         let fill = |arg: &String| arg.replace(SEED, &seed.to_string());
         let args: Vec<String> = self.generator_args.iter().map(fill).collect();
-        let input = jury::run(
-            &self.work.engine.sandbox,
-            &self.generator,
-            &args,
-            "",
-            crate::model::Limits::JURY_TIME,
-        )?
-        .generated(&crate::model::GeneratorOutput::Printed)?
-        .map(|made| made.input);
-        let input = input.map_err(Error::Problem)?;
+        let (sandbox, time) = (&self.work.engine.sandbox, Limits::JURY_TIME);
+        let made = jury::run(sandbox, &self.generator, &args, "", time)?
+            .generated(&GeneratorOutput::Printed)?;
+        let input = made.map_err(Error::Problem)?.input;
         self.note_variety(seed, &input).trying_to("read a generated input")?;
         let new = match self.case_maker.admit(&format!("seed {seed}"), rewound(&input)?)? {
             Ok(new) => new,
-            Err(Unfit::Reference(failure)) => return Ok(Some(Stop::Reference(failure))),
+            Err(Unfit::Reference(result)) => return Ok(Some((None, *result))),
             Err(Unfit::Invalid(why)) => refuse!(Problem:
                 "the generator {} made an invalid input for seed {seed}: {why}\nmend the generator, or the validator if it is wrong",
                 self.generator.path.display()
             ),
         };
         let result = prepared.executor.trial(program, &new.case.open()?).judge()?;
-        Ok((result.verdict != Verdict::AC).then(|| Stop::Failure(Box::new((new, result)))))
+        Ok((result.verdict != Verdict::AC).then_some((Some(new), result)))
     }
 
     fn note_variety(&self, seed: u64, input: &std::fs::File) -> io::Result<()> {
         if !self.has_varied.load(Ordering::Relaxed) {
-            let key = Key::of_file(input, input.metadata()?.len())?;
+            let key = Key::of_file(input)?;
             let (first_seed, first_key) = *self.first_input.get_or_init(|| (seed, key));
             self.has_varied.fetch_or(key != first_key, Ordering::Relaxed);
             self.has_repeated.fetch_or(seed != first_seed, Ordering::Relaxed);
@@ -183,33 +175,18 @@ impl<'a> Hunter<'a> {
         seed: u64,
         stop: Stop,
     ) -> Result<Option<(NewCase, CaseResult)>> {
-        let is_close_call = match &stop {
-            Stop::Failure(failure) => failure.1.is_close_call,
-            Stop::Reference(failure) => failure.is_close_call,
+        let again = || self.work.second_run(|| self.try_seed(program, seed));
+        let Some((case, result)) = (if stop.1.is_close_call { again()? } else { Some(stop) })
+        else {
+            return Ok(None);
         };
-        let stop = match is_close_call {
-            true => self.work.second_run(|| self.try_seed(program, seed))?,
-            false => Some(stop),
-        };
-        let unjudged = |path: &Path, why: String| {
-            Err(Error::Judge(format!(
-                "{} could not be judged on seed {seed}: {why}",
-                path.display()
-            )))
-        };
-        let reference = &self.case_maker.reference.path;
-        match stop {
-            None => Ok(None),
-            Some(Stop::Failure(failure)) if failure.1.verdict == Verdict::JE => {
-                unjudged(&program.path, failure.1.with_stderr())
-            }
-            Some(Stop::Failure(failure)) => Ok(Some(*failure)),
-            Some(Stop::Reference(Failure { verdict: Verdict::JE, message, .. })) => {
-                unjudged(reference, message)
-            }
-            Some(Stop::Reference(Failure { verdict, message, .. })) => refuse!(Problem:
-                "the reference {} gets {verdict} on seed {seed}: {message}\nmend the reference, or the generator if its input is not valid",
-                reference.display()
+        let path = if case.is_some() { program } else { &self.case_maker.reference }.path.display();
+        let said = result.with_stderr();
+        match (case, result.verdict) {
+            (_, Verdict::JE) => refuse!(Judge: "{path} could not be judged on seed {seed}: {said}"),
+            (Some(case), _) => Ok(Some((case, result))),
+            (None, verdict) => refuse!(Problem:
+                "the reference {path} gets {verdict} on seed {seed}: {said}\nmend the reference, or the generator if its input is not valid"
             ),
         }
     }

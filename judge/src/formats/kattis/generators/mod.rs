@@ -309,7 +309,7 @@ fn program(
 
 fn put(file: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
     let made = fs::create_dir_all(file.with_file_name("")).and_then(|()| make(file));
-    made.trying_to(format_args!("write {}", file.display()))
+    made.writing(&file)
 }
 
 /// The case that a file belongs to.
