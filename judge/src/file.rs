@@ -1,5 +1,6 @@
 //! Reads files within limits, and lists folders.
 
+use std::borrow::Cow;
 use std::fs::{File, TryLockError};
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
@@ -9,6 +10,31 @@ use crate::error::{Context, Result, refuse};
 use crate::units::show_size;
 
 pub const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+/// The parts of a path as text, each empty where there is none.
+pub trait PathText {
+    fn name(&self) -> Cow<'_, str>;
+    fn stem(&self) -> Cow<'_, str>;
+    fn ending(&self) -> Cow<'_, str>;
+}
+
+impl PathText for Path {
+    fn name(&self) -> Cow<'_, str> {
+        self.file_name().unwrap_or_default().to_string_lossy()
+    }
+
+    fn stem(&self) -> Cow<'_, str> {
+        self.file_stem().unwrap_or_default().to_string_lossy()
+    }
+
+    fn ending(&self) -> Cow<'_, str> {
+        self.extension().unwrap_or_default().to_string_lossy()
+    }
+}
+
+pub fn holds(text: &[u8], words: impl AsRef<[u8]>) -> bool {
+    memchr::memmem::find(text, words.as_ref()).is_some()
+}
 
 /// Reads a regular file of at most `limit` bytes. `kind` names it in messages.
 pub fn read_limited(path: &Path, limit: u64, kind: &str) -> Result<Vec<u8>> {
@@ -42,6 +68,11 @@ pub fn read_text(path: &Path, limit: u64, kind: &str) -> Result<String> {
             refuse!("{}:{line}: the text is not UTF-8; save the file as UTF-8", path.display())
         }
     }
+}
+
+/// Has `make` make a file, in a folder that need not exist yet.
+pub fn put(file: &Path, make: impl FnOnce(&Path) -> std::io::Result<()>) -> Result<()> {
+    std::fs::create_dir_all(file.with_file_name("")).and_then(|()| make(file)).writing(file)
 }
 
 pub fn without_mark(bytes: &[u8]) -> &[u8] {

@@ -53,6 +53,14 @@ impl TryFrom<OneOrMany<Scalar>> for Words {
     }
 }
 
+impl std::str::FromStr for Words {
+    type Err = shell_words::ParseError;
+
+    fn from_str(line: &str) -> Result<Self, Self::Err> {
+        shell_words::split(line).map(Self)
+    }
+}
+
 // A string, or a number as its digits. A doc comment would become a part of the schema.
 #[derive(JsonSchema)]
 #[schemars(inline, extend("type" = ["string", "number"]))]

@@ -7,9 +7,9 @@ use std::time::Duration;
 
 use super::Request;
 use crate::error::{Result, refuse};
-use crate::language::{Language, Languages, MAX_FILES, MAX_PROGRAM_BYTES, Source};
+use crate::file::PathText;
+use crate::language::{Language, Languages, Source, require_storable};
 use crate::model::Case;
-use crate::units::show_size;
 
 const MAX_PATH_BYTES: usize = 255;
 const JUNIT_CONSOLE: &str = "/usr/share/java/junit-platform-console-standalone.jar";
@@ -70,18 +70,10 @@ impl PlainRun {
         for (name, text) in &request.files {
             source.files.entry(inner_path(name)?).or_insert_with(|| text.0.clone());
         }
-        let bytes: u64 = source.files.values().map(|text| text.len() as u64).sum();
-        if source.files.len() > MAX_FILES || bytes > MAX_PROGRAM_BYTES {
-            let most = show_size(MAX_PROGRAM_BYTES);
-            refuse!("the program is too large: it may have {MAX_FILES} files and {most} in all");
-        }
-        let mut folders = source.files.keys().flat_map(|path| path.ancestors().skip(1));
-        if let Some(both) = folders.find(|folder| source.files.contains_key(*folder)) {
-            refuse!("{both:?} cannot be both a file and a folder");
-        }
+        require_storable(&source.files)?;
         let main = source.units[0].clone();
         if self.start == Start::JUnit {
-            let is_other = |path: &&PathBuf| **path != main && has_ending(path, "java");
+            let is_other = |path: &&PathBuf| **path != main && path.ending() == "java";
             source.units.extend(source.files.keys().filter(is_other).cloned());
         }
         let copied = source.files.iter().filter(|(path, text)| self.is_copied(path, text));
@@ -204,16 +196,12 @@ fn make_way_for_flags(language: &mut Language, flags: &[String]) {
 
 fn add_jars(language: &mut Language, request: &Request) -> Result<()> {
     let commands = &mut language.commands;
-    for name in request.files.keys().filter(|name| has_ending(name.as_ref(), "jar")) {
+    for name in request.files.keys().filter(|name| Path::new(name).ending() == "jar") {
         let jar = format!(":{{folder}}/{}", inner_path(name)?.display());
         let words = commands.compile.iter_mut().flatten().chain(&mut commands.run);
         words.filter(|word| word.contains("{class_path}")).for_each(|word| *word += &jar);
     }
     Ok(())
-}
-
-fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension() == Some(ending.as_ref())
 }
 
 /// The path without its `.` parts, if it stays in the folder that it starts from.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Error, ErrorKind, PlainRun, Result, Text, request_id};
+use super::{Error, ErrorKind, PlainRun, Text, request_id};
 use crate::file::without_mark;
 use crate::problem::Problem;
 use crate::spelling::{Size, Time, Words};
@@ -118,7 +118,7 @@ impl Request {
     }
 
     /// Reads one JSON object.
-    pub fn from_json(json: &[u8]) -> Result<Self> {
+    pub fn from_json(json: &[u8]) -> super::Result<Self> {
         let refusal = |why| Error::new(ErrorKind::Usage, format!("cannot read the request: {why}"));
         let text =
             str::from_utf8(without_mark(json)).map_err(|_| refusal("it is not UTF-8".into()))?;
@@ -145,20 +145,18 @@ impl Case {
     }
 }
 
-fn time<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<Duration>, D::Error> {
+fn time<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Duration>, D::Error> {
     Ok(Option::deserialize(json)?.map(|Time(time)| time))
 }
 
-fn size<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Option<u64>, D::Error> {
+fn size<'de, D: Deserializer<'de>>(json: D) -> Result<Option<u64>, D::Error> {
     Ok(Option::deserialize(json)?.map(|Size(size)| size))
 }
 
-fn words<'de, D: Deserializer<'de>>(json: D) -> std::result::Result<Vec<String>, D::Error> {
+fn words<'de, D: Deserializer<'de>>(json: D) -> Result<Vec<String>, D::Error> {
     Ok(Option::<Words>::deserialize(json)?.unwrap_or_default().0)
 }
 
-fn present<'de, D: Deserializer<'de>>(
-    json: D,
-) -> std::result::Result<Option<Box<RawValue>>, D::Error> {
+fn present<'de, D: Deserializer<'de>>(json: D) -> Result<Option<Box<RawValue>>, D::Error> {
     Box::deserialize(json).map(Some)
 }

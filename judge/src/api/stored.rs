@@ -1,6 +1,6 @@
 //! One stored problem: read and prepared once, and again when its files change.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, TryLockError};
 use std::time::Duration;
 
@@ -95,15 +95,9 @@ impl StoredProblem {
 
     /// Of the setter's code that preparing builds. That and its headers may lie anywhere.
     fn key_of_programs(&self, problem: &Problem) -> Result<Key> {
-        let paths = [
-            problem.task.checker().and_then(|checker| checker.source.as_ref()),
-            problem.task.partner().map(|(partner, _)| &partner.source),
-            problem.score_tree.as_ref().and_then(|tree| tree.scorer.as_ref()),
-            problem.submission_rules.source_checker.as_ref().map(|checker| &checker.source),
-        ];
         // Preparing reports a source that cannot be read.
-        let key = |path: &Path| problem.setters_source(path).ok().map(|source| source.key());
-        let sources = paths.map(|path| key(path?));
+        let key = |path: &PathBuf| problem.setters_source(path).ok().map(|source| source.key());
+        let sources = Vec::from_iter(problem.jury_sources().map(key));
         // A task holds the text of its unit tests.
         let has_tests = matches!(problem.task, Task::UnitTests(_));
         let tests = has_tests.then(|| self.read()).transpose()?.map(|draft| draft.problem.task);

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::error::{Context, Result};
+use crate::file::put;
 use crate::sandbox::Workspace;
 
 /// Precedes the files' contents, which follow it in order.
@@ -81,14 +82,10 @@ fn is_hidden(entry: &DirEntry) -> bool {
 }
 
 pub fn unpack(files: &Files, folder: &Path) -> Result<()> {
-    files.iter().try_for_each(|(name, content)| {
-        let path = folder.join(name);
-        write_program(&path, content).writing(&path)
-    })
+    files.iter().try_for_each(|(name, text)| put(&folder.join(name), |to| write_program(to, text)))
 }
 
 fn write_program(path: &Path, content: &[u8]) -> std::io::Result<()> {
-    std::fs::create_dir_all(path.parent().expect("it lies in a folder"))?;
     let mut file = File::options().write(true).create_new(true).mode(0o755).open(path)?;
     file.write_all(content)?;
     // A file that is open for writing cannot be run, and a process that another thread is spawning

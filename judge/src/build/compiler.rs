@@ -9,6 +9,7 @@ use super::placeholders::{Heap, Placeholders};
 use super::{Builder, empty_source, entry_point};
 use crate::cache::Key;
 use crate::error::{Error, Result};
+use crate::file::{PathText, holds};
 use crate::language::{Language, Source, Toolchain, add_flags};
 use crate::model::{End, Limits, Usage, breakdown};
 use crate::sandbox::{Command, Policy, Workspace, no_input};
@@ -121,7 +122,7 @@ impl Compiler<'_> {
         if let Some(cause) = usage.machine_fault.as_deref().or(killed) {
             return Err(Error::Judge(format!("cannot compile {}: {cause}", source.path.display())));
         }
-        let said = |words: &&str| memchr::memmem::find(&usage.stderr, words.as_bytes()).is_some();
+        let said = |words: &&str| holds(&usage.stderr, words);
         let mentions_kill = broken.is_none() && KILL_WORDS.iter().any(said);
         let is_final = broken.is_none() && !mentions_kill;
         let mut words =
@@ -158,7 +159,7 @@ impl Compiler<'_> {
             if source.is_interpreted() { source.units.clone() } else { source.starting_order() };
         let (commands, first) = (&self.language.commands, &units[0]);
         let mut template = commands.compile.clone()?;
-        let ending = first.extension().unwrap_or_default().to_string_lossy();
+        let ending = first.ending();
         add_flags(&mut template, commands.ending_flags.get(&*ending).map_or(&[], Vec::as_slice));
         let include = commands.include.iter().filter(|_| !commands.headers.is_empty());
         add_flags(&mut template, &include.map(|folder| format!("-I{folder}")).collect::<Vec<_>>());
@@ -168,7 +169,7 @@ impl Compiler<'_> {
             toolchain: self.toolchain,
             folder: Path::new("."),
             units: &units,
-            class: &first.file_stem().unwrap_or_default().to_string_lossy(),
+            class: &first.stem(),
             static_flags: self.static_flags,
             limits,
         };

@@ -7,6 +7,7 @@ use std::path::Path;
 use super::bundle::Files;
 use super::class_file::{Class, Main};
 use super::program::BINARY;
+use crate::file::PathText;
 use crate::language::{Language, Source};
 
 /// For a language whose compiled file is started directly.
@@ -32,10 +33,9 @@ fn can_start(file: &[u8]) -> bool {
 
 /// What `{class}` stands for.
 pub fn main_class(files: &Files, source: &Source) -> Result<String, String> {
-    let stem = |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-    let ending_in = |ending: &'static str| {
-        files.iter().filter(move |(name, _)| name.extension().is_some_and(|own| own == ending))
-    };
+    let stem = |path: &Path| path.stem().into_owned();
+    let ending_in =
+        |ending: &'static str| files.iter().filter(move |(name, _)| name.ending() == ending);
     let (commands, first) = (&source.language.commands, stem(&source.starting_order()[0]));
     if commands.compile.is_none()
         || !commands.run.iter().any(|word| word.contains("{class}"))

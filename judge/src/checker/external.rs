@@ -6,7 +6,7 @@ use std::os::unix::fs::FileExt;
 use super::{Checker, CheckerKind, Finished, Invocation, OpenCase, Runner};
 use crate::error::Result;
 use crate::file::{length, past_mark, rewound, start_of};
-use crate::model::{CheckerSpec, Checking, JuryProgram, Outcome, Protocol, Ruling, ScoreFile};
+use crate::model::{Checking, JuryProgram, Outcome, Protocol, Ruling, ScoreFile};
 use crate::printable::{printable_lines, shortened};
 
 const FEEDBACK: &str = "feedback/";
@@ -14,46 +14,25 @@ const FEEDBACK: &str = "feedback/";
 const TESTLIB_WORDS: [&str; 6] =
     ["ok ", "wrong ", "unexpected eof", "FAIL ", "points ", "partially correct ("];
 
-const KEYS: &[&str] = &["source", "args", "max_points"];
+pub const TESTLIB: CheckerKind =
+    kind(Protocol::Testlib, "A program called as `check INPUT OUTPUT ANSWER`.");
+pub const KATTIS: CheckerKind =
+    kind(Protocol::Kattis, "A program called as `check INPUT ANSWER FEEDBACK_DIR/ < OUTPUT`.");
+pub const CMS: CheckerKind =
+    kind(Protocol::Cms, "A program called as `check INPUT ANSWER OUTPUT`.");
 
-pub const TESTLIB: CheckerKind = CheckerKind {
-    name: "testlib",
-    about: "A program called as `check INPUT OUTPUT ANSWER`.",
-    keys: KEYS,
-    make: |spec| External::boxed(Protocol::Testlib, spec),
-};
-
-pub const KATTIS: CheckerKind = CheckerKind {
-    name: "kattis",
-    about: "A program called as `check INPUT ANSWER FEEDBACK_DIR/ < OUTPUT`.",
-    keys: KEYS,
-    make: |spec| External::boxed(Protocol::Kattis, spec),
-};
-
-pub const CMS: CheckerKind = CheckerKind {
-    name: "cms",
-    about: "A program called as `check INPUT ANSWER OUTPUT`.",
-    keys: KEYS,
-    make: |spec| External::boxed(Protocol::Cms, spec),
-};
-
-struct External(JuryProgram);
-
-impl External {
-    fn boxed(protocol: Protocol, spec: &CheckerSpec) -> Box<dyn Checker> {
-        let CheckerSpec { source, args, max_points, .. } = spec.clone();
-        Box::new(Self(JuryProgram {
-            protocol,
-            source: source.unwrap_or_default(),
-            args,
-            max_points,
-        }))
+const fn kind(protocol: Protocol, about: &'static str) -> CheckerKind {
+    CheckerKind {
+        name: protocol.kind(),
+        about,
+        keys: &["source", "args", "max_points"],
+        make: |spec| Box::new(spec.program().expect("its kind has a protocol")),
     }
 }
 
-impl Checker for External {
+impl Checker for JuryProgram {
     fn check(&self, case: &OpenCase, output: &File, runner: &dyn Runner) -> Result<Outcome> {
-        let call = Call::new(&self.0, Role::Checker, case);
+        let call = Call::new(self, Role::Checker, case);
         call.outcome(runner.run(&call.invocation(Some(output))?)?)
     }
 
@@ -103,13 +82,9 @@ impl<'a> Call<'a> {
         Self { program, role, case, max_points, ignores_score, score_file }
     }
 
-    fn protocol(&self) -> Protocol {
-        self.program.protocol
-    }
-
     /// `output` is what a checker is to judge.
     pub fn invocation(&self, output: Option<&'a File>) -> Result<Invocation<'a>> {
-        let is_kattis = self.protocol() == Protocol::Kattis;
+        let is_kattis = self.program.protocol == Protocol::Kattis;
         let answer = self.case.answer.as_ref().map(past_mark).transpose()?;
         let mut files =
             vec![(Self::INPUT, Some(rewound(&self.case.input)?)), (Self::ANSWER, answer)];
@@ -136,7 +111,7 @@ impl<'a> Call<'a> {
     /// What the program ruled.
     pub fn outcome(&self, finished: Finished) -> Result<Outcome> {
         let text = |file: File| printable_lines(start_of(&file, 4096));
-        let left = |name: &str| match self.protocol() {
+        let left = |name: &str| match self.program.protocol {
             Protocol::Kattis => (finished.take)(&format!("{FEEDBACK}{name}")),
             _ => Ok(None),
         };
@@ -151,7 +126,7 @@ impl<'a> Call<'a> {
     }
 
     fn args(&self) -> Vec<&'a str> {
-        let files = match self.protocol() {
+        let files = match self.program.protocol {
             Protocol::Testlib => [Self::INPUT, Self::OUTPUT, Self::ANSWER],
             Protocol::Kattis => [Self::INPUT, Self::ANSWER, FEEDBACK],
             Protocol::Cms => [Self::INPUT, Self::ANSWER, Self::OUTPUT],
@@ -163,14 +138,14 @@ impl<'a> Call<'a> {
     }
 
     fn read(&self, feedback: &Feedback) -> Outcome {
-        let outcome = feedback.end.clone().and_then(|code| match self.protocol() {
+        let outcome = feedback.end.clone().and_then(|code| match self.program.protocol {
             Protocol::Testlib => self.read_testlib(code, &feedback.stderr),
             Protocol::Kattis => self.read_kattis(code, feedback),
             Protocol::Cms if self.role == Role::Controller => read_controller(code, feedback),
             Protocol::Cms => read_cms(code, self.max_points, feedback),
         });
         outcome.unwrap_or_else(|why| {
-            let role = match (self.role, self.protocol()) {
+            let role = match (self.role, self.program.protocol) {
                 (Role::Checker, _) => "checker",
                 (Role::Controller, _) => "controller",
                 (Role::Interactor, Protocol::Cms) => "manager",

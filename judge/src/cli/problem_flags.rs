@@ -8,7 +8,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use crate::checker;
 use crate::error::{Result, refuse};
 use crate::formats::Draft;
-use crate::model::CheckerSpec;
+use crate::model::{CheckerSpec, Protocol};
 use crate::units::{parse_size_limit, parse_time_limit};
 
 #[derive(clap::Args)]
@@ -106,8 +106,7 @@ impl TypedValueParser for NameOrSource {
         word: &OsStr,
     ) -> Result<CheckerSpec, clap::Error> {
         if word.to_string_lossy().contains(['.', '/']) {
-            let testlib = CheckerSpec::of(checker::external::TESTLIB.name);
-            return Ok(CheckerSpec { source: Some(word.into()), ..testlib });
+            return Ok(CheckerSpec::of_program(Protocol::Testlib, word.into()));
         }
         let name = PossibleValuesParser::new(checker_names()).parse_ref(command, flag, word)?;
         Ok(CheckerSpec::of(checker::kind(&name).expect("it is listed").name))

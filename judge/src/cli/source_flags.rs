@@ -1,5 +1,6 @@
 //! The flags of `run`, `exec` and `stress` that say how to take and build the contestant's source.
 
+use crate::spelling::Words;
 use crate::tools::SourceReader;
 
 #[derive(clap::Args)]
@@ -11,18 +12,8 @@ pub struct SourceFlags {
     #[arg(long)]
     debug: bool,
     /// More words for the compiler, such as "-DLOCAL -Wall"; may be repeated
-    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, value_parser = Words::parse)]
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     flags: Vec<Words>,
-}
-
-/// One argument, split as a shell would.
-#[derive(Clone)]
-pub struct Words(pub Vec<String>);
-
-impl Words {
-    pub fn parse(line: &str) -> Result<Self, shell_words::ParseError> {
-        shell_words::split(line).map(Self)
-    }
 }
 
 impl SourceFlags {

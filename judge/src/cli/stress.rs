@@ -8,12 +8,13 @@ use super::Common;
 use super::destination::Destination;
 use super::output::print;
 use super::problem_flags::ProblemFlags;
-use super::source_flags::{SourceFlags, Words};
+use super::source_flags::SourceFlags;
 use crate::cache::{Cache, Key};
 use crate::error::{Error, Exit, Result, refuse};
 use crate::formats::{self, Draft};
 use crate::model::Validator;
 use crate::report;
+use crate::spelling::Words;
 use crate::tools::stress::{self, Budget, Generator, Stress};
 use crate::units::{parse_time, parse_time_limit};
 
@@ -45,7 +46,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     generator: Option<PathBuf>,
     /// The generator's arguments, where {seed} stands for each seed in turn
-    #[arg(long, value_name = "WORDS", default_value = stress::SEED, allow_hyphen_values = true, value_parser = Words::parse)]
+    #[arg(long, value_name = "WORDS", default_value = stress::SEED, allow_hyphen_values = true)]
     generator_args: Words,
     /// A program that exits with 0 on a valid input, which shrinking needs; may be repeated [default: the problem's]
     #[arg(long = "validator", value_name = "FILE")]
@@ -67,10 +68,8 @@ pub struct Options {
 
 pub fn stress(options: &Options, common: &Common) -> Result<Exit> {
     let draft = options.problem()?;
-    let generator = Generator {
-        path: stress::choose_generator(&draft.problem, options.generator.as_deref())?,
-        args: options.generator_args.0.clone(),
-    };
+    let mut generator = Generator::choose(&draft.problem, options.generator.as_deref())?;
+    generator.args = options.generator_args.0.clone();
     let path = options.source.as_deref().unwrap_or(Path::new(&options.id));
     let budget = Budget { hunting: options.seconds, shrinking: options.shrink_seconds };
     let source = (&options.reading.reader(), path);

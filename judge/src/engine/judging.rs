@@ -10,7 +10,7 @@ use super::keys::CaseKey;
 use super::schedule::{Job, Known, Schedule};
 use super::stakes::Stakes;
 use super::stored::{Stored, StoredResults};
-use super::submission::NotRun;
+
 use super::work::Stage;
 use super::{Event, Plan, PreparedProblem, Submission, Work};
 use crate::build::{Built, Program};
@@ -140,13 +140,7 @@ impl Runner for Judge<'_> {
         self.work.job(|| {
             let explained = || submission.prepared.with_faults_of_language(program, results);
             let cases = trouble.get().cloned().map_or_else(explained, Err);
-            let cases = cases.map(Ok).or_else(|error| NotRun::of(error).map(Err))?;
-            let hint = match &cases {
-                Err(NotRun::Rejected(words)) => program.source.hint_at_compile_error(words),
-                _ => None,
-            };
-            let written = Some((&*program.language, *source_bytes));
-            Ok(SolutionResult { hint, ..submission.result(written, cases, self.plan) })
+            submission.result(Some((&program.source, *source_bytes)), cases, self.plan)
         })
     }
 }
@@ -160,7 +154,7 @@ impl Judging {
     ) -> Result<Result<(Self, Schedule), SolutionResult>> {
         let (prepared, problem) = (&submission.prepared, &submission.prepared.problem);
         let source = catching_panics(&*submission.read).blaming(Error::Submission);
-        let written = source.as_ref().ok().map(|own| (&*own.language, problem.size_of(own)));
+        let written = source.as_ref().ok().map(|own| (own, problem.size_of(own)));
         let in_shard = |case: &usize| plan.shard.is_none_or(|shard| shard.holds(first_job + case));
         let cases: Vec<usize> = (0..problem.cases.len()).filter(in_shard).collect();
         let build = if cases.is_empty() {
@@ -168,24 +162,14 @@ impl Judging {
         } else {
             PreparedProblem::build_for_cases
         };
-        let built = source
-            .as_ref()
-            .map_err(Error::clone)
-            .and_then(|source| catching_panics(|| build(prepared, source)));
-        let built = built.map(|built| built.map_err(NotRun::Rejected));
-        let program = match built.or_else(|error| NotRun::of(error).map(Err))? {
+        let built = source.as_ref().map_err(Error::clone).and_then(|source| {
+            catching_panics(|| build(prepared, source))?.map_err(Error::Submission)
+        });
+        let program = match built {
             Ok(program) => program,
-            Err(why) => {
-                let hint = match (&source, &why) {
-                    (Ok(source), NotRun::Rejected(words)) => source.hint_at_compile_error(words),
-                    _ => None,
-                };
-                return Ok(Err(SolutionResult {
-                    hint,
-                    ..submission.result(written, Err(why), plan)
-                }));
-            }
+            Err(why) => return submission.result(written, Err(why), plan).map(Err),
         };
+
         let names: Vec<&str> = cases.iter().map(|&case| &*problem.cases[case].name).collect();
         let margins = open_margins(&submission, &names);
         let stored = StoredResults::open(prepared, &program, !margins.is_empty());

@@ -2,7 +2,6 @@
 //! the `Problem` and the `CaseOptions` as they serialize, so a new setting is in every key unless it
 //! is marked to be skipped.
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use serde_json::json;

@@ -22,7 +22,6 @@ mod validation;
 mod whole_results;
 mod work;
 
-use std::fs::File;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -34,8 +33,8 @@ pub use validation::{Validators, require_no_complaint};
 pub use work::{Event, Work};
 
 use crate::build::Builder;
-use crate::cache::{Cache, Digests, Key, ResultCache, Stamp};
-use crate::error::{Context, Result, refuse};
+use crate::cache::{Cache, Digests, Key, ResultCache};
+use crate::error::{Result, refuse};
 use crate::model::Tier;
 use crate::sandbox::{Policy, Sandbox, Scratch};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};

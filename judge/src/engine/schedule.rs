@@ -32,6 +32,7 @@ pub enum Step {
     Done,
 }
 
+#[derive(Default)]
 pub struct Schedule {
     verdicts: Vec<Option<Verdict>>,
     stakes: Stakes,
@@ -57,17 +58,11 @@ impl Schedule {
     pub fn new(stakes: Stakes, open_margins: Vec<Vec<bool>>, fail_fast: bool) -> Self {
         Self {
             verdicts: vec![None; stakes.case_count()],
-            stakes,
-            unsure: BTreeSet::new(),
             is_declared_slow: !open_margins.is_empty(),
+            stakes,
             open_margins,
-            rejections: Vec::new(),
-            in_group: HashMap::new(),
-            skipped: BTreeSet::new(),
             fail_fast,
-            first_failure: None,
-            started: 0,
-            running: 0,
+            ..Self::default()
         }
     }
 

@@ -25,6 +25,7 @@ struct Stake {
 }
 
 /// Cases are known by their places in the solution's own list.
+#[derive(Default)]
 pub struct Stakes {
     stakes: Vec<Stake>,
     /// For each case, the stakes that it has a part in.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::PreparedProblem;
 use crate::error::{Error, Result};
-use crate::language::{Language, Source};
-use crate::model::{CaseResult, Expectation, Grades, Shard, SolutionResult, Verdict, verdict_of};
+use crate::language::Source;
+use crate::model::{CaseResult, Expectation, Shard, SolutionResult, Verdict, verdict_of};
 use crate::printable::printable_lines;
 use crate::units::{KIB, ms};
 
@@ -25,13 +25,6 @@ pub struct Plan {
     /// Skips a solution's cases after its first failing one.
     pub fail_fast: bool,
     pub shard: Option<Shard>,
-}
-
-/// Why none of a submission's cases has a verdict.
-pub(super) enum NotRun {
-    /// With the compiler's words.
-    Rejected(String),
-    Trouble(Error),
 }
 
 impl Submission {
@@ -65,27 +58,28 @@ impl Submission {
             .scored(&self.prepared.summary, true)
     }
 
-    /// `written` is the source's language and size, if it could be read.
+    /// `written` is the source and its size, if it could be read. One submission's trouble is that
+    /// submission's result, and only the problem's is an error, which ends the whole run.
     pub(super) fn result(
         &self,
-        written: Option<(&Language, u64)>,
-        cases: Result<Vec<CaseResult>, NotRun>,
+        written: Option<(&Source, u64)>,
+        cases: Result<Vec<CaseResult>>,
         plan: Plan,
-    ) -> SolutionResult {
-        let (problem, language) = (&self.prepared.problem, written.map(|(language, _)| language));
+    ) -> Result<SolutionResult> {
+        let (problem, language) = (&self.prepared.problem, written.map(|(own, _)| &own.language));
         let limits = language.map(|language| problem.limits_for(language));
-        let (grades, cases) =
-            match cases.map(|cases| (self.prepared.grades_by_scorer(&cases), cases)) {
-                Ok((Ok(grades), cases)) => (grades, Ok(cases)),
-                Ok((Err(trouble), _)) => (Grades::new(), Err(NotRun::Trouble(trouble))),
-                Err(why) => (Grades::new(), Err(why)),
-            };
-        let (verdict, message) = match &cases {
-            Ok(cases) => (verdict_of(cases), None),
-            Err(NotRun::Rejected(words)) => (Verdict::CE, Some(printable_lines(words))),
-            Err(NotRun::Trouble(error)) => (Verdict::JE, Some(printable_lines(error.to_string()))),
+        let graded = cases.and_then(|cases| Ok((self.prepared.grades_by_scorer(&cases)?, cases)));
+        let (verdict, hint) = match &graded {
+            Ok((_, cases)) => (verdict_of(cases), None),
+            Err(Error::Submission(words)) => {
+                (Verdict::CE, written.and_then(|(source, _)| source.hint_at_compile_error(words)))
+            }
+            Err(Error::Toolchain(_) | Error::Judge(_)) => (Verdict::JE, None),
+            Err(error) => return Err(error.clone()),
         };
-        let ms = |time: std::time::Duration| ms(time);
+        let message = graded.as_ref().err().map(|error| printable_lines(error.to_string()));
+        let judge_failed = matches!(graded, Err(Error::Judge(_)));
+        let (grades, cases) = graded.unwrap_or_default();
         let result = SolutionResult {
             problem: problem.id.clone(),
             solution: self.label.clone(),
@@ -99,24 +93,13 @@ impl Submission {
             time_limit_ms: ms(limits.map_or(problem.time_limit, |limits| limits.cpu)),
             memory_limit_kib: limits.map_or(problem.memory_limit, |limits| limits.memory) / KIB,
             message,
-            hint: None,
-            judge_failed: matches!(cases, Err(NotRun::Trouble(Error::Judge(_)))),
+            hint,
+            judge_failed,
             expected: self.expectation.clone(),
             mismatch: None,
             groups: Vec::new(),
-            cases: cases.unwrap_or_default(),
+            cases,
         };
-        result.scored(&self.prepared.summary, Shard::is_whole(plan.shard))
-    }
-}
-
-impl NotRun {
-    /// One submission's trouble is that submission's result. The problem's ends the whole run.
-    pub fn of(error: Error) -> Result<Self> {
-        match error {
-            Error::Submission(why) => Ok(Self::Rejected(why)),
-            Error::Toolchain(_) | Error::Judge(_) => Ok(Self::Trouble(error)),
-            Error::Usage(_) | Error::Problem(_) | Error::Cancelled => Err(error),
-        }
+        Ok(result.scored(&self.prepared.summary, Shard::is_whole(plan.shard)))
     }
 }

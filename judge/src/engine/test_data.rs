@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 use std::fs::File;
-use std::io::{BufRead, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -16,8 +16,9 @@ use crate::build::must_compile;
 use crate::cache::Key;
 use crate::error::{Context, Error, Result, refuse};
 use crate::execute::jury::{self, Generated};
-use crate::file::{length, read_at_most, rewound};
+use crate::file::{put, read_at_most, rewound};
 use crate::formats::{Draft, ListingRun, Pending};
+use crate::language::Source;
 use crate::model::{Answerer, Case, Framing, GeneratorOutput, Limits, Recipe};
 use crate::parallel::each_file;
 use crate::problem::Problem;
@@ -139,9 +140,7 @@ impl Work {
         let cases: Vec<&Case> = problem.cases.iter().filter(is_wanted).collect();
         let maker = InputMaker::new(self, problem, cases.iter().copied())?;
         let write_other = |case: &Case, ending: &str, mut content: &mut dyn Read| {
-            write_new(&case.input.with_extension(ending), |file| {
-                std::io::copy(&mut content, file).map(drop)
-            })
+            write_new(&case.input.with_extension(ending), |to| io::copy(&mut content, to).map(drop))
         };
         let lacking = each_file(&cases, |&case| {
             if let Some(Recipe::Copied(file)) = case.recipe.as_deref() {
@@ -189,19 +188,17 @@ impl Work {
         let setter = &problem.setter;
         let validators =
             setter.validators.iter().chain(&setter.answer_validators).filter(|_| is_for_setter);
-        let jury = (problem.task.checker().and_then(|checker| checker.source.as_ref()).into_iter())
-            .chain(problem.task.partner().map(|(partner, _)| &partner.source))
+        let jury = problem
+            .jury_sources()
             .chain(validators.map(|validator| &validator.source))
             .chain(cases.iter().filter_map(|case| Some(&call_of(case)?.0.generator)));
         let solutions = cases.iter().filter_map(|case| solution_for(problem, case).ok()?);
         let programs: IndexSet<(&PathBuf, bool)> =
             jury.map(|path| (path, false)).chain(solutions.map(|path| (path, true))).collect();
         self.each("compiling", &Vec::from_iter(programs), |&(path, is_solution)| {
+            let admitted = |own: Source| Some(problem.admit(&own).ok()?.ok()?.into_owned());
             let source = match is_solution {
-                true => problem
-                    .solution(path)
-                    .ok()
-                    .and_then(|own| Some(problem.admit(&own).ok()?.ok()?.into_owned())),
+                true => problem.solution(path).ok().and_then(admitted),
                 false => problem.setters_source(path).ok(),
             };
             Ok(source.is_some_and(|source| self.engine.builder.build(&source).is_ok()))
@@ -247,31 +244,29 @@ impl StandIn<'_> {
             refuse!("{} is to be made, so its path may not hold `..`", file.display());
         }
         let place = self.copy.join(own);
-        std::fs::create_dir_all(place.with_file_name(""))
-            .trying_to(format_args!("make the folder of {}", place.display()))?;
-        Ok(place)
+        put(&place, |_| Ok(())).map(|()| place)
     }
 }
 
 /// A file that is there already stays: the package has put it in place of the generator's.
-fn write_new(path: &Path, write: impl FnOnce(&mut File) -> std::io::Result<()>) -> Result<()> {
+fn write_new(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     match File::create_new(path) {
-        Err(cause) if cause.kind() == std::io::ErrorKind::AlreadyExists => Ok(()),
+        Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(()),
         file => file.and_then(|mut file| write(&mut file)).writing(&path),
     }
 }
 
-fn write_framed(framing: &Framing, content: impl Read, to: &mut File) -> std::io::Result<()> {
+fn write_framed(framing: &Framing, content: impl Read, to: &mut File) -> io::Result<()> {
     let mut from = BufReader::new(framing.header.chain(content).chain(&framing.footer[..]));
     let mut to = BufWriter::new(to);
     match framing.has_unix_lines {
         true => copy_with_unix_lines(&mut from, &mut to)?,
-        false => _ = std::io::copy(&mut from, &mut to)?,
+        false => _ = io::copy(&mut from, &mut to)?,
     }
     to.flush()
 }
 
-fn copy_with_unix_lines(from: &mut impl BufRead, to: &mut impl Write) -> std::io::Result<()> {
+fn copy_with_unix_lines(from: &mut impl BufRead, to: &mut impl Write) -> io::Result<()> {
     let mut piece = Vec::new();
     while from.read_until(b'\r', &mut piece)? > 0 {
         if from.fill_buf()?.starts_with(b"\n") {

@@ -1,11 +1,10 @@
 //! A problem's validators, built, with a memory of the inputs and answers they have accepted.
 
-use std::fs::File;
 use std::sync::Arc;
 
 use super::{CaseKey, Engine, Work};
 use crate::build::Program;
-use crate::cache::{Key, ResultCache};
+use crate::cache::Key;
 use crate::checker::OpenCase;
 use crate::error::{Result, first_few, refuse};
 use crate::execute::jury;

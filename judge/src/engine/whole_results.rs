@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::keys::Reach::ThisMachine;
 use super::{Plan, PreparedProblem, Submission, Work};
-use crate::cache::{Key, ResultCache};
+use crate::cache::Key;
 use crate::error::Result;
 use crate::model::SolutionResult;
 

@@ -167,7 +167,7 @@ impl<'a> Dialogue<'a> {
             cpu: usages.iter().map(|usage| usage.cpu).sum(),
             wall: usages.iter().map(|usage| usage.wall).max().unwrap_or_default(),
             memory: if is_shared { memories.sum() } else { memories.max().unwrap_or_default() },
-            ..shown.cloned().unwrap_or_else(Usage::of_nothing)
+            ..shown.cloned().unwrap_or_default()
         }
     }
 

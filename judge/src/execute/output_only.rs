@@ -59,6 +59,6 @@ fn handed_in(trial: Trial, outputs: &Outputs) -> Result<(Usage, Result<File, Str
             ))
         }
     };
-    let usage = Usage { too_much_output, ..Usage::of_nothing() };
+    let usage = Usage { too_much_output, ..Usage::default() };
     Ok((usage, output))
 }

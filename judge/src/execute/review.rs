@@ -23,6 +23,6 @@ impl Trial<'_> {
         let runner = JuryRunner { program: reviewer, ..executor.checker_runner() };
         let outcome =
             call.outcome(runner.run(&call.review(&program.language.name, &entry_point, files))?)?;
-        Ok(self.result(&Usage::of_nothing(), outcome, None))
+        Ok(self.result(&Usage::default(), outcome, None))
     }
 }

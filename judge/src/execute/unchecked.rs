@@ -7,17 +7,15 @@ use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use rustix::event::{PollFd, PollFlags, Timespec};
-
 use super::{Executor, RunUntil};
 use crate::build::Program;
 use crate::checker::OpenCase;
 use crate::error::{Context, Result};
 use crate::file::length;
 use crate::model::{Case, CaseResult, End, Outcome, Task};
-use crate::sandbox::{Workspace, memory_file, no_input, sealed_copy};
+use crate::sandbox::{is_readable_within, memory_file, no_input, sealed_copy};
 
-const LOOK_EVERY: Timespec = Timespec { tv_sec: 0, tv_nsec: 10_000_000 };
+const LOOK_EVERY: Duration = Duration::from_millis(10);
 /// The limit on the clock for a program that may be waiting for a person.
 const TYPING_TIME: Duration = Duration::from_secs(24 * 3600);
 
@@ -84,7 +82,9 @@ impl Executor {
         workspace.start_copying_errors(command, limits, streams.map(File::as_fd))?;
         // A sanitizer's report can be cut down to the user's own frames only when it is whole.
         let holds_errors = program.language.checks().is_some();
-        while !ends_soon(&workspace)? && workspace.measure()?.is_some() {
+        while !is_readable_within(workspace.exit_notice(), LOOK_EVERY)
+            && workspace.measure()?.is_some()
+        {
             output.pass_on(|bytes| pass(Stream::Output, bytes))?;
             if !holds_errors {
                 errors.pass_on(|bytes| pass(Stream::Errors, &with_own_names(program, bytes)))?;
@@ -126,12 +126,6 @@ fn with_own_names(program: &Program, errors: &[u8]) -> Vec<u8> {
         false => line.to_vec(),
     };
     errors.split(|&byte| byte == b'\n').map(line).collect::<Vec<_>>().join(&b'\n')
-}
-
-fn ends_soon(workspace: &Workspace) -> Result<bool> {
-    let mut end = [PollFd::from_borrowed_fd(workspace.exit_notice(), PollFlags::IN)];
-    let ready = rustix::io::retry_on_intr(|| rustix::event::poll(&mut end, Some(&LOOK_EVERY)));
-    Ok(ready.trying_to("wait for a program")? > 0)
 }
 
 impl Growing {

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::{Manifest, languages_of};
 use super::package::{self, FORMATS};
-use super::{Draft, Reading, folder, foreign};
+use super::reader::Reading;
+use super::{Draft, folder, foreign};
 use crate::archive::{self, Archive};
 use crate::error::{Context, Error, Result};
 use crate::file::files_below;

@@ -5,21 +5,19 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Context, Result, refuse};
-use crate::file::read_text;
+use crate::file::{PathText, read_text};
 use crate::model::Case;
 use crate::units::KIB;
 
 /// Takes them out of a folder's files, so that no file of a case's own is taken for a case.
 pub fn take(files: &mut Vec<PathBuf>, top: &Path) -> HashSet<PathBuf> {
-    let has_ending = |path: &Path, ending: &str| path.extension().is_some_and(|own| own == ending);
     let mut extras = HashSet::new();
     files.retain(|file| {
         let folders = file.ancestors().skip(1).take_while(|folder| *folder != top);
         let folder = folders
-            .filter(|own| has_ending(own, "files") && own.with_extension("in").exists())
+            .filter(|own| own.ending() == "files" && own.with_extension("in").exists())
             .last();
-        let extra =
-            folder.or((has_ending(file, "argv") || has_ending(file, "exit")).then_some(file));
+        let extra = folder.or(["argv", "exit"].contains(&&*file.ending()).then_some(file));
         extras.extend(extra.map(Path::to_owned));
         extra.is_none()
     });

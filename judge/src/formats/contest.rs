@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::find::{self, package_around};
 use super::manifest::{Manifest, languages_of};
-use super::{Draft, Reading, package};
+use super::reader::Reading;
+use super::{Draft, package};
 use crate::error::{Context, Result, refuse};
 
 /// Files and folders outside packages. More means that this is no contest's folder.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::manifest::{Manifest, languages_of};
-use super::{Draft, Reading, bare, package};
+use super::reader::Reading;
+use super::{Draft, bare, package};
 use crate::error::{Context, Error, Result, refuse, suggest};
 use crate::language::Languages;
 use crate::problem::Problem;

@@ -11,7 +11,7 @@ use super::case_extras;
 use super::pairing::{self, Pair, Pairing};
 use crate::cache::Key;
 use crate::error::{Context, Result, refuse};
-use crate::file::{files_below, length};
+use crate::file::files_below;
 use crate::language::Languages;
 use crate::model::{Case, CaseKind};
 use crate::parallel::each_file;

@@ -3,7 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::file::start_of;
+use crate::file::{PathText, holds, start_of};
 use crate::language::Languages;
 
 /// A format's name, its settings file, and words of which that file holds one.
@@ -36,7 +36,7 @@ pub fn format_of(folder: &Path) -> Option<(&'static str, PathBuf)> {
     FORMATS.iter().find_map(|(name, settings, words)| {
         let path = Some(folder.join(settings)).filter(|path| path.is_file())?;
         let text = start_of(&std::fs::File::open(&path).ok()?, 64 * 1024);
-        let holds = |word: &&str| memchr::memmem::find(&text, word.as_bytes()).is_some();
+        let holds = |word: &&str| holds(&text, word);
         words.iter().any(holds).then_some((*name, path))
     })
 }
@@ -44,7 +44,7 @@ pub fn format_of(folder: &Path) -> Option<(&'static str, PathBuf)> {
 /// The source of a checker among these files. A shell script of such a name only runs the cases.
 pub fn checker_among<'a>(files: &'a [PathBuf], languages: &Languages) -> Option<&'a PathBuf> {
     files.iter().find(|file| {
-        let stem = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let stem = file.stem().to_lowercase();
         CHECKER_NAMES.contains(&&*stem)
             && languages.of_file(file).is_some_and(|own| !own.is_shell())
     })

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,14 +14,12 @@ use sha2::{Digest, Sha256};
 
 use super::Draft;
 use super::reader::{self, MAX_CASES, PackageReader};
-use crate::checker::external;
 use crate::error::{Context, Error, Result, first_few, refuse};
-use crate::file::files_below;
+use crate::file::{PathText, files_below, holds, put};
+use crate::formats::reader::Reading;
 use crate::language::{Author, Source};
 use crate::model::Verdict::{AC, MLE, RE, TLE, WA};
-use crate::model::{
-    CheckerSpec, Expectation, GeneratorOutput, Purpose, Recipe, Validator, Verdicts,
-};
+use crate::model::{CheckerSpec, Expectation, GeneratorOutput, Protocol, Recipe, Verdicts};
 use crate::parallel::each_file;
 use crate::problem::Problem;
 use crate::units::GIB;
@@ -86,22 +85,17 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
     let sources = Sources::with_params(&mut reader, &settings, &file)?;
     let checker = settings.checker.as_deref().unwrap_or("checker.cpp");
     let checker = sources.program(&mut reader, checker, "the checker")?;
-    let source = Some(reader.required(&checker, "checker")?);
-    reader
-        .problem
-        .task
-        .set_checker(CheckerSpec { source, ..CheckerSpec::of(external::TESTLIB.name) });
+    let checker = reader.required(&checker, "checker")?;
+    reader.problem.task.set_checker(CheckerSpec::of_program(Protocol::Testlib, checker));
     let verifier = settings.verifier.as_deref().unwrap_or("verifier.cpp");
     let verifier = sources.program(&mut reader, verifier, "the verifier")?;
-    let validator = |source| Validator { source, args: Vec::new(), valid: &[0] };
-    let verifier = reader.optional(&verifier)?.map(validator);
-    reader.problem.setter.validators.extend(verifier);
+    reader.add_validator(&verifier, Vec::new())?;
     for tests in &settings.tests {
         add_cases(&mut reader, &sources, tests).at(file.display())?;
     }
     let reference = Declared { name: REFERENCE.into(), ..Declared::default() };
     let others = settings.solutions.iter().filter(|own| own.name != REFERENCE);
-    let is_check = reader.purpose == Purpose::Check;
+    let is_check = reader.is_for_setter();
     for declared in [&reference].into_iter().chain(others.filter(|_| is_check)) {
         add_solution(&mut reader, &sources, declared).at(file.display())?;
     }
@@ -129,11 +123,7 @@ impl Sources {
         for path in files_below(&root)? {
             let name = path.strip_prefix(&root).reading(&path)?;
             if !["in", "out", PARAMS].iter().any(|made| name.starts_with(made)) {
-                fs::create_dir_all(copy.join(name).with_file_name(""))
-                    .and_then(|()| {
-                        std::os::unix::fs::symlink(std::path::absolute(&path)?, copy.join(name))
-                    })
-                    .trying_to(format_args!("copy {}", path.display()))?;
+                put(&copy.join(name), |link| symlink(std::path::absolute(&path)?, link))?;
             }
         }
         fs::write(copy.join(PARAMS), params).trying_to("write params.h")?;
@@ -149,7 +139,7 @@ impl Sources {
 
 /// As the repository does. A later standard has names that some of its programs take for their own.
 fn use_cpp17(reader: &mut PackageReader, program: &Path) -> Result<()> {
-    match program.extension().is_some_and(|ending| ending == "py") {
+    match program.ending() == "py" {
         true => Ok(()),
         false => reader.compile_with(program, "cpp", "-std=c++17"),
     }
@@ -203,7 +193,7 @@ fn add_solution(reader: &mut PackageReader, sources: &Sources, declared: &Declar
         verdicts.permitted.extend(verdicts_of(word)?.into_iter().filter(|_| is_allowed));
     }
     let source = Source::read(&file, &reader.problem.languages, None, Author::Setter)?;
-    let names_params = |text: &Vec<u8>| memchr::memmem::find(text, PARAMS.as_bytes()).is_some();
+    let names_params = |text: &Vec<u8>| holds(text, PARAMS);
     // Results are stored by a program's path, so it stays where it is if it can.
     let program = match source.files.values().any(names_params) {
         _ if declared.function => with_grader(reader, &file)?,
@@ -234,8 +224,8 @@ fn with_grader(reader: &mut PackageReader, solution: &Path) -> Result<PathBuf> {
 
 /// `check` and `regen` hold what is made to hash.json. Where there is none, `regen` writes it.
 fn hold_to_hashes(reader: &mut PackageReader) -> Result<()> {
-    let (file, remakes) = (reader.path(HASHES)?, reader.remakes);
-    if reader.purpose == Purpose::Run {
+    let (file, remakes) = (reader.path(HASHES)?, reader.reading == Reading::Regenerating);
+    if !reader.is_for_setter() {
         return Ok(());
     }
     let stored: Option<Hashes> = match file.exists() {
@@ -273,7 +263,7 @@ fn hashes(problem: &Problem) -> Result<Hashes> {
     let hashes = each_file(&files, |path| {
         let mut hasher = Sha256::new();
         File::open(path).and_then(|mut file| io::copy(&mut file, &mut hasher)).reading(path)?;
-        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = path.name().into_owned();
         Ok((name, format!("{:x}", hasher.finalize())))
     });
     hashes.map(Hashes::from_iter)

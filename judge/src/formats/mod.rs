@@ -30,5 +30,6 @@ pub use find::{
 };
 pub use folder::Selection;
 pub use manifest::{Manifest, schema};
-pub use package::{Reading, is_package, load as load_package};
+pub use package::{is_package, load as load_package};
+pub use reader::Reading;
 pub use yaml::is_same_yaml;

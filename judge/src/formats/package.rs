@@ -2,12 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::reader::PackageReader;
+use super::reader::{PackageReader, Reading};
 use super::{Draft, cms, foreign, kattis, library_checker, polygon, tps};
 use crate::archive::{self, Archive};
 use crate::error::{Result, refuse};
 use crate::language::Languages;
-use crate::model::Purpose;
 use crate::problem::{Copies, Problem};
 
 pub struct Format {
@@ -26,15 +25,6 @@ pub const FORMATS: &[Format] = &[
     Format { marker: tps::SETTINGS, read: tps::read },
     Format { marker: library_checker::SETTINGS, read: library_checker::read },
 ];
-
-/// What a package is read for.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Reading {
-    Judging,
-    Checking,
-    /// All its test data is to be made, whatever it holds.
-    Regenerating,
-}
 
 pub fn is_package(path: &Path) -> bool {
     format_of(path).is_some() || is_archive(path)
@@ -82,10 +72,7 @@ pub fn load(id: &str, path: &Path, languages: Languages, reading: Reading) -> Re
         }
         let problem =
             Problem { copies: copies.clone(), ..Problem::new(id, root.clone(), languages) };
-        let purpose = if reading == Reading::Judging { Purpose::Run } else { Purpose::Check };
-        let mut reader = PackageReader::new(problem, root, purpose)?;
-        reader.remakes = reading == Reading::Regenerating;
-        (format.read)(reader)
+        (format.read)(PackageReader::new(problem, root, reading)?)
     };
     read().map_err(|error| copies.blamed(error))
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 use serde_saphyr::{Spanned, UserMessageFormatter};
 
 use crate::error::{Error, Result, suggest};
-use crate::file::read_text;
+use crate::file::{PathText, read_text};
 use crate::printable::shortened;
 use crate::units::KIB;
 
@@ -65,8 +65,7 @@ pub fn parse(path: &Path, text: &str) -> Result<Node> {
 /// Whether both are YAML files that say the same, however they spell it.
 pub fn is_same_yaml(one: &Path, other: &Path) -> bool {
     let read = |path: &Path| Some(parse(path, &text(path).ok()?).ok()?.as_json());
-    one.extension().is_some_and(|ending| ending == "yaml")
-        && read(one).is_some_and(|own| Some(own) == read(other))
+    one.ending() == "yaml" && read(one).is_some_and(|own| Some(own) == read(other))
 }
 
 impl Node {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::project::files_in;
 use super::{Author, Language, Languages, Project, Source};
 use crate::error::{Result, refuse};
+use crate::file::PathText;
 
 #[derive(Clone, Debug)]
 pub struct Declared {
@@ -33,7 +34,7 @@ impl Declared {
         let files = files_in(path, &only)?;
         let class = entry.rsplit('.').next().unwrap_or(entry);
         let is_class = |name: &&PathBuf| {
-            let stem = name.file_stem().unwrap_or_default().to_string_lossy();
+            let stem = name.stem();
             let names = [stem.to_string(), format!("{stem}Kt")];
             only.of_file(name).is_some() && names.iter().any(|own| own.eq_ignore_ascii_case(class))
         };

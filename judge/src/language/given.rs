@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::source::{MAX_SOURCE_BYTES, require_small};
+use super::source::{MAX_SOURCE_BYTES, require_storable};
 use super::{Language, Project, Source};
 use crate::error::{Result, refuse};
 use crate::units::show_size;
@@ -32,11 +32,7 @@ impl Source {
                 all.insert(path, content.to_vec());
             }
         }
-        require_small(Path::new("the program"), &all)?;
-        let mut folders = all.keys().flat_map(|path| path.ancestors().skip(1));
-        if let Some(both) = folders.find(|folder| all.contains_key(*folder)) {
-            refuse!("{both:?} cannot be both a file and a folder");
-        }
+        require_storable(&all)?;
         let (shown, start) = (&units[0], units[0].clone());
         let source = Project { shown, files: all, start, language, is_loose: false }.source()?;
         Ok(Self { bytes, data_bytes: 0, data: Default::default(), ..source })

@@ -7,7 +7,7 @@ use super::project::Texts;
 use super::source::{MAX_SOURCE_BYTES, require_small};
 use super::{Author, Source};
 use crate::error::{Context, Result};
-use crate::file::{read_limited, without_mark};
+use crate::file::{PathText, read_limited, without_mark};
 
 impl Source {
     /// Adds the headers that are included, each at its place relative to the source.
@@ -89,8 +89,7 @@ impl Source {
             let text = String::from_utf8_lossy(&text).to_lowercase();
             let lists = text.split("uses").skip(1).filter_map(|rest| rest.split(';').next());
             let named: Vec<&str> = lists.flat_map(|list| list.split(',').map(str::trim)).collect();
-            let own_name =
-                |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+            let own_name = |path: &Path| path.stem().to_lowercase();
             for path in units.extract_if(.., |path| named.contains(&&*own_name(path))) {
                 let text = read_limited(&path, MAX_SOURCE_BYTES, "source")?;
                 self.files.entry(format!("{}.pas", own_name(&path)).into()).or_insert(text.clone());

@@ -31,10 +31,13 @@ pub use options::add_flags;
 pub use outputs::Outputs;
 pub use project::{Candidate, Claim, Project, is_built, is_made_by_tools, starts};
 pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row, WarmUp};
-pub use source::{Author, MAX_FILES, MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES, Source, is_named_main};
+pub use source::{
+    Author, MAX_FILES, MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES, Source, is_named_main, require_storable,
+};
 pub use toolchain::Toolchain;
 
 use crate::error::{Result, refuse, suggest};
+use crate::file::holds;
 
 #[derive(Clone, Debug)]
 pub struct Language {
@@ -166,7 +169,7 @@ impl Languages {
             text.split(|&byte| byte == b'\n').next().filter(|line| line.starts_with(b"#!"));
         let is_named = |language: &&Arc<Language>| {
             let word = language.row.shebang.as_ref().zip(first_line);
-            word.is_some_and(|(word, line)| memchr::memmem::find(line, word.as_bytes()).is_some())
+            word.is_some_and(|(word, line)| holds(line, word))
         };
         if let Some(language) = self.0.iter().find(is_named).or_else(|| self.of_file(path)) {
             return Ok(language);

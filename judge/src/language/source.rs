@@ -9,7 +9,7 @@ use super::java::{public_class, without_legacy_comments};
 use super::{Language, Languages, Outputs};
 use crate::cache::Key;
 use crate::error::{Result, refuse};
-use crate::file::{read_limited, without_mark};
+use crate::file::{PathText, read_limited, without_mark};
 use crate::units::{MIB, show_size};
 
 pub const MAX_SOURCE_BYTES: u64 = MIB;
@@ -138,11 +138,15 @@ impl Source {
 
 /// As are `main.c`, `Main.java` and `__main__.py`.
 pub fn is_named_main(file: &Path) -> bool {
-    file.file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .trim_matches('_')
-        .eq_ignore_ascii_case("main")
+    file.stem().trim_matches('_').eq_ignore_ascii_case("main")
+}
+
+/// For files that were given by name, and not read from a folder.
+pub fn require_storable(files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {
+    require_small(Path::new("the program"), files)?;
+    let mut folders = files.keys().flat_map(|path| path.ancestors().skip(1));
+    let both = folders.find(|folder| files.contains_key(*folder));
+    both.map_or(Ok(()), |both| refuse!("{both:?} cannot be both a file and a folder"))
 }
 
 pub(super) fn require_small(path: &Path, files: &BTreeMap<PathBuf, Vec<u8>>) -> Result<()> {

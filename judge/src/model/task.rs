@@ -293,7 +293,30 @@ impl JuryProgram {
     }
 }
 
+impl Protocol {
+    /// The kind of checker that speaks it.
+    pub const fn kind(self) -> &'static str {
+        match self {
+            Self::Testlib => "testlib",
+            Self::Kattis => "kattis",
+            Self::Cms => "cms",
+        }
+    }
+}
+
 impl CheckerSpec {
+    pub fn of_program(protocol: Protocol, source: PathBuf) -> Self {
+        Self { source: Some(source), ..Self::of(protocol.kind()) }
+    }
+
+    /// `None` for a built-in checker.
+    pub fn program(&self) -> Option<JuryProgram> {
+        let protocols = [Protocol::Testlib, Protocol::Kattis, Protocol::Cms];
+        let protocol = protocols.into_iter().find(|own| own.kind() == self.kind)?;
+        let Self { source, args, max_points, .. } = self.clone();
+        Some(JuryProgram { protocol, source: source.unwrap_or_default(), args, max_points })
+    }
+
     /// With the default of each option.
     pub fn of(kind: &'static str) -> Self {
         Self {

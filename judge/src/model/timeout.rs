@@ -79,7 +79,7 @@ mod tests {
     }
 
     fn using(ms: u64) -> Usage {
-        Usage { cpu: Duration::from_millis(ms), ..Usage::of_nothing() }
+        Usage { cpu: Duration::from_millis(ms), ..Usage::default() }
     }
 
     #[test]

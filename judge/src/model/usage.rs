@@ -45,6 +45,12 @@ pub enum End {
     Signaled(i32),
 }
 
+impl Default for End {
+    fn default() -> Self {
+        Self::Exited(0)
+    }
+}
+
 impl End {
     pub fn exit_code(self) -> Option<i32> {
         if let Self::Exited(code) = self { Some(code) } else { None }
@@ -55,8 +61,8 @@ impl End {
     }
 }
 
-/// What a command used, and how it ended.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// What a command used, and how it ended. The default is for a case on which no program is run.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {
     pub end: End,
     pub cpu: Duration,
@@ -103,22 +109,5 @@ impl Usage {
 
     pub fn said(&self, words: &[String]) -> bool {
         words.iter().any(|own| memchr::memmem::find(&self.stderr, own.as_bytes()).is_some())
-    }
-
-    /// For a case on which no program is run.
-    pub fn of_nothing() -> Self {
-        Self {
-            end: End::Exited(0),
-            cpu: Duration::ZERO,
-            wall: Duration::ZERO,
-            memory: 0,
-            stopped: false,
-            idle: false,
-            was_starved: false,
-            too_much_output: false,
-            too_many_tasks: false,
-            stderr: Vec::new(),
-            machine_fault: None,
-        }
     }
 }

@@ -169,7 +169,7 @@ mod tests {
             wall: limits.cpu * 2,
             memory: 1001,
             too_much_output: true,
-            ..Usage::of_nothing()
+            ..Usage::default()
         };
         let verdict = |usage: &Usage| decide(usage, &limits, &[], &Outcome::wrong("")).verdict;
         assert_eq!(verdict(&usage), Verdict::MLE);

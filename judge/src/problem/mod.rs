@@ -148,6 +148,15 @@ impl Problem {
         self.task.checker().map(checker::of)
     }
 
+    /// The setter's programs that have a part in a submission's result.
+    pub fn jury_sources(&self) -> impl Iterator<Item = &PathBuf> {
+        let checker = self.task.checker().and_then(|checker| checker.source.as_ref());
+        let partner = self.task.partner().map(|(partner, _)| partner);
+        let programs = partner.into_iter().chain(&self.submission_rules.source_checker);
+        let scorer = self.score_tree.as_ref().and_then(|tree| tree.scorer.as_ref());
+        programs.map(|own| &own.source).chain(checker).chain(scorer)
+    }
+
     /// Whether the checker is given an expected output, where a case has one.
     pub fn uses_answers(&self) -> bool {
         // No one output of the reference stands for several passes.

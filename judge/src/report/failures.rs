@@ -7,7 +7,9 @@ use unicode_width::UnicodeWidthStr;
 
 use super::style::{BAD, FAINT, GOOD, write_hint, write_indented};
 use super::words::again;
-use crate::model::{CaseResult, Diff, Evidence, ProblemSummary, Side, SolutionResult, Verdict};
+use crate::model::{
+    CaseResult, Diff, Evidence, GroupResult, ProblemSummary, Side, SolutionResult, Verdict,
+};
 use crate::printable::printable;
 use crate::units::{counted, rounded};
 
@@ -29,17 +31,10 @@ pub(super) fn write_details(
     for (case, details) in
         unchecked.filter_map(|case| Some((case, case.details.as_ref()?))).take(SHOWN_FAILURES)
     {
-        writeln!(
-            out,
-            "{INDENT}{FAINT}?{FAINT:#}    {}  {}",
-            printable(&case.name),
-            printable(&case.message)
-        )?;
-        write_indented(
-            out,
-            &format!("{INDENT}     | "),
-            details.output_start.as_deref().unwrap_or(""),
-        )?;
+        let [name, message] = [&case.name, &case.message].map(printable);
+        writeln!(out, "{INDENT}{FAINT}?{FAINT:#}    {name}  {message}")?;
+        let output = details.output_start.as_deref().unwrap_or("");
+        write_indented(out, &format!("{INDENT}     | "), output)?;
     }
     if result.passed() {
         let mut cases = result.cases.iter().filter(|case| said(case));
@@ -58,19 +53,9 @@ pub(super) fn write_details(
     }
     for group in &result.groups {
         let verdict = group.verdict.map_or("not judged".into(), |verdict| verdict.to_string());
-        let blocked = group
-            .blocked_by
-            .as_ref()
-            .map(|name| format!(", but it depends on {name}"))
-            .unwrap_or_default();
-        let (points, most) = (rounded(group.points, 2), rounded(group.max_points, 2));
-        // An unbounded group has no most.
-        let most = if most == 0.0 && points != 0.0 { String::new() } else { format!(" of {most}") };
-        writeln!(
-            out,
-            "{INDENT}{}",
-            printable(format!("group {}: {points}{most} points ({verdict}{blocked})", group.name))
-        )?;
+        let blocked = group.blocked_by.as_ref().map(|name| format!(", but it depends on {name}"));
+        let state = printable(verdict + &blocked.unwrap_or_default());
+        writeln!(out, "{INDENT}{} ({state})", earned(group))?;
     }
     let (mut shown_verdicts, mut failures, mut left_out) = (Vec::new(), 0, 0);
     for case in &result.cases {
@@ -95,17 +80,25 @@ pub(super) fn write_details(
     }
 }
 
+/// "group small: 20 of 30 points". An unbounded group has no most.
+pub(super) fn earned(group: &GroupResult) -> String {
+    let (points, most) = (rounded(group.points, 2), rounded(group.max_points, 2));
+    let most = if most == 0.0 && points != 0.0 { String::new() } else { format!(" of {most}") };
+    format!("group {}: {points}{most} points", printable(&group.name))
+}
+
 /// One line, and under `--stderr` what the program said.
 fn write_briefly(out: &mut dyn Write, case: &CaseResult) -> io::Result<()> {
     write_heading(out, INDENT, case, case.message.lines().next().unwrap_or(""))?;
-    write_stderr(out, &format!("{INDENT}     "), case.stderr.as_deref().unwrap_or(""))
+    let stderr = case.stderr.as_deref().unwrap_or("");
+    write_quote(out, &format!("{INDENT}     "), "standard error", stderr)
 }
 
-fn write_stderr(out: &mut dyn Write, indent: &str, stderr: &str) -> io::Result<()> {
-    if !stderr.is_empty() {
-        writeln!(out, "{indent}standard error:")?;
+fn write_quote(out: &mut dyn Write, indent: &str, title: &str, text: &str) -> io::Result<()> {
+    if !text.is_empty() {
+        writeln!(out, "{indent}{title}:")?;
     }
-    write_indented(out, &format!("{indent}| "), stderr)
+    write_indented(out, &format!("{indent}| "), text)
 }
 
 fn write_heading(
@@ -130,12 +123,10 @@ pub fn write_case(out: &mut dyn Write, indent: &str, case: &CaseResult) -> io::R
         Some(Evidence::Dialogue(dialogue)) => write_indented(out, indent, dialogue)?,
         Some(Evidence::Grids(_) | Evidence::Caution(_)) | None => {}
     }
-    if let Some(printed) = case.details.as_ref().and_then(|details| details.printed.as_ref()) {
-        writeln!(out, "{indent}printed:")?;
-        write_indented(out, &format!("{indent}| "), printed)?;
-    }
+    let printed = case.details.as_ref().and_then(|details| details.printed.as_deref());
+    write_quote(out, indent, "printed", printed.unwrap_or(""))?;
     let stderr = case.details.as_ref().map_or("", |details| &details.stderr);
-    write_stderr(out, indent, case.stderr.as_deref().unwrap_or(stderr))?;
+    write_quote(out, indent, "standard error", case.stderr.as_deref().unwrap_or(stderr))?;
     write_hint(out, indent, case.hint.as_deref())?;
     match &case.input {
         Some(input) => writeln!(out, "{indent}input: {}", printable(input)),

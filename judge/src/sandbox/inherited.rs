@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::command::MAX_OPEN_FILES;
 use super::process_stats;
 use crate::error::Error;
+use crate::file::holds;
 use crate::model::{End, Limits, MAX_TASKS, Usage};
 use crate::units::show_size;
 
@@ -27,7 +28,7 @@ enum Kind {
 }
 
 /// Those with the plainest signs first, as the first that may have failed a run is named.
-/// Each comes with the command that shows it.
+/// They are in the order of `Kind`, each with the command that shows it.
 const KINDS: [(Kind, Resource, &str); 7] = [
     (Kind::CpuTime, Resource::Cpu, "ulimit -Ht"),
     (Kind::FileSize, Resource::Fsize, "ulimit -Hf"),
@@ -82,8 +83,7 @@ pub(super) fn explain_write(cause: io::Error) -> String {
 
 /// The most of a resource that a command can be given.
 pub(super) fn ceiling(inherited: &[InheritedLimit], resource: Resource) -> u64 {
-    let kind = KINDS.into_iter().find_map(|(kind, own, _)| (own == resource).then_some(kind));
-    let limit = inherited.iter().find(|limit| Some(limit.kind) == kind);
+    let limit = inherited.iter().find(|limit| KINDS[limit.kind as usize].1 == resource);
     limit.map_or(libc::RLIM_INFINITY, |limit| limit.value)
 }
 
@@ -109,9 +109,7 @@ impl InheritedLimit {
 
     /// The command that shows it.
     pub fn name(&self) -> &'static str {
-        let row = KINDS.into_iter().find(|&(kind, ..)| kind == self.kind);
-        let (.., command) = row.expect("every kind is listed");
-        command
+        KINDS[self.kind as usize].2
     }
 
     /// Which programs it would fail, and what to do.
@@ -159,7 +157,7 @@ impl InheritedLimit {
         let crashed = usage.end != End::Exited(0) && (usage.idle || !usage.stopped);
         // A thread can fail alone, and leave the program to exit with 0.
         let shows_trouble = crashed || run.wrote_nothing || !usage.stderr.is_empty();
-        let said = |words: &&str| memchr::memmem::find(&usage.stderr, words.as_bytes()).is_some();
+        let said = |words: &&str| holds(&usage.stderr, words);
         match self.kind {
             // The kernel counts in ticks, so it may kill a little early.
             Kind::CpuTime => crashed && usage.cpu.as_secs_f64() >= self.value as f64 * 0.8,
@@ -217,7 +215,7 @@ mod tests {
                 wall: Duration::from_millis(cpu_ms),
                 memory: memory_mib * MIB,
                 stderr: stderr.into(),
-                ..Usage::of_nothing()
+                ..Usage::default()
             };
             let (usage, limits) = (&usage, &limits);
             let run =

@@ -42,7 +42,7 @@ pub use inherited::InheritedLimit;
 pub use memory_file::{memory_file, no_input, sealed_copy};
 pub use pool::Sandbox;
 pub use scratch::Scratch;
-pub use subprocess::output_within;
+pub use subprocess::{is_readable_within, output_within};
 pub use workspace::Workspace;
 
 pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {

@@ -1,6 +1,7 @@
 //! Starts the judge's own child processes, and waits for them, but never for ever.
 
 use std::io::{self, Read, Seek};
+use std::os::fd::AsFd;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Output, Stdio};
 use std::time::Duration;
@@ -20,15 +21,18 @@ pub(super) fn summon(name: &str) -> Command {
 
 /// Kills the child unless it exits within `time`, and returns whether it did. It is left unreaped.
 pub(super) fn end_within(child: &mut Child, time: Duration) -> bool {
-    let waited = pidfd_open(Pid::from_child(child), PidfdFlags::empty()).and_then(|exit| {
-        let (mut polled, time) = ([PollFd::new(&exit, PollFlags::IN)], Timespec::try_from(time));
-        rustix::io::retry_on_intr(|| poll(&mut polled, time.as_ref().ok()))
-    });
-    let has_exited = waited.is_ok_and(|ready| ready > 0);
+    let exit = pidfd_open(Pid::from_child(child), PidfdFlags::empty());
+    let has_exited = exit.is_ok_and(|exit| is_readable_within(exit, time));
     if !has_exited {
         _ = child.kill();
     }
     has_exited
+}
+
+pub fn is_readable_within(file: impl AsFd, time: Duration) -> bool {
+    let (mut polled, time) = ([PollFd::new(&file, PollFlags::IN)], Timespec::try_from(time));
+    rustix::io::retry_on_intr(|| poll(&mut polled, time.as_ref().ok())).is_ok()
+        && polled[0].revents().contains(PollFlags::IN)
 }
 
 /// Runs a trusted tool outside the sandbox. It prints into files, as a pipe would stay open for as

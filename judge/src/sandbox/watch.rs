@@ -17,6 +17,7 @@ use super::launch::{Child, Launcher};
 use super::process_stats::{self, ProcessStats};
 use super::shared_memory::SharedMemory;
 use super::standard_error::StandardError;
+use super::subprocess::is_readable_within;
 use super::supervisor::Supervisor;
 use super::wire::{Ending, Job, Reply, Request, Setup, Wire};
 use crate::model::{End, MAX_TASKS, Tier, Usage};
@@ -328,7 +329,5 @@ impl Watch<'_> {
 }
 
 fn is_readable(file: &impl AsFd) -> bool {
-    let mut polled = [PollFd::new(file, PollFlags::IN)];
-    rustix::event::poll(&mut polled, Some(&Timespec::default())).is_ok()
-        && polled[0].revents().contains(PollFlags::IN)
+    is_readable_within(file, Duration::ZERO)
 }

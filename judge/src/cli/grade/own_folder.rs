@@ -7,6 +7,7 @@ use std::path::Path;
 
 use crate::cli::destination::Destination;
 use crate::error::{Context, Result, refuse};
+use crate::file::put;
 use crate::model::Reveal;
 use crate::report::grade::{feedback, upload};
 use crate::tools::grade::{Gradebook, Grading, Platform, Roster};
@@ -50,23 +51,17 @@ pub fn write_upload(
 
 /// `PROBLEM/PERSON/`, with the sources and headers of each program.
 pub fn write_sources(folder: &Path, grading: &Grading) -> Result<()> {
-    let write = || -> io::Result<()> {
-        for (place, name) in grading.short_names().enumerate() {
-            let problem = folder.join(feedback::file_stem(name));
-            if problem.exists() {
-                fs::remove_dir_all(&problem)?;
-            }
-            for person in &grading.class.people {
-                let home = problem.join(feedback::file_stem(&person.name));
-                for (from, name) in person.programs[place].iter().flat_map(|own| grading.code(own))
-                {
-                    let to = home.join(name);
-                    fs::create_dir_all(to.parent().unwrap_or(&home))?;
-                    fs::write(to, fs::read(from)?)?;
-                }
+    for (place, name) in grading.short_names().enumerate() {
+        let problem = folder.join(feedback::file_stem(name));
+        if problem.exists() {
+            fs::remove_dir_all(&problem).writing(&problem)?;
+        }
+        for person in &grading.class.people {
+            let home = problem.join(feedback::file_stem(&person.name));
+            for (from, name) in person.programs[place].iter().flat_map(|own| grading.code(own)) {
+                put(&home.join(name), |to| fs::write(to, fs::read(from)?))?;
             }
         }
-        Ok(())
-    };
-    write().trying_to(format_args!("write in {}", folder.display()))
+    }
+    Ok(())
 }

@@ -22,7 +22,7 @@ struct Scripted {
 impl Runner for Scripted {
     fn carry(&mut self) -> Result<bool> {
         let (letter, first) = (self.script.pop().unwrap_or('.'), &mut self.processes[0]);
-        let exit = |code| Some(Usage { end: End::Exited(code), ..Usage::of_nothing() });
+        let exit = |code| Some(Usage { end: End::Exited(code), ..Usage::default() });
         match letter {
             's' => first.has_unread_words = true,
             'c' => first.has_closed_output = true,
@@ -54,7 +54,7 @@ impl Runner for Scripted {
     fn hold_end_of_input(&mut self, _: usize, _: bool) {}
 
     fn stop_processes(&mut self) -> Result<()> {
-        let killed = Usage { end: End::Signaled(libc::SIGKILL), ..Usage::of_nothing() };
+        let killed = Usage { end: End::Signaled(libc::SIGKILL), ..Usage::default() };
         self.processes.iter_mut().for_each(|process| process.usage = Some(killed.clone()));
         Ok(())
     }

@@ -9,7 +9,8 @@ use toml::{Table, Value};
 
 use super::plan::{Plan, Subtask, Test, ValidatorCall};
 use crate::error::{Context, Result, refuse};
-use crate::formats::reader::{MAX_CASES, PackageReader};
+use crate::formats::reader::PackageReader;
+use crate::spelling::OneOrMany;
 
 pub const SCRIPT: &str = "gen/gen.toml";
 
@@ -18,7 +19,7 @@ pub const SCRIPT: &str = "gen/gen.toml";
 struct Script {
     generator: Option<String>,
     validator: Option<String>,
-    validator_args: Option<Args>,
+    validator_args: Option<OneOrMany<String>>,
     samples: Samples,
     #[serde(default)]
     group: IndexMap<String, Group>,
@@ -39,22 +40,15 @@ enum Samples {
 }
 
 #[derive(Deserialize)]
-#[serde(untagged, expecting = "arguments, as a text or a list of texts")]
-enum Args {
-    Text(String),
-    List(Vec<String>),
-}
-
-#[derive(Deserialize)]
 #[serde(
     untagged,
     deny_unknown_fields,
     expecting = "arguments, or `args` with `generator`, `group_name` and `repeat`"
 )]
 enum Entry {
-    Args(Args),
+    Args(OneOrMany<String>),
     Table {
-        args: Args,
+        args: OneOrMany<String>,
         generator: Option<String>,
         group_name: Option<String>,
         repeat: Option<usize>,
@@ -66,7 +60,7 @@ enum Entry {
 struct Group {
     score: Option<f64>,
     validator: Option<String>,
-    validator_args: Option<Args>,
+    validator_args: Option<OneOrMany<String>>,
     repeat: Option<usize>,
     generator: Option<String>,
     #[serde(default)]
@@ -102,10 +96,7 @@ impl Script {
         let pattern = pattern.unwrap_or(format!("statement/{task}.input$#.txt"));
         let samples = &mut members.entry(group.unwrap_or("samples".into())).or_default().0;
         for number in 0..count {
-            samples.push(add_test(
-                &mut plan,
-                Test::Copied(pattern.replace("$#", &number.to_string())),
-            )?);
+            samples.push(plan.push_test(Test::Copied(pattern.replace("$#", &number.to_string())))?);
         }
         plan.sample_count = count;
         for (name, group) in self.group.iter().chain(&self.subtask) {
@@ -135,7 +126,7 @@ impl Script {
         let (tests, includes) = members.entry(name.to_owned()).or_default();
         includes.extend(group.include.iter().cloned());
         for file in &group.copy {
-            tests.push(add_test(plan, Test::Copied(file.clone()))?);
+            tests.push(plan.push_test(Test::Copied(file.clone()))?);
         }
         for entry in &group.testcases {
             let (args, generator, other_group, repeat) = match entry {
@@ -149,7 +140,7 @@ impl Script {
             let generator = program(reader, generator.map_or("generator", String::as_str))?;
             for _ in 0..repeat.or(group.repeat).unwrap_or(1) {
                 let args = self.filled(args, group, &[("#", &plan.tests.len().to_string())])?;
-                let test = add_test(plan, Test::Generated(generator.clone(), args))?;
+                let test = plan.push_test(Test::Generated(generator.clone(), args))?;
                 for name in [name].into_iter().chain(other_group.as_deref()) {
                     members.entry(name.to_owned()).or_default().0.push(test);
                 }
@@ -180,7 +171,7 @@ impl Script {
                 None => refuse!("it includes `{group}`, which is no group"),
             }
         }
-        let usual = Args::Text("$FILENAME# $SUBTASK_NAME#".into());
+        let usual = OneOrMany::One("$FILENAME# $SUBTASK_NAME#".into());
         let args = own.validator_args.as_ref().or(self.validator_args.as_ref()).unwrap_or(&usual);
         let args = self.filled(args, own, &[("FILENAME#", "$INPUT"), ("SUBTASK_NAME#", name)])?;
         let validator = own.validator.as_ref().or(self.validator.as_ref());
@@ -193,7 +184,12 @@ impl Script {
         Ok(Subtask { name, points, needs: Vec::new(), tests, validator })
     }
 
-    fn filled(&self, args: &Args, group: &Group, special: &[(&str, &str)]) -> Result<Vec<String>> {
+    fn filled(
+        &self,
+        args: &OneOrMany<String>,
+        group: &Group,
+        special: &[(&str, &str)],
+    ) -> Result<Vec<String>> {
         let fill = |word: &str| {
             let Some(name) = word.strip_prefix('$') else { return Ok(word.to_owned()) };
             if let Some((_, value)) = special.iter().find(|(own, _)| *own == name) {
@@ -207,20 +203,12 @@ impl Script {
             }
         };
         match args {
-            Args::Text(text) => text.split_whitespace().map(fill).collect(),
-            Args::List(words) => words.iter().map(|word| fill(word)).collect(),
+            OneOrMany::One(text) => text.split_whitespace().map(fill).collect(),
+            OneOrMany::Many(words) => words.iter().map(|word| fill(word)).collect(),
         }
     }
 }
 
 fn program(reader: &PackageReader, name: &str) -> Result<Option<PathBuf>> {
     reader.program_named(&["gen"], &[name])
-}
-
-fn add_test(plan: &mut Plan, test: Test) -> Result<usize> {
-    if plan.tests.len() == MAX_CASES {
-        refuse!("a task may have {MAX_CASES} tests");
-    }
-    plan.tests.push(test);
-    Ok(plan.tests.len() - 1)
 }

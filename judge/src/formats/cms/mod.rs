@@ -9,16 +9,18 @@ mod solutions;
 
 use std::path::{Path, PathBuf};
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::Draft;
 use super::reader::{self, PackageReader};
-use crate::checker::{external, text};
+use crate::checker::text;
 use crate::error::{Context, Error, Result, refuse};
+use crate::file::PathText;
+use crate::formats::reader::Reading;
 use crate::formats::yaml::{self, Node};
 use crate::model::{
     Batch, CheckerSpec, Communication, Controlled, Group, JuryProgram, Protocol, Recipe, Scoring,
-    Streams, Task, Validator, ValidatorRun,
+    Streams, Task, ValidatorRun,
 };
 use crate::problem::Problem;
 use plan::Plan;
@@ -80,7 +82,7 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
     reader.define_eval();
 
     let folder = reader.root.join(".").canonicalize().reading(&reader.root)?;
-    let folder = folder.file_name().unwrap_or_default().to_string_lossy();
+    let folder = folder.name();
     let own_name = settings.word_at("name|nome_breve")?;
     let name = own_name.filter(|_| !is_original).unwrap_or(&folder);
     let mut plan = match is_toml {
@@ -177,8 +179,7 @@ fn task(
 /// With no checker of its own, CMS compares lines of tokens.
 pub fn checker_of(reader: &mut PackageReader, program: Option<PathBuf>) -> Result<CheckerSpec> {
     let Some(program) = program else { return Ok(CheckerSpec::of(text::TOKEN_LINES.name)) };
-    let source = Some(reader.required(&program, "checker")?);
-    Ok(CheckerSpec { source, ..CheckerSpec::of(external::CMS.name) })
+    Ok(CheckerSpec::of_program(Protocol::Cms, reader.required(&program, "checker")?))
 }
 
 /// `file` is where the count of processes is written.
@@ -211,7 +212,7 @@ fn add_cases(reader: &mut PackageReader, plan: &Plan) -> Result<()> {
     if plan.script.is_some() {
         reader.allow_regen(&["input", "output"]);
     }
-    let is_remade = reader.remakes && plan.script.is_some();
+    let is_remade = reader.reading == Reading::Regenerating && plan.script.is_some();
     let is_built = !is_remade && files.iter().all(|(input, _)| input.is_file());
     let next = reader.path(format!("input/input{}.txt", files.len()))?;
     if is_built && next.is_file() {
@@ -272,33 +273,22 @@ fn add_groups(reader: &mut PackageReader, plan: &Plan, scoring: Scoring) -> Resu
 /// The validator is called with the input's file and the number of the subtask.
 fn add_validator(reader: &mut PackageReader, plan: &Plan) -> Result<()> {
     plan.skipped.iter().for_each(|skipped| reader.note_for_setter(skipped));
-    let mut validators = IndexMap::new();
+
     for (index, subtask) in plan.subtasks.iter().enumerate() {
         let Some(call) = subtask.validator.as_ref().or(plan.validator.as_ref()) else { continue };
-        let Some(source) = reader.optional(&call.program)? else { continue };
-        let (name, group) =
-            (source.file_name().unwrap_or_default().to_string_lossy(), subtask.shown_name(index));
+        let group = subtask.shown_name(index);
         let args = call.args(index, &group);
-        let run = ValidatorRun {
-            validator: Some(name.to_string()),
-            group: Some(group),
-            args: args.clone(),
-        };
+        let Some(name) = reader.add_validator(&call.program, args.clone())? else { continue };
+        let run = ValidatorRun { validator: Some(name), group: Some(group), args };
         for test in &subtask.tests {
             let runs = reader.problem.cases[*test].input_runs.get_or_insert_default();
             // Under gen/GEN, a test that several subtasks share is held only to the one it was made for.
             runs.extend((runs.is_empty() || subtask.validator.is_some()).then(|| run.clone()));
         }
-        // Any other input, such as one of `stress`, is held to the last subtask.
-        validators.insert(source.clone(), Validator { source, args, valid: &[0] });
     }
-    if validators.len() > 1 || plan.validator.is_none() {
-        reader
-            .problem
-            .cases
-            .iter_mut()
-            .for_each(|case| _ = case.input_runs.get_or_insert_default());
+    let Problem { setter, cases, .. } = &mut reader.problem;
+    if setter.validators.len() > 1 || plan.validator.is_none() {
+        cases.iter_mut().for_each(|case| _ = case.input_runs.get_or_insert_default());
     }
-    reader.problem.setter.validators = validators.into_values().collect();
     Ok(())
 }

@@ -265,16 +265,22 @@ impl Plan {
         self.subtasks.last_mut().ok_or_else(|| Error::Usage("no subtask has begun".into()))
     }
 
-    fn add_test(&mut self, test: Test) -> Result<()> {
-        let number = self.tests.len();
-        if number == MAX_CASES {
+    /// Gives the test's number.
+    pub fn push_test(&mut self, test: Test) -> Result<usize> {
+        if self.tests.len() == MAX_CASES {
             refuse!("a task may have {MAX_CASES} tests");
         }
+        self.tests.push(test);
+        Ok(self.tests.len() - 1)
+    }
+
+    /// To the current subtask.
+    fn add_test(&mut self, test: Test) -> Result<()> {
+        let number = self.push_test(test)?;
         if self.subtasks.is_empty() {
             self.subtasks.push(Subtask { points: 100.0, ..Subtask::default() });
         }
         self.subtask()?.tests.push(number);
-        self.tests.push(test);
         Ok(())
     }
 }

@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use globset::Glob;
 
 use crate::error::{Context, Result, refuse};
-use crate::file::read_limited;
+use crate::file::{PathText, read_limited};
 use crate::formats::reader::{FAILURES, PackageReader, somewhere};
-use crate::model::Purpose;
 use crate::model::Verdict::{AC, MLE, OLE, PA, RE, TLE, WA};
 use crate::model::{Expectation, Group, Verdicts};
 use crate::units::MIB;
@@ -20,7 +19,7 @@ pub fn add(reader: &mut PackageReader, name: &str) -> Result<Option<PathBuf>> {
         reader.files_in("sol")?.into_iter().partition(is_grader);
     // CMS takes these for Pascal's headers.
     let is_library = |path: &mut PathBuf| path.to_string_lossy().ends_with("lib.pas");
-    if graders.iter().any(|path| path.extension().is_some_and(|ending| ending == "pas")) {
+    if graders.iter().any(|path| path.ending() == "pas") {
         graders.extend(files.extract_if(.., is_library));
     }
     reader.add_graders(&graders, &[&graders[..], &files].concat())?;
@@ -45,12 +44,12 @@ pub fn add(reader: &mut PackageReader, name: &str) -> Result<Option<PathBuf>> {
     files.retain(|file| file.extension().is_some() && !reader.problem.languages.is_header(file));
     for file in files {
         let is_main = Some(&file) == main.as_ref();
-        if !is_main && reader.purpose == Purpose::Run {
+        if !is_main && !reader.is_for_setter() {
             continue;
         }
         let mut expectation =
             if is_main { Expectation::accepted() } else { Expectation::default() };
-        if reader.purpose == Purpose::Check && reader.problem.languages.of_file(&file).is_some() {
+        if reader.is_for_setter() && reader.problem.languages.of_file(&file).is_some() {
             add_checks(&reader.own(&file)?, &reader.problem.groups, &mut expectation)?;
         }
         reader.add_solution(&reader.own(&file)?, is_main, expectation)?;

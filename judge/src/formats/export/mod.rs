@@ -16,16 +16,17 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use serde_json::{Map, json};
+use indexmap::IndexSet;
+use serde_json::json;
 
 use crate::cache::Key;
 use crate::error::{Context, Result};
-use crate::file::files_below;
+use crate::file::{PathText, files_below};
 use crate::model::{SolutionResult, Task};
 use crate::problem::Problem;
 use crate::units::{KIB, MIB, show_size};
 use layout::Layout;
-use package::{Content, keys};
+use package::Content;
 pub use package::{Package, Version};
 use programs::OutputValidator;
 pub use submissions::is_accepted;
@@ -86,80 +87,62 @@ impl<'a> Package<'a> {
     /// `languages` are those of the statements.
     fn add_metadata(&mut self, layout: &Layout, validator: &OutputValidator, languages: &[String]) {
         let (problem, rules) = (self.problem, &self.problem.submission_rules);
-        let mut limits = keys([("output", json!(problem.output_limit.div_ceil(MIB)))]);
-        limits.insert("memory".into(), json!(problem.memory_limit.div_ceil(MIB)));
+        let [output, memory] =
+            [problem.output_limit, problem.memory_limit].map(|own| own.div_ceil(MIB));
+        let mut top =
+            json!({"uuid": uuid(problem), "limits": {"output": output, "memory": memory}});
         if !problem.memory_limit.is_multiple_of(MIB) {
-            self.warn(format!(
-                "the memory limit of {} is rounded up",
-                show_size(problem.memory_limit)
-            ));
+            let limit = show_size(problem.memory_limit);
+            self.warn(format!("the memory limit of {limit} is rounded up"));
         }
-        limits.extend(rules.max_bytes.map(|most| ("code".into(), json!(most.div_ceil(KIB)))));
+        if let Some(most) = rules.max_bytes {
+            top["limits"]["code"] = json!(most.div_ceil(KIB));
+        }
         let (seconds, margins) = (problem.time_limit.as_secs_f64(), problem.margin_rule);
         let kind = if layout.total.is_some() { "scoring" } else { "pass-fail" };
-        let is_interactive = matches!(problem.task, Task::Interactive(_));
+        let interactive = matches!(problem.task, Task::Interactive(_)).then_some("interactive");
         let graded =
             Some(rules.graders.keys().cloned().collect()).filter(|all: &Vec<_>| !all.is_empty());
         let allowed = rules.languages.clone().or(graded);
-        let mut top = keys([("uuid", json!(uuid(problem)))]);
         if self.is_legacy() {
-            let words = [
-                (true, if validator.is_custom { "custom" } else { "default" }),
-                (is_interactive, "interactive"),
-                (validator.gives_shares, "score"),
-            ];
-            let validation: Vec<_> =
-                words.iter().filter(|word| word.0).map(|word| word.1).collect();
-            top.extend(keys([("name", json!(problem.title)), ("type", json!(kind))]));
-            top.insert("validation".into(), json!(validation.join(" ")));
+            let mut validation = vec![if validator.is_custom { "custom" } else { "default" }];
+            validation
+                .extend(interactive.into_iter().chain(validator.gives_shares.then_some("score")));
+            (top["name"], top["type"]) = (json!(problem.title), json!(kind));
+            top["validation"] = json!(validation.join(" "));
             // DOMjudge reads the flags only here, and Kattis puts a folder's after them.
             let flags = validator.flags(layout.folders().next().expect("there are cases"), true);
             if validator.has_own_flags(layout) {
                 self.add_default_flags(validator);
-            } else {
-                top.extend(
-                    (!flags.is_empty()).then(|| ("validator_flags".into(), json!(flags.join(" ")))),
-                );
+            } else if !flags.is_empty() {
+                top["validator_flags"] = json!(flags.join(" "));
             }
-            limits.insert("time_multiplier".into(), json!(margins.accepted));
-            limits.insert("time_safety_margin".into(), json!(margins.too_slow));
+            top["limits"]["time_multiplier"] = json!(margins.accepted);
+            top["limits"]["time_safety_margin"] = json!(margins.too_slow);
             self.add(".timelimit", format!("{seconds}\n"));
             self.add("domjudge-problem.ini", format!("timelimit = {seconds}\n"));
             if let Some(allowed) = allowed {
                 self.warn(format!("a legacy package cannot allow only {}", allowed.join(", ")));
             }
         } else {
-            let names: Map<_, _> =
-                languages.iter().map(|code| (code.clone(), json!(problem.title))).collect();
-            let kinds = [
-                (true, kind),
-                (is_interactive, "interactive"),
-                (problem.task.passes() > 1, "multi-pass"),
-            ];
-            let kinds: Vec<_> = kinds.iter().filter(|kind| kind.0).map(|kind| kind.1).collect();
-            top.extend(keys([
-                ("problem_format_version", json!("2025-09")),
-                ("type", json!(kinds)),
-            ]));
-            top.insert("name".into(), names.into());
-            let multipliers = json!({"ac_to_time_limit": margins.accepted, "time_limit_to_tle": margins.too_slow});
-            limits
-                .extend(keys([("time_limit", json!(seconds)), ("time_multipliers", multipliers)]));
-            if seconds.fract() != 0.0 {
-                limits.insert("time_resolution".into(), json!(seconds));
+            let mut kinds = Vec::from_iter([kind].into_iter().chain(interactive));
+            if problem.task.passes() > 1 {
+                kinds.push("multi-pass");
+                top["limits"]["validation_passes"] = json!(problem.task.passes());
             }
-            limits.extend(
-                (problem.task.passes() > 1)
-                    .then(|| ("validation_passes".into(), json!(problem.task.passes()))),
-            );
+            (top["problem_format_version"], top["type"]) = (json!("2025-09"), json!(kinds));
+            top["name"] = languages.iter().map(|code| (code.as_str(), &*problem.title)).collect();
+            top["limits"]["time_limit"] = json!(seconds);
+            top["limits"]["time_multipliers"] = json!({"ac_to_time_limit": margins.accepted, "time_limit_to_tle": margins.too_slow});
+            if seconds.fract() != 0.0 {
+                top["limits"]["time_resolution"] = json!(seconds);
+            }
             if let Some(allowed) = allowed {
-                let codes: indexmap::IndexSet<_> =
-                    allowed.iter().map(|name| language_code(name)).collect();
-                top.insert("languages".into(), json!(codes));
+                let codes: IndexSet<_> = allowed.iter().map(|name| language_code(name)).collect();
+                top["languages"] = json!(codes);
             }
         }
-        top.insert("limits".into(), limits.into());
-        self.add_yaml("problem.yaml", &top);
+        self.add_yaml("problem.yaml", top.as_object().expect("it has keys"));
         if problem.ranking != crate::model::Ranking::Score {
             self.warn("submissions will not be ranked by their length");
         }
@@ -172,7 +155,7 @@ fn language_code(name: &str) -> &str {
 
 /// The same for each export of a problem, so that a judge can tell a new version from a new problem.
 fn uuid(problem: &Problem) -> String {
-    let name = Path::new(&problem.id).file_stem().unwrap_or_default().to_string_lossy();
+    let name = Path::new(&problem.id).stem();
     let digits = Key::of(&(name, &problem.title)).to_string();
     let part = |start: usize, length: usize| &digits[start..start + length];
     format!("{}-{}-8{}-8{}-{}", part(0, 8), part(8, 4), part(12, 3), part(15, 3), part(18, 12))

@@ -7,8 +7,9 @@ use std::path::Path;
 use super::layout::{Folder, Layout};
 use super::package::{Content, Package, plain_name, with_usual_ending};
 use super::scripts::START;
-use crate::checker::{external, kattis_default, text};
+use crate::checker::{kattis_default, text};
 use crate::error::Result;
+use crate::file::{PathText, holds};
 use crate::language::Source;
 use crate::model::{
     Case, CheckerSpec, JuryProgram, Protocol, ScoreFile, Scoring, Subject, Task, Validator,
@@ -118,14 +119,6 @@ impl<'a> Package<'a> {
     /// Refuses every kind of task and checker that the package cannot have.
     pub(super) fn add_output_validator(&mut self) -> Result<OutputValidator> {
         self.require_plain_submissions()?;
-        if self
-            .problem
-            .cases
-            .iter()
-            .any(|case| case.options.exit_code != 0 || !case.options.shared_files.is_empty())
-        {
-            return Err(self.refusal("an exit code of a case, or `files` for every case"));
-        }
         match &self.problem.task {
             Task::Batch(batch) => match batch.input_file.as_ref().or(batch.output_file.as_ref()) {
                 Some(name) => {
@@ -133,7 +126,7 @@ impl<'a> Package<'a> {
                 }
                 None => self.add_checker(&batch.checker),
             },
-            Task::Interactive(task) => match task.checker.as_ref().map(program_of) {
+            Task::Interactive(task) => match task.checker.as_ref().map(CheckerSpec::program) {
                 None => self.add_jury_program(&task.interactor, "interactor"),
                 Some(Some(checker)) => self.add_checked_log(&task.interactor, &checker),
                 Some(None) => Err(self.refusal("a built-in checker of an interactor's log")),
@@ -159,13 +152,15 @@ impl<'a> Package<'a> {
         } else if problem.cases.iter().any(Case::gives_more_than_input) {
             Err(self
                 .refusal("a case that gives the submission arguments or files, once it is read"))
+        } else if problem.cases.iter().any(|case| !case.options.shared_files.is_empty()) {
+            Err(self.refusal("`files` for every case"))
         } else {
             Ok(())
         }
     }
 
     fn add_checker(&mut self, spec: &CheckerSpec) -> Result<OutputValidator> {
-        if let Some(program) = program_of(spec) {
+        if let Some(program) = spec.program() {
             return self.add_jury_program(&program, "checker");
         }
         let is =
@@ -238,9 +233,7 @@ impl<'a> Package<'a> {
         let holds = |words: &[&str]| {
             let own = source.files.iter().filter(|(name, _)| !name.ends_with("testlib.h"));
             let mut texts = own.map(|(_, text)| text);
-            texts.any(|text| {
-                words.iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
-            })
+            texts.any(|text| words.iter().any(|word| holds(text, word)))
         };
         let path = program.source.display();
         let (adapted_as, gives_shares) = match (program.protocol, role) {
@@ -295,7 +288,7 @@ impl<'a> Package<'a> {
                     continue;
                 }
             }
-            let stem = validator.source.file_stem().unwrap_or_default().to_string_lossy();
+            let stem = validator.source.stem();
             let name = plain_name(&stem, |name| names.contains(name));
             self.add_source(&format!("input_validators/{name}"), &source);
             names.insert(name.clone());
@@ -326,18 +319,6 @@ impl<'a> Package<'a> {
         let start = self.python_start();
         source.files.extend([("program.py".into(), program), (start.into(), adapter.into())]);
     }
-}
-
-/// `None` for a built-in checker.
-fn program_of(spec: &CheckerSpec) -> Option<JuryProgram> {
-    let protocols = [
-        (external::TESTLIB.name, Protocol::Testlib),
-        (external::KATTIS.name, Protocol::Kattis),
-        (external::CMS.name, Protocol::Cms),
-    ];
-    let (_, protocol) = protocols.into_iter().find(|(name, _)| *name == spec.kind)?;
-    let CheckerSpec { source, args, max_points, .. } = spec.clone();
-    Some(JuryProgram { protocol, source: source?, args, max_points })
 }
 
 fn checker_args(case: &Case) -> &[String] {

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::layout::Layout;
 use super::package::{Package, keys, plain_name, with_usual_ending};
 use crate::error::Result;
+use crate::file::PathText;
 use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
 use crate::model::{Expectation, Scoring, Solution, SolutionResult, Verdicts};
 use crate::units::rounded;
@@ -37,7 +38,7 @@ impl Package<'_> {
             let source = self.problem.setters_source(&solution.source)?;
             // A Java file is named after its class, so it gets a folder.
             let is_lone = source.files.len() == 1 && !source.language.commands.named_by_class;
-            let stem = solution.source.file_stem().unwrap_or_default().to_string_lossy();
+            let stem = solution.source.stem();
             let mut path = format!(
                 "{folder}/{}",
                 plain_name(&stem, |name| taken.contains(&format!("{folder}/{name}")))

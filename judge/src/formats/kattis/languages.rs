@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 
 use super::metadata::Version;
+use crate::file::PathText;
 use crate::formats::reader::change_language;
 use crate::language::{Language, Languages, Source};
 
@@ -79,7 +80,7 @@ pub fn is_python_2(source: &Source, version: Version) -> bool {
         Some(line) if line.contains("python3") => false,
         _ => {
             version == Version::Legacy
-                && source.starting_order()[0].extension().is_some_and(|ending| ending == "py")
+                && source.starting_order()[0].ending() == "py"
                 && code.any(|part| part.lines().any(is_print_statement))
         }
     }

@@ -22,11 +22,11 @@ use std::collections::HashMap;
 
 use super::Draft;
 use super::reader::{PackageReader, change_language};
-use crate::checker::{external, kattis_default};
+use crate::checker::kattis_default;
 use crate::error::{Result, refuse};
+use crate::file::PathText;
 use crate::model::{
-    Aggregate, Case, CheckerSpec, GroupNode, Interactive, JuryProgram, Protocol, Purpose,
-    ScoreTree, Task,
+    Aggregate, Case, CheckerSpec, GroupNode, Interactive, JuryProgram, Protocol, ScoreTree, Task,
 };
 use crate::problem::Problem;
 use data::Folder;
@@ -53,10 +53,10 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
         package.reader.problem.cases = cases;
     }
     set_submission_rules(&mut package)?;
-    match package.reader.purpose {
-        Purpose::Check => validator_tests::add(&mut package, &flags, all_validators_run)?,
+    match package.reader.is_for_setter() {
+        true => validator_tests::add(&mut package, &flags, all_validators_run)?,
         // The source to judge may be Python.
-        Purpose::Run => package.note_of_pypy(),
+        false => package.note_of_pypy(),
     }
     submissions::add(&mut package)?;
     generators.map_or(Ok(()), |generators| generators.finish(&mut package, inherited))?;
@@ -92,9 +92,7 @@ fn set_task(package: &mut Package) -> Result<bool> {
             problem.task =
                 Task::Interactive(Interactive::with(JuryProgram::new(Protocol::Kattis, source)));
         }
-        source => problem
-            .task
-            .set_checker(CheckerSpec { source, ..CheckerSpec::of(external::KATTIS.name) }),
+        Some(source) => problem.task.set_checker(CheckerSpec::of_program(Protocol::Kattis, source)),
     }
     if is_custom {
         problem.setter.fixed_answers =
@@ -153,7 +151,7 @@ fn set_submission_rules(package: &mut Package) -> Result<()> {
     let include = package.reader.root.join("include");
     for folder in package.entries(&include)?.iter().filter(|path| path.is_dir()) {
         let (filled, problem) = (package.filled_in(folder)?, &mut package.reader.problem);
-        for language in names(&folder.file_name().unwrap_or_default().to_string_lossy()) {
+        for language in names(&folder.name()) {
             // A driver may run the submission in processes of its own, to keep their memories apart.
             if problem.languages.named(&language).is_ok() {
                 change_language(

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use super::languages;
 use super::metadata::Metadata;
 use crate::error::{Context, Result, refuse};
-use crate::file::{files_below, read_limited};
+use crate::file::{PathText, files_below, put, read_limited};
 use crate::formats::reader::PackageReader;
 use crate::units::MIB;
 
@@ -17,6 +17,8 @@ pub struct Package {
     pub metadata: Metadata,
     /// The folder data/, or one that stands in for it.
     pub data: PathBuf,
+    /// What to build of each generator and solution, or why it cannot be run.
+    pub found: HashMap<PathBuf, Result<PathBuf, String>>,
     lacks_pypy: bool,
 }
 
@@ -24,7 +26,7 @@ impl Package {
     pub fn new(mut reader: PackageReader) -> Result<Self> {
         let lacks_pypy = languages::adopt_table(&mut reader.problem.languages);
         let (metadata, data) = (Metadata::read(&reader.root)?, reader.root.join("data"));
-        Ok(Self { metadata, data, reader, lacks_pypy })
+        Ok(Self { metadata, data, reader, found: HashMap::new(), lacks_pypy })
     }
 
     pub fn id(&self) -> &str {
@@ -39,7 +41,7 @@ impl Package {
         }
         for entry in folder.read_dir().reading(folder)? {
             let path = entry.reading(folder)?.path();
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let name = path.name();
             let is_plain = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
             if name.starts_with('.') || name == "__pycache__" {
                 continue;
@@ -88,10 +90,7 @@ impl Package {
         let top = if is_inside { &self.reader.root } else { program.parent().unwrap_or(program) };
         let moved = |path: &Path| root.join(path.strip_prefix(top).expect("below it"));
         for (file, text) in files.iter().zip(texts) {
-            let copy = moved(file);
-            std::fs::create_dir_all(copy.parent().unwrap_or(&root))
-                .and_then(|()| std::fs::write(&copy, text))
-                .writing(&copy)?;
+            put(&moved(file), |copy| std::fs::write(copy, text))?;
         }
         Ok(moved(program))
     }

@@ -7,7 +7,7 @@ use super::languages;
 use super::metadata::Version;
 use super::package::Package;
 use crate::error::{Result, refuse};
-use crate::file::files_below;
+use crate::file::{PathText, files_below};
 use crate::formats::reader::cannot_be_run;
 use crate::language::{Author, Declared, Language, Source};
 use crate::model::{JuryProgram, Protocol, Setter, Validator};
@@ -30,7 +30,7 @@ impl Package {
         let files = if program.is_dir() { files_below(program)? } else { vec![program.to_owned()] };
         let script = ["run", "build"].into_iter().find(|name| program.join(name).is_file());
         let table = &self.reader.problem.languages;
-        let ending = program.extension().unwrap_or_default().to_string_lossy();
+        let ending = program.ending();
         let is_installed = |own: &&Arc<Language>| own.require_on_path().is_ok();
         let language = match (stated.language, languages::grammar_tool(&ending)) {
             (Some(code), _) => {
@@ -115,7 +115,7 @@ impl Package {
         for folder in folders {
             let mut programs = self.programs_in(&self.reader.root.join(folder))?;
             // BAPCtools fills these in to make a program.
-            programs.retain(|path| path.extension().is_none_or(|ending| ending != "template"));
+            programs.retain(|path| path.ending() != "template");
             for program in programs {
                 match self.runnable(&program, Stated::default())? {
                     Ok(source) => {
@@ -137,7 +137,7 @@ impl Package {
     fn program_at(&mut self, folder: &str) -> Result<Option<PathBuf>> {
         let folder = self.reader.root.join(folder);
         let mut entries = self.entries(&folder)?;
-        entries.retain(|path| path.extension().is_none_or(|ending| ending != "template"));
+        entries.retain(|path| path.ending() != "template");
         Ok(match &entries[..] {
             [] => None,
             [only] if only.is_dir() => Some(only.clone()),

@@ -11,7 +11,7 @@ use super::rules::{self, Pattern, Rule};
 use crate::error::{Result, refuse};
 use crate::formats::reader::PackageReader;
 use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
-use crate::model::{Demand, Expectation, Pace, Purpose, ScoreTree, Solution, Verdicts};
+use crate::model::{Demand, Expectation, Pace, ScoreTree, Solution, Verdicts};
 use crate::problem::Problem;
 
 type Found = (PathBuf, Option<BTreeSet<Verdict>>);
@@ -26,7 +26,7 @@ struct Example<'a> {
 /// Sets the problem's solutions, its reference and its timing.
 pub fn add(package: &mut Package) -> Result<()> {
     let (folder, is_check) =
-        (package.reader.root.join("submissions"), package.reader.purpose == Purpose::Check);
+        (package.reader.root.join("submissions"), package.reader.is_for_setter());
     let rules = rules::read(&folder.join("submissions.yaml"), package.metadata.version)?;
     let mut examples = Vec::new();
     for kind in package.entries(&folder)? {
@@ -108,7 +108,7 @@ pub fn add(package: &mut Package) -> Result<()> {
 }
 
 fn expect_part(package: &Package, expectation: &mut Expectation) -> Result<()> {
-    if !package.metadata.is_scoring && package.reader.purpose == Purpose::Check {
+    if !package.metadata.is_scoring && package.reader.is_for_setter() {
         let id = package.id();
         refuse!("{id}: submissions/partially_accepted needs `type: scoring` in problem.yaml");
     }
@@ -146,21 +146,13 @@ impl Example<'_> {
             Ok(source) => source,
             Err(why) => return Ok(Err(why)),
         };
-        let tagged = match package.reader.purpose {
-            Purpose::Check => domjudge::expected_results(&source)?,
-            Purpose::Run => None,
-        };
+        let is_check = package.reader.is_for_setter();
+        let tagged = if is_check { domjudge::expected_results(&source)? } else { None };
         if self.rules.is_empty() && tagged.is_none() {
             return Ok(undeclared());
         }
-        let admitted = package
-            .reader
-            .problem
-            .admit(&source)
-            .map_err(|why| why.to_string())
-            .flatten()
-            .map(drop);
-        Ok(admitted.map(|()| (source.path, tagged)))
+        let admitted = package.reader.problem.admit(&source).map_err(|why| why.to_string());
+        Ok(admitted.flatten().map(|_| (source.path.clone(), tagged)))
     }
 
     /// As in DOMjudge, a folder that is named for one verdict overrules the tag.

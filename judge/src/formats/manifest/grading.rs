@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::{Component, Path};
 
 use super::resolve::Resolver;
+use super::schema::ExpectTable;
 use crate::error::{Result, suggest};
 use crate::formats::Selection;
 use crate::model::{Case, Expectation, Group, Solution, ValidatorRun, Verdict, Verdicts};
@@ -59,22 +60,20 @@ impl Resolver<'_> {
                 &at("points"),
                 "points are a number from 0 up to 1e100",
             )?;
-            let patterns = table
-                .cases
-                .as_ref()
-                .map_or(vec![globset::escape(name)], |cases| cases.as_slice().to_vec());
-            let places = self.places_of(problem, &patterns, &at("cases"))?;
+            let own = OneOrMany::One(globset::escape(name));
+            let patterns = table.cases.as_ref().unwrap_or(&own).as_slice();
+            let places = self.places_of(problem, patterns, &at("cases"))?;
             let cases: Vec<String> =
                 places.iter().map(|&place| problem.cases[place].name.clone()).collect();
-            for language in self.table.tests.keys() {
-                let has_test = places
+            let lacks_test = |language: &&String| {
+                !places
                     .iter()
-                    .any(|&place| problem.cases[place].options.test_args.contains_key(language));
-                self.require(
-                    has_test,
-                    &at("cases"),
-                    format!("this group has no test in {language}"),
-                )?;
+                    .any(|&at| problem.cases[at].options.test_args.contains_key(*language))
+            };
+            if let Some(language) = self.table.tests.keys().find(lacks_test) {
+                return Err(
+                    self.fault(&at("cases"), format!("this group has no test in {language}"))
+                );
             }
             self.require(
                 table.validator_args.is_none() || self.table.validator.is_some(),
@@ -117,55 +116,53 @@ impl Resolver<'_> {
             .collect();
         for (path, declared) in &self.table.expect {
             let keys = ["expect", path];
-            let verdicts = |declared: &OneOrMany<Verdict>| {
-                let is_declarable =
-                    !declared.as_slice().is_empty() && !declared.as_slice().contains(&Verdict::JE);
-                self.require(
-                    is_declarable,
-                    &keys,
-                    "declare at least one verdict, and not JE, which is never a solution's",
-                )?;
-                Ok(Verdicts::declared(declared.as_slice()))
-            };
-            let mut expectation = Expectation::default();
-            match declared {
-                Terse::Short(declared) => expectation.verdicts = Some(verdicts(declared)?),
-                Terse::Table(table) => {
-                    expectation.verdicts = table.verdict.as_ref().map(verdicts).transpose()?;
-                    self.require(
-                        table.score.is_none_or(|score| (0.0..=100.0).contains(&score)),
-                        &keys,
-                        "a score is from 0 to 100",
-                    )?;
-                    expectation.score = table.score.map(|score| (score, score));
-                    for (name, declared) in &table.groups {
-                        let names = self.table.groups.keys().map(String::as_str);
-                        self.require(
-                            self.table.groups.contains_key(name),
-                            &keys,
-                            format!("there is no group `{name}`; {}", suggest(name, names)),
-                        )?;
-                        expectation.groups.insert(name.clone(), verdicts(declared)?);
-                    }
-                }
-            }
-            self.require(
-                expectation != Expectation::default(),
-                &keys,
-                "declare a `verdict`, a `score` or `groups`",
-            )?;
+            let expectation = self.expectation(declared).map_err(|why| self.fault(&keys, why))?;
             let source = self.setters_file(path, &keys)?;
-            if problem.setter.reference.as_ref().is_some_and(|own| same_path(own, &source)) {
-                self.require(
-                    expectation == Expectation::accepted(),
-                    &keys,
-                    "this is the reference, which must be AC; remove the line",
-                )?;
-            } else {
+            if !problem.setter.reference.as_ref().is_some_and(|own| same_path(own, &source)) {
                 solutions.push(Solution { label: path.clone(), source, expectation });
+            } else if expectation != Expectation::accepted() {
+                let why = "this is the reference, which must be AC; remove the line";
+                return Err(self.fault(&keys, why));
             }
         }
         Ok(solutions)
+    }
+
+    fn expectation(
+        &self,
+        declared: &Terse<OneOrMany<Verdict>, ExpectTable>,
+    ) -> Result<Expectation, String> {
+        let verdicts = |declared: &OneOrMany<Verdict>| match declared.as_slice() {
+            all if !all.is_empty() && !all.contains(&Verdict::JE) => Ok(Verdicts::declared(all)),
+            _ => Err("declare at least one verdict, and not JE, which is never a solution's"),
+        };
+        let mut expectation = Expectation::default();
+        match declared {
+            Terse::Short(declared) => expectation.verdicts = Some(verdicts(declared)?),
+            Terse::Table(ExpectTable { verdict: None, score: None, groups })
+                if groups.is_empty() =>
+            {
+                return Err("declare a `verdict`, a `score` or `groups`".into());
+            }
+            Terse::Table(table) => {
+                if table.score.is_some_and(|score| !(0.0..=100.0).contains(&score)) {
+                    return Err("a score is from 0 to 100".into());
+                }
+                expectation.verdicts = table.verdict.as_ref().map(verdicts).transpose()?;
+                expectation.score = table.score.map(|score| (score, score));
+                for (name, declared) in &table.groups {
+                    if !self.table.groups.contains_key(name) {
+                        let names = self.table.groups.keys().map(String::as_str);
+                        return Err(format!(
+                            "there is no group `{name}`; {}",
+                            suggest(name, names)
+                        ));
+                    }
+                    expectation.groups.insert(name.clone(), verdicts(declared)?);
+                }
+            }
+        }
+        Ok(expectation)
     }
 }
 

@@ -8,7 +8,7 @@ use super::schema::{CheckerTable, ProblemTable};
 use super::{Manifest, series};
 use crate::error::{Blame, Context, Error, Result, refuse, suggest};
 use crate::formats::{Draft, folder, unit_tests};
-use crate::model::{Case, CheckerSpec, GeneratorCall, Recipe, Task, Validator};
+use crate::model::{Case, CheckerSpec, GeneratorCall, GeneratorOutput, Recipe, Task, Validator};
 use crate::problem::Problem;
 use crate::spelling::{OneOrMany, Size, Terse};
 
@@ -56,12 +56,8 @@ impl Resolver<'_> {
         } else {
             "paths are relative to problems.toml"
         };
-        self.require(
-            !path.is_empty() && resolved.exists(),
-            keys,
-            format!("`{path}` does not exist; {cure}"),
-        )?;
-        Ok(resolved)
+        let found = Some(resolved).filter(|resolved| !path.is_empty() && resolved.exists());
+        found.ok_or_else(|| self.fault(keys, format!("`{path}` does not exist; {cure}")))
     }
 
     pub fn setters_file(&self, path: &str, keys: &[&str]) -> Result<PathBuf> {
@@ -202,11 +198,8 @@ impl Resolver<'_> {
                     (recipe.generator.as_ref(), recipe.args.as_ref(), recipe.count)
                 }
             };
-            let generator = own_generator
-                .map(|path| self.setters_file(path, &keys))
-                .transpose()?
-                .or(problem.setter.generator.clone());
-            let generator = generator.ok_or_else(|| {
+            let own = own_generator.map(|path| self.setters_file(path, &keys)).transpose()?;
+            let generator = own.or(problem.setter.generator.clone()).ok_or_else(|| {
                 self.fault(&keys, "this case has no generator; set the problem's `generator`")
             })?;
             let cases =
@@ -224,7 +217,7 @@ impl Resolver<'_> {
                 });
                 let call = GeneratorCall { generator: generator.clone(), args, seed: None };
                 problem.cases[place].recipe =
-                    Some(Arc::new(Recipe::Generated(call, crate::model::GeneratorOutput::Printed)));
+                    Some(Arc::new(Recipe::Generated(call, GeneratorOutput::Printed)));
             }
         }
         folder::sort(&mut problem.cases);

@@ -3,13 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use indexmap::IndexMap;
-
 use super::resolve::Resolver;
 use super::schema::InteractorTable;
 use crate::checker::text::json;
 use crate::error::Result;
-use crate::file::{read_limited, without_mark};
+use crate::file::{PathText, read_limited, without_mark};
 use crate::language::MAX_SOURCE_BYTES;
 use crate::model::{
     CheckerSpec, Communication, Function, Interactive, JuryProgram, OutputOnly, Protocol, Suite,
@@ -18,6 +16,9 @@ use crate::model::{
 use crate::problem::Problem;
 use crate::spelling::OneOrMany;
 
+const OF_PROGRAMS: &[&str] = &["interactor", "graders", "drivers", "output_only"];
+const OF_CASES: &[&str] = &["function", "checker", "cases", "validator", "generator", "generate"];
+
 impl Resolver<'_> {
     /// Where input comes from, where output goes, and who rules on it.
     pub(super) fn set_task(&self, problem: &mut Problem) -> Result<()> {
@@ -25,19 +26,12 @@ impl Resolver<'_> {
         if !table.tests.is_empty() {
             problem.task = Task::UnitTests(self.unit_tests(problem)?);
         } else if let Some(name) = &table.function {
-            self.require_whole_program_keys_absent("function")?;
+            self.require_absent(OF_PROGRAMS, "a problem with `function`")?;
             let function = Function::named(name, CheckerSpec::of(json::KIND.name));
             problem.task = Task::Function(function.map_err(|why| self.fault(&["function"], why))?);
         } else if table.output_only {
-            for (key, is_given) in [
-                ("interactor", table.interactor.is_some()),
-                ("graders", !table.graders.is_empty()),
-                ("drivers", !table.drivers.is_empty()),
-            ] {
-                let why =
-                    format!("an output-only problem runs no submission, so it takes no `{key}`");
-                self.require(!is_given, &[key], why)?;
-            }
+            let runs_nothing = "an output-only problem runs no submission, so it";
+            self.require_absent(&OF_PROGRAMS[..3], runs_nothing)?;
             problem.task = Task::OutputOnly(OutputOnly { checker: CheckerSpec::of("lines") });
         } else if let Some(interactor) = &table.interactor {
             problem.task = self.dialogue(interactor)?;
@@ -51,28 +45,43 @@ impl Resolver<'_> {
         set.map_err(|(key, why)| self.fault(&[key], why))
     }
 
-    fn require_whole_program_keys_absent(&self, kind: &str) -> Result<()> {
-        let (table, has_tests) = (self.table, !self.table.tests.is_empty());
-        let keys = [
+    fn require_absent(&self, keys: &[&str], subject: &str) -> Result<()> {
+        let table = self.table;
+        let given = [
             ("interactor", table.interactor.is_some()),
             ("output_only", table.output_only),
             ("graders", !table.graders.is_empty()),
             ("drivers", !table.drivers.is_empty()),
-            ("function", has_tests && table.function.is_some()),
-            ("checker", has_tests && table.checker.is_some()),
-            ("cases", has_tests && table.cases.is_some()),
-            ("validator", has_tests && table.validator.is_some()),
-            ("generator", has_tests && table.generator.is_some()),
-            ("generate", has_tests && !table.generate.is_empty()),
+            ("function", table.function.is_some()),
+            ("checker", table.checker.is_some()),
+            ("cases", table.cases.is_some()),
+            ("validator", table.validator.is_some()),
+            ("generator", table.generator.is_some()),
+            ("generate", !table.generate.is_empty()),
         ];
-        let absent = |(key, is_given): (&str, bool)| {
-            self.require(!is_given, &[key], format!("a problem with `{kind}` takes no `{key}`"))
-        };
-        keys.into_iter().try_for_each(absent)
+        let odd = given.into_iter().find(|(key, is_given)| *is_given && keys.contains(key));
+        odd.map_or(
+            Ok(()),
+            |(key, _)| Err(self.fault(&[key], format!("{subject} takes no `{key}`"))),
+        )
+    }
+
+    /// Files that are to lie side by side.
+    fn neighbours(&self, paths: &OneOrMany<String>, keys: &[&str]) -> Result<Vec<PathBuf>> {
+        let mut files: Vec<PathBuf> = Vec::new();
+        for path in paths.as_slice() {
+            let file = self.existing(path, keys)?;
+            self.require(file.is_file(), keys, format!("`{path}` is a folder; list its files"))?;
+            let why = format!("`{path}` has the name of another file, and all go in one folder");
+            self.require(files.iter().all(|other| other.name() != file.name()), keys, why)?;
+            files.push(file);
+        }
+        Ok(files)
     }
 
     fn unit_tests(&self, problem: &mut Problem) -> Result<UnitTests> {
-        self.require_whole_program_keys_absent("tests")?;
+        self.require_absent(OF_PROGRAMS, "a problem with `tests`")?;
+        self.require_absent(OF_CASES, "a problem with `tests`")?;
         let module = self.table.solution_name.clone().unwrap_or("solution".into());
         self.require(
             is_identifier(&module),
@@ -81,24 +90,17 @@ impl Resolver<'_> {
         )?;
         let mut suites = BTreeMap::new();
         for (language, paths) in &self.table.tests {
-            let (keys, mut files) = (["tests", language], IndexMap::new());
-            for path in paths.as_slice() {
-                let file = self.existing(path, &keys)?;
-                let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                let text =
-                    without_mark(&read_limited(&file, MAX_SOURCE_BYTES, "file of tests")?).to_vec();
-                let why =
-                    format!("`{path}` has the name of another file, and all go in one folder");
-                self.require(files.insert(name, text).is_none(), &keys, why)?;
+            let keys = ["tests", language];
+            let paths = self.neighbours(paths, &keys)?;
+            let main = paths.first().ok_or_else(|| self.fault(&keys, "name the file of tests"))?;
+            let mut suite = Suite { main: main.name().into(), files: BTreeMap::new() };
+            for file in &paths {
+                let text = read_limited(file, MAX_SOURCE_BYTES, "file of tests")?;
+                suite.files.insert(file.name().into(), without_mark(&text).to_vec());
                 // No submission may be able to read it.
                 problem.cases_folder = file.with_file_name(".");
             }
-            let main = files
-                .keys()
-                .next()
-                .ok_or_else(|| self.fault(&keys, "name the file of tests"))?
-                .clone();
-            suites.insert(language.clone(), Suite { main, files: files.into_iter().collect() });
+            suites.insert(language.clone(), suite);
         }
         Ok(UnitTests { module, suites })
     }
@@ -154,29 +156,12 @@ impl Resolver<'_> {
         }
         for (name, paths) in &table.graders {
             let keys = ["graders", name];
-            let (endings, mut files) = (&language(&keys)?.extensions, Vec::new());
-            for path in paths.as_slice() {
-                let file = self.existing(path, &keys)?;
-                self.require(
-                    file.is_file(),
-                    &keys,
-                    format!("`{path}` is a folder; list its files"),
-                )?;
-                let is_namesake = |other: &PathBuf| other.file_name() == file.file_name();
-                let why =
-                    format!("`{path}` has the name of another file, and all go in one folder");
-                self.require(!files.iter().any(is_namesake), &keys, why)?;
-                files.push(file);
+            let (endings, files) = (&language(&keys)?.extensions, self.neighbours(paths, &keys)?);
+            if files.first().is_none_or(|first| !endings.contains(&first.ending().into())) {
+                let source = format!("a source such as grader.{}", endings[0]);
+                let why = format!("the first file starts the program, so it must be {source}");
+                return Err(self.fault(&keys, why));
             }
-            let ending = files.first().and_then(|first| first.extension()?.to_str());
-            self.require(
-                endings.iter().any(|own| Some(own.as_str()) == ending),
-                &keys,
-                format!(
-                    "the first file starts the program, so it must be a source such as grader.{}",
-                    endings[0]
-                ),
-            )?;
             rules.graders.insert(name.clone(), files);
         }
         if let Some(name) = &table.solution_name {

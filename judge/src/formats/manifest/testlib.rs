@@ -6,6 +6,7 @@ use std::path::Path;
 use super::resolve::Resolver;
 use crate::checker::external;
 use crate::error::Result;
+use crate::file::holds;
 use crate::language::{Author, Languages, Source};
 use crate::model::Protocol;
 use crate::problem::Problem;
@@ -39,8 +40,7 @@ fn misread_argument(
     }
     let word = rest.first()?;
     let source = Source::read(source, languages, None, Author::Setter).ok()?;
-    let uses_testlib =
-        source.files.values().any(|text| memchr::memmem::find(text, b"testlib.h").is_some());
+    let uses_testlib = source.files.values().any(|text| holds(text, b"testlib.h"));
     let allowed = if is_checker {
         "give only `--testset NAME` and `--group NAME`"
     } else {

@@ -9,10 +9,9 @@ use std::path::PathBuf;
 
 use super::Draft;
 use super::reader::{self, PackageReader};
-use crate::checker::external;
 use crate::error::Result;
-use crate::file::read_limited;
-use crate::model::{Batch, CheckerSpec, Interactive, JuryProgram, Protocol, Task, Validator};
+use crate::file::{holds, read_limited};
+use crate::model::{Batch, CheckerSpec, Interactive, JuryProgram, Protocol, Task};
 use crate::units::MIB;
 use xml::Element;
 
@@ -82,8 +81,7 @@ fn set_task(reader: &mut PackageReader, top: Element, judging: Element) -> Resul
     if let Some(kind) = checker.get("type").filter(|kind| *kind != "testlib") {
         return Err(checker.fault(format!("a checker of the type `{kind}` is not supported")));
     }
-    let source = Some(checker.required(reader, "checker")?);
-    let spec = CheckerSpec { source, ..CheckerSpec::of(external::TESTLIB.name) };
+    let spec = CheckerSpec::of_program(Protocol::Testlib, checker.required(reader, "checker")?);
     let mut task = match top.first("assets/interactor") {
         Some(interactor) => {
             let interactor =
@@ -115,8 +113,7 @@ fn add_graders(reader: &mut PackageReader, top: Element) -> Result<()> {
             let why = "is to go with each solution, which only a source or a header can";
             return Err(resource.fault(format!("{} {why}", file.display())));
         }
-        let holds_main =
-            memchr::memmem::find(&read_limited(&file, MIB, "source")?, b"main").is_some();
+        let holds_main = holds(&read_limited(&file, MIB, "source")?, b"main");
         files.push(((resource.is("main", "true"), holds_main), file));
     }
     // The one that starts the program comes first.
@@ -136,10 +133,8 @@ fn add_validators(reader: &mut PackageReader, top: Element, testset: Element) ->
     // Older packages have one, directly among the assets.
     for validator in [top.all("assets/validators/validator"), top.all("assets/validator")].concat()
     {
-        let (file, args) =
-            (validator.source(reader, "validator")?, testset::validator_args(testset));
-        let found = reader.optional(&file)?.map(|source| Validator { source, args, valid: &[0] });
-        reader.problem.setter.validators.extend(found);
+        let file = validator.source(reader, "validator")?;
+        reader.add_validator(&file, testset::validator_args(testset))?;
         if validator.first("testset/tests/test").is_some() {
             reader.note_for_setter("the tests of the validator itself are not run");
         }

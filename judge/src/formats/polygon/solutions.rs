@@ -7,7 +7,6 @@ use super::testset::Test;
 use super::xml::Element;
 use crate::error::Result;
 use crate::formats::reader::{FAILURES, PackageReader};
-use crate::model::Purpose;
 use crate::model::Verdict::{AC, MLE, PA, TLE, WA};
 use crate::model::{Demand, Expectation, Verdicts};
 
@@ -18,7 +17,7 @@ pub fn add(reader: &mut PackageReader, top: Element, tests: &[Test]) -> Result<O
         let tag = solution.attribute("tag")?;
         // A package is often handed out with no solutions, and a submission can be judged without.
         let named = reader.path(solution.child("source")?.attribute("path")?)?;
-        if tag == "do-not-run" || (reader.purpose == Purpose::Run && !named.is_file()) {
+        if tag == "do-not-run" || (!reader.is_for_setter() && !named.is_file()) {
             continue;
         }
         let file = solution.source(reader, "solution")?;

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::xml::Element;
 use crate::error::{Context, Result, refuse};
-use crate::file::{length, start_of};
+use crate::file::{holds, length, start_of};
 use crate::formats::reader::{self, MAX_CASES, PackageReader};
 use crate::model::{GeneratorOutput, Recipe, ValidatorRun};
 
@@ -79,7 +79,7 @@ pub fn points_of(element: Element) -> Result<Option<f64>> {
 fn has_windows_lines(path: &Path) -> Result<bool> {
     let (file, mut end) = (File::open(path).reading(path)?, [0; 2]);
     file.read_at(&mut end, length(&file)?.saturating_sub(2)).reading(path)?;
-    Ok(end == *b"\r\n" || memchr::memmem::find(&start_of(&file, 64 * 1024), b"\r\n").is_some())
+    Ok(end == *b"\r\n" || holds(&start_of(&file, 64 * 1024), b"\r\n"))
 }
 
 /// `command` is a generator's name with its arguments.

@@ -16,10 +16,11 @@ pub use values::{memory_limit, points, require_known, time_limit};
 use super::draft::{Draft, Pending};
 use super::folder;
 use crate::error::{Context, Error, Result, refuse};
+use crate::file::PathText;
 use crate::language::Languages;
 use crate::model::{
-    Case, Expectation, GeneratorCall, GeneratorOutput, OutputOnly, Purpose, Recipe, Solution, Task,
-    Verdict, Verdicts,
+    Case, Expectation, GeneratorCall, GeneratorOutput, OutputOnly, Recipe, Solution, Task,
+    Validator, Verdict, Verdicts,
 };
 use crate::problem::Problem;
 
@@ -41,6 +42,15 @@ pub fn change_language(languages: &mut Languages, name: &str, row: Value) {
     languages.change(name, &row).expect("the row is whole");
 }
 
+/// What a package is read for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reading {
+    Judging,
+    Checking,
+    /// All its test data is to be made, whatever it holds.
+    Regenerating,
+}
+
 /// A package being read into its draft.
 pub struct PackageReader {
     pub problem: Problem,
@@ -49,17 +59,14 @@ pub struct PackageReader {
     pub root: PathBuf,
     real_root: PathBuf,
     is_zip: bool,
-    /// Someone who only judges a submission need not hear of the setter's own programs.
-    pub purpose: Purpose,
-    /// All its test data is to be made, whatever it holds.
-    pub remakes: bool,
+    pub reading: Reading,
     pub notes: IndexSet<String>,
     /// For each program that was looked at: what to build, or why it cannot be run.
     programs: HashMap<PathBuf, Result<PathBuf, String>>,
 }
 
 impl PackageReader {
-    pub fn new(mut problem: Problem, root: PathBuf, purpose: Purpose) -> Result<Self> {
+    pub fn new(mut problem: Problem, root: PathBuf, reading: Reading) -> Result<Self> {
         problem.package = Some(root.clone());
         problem.setter.no_reference = Some("it names no main solution that can be run here");
         problem.setter.fixed_answers = Some(
@@ -67,19 +74,14 @@ impl PackageReader {
         );
         let real_root = root.join(".").canonicalize().reading(&root)?;
         let (notes, programs) = Default::default();
-        let pending = Pending { is_for_setter: purpose == Purpose::Check, ..Pending::default() };
+        let pending = Pending { is_for_setter: reading != Reading::Judging, ..Pending::default() };
         let is_zip = !problem.copies.is_empty();
-        Ok(Self {
-            problem,
-            pending,
-            root,
-            real_root,
-            is_zip,
-            purpose,
-            remakes: false,
-            notes,
-            programs,
-        })
+        Ok(Self { problem, pending, root, real_root, is_zip, reading, notes, programs })
+    }
+
+    /// Someone who only judges a submission need not hear of the setter's own programs.
+    pub fn is_for_setter(&self) -> bool {
+        self.pending.is_for_setter
     }
 
     pub fn finish(self) -> Result<Draft> {
@@ -154,6 +156,18 @@ impl PackageReader {
         Ok(())
     }
 
+    /// Adds a validator that exits with 0 on a valid input, if it can be run, and gives its name for a
+    /// `ValidatorRun`. An input with no runs of its own, as from `stress`, gets the last `args` given.
+    pub fn add_validator(&mut self, file: &Path, args: Vec<String>) -> Result<Option<String>> {
+        let Some(source) = self.optional(file)? else { return Ok(None) };
+        let (name, all) = (source.name().into_owned(), &mut self.problem.setter.validators);
+        match all.iter_mut().find(|known| known.source == source) {
+            Some(known) => known.args = args,
+            None => all.push(Validator { source, args, valid: &[0] }),
+        }
+        Ok(Some(name))
+    }
+
     /// Has the main solution make the answers that are missing. Call it once the task is set.
     pub fn answer_with(&mut self, main: Option<&Path>) -> Result<()> {
         let problem = &self.problem;
@@ -223,7 +237,7 @@ impl PackageReader {
     }
 
     pub fn note_for_setter(&mut self, note: impl Display) {
-        if self.purpose == Purpose::Check {
+        if self.is_for_setter() {
             self.note(note);
         }
     }

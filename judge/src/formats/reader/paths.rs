@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use super::PackageReader;
 use crate::error::{Context, Result, refuse};
-use crate::file::read_text;
+use crate::file::{PathText, read_text};
 use crate::units::MIB;
 
 /// Parsed, XML takes 20 times its size in memory, and JSON up to 85 times.
@@ -53,7 +53,7 @@ impl PackageReader {
 
     pub fn text(&self, named: impl AsRef<Path>) -> Result<String> {
         match self.path(named)? {
-            path if path.extension().is_some_and(|ending| ending == "json") => {
+            path if path.ending() == "json" => {
                 read_text(&path, MAX_JSON_BYTES, "package's JSON file")
             }
             path => read_text(&path, MAX_TEXT_BYTES, "package's file"),

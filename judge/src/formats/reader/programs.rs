@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{PackageReader, cannot_be_run};
 use crate::error::{Context, Result};
-use crate::file::{read_limited, start_of};
+use crate::file::{PathText, read_limited, start_of};
 use crate::language::{Declared, Language};
 use crate::units::MIB;
 
@@ -102,7 +102,7 @@ impl PackageReader {
 
     /// A Python program that imports files from its folder becomes a folder that holds them all.
     fn with_modules(&mut self, program: &Path) -> Result<PathBuf> {
-        let is_python = |path: &Path| path.extension().is_some_and(|ending| ending == "py");
+        let is_python = |path: &Path| path.ending() == "py";
         if !is_python(program) {
             return Ok(program.to_owned());
         }

@@ -6,6 +6,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 
 use crate::error::{Context, Error, Result, refuse};
+use crate::file::PathText;
 use crate::formats::reader::{MAX_CASES, PackageReader};
 use crate::model::{GeneratorOutput, Recipe};
 
@@ -105,7 +106,7 @@ impl Data {
                     Recipe::Copied(reader.file(file, format_args!("the test {name}"))?)
                 }
                 (command, args) => {
-                    let name = Path::new(command).file_stem().unwrap_or_default().to_string_lossy();
+                    let name = Path::new(command).stem();
                     let generator = match reader.program_named(&["gen"], &[command, &name])? {
                         Some(generator) => generator,
                         None => reader.file(format!("gen/{command}.cpp"), "a generator")?,

@@ -7,8 +7,8 @@ use serde_json::Value;
 
 use super::common::{self, MODEL, Parts, SETTINGS, json};
 use crate::error::{Context, Result, refuse};
+use crate::file::PathText;
 use crate::formats::reader::{self, PackageReader, somewhere};
-use crate::model::Purpose;
 use crate::model::{Expectation, Verdict};
 
 #[derive(Deserialize)]
@@ -77,8 +77,8 @@ pub fn read(reader: &mut PackageReader) -> Result<()> {
 fn add_cases(reader: &mut PackageReader) -> Result<()> {
     reader.problem.cases_folder = reader.path("tests")?;
     for input in reader.files_in("tests")? {
-        if input.extension().is_some_and(|ending| ending == "in") {
-            let name = input.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        if input.ending() == "in" {
+            let name = input.stem().into_owned();
             let files = [reader.own(&input)?, reader.own(&input.with_extension("out"))?];
             reader.add_case(name, files, None);
         }
@@ -91,7 +91,7 @@ fn add_cases(reader: &mut PackageReader) -> Result<()> {
         if let Some(name) = subtask.testcases.iter().find(|name| !known.contains(*name)) {
             refuse!("{} names a test that is missing: there is no tests/{name}.in", file.display());
         }
-        let name = file.file_stem().unwrap_or_default().to_string_lossy();
+        let name = file.stem();
         if name.ends_with("samples") {
             samples.extend(subtask.testcases.clone());
         }
@@ -110,7 +110,7 @@ fn add_solutions(reader: &mut PackageReader) -> Result<Option<std::path::PathBuf
     for file in crate::file::files_below(&top)? {
         let folder = file.parent().and_then(|folder| folder.file_name()).unwrap_or_default();
         let word = folder.to_string_lossy();
-        if word != MODEL && reader.purpose == Purpose::Run {
+        if word != MODEL && !reader.is_for_setter() {
             continue;
         }
         // The export drops the subtasks on which a solution's verdict is another.

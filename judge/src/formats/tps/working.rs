@@ -14,8 +14,7 @@ use crate::error::{Result, refuse};
 use crate::file::read_limited;
 use crate::formats::draft::{CaseLister, ListingRun};
 use crate::formats::reader::{self, PackageReader};
-use crate::model::Purpose;
-use crate::model::{Expectation, Framing, Validator, ValidatorRun};
+use crate::model::{Expectation, Framing, ValidatorRun};
 use crate::problem::Problem;
 use crate::units::MIB;
 
@@ -124,7 +123,7 @@ fn add_solutions(reader: &mut PackageReader, subtasks: &Subtasks) -> Result<Opti
     let (listing, mut main) = (reader.path(SOLUTIONS)?, None);
     for (name, declared) in json::<IndexMap<String, Declaration>>(reader, SOLUTIONS)? {
         let is_main = declared.verdict == MODEL;
-        if !is_main && reader.purpose == Purpose::Run {
+        if !is_main && !reader.is_for_setter() {
             continue;
         }
         let place = format!("{}: {name}", listing.display());
@@ -167,11 +166,11 @@ fn add_tests(reader: &mut PackageReader, subtasks: Subtasks, is_output_only: boo
             data::parse(&reader.text("gen/data")?, &file.display().to_string(), is_output_only)?;
         return add_listed(reader, &data, &subtasks);
     }
-    let (root, purpose) = (reader.root.clone(), reader.purpose);
+    let (root, reading) = (reader.root.clone(), reader.reading);
     let place = format!("what {} prints", script.display());
     let add_cases = Arc::new(move |printed: &[String], problem: Problem| {
         let fixed_answers = problem.setter.fixed_answers;
-        let mut reader = PackageReader::new(problem, root.clone(), purpose)?;
+        let mut reader = PackageReader::new(problem, root.clone(), reading)?;
         reader.problem.setter.fixed_answers = fixed_answers;
         add_listed(&mut reader, &data::parse(&printed[0], &place, is_output_only)?, &subtasks)?;
         Ok(reader.finish()?.problem)
@@ -214,29 +213,20 @@ fn add_validators(
     reader: &mut PackageReader,
     runs: IndexMap<String, Vec<(&str, usize)>>,
 ) -> Result<()> {
-    let mut programs: IndexMap<String, Option<Validator>> = IndexMap::new();
     for case in &mut reader.problem.cases {
         case.input_runs = Some(Vec::new());
     }
     for (command, tests) in runs {
         let mut words = command.split_whitespace().map(str::to_owned);
         let (name, args) = (words.next().unwrap_or_default(), words.collect::<Vec<_>>());
-        if !programs.contains_key(&name) {
-            let file = reader.file(Path::new("validator").join(&name), "a validator")?;
-            let validator = |source| Validator { source, args: Vec::new(), valid: &[0] };
-            programs.insert(name.clone(), reader.optional(&file)?.map(validator));
-        }
-        let Some(validator) = &mut programs[&name] else { continue };
-        // Any other input, such as one of `stress`, is held to the last subtask.
-        validator.args = args.clone();
-        let validator =
-            Some(validator.source.file_name().unwrap_or_default().to_string_lossy().into_owned());
+        let file = reader.file(Path::new("validator").join(&name), "a validator")?;
+        let validator @ Some(_) = reader.add_validator(&file, args.clone())? else { continue };
         for (subtask, test) in tests {
             let group = Some(subtask.to_owned()).filter(|name| !name.is_empty());
             let run = ValidatorRun { validator: validator.clone(), group, args: args.clone() };
             reader.problem.cases[test].input_runs.get_or_insert_default().push(run);
         }
     }
-    reader.problem.setter.validators = programs.into_values().flatten().collect();
+
     Ok(())
 }

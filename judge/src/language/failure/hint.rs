@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::{Difference, Pattern};
+use crate::file::holds;
 use crate::language::Source;
 use crate::model::Verdict;
 
@@ -79,7 +80,7 @@ impl Hint {
 fn is_found(pattern: &Pattern, text: &[u8], output: &[u8]) -> bool {
     pattern.regex().captures_iter(text).take(100).any(|found| {
         let printed = found.get_group_by_name("printed");
-        printed.is_none_or(|printed| memchr::memmem::find(output, &text[printed]).is_some())
+        printed.is_none_or(|printed| holds(output, &text[printed]))
     })
 }
 

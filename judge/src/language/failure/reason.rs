@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::Pattern;
+use crate::file::holds;
 use crate::language::Source;
 use crate::printable::{printable, shortened};
 
@@ -56,7 +57,7 @@ impl Source {
         }
         let (mut kept, mut in_report) = (Vec::new(), false);
         for line in stderr.split_inclusive(|&byte| byte == b'\n') {
-            let has = |words: &str| memchr::memmem::find(line, words.as_bytes()).is_some();
+            let has = |words: &str| holds(line, words);
             if has("AddressSanitizer:DEADLYSIGNAL") || line.trim_ascii() == [b'='; 65] {
                 continue;
             }

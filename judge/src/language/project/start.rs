@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 
 use regex_automata::meta::Regex;
 
+use crate::file::PathText;
 use crate::language::Language;
 use crate::language::failure::regex;
 use crate::language::source::is_named_main;
@@ -130,7 +131,7 @@ impl<'a> Candidate<'a> {
     }
 
     fn stem(&self) -> String {
-        self.name.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+        self.name.stem().into_owned()
     }
 
     fn main_at(&self) -> Option<usize> {

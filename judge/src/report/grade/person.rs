@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::{figure, meaning};
 use crate::model::Verdict;
 use crate::printable::printable;
-use crate::report::failures::{SHOWN_FAILURES, write_case};
+use crate::report::failures::{SHOWN_FAILURES, earned, write_case};
 use crate::report::github;
 use crate::report::style::{BAD, FAINT, GOOD, NOTED, STRONG, plain, write_hint, write_indented};
 use crate::tools::grade::{Feedback, ProblemFeedback};
@@ -49,10 +49,7 @@ fn write_problem(out: &mut dyn Write, problem: &ProblemFeedback) -> io::Result<(
     write_indented(out, INDENT, &problem.files.join(", "))?;
     write_indented(out, INDENT, problem.compiler.as_deref().unwrap_or(""))?;
     write_hint(out, INDENT, problem.hint.as_deref())?;
-    for group in &problem.groups {
-        let (points, most) = (rounded(group.points, 2), rounded(group.max_points, 2));
-        writeln!(out, "{INDENT}group {}: {points} of {most} points", printable(&group.name))?;
-    }
+    problem.groups.iter().try_for_each(|group| writeln!(out, "{INDENT}{}", earned(group)))?;
     let failed = || problem.shown.iter().filter(|case| case.verdict != Verdict::AC);
     failed().take(SHOWN_FAILURES).try_for_each(|case| write_case(out, INDENT, case))?;
     for case in failed().skip(SHOWN_FAILURES) {

@@ -2,7 +2,6 @@
 //! solutions whose results the edit can change.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use crate::cache::Key;
@@ -51,9 +50,8 @@ fn state_of(work: &Work, problem: &Problem) -> Key {
         let source = read(&solution.source)?;
         Some(problem.admit(&source).ok()?.map_or(source.key(), |admitted| admitted.key()))
     });
-    let jury = (problem.setter.validators.iter().map(|validator| &validator.source))
-        .chain(problem.task.checker().and_then(|checker| checker.source.as_ref()))
-        .chain(problem.task.partner().map(|(partner, _)| &partner.source));
+    let jury =
+        problem.setter.validators.iter().map(|own| &own.source).chain(problem.jury_sources());
     let sources: Vec<Option<Key>> =
         solutions.chain(jury.map(|path| Some(read(path)?.key()))).collect();
     // Unpacked files are new at each load, so the zip that holds them stands for them.

@@ -1,14 +1,12 @@
 //! Finds generated inputs that `regen` would no longer make as they are.
 
 use std::collections::HashSet;
-use std::fs::File;
 
-use crate::cache::{Key, ResultCache};
+use crate::cache::Key;
 use crate::engine::{InputMaker, Work};
 use crate::error::{Context, Result, first_few};
-use crate::file::{leaves, length};
+use crate::file::leaves;
 use crate::model::Case;
-use crate::parallel::each_file;
 use crate::problem::Problem;
 use crate::tools::regen::{GENERATED, generated_names};
 

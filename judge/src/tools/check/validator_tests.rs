@@ -3,7 +3,7 @@
 use std::fs::File;
 
 use crate::engine::{PreparedProblem, Validators, Work, require_no_complaint};
-use crate::error::{Context, Result, first_few, refuse};
+use crate::error::{Context, Result};
 use crate::model::{Ruling, Subject, ValidatorTest};
 
 pub fn require_passed(

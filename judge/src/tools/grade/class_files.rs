@@ -10,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::matching::{File, Kind, NO_SOURCE};
 use crate::archive::{self, Archive, EntryKind, MAX_ENTRIES, MAX_UNPACKED_BYTES};
 use crate::error::{Context, Error, Result, refuse};
+use crate::file::PathText;
 use crate::language::{MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES, is_built, is_made_by_tools};
 use crate::printable::printable;
 use crate::problem::{Copies, Problem};
@@ -190,7 +191,7 @@ impl Lister<'_> {
         on_disk: impl FnOnce(&mut Self) -> Result<PathBuf>,
     ) -> Result<()> {
         let name = PathBuf::from(&place.shown);
-        let ending = name.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let ending = name.ending().to_lowercase();
         let is_among = |endings: &str| endings.split(' ').any(|own| own == ending);
         let (kind, path) = match self.kind_of(&name) {
             Kind::Data if ending == "zip" => return self.add_inner_zip(place, on_disk),

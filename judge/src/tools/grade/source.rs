@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::class_files::ClassFiles;
 use super::matching::Program;
 use crate::engine::PreparedProblem;
-use crate::error::{Blame, Context, Error, Result, refuse};
-use crate::file::{read_limited, without_mark};
+use crate::error::{Blame, Error, Result, refuse};
+use crate::file::{put, read_limited, without_mark};
 use crate::language::{Languages, MAX_PROGRAM_BYTES, Project, Source};
 
 pub struct Files {
@@ -44,8 +44,7 @@ impl Files {
             if to.exists() {
                 refuse!("two files are {}; remove one", name.display());
             }
-            std::fs::create_dir_all(to.parent().unwrap_or(&scratch)).trying_to("copy an output")?;
-            std::fs::copy(from, to).map(drop).trying_to("copy an output")
+            put(&to, |to| std::fs::copy(from, to).map(drop))
         };
         let source =
             self.paths.iter().try_for_each(copy).and_then(|()| prepared.problem.outputs(&scratch));

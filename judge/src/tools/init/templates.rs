@@ -17,52 +17,13 @@ macro_rules! template {
     };
 }
 
-const PROGRAM: &str = r#"[problems.{key}]
-title = "Sum of two numbers"
-time_limit = "1s"  # CPU time for each case
-memory_limit = "256 MiB"
-checker = "lines"  # or "tokens", "exact", "float", or a program
-reference = "solutions/{id}/{id}.c"  # `judge regen` writes the .out files with it
-validator = "testdata/{id}/validate.c"  # exits with 0 if an input is valid
-generator = "testdata/{id}/generate.c"  # makes an input from a seed, for `judge stress`
-
-# `judge check` fails unless each of these gets its verdict.
-[problems.{key}.expect]
-"solutions/{id}/wrong/overflow.c" = "WA"
-"#;
-
-const FUNCTION: &str = r#"[problems.{key}]
-title = "Halves"
-function = "halves"  # at the top level, or a method of Solution
-checker = { kind = "json", tolerance = 1e-9 }
-reference = "solutions/{id}/right.py"  # `judge regen` writes the .out files with it
-generator = "testdata/{id}/generate.py"  # makes an input from a seed, for `judge stress`
-samples = "1"
-
-# `judge check` fails unless each of these gets its verdict.
-[problems.{key}.expect]
-"solutions/{id}/wrong/rounds.py" = "WA"
-"#;
-
-const TESTS: &str = r#"[problems.{key}]
-title = "A stack"
-solution_name = "stack"  # what the tests import
-tests = { python = "testdata/{id}/test_stack.py" }  # pytest, unittest or plain asserts; JUnit for java
-reference = "solutions/{id}/right.py"
-samples = "test_starts_empty"  # of any other test, its author sees only the verdict
-
-# `judge check` fails unless each of these gets its verdict.
-[problems.{key}.expect]
-"solutions/{id}/wrong/queue_order.py" = "WA"
-"#;
-
 impl Kind {
     /// Its part of problems.toml, where `{key}` stands for the ID as a key.
     pub(super) fn keys(self) -> &'static str {
         match self {
-            Self::Program => PROGRAM,
-            Self::Function => FUNCTION,
-            Self::Tests => TESTS,
+            Self::Program => template!("problem/keys.toml.in"),
+            Self::Function => template!("function/keys.toml.in"),
+            Self::Tests => template!("tests/keys.toml.in"),
         }
     }
 

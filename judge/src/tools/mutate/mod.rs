@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::stress::{Budget, Hunter, choose_generator};
+use super::stress::{Budget, Generator, Hunter};
 use crate::build::Program;
 use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
 use crate::error::{Error, Result, refuse};
@@ -47,7 +47,7 @@ pub fn mutate(work: &Work, draft: Draft, hunt: Option<&Hunt>) -> Result<(Summary
         );
     };
     let generator =
-        hunt.map(|hunt| choose_generator(problem, hunt.generator.as_deref())).transpose()?;
+        hunt.map(|hunt| Generator::choose(problem, hunt.generator.as_deref())).transpose()?;
     let prepared = work.prepare(draft)?;
     let problem = &prepared.problem;
     Validators::build(&work.engine, problem)?.require_valid(
@@ -56,7 +56,7 @@ pub fn mutate(work: &Work, draft: Draft, hunt: Option<&Hunt>) -> Result<(Summary
         &problem.cases,
     )?;
     require_accepted(work, &prepared, &reference)?;
-    let hunter = generator.map(|path| Hunter::new(work, &prepared, &path)).transpose()?;
+    let hunter = generator.map(|own| Hunter::new(work, &prepared, own)).transpose()?;
     let (mut summary, survivors) = try_mutants(work, &prepared, &reference, dialect)?;
     let hunted = hunt.zip(hunter).map_or(Ok(()), |(hunt, hunter)| {
         hunt.run(work, &prepared, &hunter, &survivors, &mut summary)

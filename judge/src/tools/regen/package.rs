@@ -1,7 +1,6 @@
 //! Makes all the test data of a package aside, and finds how its folder differs from that.
 
 use std::collections::{HashMap, HashSet};
-use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;

@@ -65,31 +65,35 @@ pub struct Find {
 /// reference's.
 type Stop = (Option<NewCase>, CaseResult);
 
-pub fn choose_generator(problem: &Problem, given: Option<&Path>) -> Result<PathBuf> {
-    match given.or(problem.setter.generator.as_deref()) {
-        Some(path) => Ok(path.to_owned()),
-        None => refuse!(
-            "{} has no generator; give `--generator FILE`, a program that prints an input for the seed in its argument",
-            problem.id
-        ),
+impl Generator {
+    /// The one that is given, or else the problem's, with the seed as its argument.
+    pub fn choose(problem: &Problem, given: Option<&Path>) -> Result<Self> {
+        match given.or(problem.setter.generator.as_deref()) {
+            Some(path) => Ok(Self { path: path.to_owned(), args: vec![SEED.into()] }),
+            None => refuse!(
+                "{} has no generator; give `--generator FILE`, a program that prints an input for the seed in its argument",
+                problem.id
+            ),
+        }
     }
 }
 
 impl<'a> Hunter<'a> {
-    pub fn new(work: &'a Work, prepared: &'a PreparedProblem, generator: &Path) -> Result<Self> {
+    pub fn new(
+        work: &'a Work,
+        prepared: &'a PreparedProblem,
+        generator: Generator,
+    ) -> Result<Self> {
+        let Generator { path, args } = generator;
         Ok(Self {
             work,
-            generator: work.engine.builder.build_jury(generator, &prepared.problem, "generator")?,
-            generator_args: vec![SEED.into()],
+            generator: work.engine.builder.build_jury(&path, &prepared.problem, "generator")?,
+            generator_args: args,
             case_maker: CaseMaker::new(prepared)?,
             first_input: OnceLock::new(),
             has_repeated: AtomicBool::new(false),
             has_varied: AtomicBool::new(false),
         })
-    }
-
-    pub fn with_args(self, generator_args: Vec<String>) -> Self {
-        Self { generator_args, ..self }
     }
 
     /// How many seeds passed, and the failure on the next. `doing` names the stage.

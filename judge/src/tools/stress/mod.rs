@@ -10,7 +10,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-pub use hunt::{Budget, Find, Generator, Hunter, SEED, choose_generator};
+pub use hunt::{Budget, Find, Generator, Hunter, SEED};
 
 use super::SourceReader;
 use crate::engine::Work;
@@ -42,7 +42,7 @@ pub fn stress(
     let program = prepared
         .build(&source)?
         .map_err(|words| Error::Submission(format!("{solution} does not compile:\n{words}")))?;
-    let hunter = Hunter::new(work, &prepared, &generator.path)?.with_args(generator.args);
+    let hunter = Hunter::new(work, &prepared, generator)?;
     let (seeds_passed, found) = hunter.hunt(&program, budget, "stressing")?;
     Ok(Stress {
         problem: prepared.problem.id.clone(),

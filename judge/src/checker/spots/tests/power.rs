@@ -8,12 +8,13 @@ use std::time::{Duration, Instant};
 
 use super::*;
 use crate::checker::chance::tests::smallest_caught;
+use crate::file::PathText;
 
 static SHIPPED: LazyLock<Vec<Case>> = LazyLock::new(|| {
     let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../testdata/i256")).unwrap();
     let mut paths: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
     paths.sort();
-    let inputs = paths.iter().filter(|path| path.extension().is_some_and(|ending| ending == "in"));
+    let inputs = paths.iter().filter(|path| path.ending() == "in");
     inputs.map(|path| Case::parse(&fs::read(path).unwrap()).unwrap()).collect()
 });
 

@@ -9,19 +9,19 @@ mod listing;
 mod review;
 
 use std::collections::{HashMap, HashSet};
+use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use super::package::{Package, with_constants};
 use super::programs::Stated;
 use super::settings::Flags;
 use crate::error::{Context, Result, first_few, refuse};
-use crate::file::files_below;
-use crate::formats::reader::cannot_be_run;
+use crate::file::{files_below, put};
+use crate::formats::reader::{Reading, cannot_be_run};
 use crate::formats::yaml;
-use crate::model::{Answerer, Batch, Case, GeneratorCall, GeneratorOutput, Purpose, Recipe, Task};
+use crate::model::{Answerer, Batch, Case, GeneratorCall, GeneratorOutput, Recipe, Task};
 use listing::{ENDINGS, Listing, Rule, Solution};
 use review::Review;
 
@@ -33,8 +33,6 @@ pub struct Generators {
     owners: HashMap<String, usize>,
     /// The cases that are to be made, by the places of their rules.
     lacking: HashMap<usize, Case>,
-    /// What to build of each generator and solution, or why it cannot be run.
-    programs: HashMap<PathBuf, Result<PathBuf, String>>,
 }
 
 impl Generators {
@@ -55,15 +53,15 @@ impl Generators {
         for (name, &place) in &listing.links {
             owners.insert(name.clone(), owners[&listing.rules[place].name]);
         }
-        let (lacking, programs) = Default::default();
-        let mut generators = Self { listing, owners, lacking, programs };
+        let mut generators = Self { listing, owners, lacking: HashMap::new() };
         package.reader.allow_regen(&["data"]);
         generators.stand_in(package)?;
         Ok(Some(generators))
     }
 
     fn stand_in(&mut self, package: &mut Package) -> Result<()> {
-        let (data, is_kept) = (package.data.clone(), !package.reader.remakes);
+        let (data, is_kept) =
+            (package.data.clone(), package.reader.reading != Reading::Regenerating);
         let stored = if is_kept && data.is_dir() { files_below(&data)? } else { Vec::new() };
         let stored: HashSet<&str> =
             stored.iter().filter_map(|file| file.strip_prefix(&data).ok()?.to_str()).collect();
@@ -95,7 +93,7 @@ impl Generators {
         }
         for (place, rule) in self.listing.rules.iter().enumerate() {
             if missing.contains(&rule.name) && self.owners[&rule.name] == place {
-                let case = lay_out_case(package, &self.listing, &mut self.programs, rule);
+                let case = lay_out_case(package, &self.listing, rule);
                 self.lacking.insert(place, case.at(format_args!("{}: {}", rule.place, rule.name))?);
             }
         }
@@ -137,11 +135,8 @@ impl Generators {
                     Case { input, answer, has_input, has_answer, recipe, answerer, ..case.clone() };
             }
             // So that `check` can tell if the stored input is stale.
-            (_, Some(command))
-                if package.reader.purpose == Purpose::Check && !rule.replaces_input() =>
-            {
-                let generator =
-                    generator(package, &self.listing, &mut self.programs, &command.program);
+            (_, Some(command)) if package.reader.is_for_setter() && !rule.replaces_input() => {
+                let generator = generator(package, &self.listing, &command.program);
                 case.recipe = generator.ok().map(|generator| recipe(generator, command));
             }
             _ => {}
@@ -152,7 +147,7 @@ impl Generators {
     /// Call it once all of data/ is read.
     pub fn finish(self, package: &mut Package, inherited: HashMap<String, Flags>) -> Result<()> {
         let (reader, constants) = (&mut package.reader, package.metadata.constants.clone());
-        let is_check = reader.purpose == Purpose::Check;
+        let is_check = reader.is_for_setter();
         let mut review = Review { constants, inherited, patterns: Vec::new() };
         let is_generated = |name: &String| {
             let made = self.owners.get(name).and_then(|owner| self.lacking.get(owner));
@@ -194,15 +189,8 @@ impl Rule {
     }
 }
 
-type Programs = HashMap<PathBuf, Result<PathBuf, String>>;
-
 /// Puts in place the files that take no program to make.
-fn lay_out_case(
-    package: &mut Package,
-    listing: &Listing,
-    programs: &mut Programs,
-    rule: &Rule,
-) -> Result<Case> {
+fn lay_out_case(package: &mut Package, listing: &Listing, rule: &Rule) -> Result<Case> {
     let folder = package.data.clone();
     let file = |ending: &str| folder.join(format!("{}.{ending}", rule.name));
     for (ending, text) in &rule.texts {
@@ -231,7 +219,7 @@ fn lay_out_case(
         refuse!("nothing gives it an input");
     }
     if let Some(command) = &rule.command {
-        let generator = generator(package, listing, programs, &command.program)?;
+        let generator = generator(package, listing, &command.program)?;
         (case.recipe, case.has_input) = (Some(recipe(generator, command)), case.input.exists());
         if !case.has_input {
             put(&case.input, |place| fs::write(place, ""))?;
@@ -248,7 +236,7 @@ fn lay_out_case(
         Solution::Accepted => Answerer::Reference,
         Solution::Named(path) => {
             let path = package.reader.path_in_repository(path)?;
-            Answerer::Solution(program(package, programs, &path, None, "solution")?)
+            Answerer::Solution(program(package, &path, None, "solution")?)
         }
     };
     Ok(case)
@@ -265,19 +253,14 @@ fn recipe(generator: PathBuf, command: &command::Command) -> Arc<Recipe> {
 }
 
 /// One that is listed with its files is copied to a folder of its own.
-fn generator(
-    package: &mut Package,
-    listing: &Listing,
-    programs: &mut Programs,
-    name: &str,
-) -> Result<PathBuf> {
+fn generator(package: &mut Package, listing: &Listing, name: &str) -> Result<PathBuf> {
     let in_generators = |package: &Package, name: &str| {
         package.reader.path_in_repository(format!("generators/{name}"))
     };
     let path = in_generators(package, name)?;
-    let Some(files) = listing.dependencies.get(name).filter(|_| !programs.contains_key(&path))
+    let Some(files) = listing.dependencies.get(name).filter(|_| !package.found.contains_key(&path))
     else {
-        return program(package, programs, &path, None, "generator");
+        return program(package, &path, None, "generator");
     };
     let folder = package.reader.problem.copies.fresh_root(&path)?;
     let own_name = |file: &'_ str| file.rsplit('/').next().unwrap_or_default().to_owned();
@@ -285,31 +268,26 @@ fn generator(
         let source = in_generators(package, file)?;
         fs::copy(&source, folder.join(own_name(file))).reading(&source)?;
     }
-    let built = program(package, programs, &folder, Some(&own_name(&files[0])), "generator")?;
-    programs.insert(path, Ok(built.clone()));
+    let built = program(package, &folder, Some(&own_name(&files[0])), "generator")?;
+    package.found.insert(path, Ok(built.clone()));
     Ok(built)
 }
 
 fn program(
     package: &mut Package,
-    programs: &mut Programs,
+
     path: &Path,
     entry_point: Option<&str>,
     role: &str,
 ) -> Result<PathBuf> {
-    if !programs.contains_key(path) {
+    if !package.found.contains_key(path) {
         let found = match path.exists() {
             true => package.runnable(path, Stated { entry_point, language: None })?,
             false => Err("there is no such file".into()),
         };
-        programs.insert(path.to_owned(), found.map(|source| source.path));
+        package.found.insert(path.to_owned(), found.map(|source| source.path));
     }
-    programs[path].clone().map_err(|why| cannot_be_run(role, path, &why))
-}
-
-fn put(file: &Path, make: impl FnOnce(&Path) -> io::Result<()>) -> Result<()> {
-    let made = fs::create_dir_all(file.with_file_name("")).and_then(|()| make(file));
-    made.writing(&file)
+    package.found[path].clone().map_err(|why| cannot_be_run(role, path, &why))
 }
 
 /// The case that a file belongs to.

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::names::split_ending;
 use super::owners::Owned;
 use super::{Assignment, File, Kind, Target};
+use crate::file::PathText;
 use crate::language::{Candidate, Claim, starts};
 
 pub struct Code<'a> {
@@ -74,7 +75,7 @@ impl<'a> Code<'a> {
 
     /// Whether its text holds the other's file name.
     pub fn mentions(&self, other: &Self) -> bool {
-        self.text.contains(&*other.path.file_name().unwrap_or_default().to_string_lossy())
+        self.text.contains(&*other.path.name())
     }
 
     /// If it is a source.

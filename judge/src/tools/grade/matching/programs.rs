@@ -9,6 +9,7 @@ use super::owners::Owned;
 use super::platforms::Platform;
 use super::uses::uses;
 use super::{Assignment, File, Kind, Note, Person, Program};
+use crate::file::PathText;
 use crate::language::{Candidate, Claim, MAX_FILES, MAX_PROGRAM_BYTES, starts};
 
 const READ_BY_COMPILERS: [&str; 3] = ["go.mod", "Cargo.toml", "package.json"];
@@ -209,7 +210,7 @@ fn latest_starts<'a>(sources: &[&'a Code<'a>], reasons: &mut Reasons) -> Vec<&'a
         }
     }
     // Of `sum.c` and `sum.py`, the one that came to Canvas last.
-    let stem = |code: &Code| folded(&code.path.file_stem().unwrap_or_default().to_string_lossy());
+    let stem = |code: &Code| folded(&code.path.stem());
     if let Some(&last) = found.iter().max_by_key(|code| code.owned.upload) {
         let is_before =
             |code: &Code| code.owned.upload.is_some_and(|own| Some(own) < last.owned.upload);
