@@ -10,7 +10,7 @@ use zip::ZipArchive;
 use zip::read::ZipFile;
 
 use crate::error::{Context, Result, refuse};
-use crate::parallel::each_file;
+use crate::parallel::{CORES, each_file};
 use crate::units::{GIB, show_size};
 
 pub const MAX_UNPACKED_BYTES: u64 = 4 * GIB;
@@ -104,7 +104,7 @@ impl Archive {
         let entries: Vec<_> =
             below_top.zip(0..).filter_map(|(name, at)| Some((name?, at))).collect();
         // Each thread reads the zip's whole index, so each gets one large share of the entries.
-        let share = entries.len().div_ceil(rayon::current_num_threads()).max(LEAST_SHARE);
+        let share = entries.len().div_ceil(*CORES).max(LEAST_SHARE);
         let links = each_file(&Vec::from_iter(entries.chunks(share)), |entries| {
             let (mut reader, mut links) = (open(&self.path)?, Vec::new());
             for &(name, index) in *entries {

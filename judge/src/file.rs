@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fs::{File, TryLockError};
 use std::io::{Read, Seek};
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -30,6 +31,38 @@ impl PathText for Path {
     fn ending(&self) -> Cow<'_, str> {
         self.extension().unwrap_or_default().to_string_lossy()
     }
+}
+
+/// The words of a name: runs of letters or of digits. A capital after a small letter starts one.
+pub fn word_spans(name: &str) -> Vec<Range<usize>> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    let mut last = ' ';
+    for (place, next) in name.char_indices() {
+        let continues = last.is_alphanumeric()
+            && last.is_numeric() == next.is_numeric()
+            && !(last.is_lowercase() && next.is_uppercase());
+        match words.last_mut() {
+            _ if !next.is_alphanumeric() => {}
+            Some(word) if continues => word.end = place + next.len_utf8(),
+            _ => words.push(place..place + next.len_utf8()),
+        }
+        last = next;
+    }
+    words
+}
+
+/// The words of a source, roughly.
+pub fn identifiers(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|sign: char| !sign.is_alphanumeric() && sign != '_').filter(|word| !word.is_empty())
+}
+
+/// The real path of a folder. An empty path is the current one.
+pub fn real_folder(folder: &Path) -> Result<PathBuf> {
+    folder.join(".").canonicalize().reading(folder)
+}
+
+pub fn is_utf16(start: &[u8]) -> bool {
+    matches!(start, [0xff, 0xfe, ..] | [0xfe, 0xff, ..])
 }
 
 pub fn holds(text: &[u8], words: impl AsRef<[u8]>) -> bool {

@@ -1,18 +1,48 @@
-//! Spreads work that starts no program, such as digesting or unpacking files, over the cores.
-//! Programs go through the engine's slots instead.
+//! Spreads work over threads. Work that starts programs goes through the engine's slots too.
 
-use rayon::prelude::*;
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{LazyLock, OnceLock};
 
 use crate::error::Result;
 
-/// The results in the order of `items`, or else the error of the earliest item that has one.
-pub fn each_file<'a, T: Sync, R: Send>(
+pub static CORES: LazyLock<usize> =
+    LazyLock::new(|| std::thread::available_parallelism().map_or(1, NonZeroUsize::get));
+
+/// For work that starts no program, such as digesting or unpacking files.
+pub fn each_file<'a, T: Sync, R: Send + Sync>(
     items: &'a [T],
-    work: impl Fn(&'a T) -> Result<R> + Sync + Send,
+    work: impl Fn(&'a T) -> Result<R> + Sync,
 ) -> Result<Vec<R>> {
-    // Most runs have no such work, and need not start the threads.
-    if items.len() < 2 {
-        return items.iter().map(work).collect();
-    }
-    items.par_iter().map(work).collect::<Vec<_>>().into_iter().collect()
+    each_place(items.len(), *CORES, &|place| work(&items[place]))
+}
+
+/// The results for the places below `count`, or else the earliest error, which stops the work.
+pub fn each_place<R: Send + Sync>(
+    count: usize,
+    threads: usize,
+    work: &(dyn Fn(usize) -> Result<R> + Sync),
+) -> Result<Vec<R>> {
+    let results: Vec<OnceLock<Result<R>>> = (0..count).map(|_| OnceLock::new()).collect();
+    let next = AtomicUsize::new(0);
+    on_threads(threads.min(count), &|| {
+        while let Some(place) = Some(next.fetch_add(1, Ordering::Relaxed)).filter(|at| *at < count)
+        {
+            if results[place].get_or_init(|| work(place)).is_err() {
+                next.store(count, Ordering::Relaxed);
+            }
+        }
+    });
+    results.into_iter().filter_map(OnceLock::into_inner).collect()
+}
+
+/// Runs `worker` on `count` threads, this one among them.
+pub fn on_threads(count: usize, worker: &(dyn Fn() + Sync)) {
+    std::thread::scope(|scope| {
+        for _ in 1..count {
+            // Where no more threads can be had, the others do the work.
+            _ = std::thread::Builder::new().spawn_scoped(scope, worker);
+        }
+        worker();
+    });
 }

@@ -1,7 +1,6 @@
 //! Judges requests, for any number of threads at once.
 
 use std::io::Read;
-use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,6 +15,7 @@ use crate::engine::{self, Plan, PreparedProblem, Submission, Work};
 use crate::error::{self, catching_panics, refuse};
 use crate::formats::Draft;
 use crate::model::{Case, CaseKind, Tier, Verdict};
+use crate::parallel::CORES;
 use crate::sandbox::Cancellation;
 use crate::units::MIB;
 
@@ -74,8 +74,7 @@ pub struct Language {
 
 impl Default for Settings {
     fn default() -> Self {
-        let jobs = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-        Self { jobs, tier: None, reuse_results: true }
+        Self { jobs: *CORES, tier: None, reuse_results: true }
     }
 }
 

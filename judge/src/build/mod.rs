@@ -21,6 +21,7 @@ pub use program::Program;
 
 use crate::cache::{Cache, Key};
 use crate::error::{Error, Result};
+use crate::file::is_utf16;
 use crate::language::{Author, Language, Source, Toolchain};
 use crate::model::{Limits, Tier, Usage, failure};
 use crate::printable::printable_lines;
@@ -270,7 +271,7 @@ fn compile_somehow<'a>(
 }
 
 fn compile_error(words: &[u8], source: &Source) -> String {
-    if matches!(source.text(), [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+    if is_utf16(source.text()) {
         return format!("{} is saved as UTF-16; save it as UTF-8", source.path.display());
     }
     in_users_terms(words, "./", &source.units[0], &source.path)

@@ -5,7 +5,7 @@ use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
 use crate::error::{Blame, Context, Error, Result, refuse};
-use crate::file::{read_at_most, without_mark};
+use crate::file::{is_utf16, read_at_most, without_mark};
 use crate::model::{Case, CaseKind};
 use crate::sandbox::memory_file;
 use crate::units::{GIB, show_size};
@@ -17,19 +17,21 @@ pub struct OpenCase<'a> {
 }
 
 impl OpenCase<'_> {
+    pub(super) fn expected(&self) -> Result<&File> {
+        let lack = || Error::Problem(format!("{} is missing", self.case.answer.display()));
+        self.answer.as_ref().ok_or_else(lack)
+    }
+
     /// For a checker that cannot work on streams: the expected output, and this one.
     pub(super) fn both_whole(&self, output: &File) -> Result<[Vec<u8>; 2]> {
-        let Some(answer) = &self.answer else {
-            refuse!(Problem: "{} is missing", self.case.answer.display());
-        };
         let read = |file| match read_at_most(file, GIB)? {
             Some(text) => Ok(without_mark(&text).to_vec()),
             None => {
                 refuse!(Problem: "case {}: this checker reads at most {}", self.case.name, show_size(GIB))
             }
         };
-        let expected = read(answer)?;
-        if matches!(expected[..], [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        let expected = read(self.expected()?)?;
+        if is_utf16(&expected) {
             refuse!(Problem: "{} is saved as UTF-16; save it as UTF-8", self.case.answer.display());
         }
         Ok([expected, read(output)?])

@@ -1,4 +1,4 @@
-//! The flags of `judge doctor`.
+//! `judge doctor`: shows the diagnosis, and fails if the sandbox does not work.
 
 use super::Common;
 use super::output::print;
@@ -6,11 +6,6 @@ use crate::error::{Exit, Result};
 use crate::formats;
 use crate::report;
 use crate::tools::doctor::diagnose;
-
-/// Try the sandbox and each language, and say what is missing
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  judge doctor --sandbox landlock")]
-pub struct Options {}
 
 pub fn doctor(common: &Common) -> Result<Exit> {
     let (languages, work) = (formats::languages()?, common.work());

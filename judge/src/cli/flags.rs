@@ -1,18 +1,17 @@
 //! The command line: what is common to all commands. Each command's own flags are beside its code.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use super::report_files::ReportFiles;
 use super::{
-    batch, check, doctor, exec, export, grade, init, manual, merge, mutate, progress, regen, run,
-    stress,
+    batch, check, exec, export, grade, init, manual, merge, mutate, progress, regen, run, stress,
 };
 use crate::engine::{Engine, Settings, Work};
 use crate::error::Result;
 use crate::model::{Shard, Tier};
+use crate::parallel::CORES;
 
 const MAX_JOBS: usize = 1024;
 
@@ -50,10 +49,16 @@ pub enum Command {
     Export(export::Options),
     Init(init::Options),
     Merge(merge::Options),
-    Doctor(doctor::Options),
+    /// Try the sandbox and each language, and say what is missing
+    #[command(after_help = "Example:\n  judge doctor --sandbox landlock")]
+    Doctor,
     Completions(manual::Completions),
-    Manual(manual::Page),
-    Schema(manual::Schema),
+    /// Print the manual page
+    #[command(after_help = "Example:\n  judge manual | man -l -")]
+    Manual,
+    /// Print the JSON Schema of problems.toml, for an editor to check it with
+    #[command(after_help = "Example:\n  judge schema > problems.schema.json")]
+    Schema,
 }
 
 #[derive(Args)]
@@ -141,9 +146,8 @@ impl Common {
             SandboxChoice::Landlock => Some(Tier::Landlock),
             SandboxChoice::None => Some(Tier::None),
         };
-        let cores = || std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
         Settings {
-            jobs: self.jobs.unwrap_or_else(cores),
+            jobs: self.jobs.unwrap_or(*CORES),
             tier,
             reuse: !self.no_cache,
             is_shared: false,

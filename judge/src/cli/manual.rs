@@ -20,16 +20,6 @@ pub struct Completions {
     shell: clap_complete::Shell,
 }
 
-/// Print the manual page
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  judge manual | man -l -")]
-pub struct Page {}
-
-/// Print the JSON Schema of problems.toml, for an editor to check it with
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  judge schema > problems.schema.json")]
-pub struct Schema {}
-
 pub fn completions(options: &Completions) -> Result<Exit> {
     // The generator panics if a write fails, so it writes to memory.
     let mut script = Vec::new();

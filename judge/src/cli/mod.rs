@@ -26,7 +26,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use crate::error::{Error, Exit, Result, refuse};
+use crate::error::{Context, Error, Exit, Result, refuse};
 use crate::sandbox::InheritedLimit;
 use flags::{Cli, Command, Common, Format};
 
@@ -61,9 +61,8 @@ fn asks_for_json() -> bool {
 
 fn dispatch(Cli { command, common }: Cli) -> Result<Exit> {
     if let Some(folder) = &common.folder {
-        std::env::set_current_dir(folder).map_err(|cause| {
-            Error::Usage(format!("cannot enter the folder {}: {cause}", folder.display()))
-        })?;
+        std::env::set_current_dir(folder)
+            .at(format!("cannot enter the folder {}", folder.display()))?;
     }
     let judges = matches!(command, Command::Check(_) | Command::Run(_));
     if common.shard.is_some() && !judges {
@@ -85,9 +84,9 @@ fn dispatch(Cli { command, common }: Cli) -> Result<Exit> {
         Command::Export(options) => export::export(&options, &common),
         Command::Init(options) => init::init(&options, &common),
         Command::Merge(options) => merge::merge(&options, &common),
-        Command::Doctor(_) => doctor::doctor(&common),
+        Command::Doctor => doctor::doctor(&common),
         Command::Completions(options) => manual::completions(&options),
-        Command::Manual(_) => manual::page(),
-        Command::Schema(_) => manual::schema(),
+        Command::Manual => manual::page(),
+        Command::Schema => manual::schema(),
     }
 }

@@ -61,13 +61,13 @@ impl ProblemFlags {
         self.checker.is_some()
     }
 
-    /// Each flag, with its value if it was given.
-    pub fn given(&self) -> Vec<(&'static str, Option<String>)> {
+    /// As a command must repeat them.
+    pub fn given(&self) -> Vec<String> {
         let word = |checker: &CheckerSpec| {
             checker.source.as_ref().map_or(checker.kind.into(), |path| path.display().to_string())
         };
         let limits = &self.limits;
-        vec![
+        let flags = [
             ("--time-limit", limits.time_limit.map(seconds)),
             ("--idle-limit", limits.idle_limit.map(seconds)),
             ("--memory-limit", limits.memory_limit.map(exact_size)),
@@ -75,7 +75,12 @@ impl ProblemFlags {
             ("--checker", self.checker.as_ref().map(word)),
             ("--input-file", limits.input_file.clone()),
             ("--output-file", limits.output_file.clone()),
-        ]
+        ];
+        flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.into(), value?]))
+            .flatten()
+            .collect()
     }
 }
 

@@ -7,7 +7,7 @@ use clap::{Arg, ArgMatches, Args, FromArgMatches};
 
 use super::Format;
 use super::destination::Destination;
-use crate::error::{Context, Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::model::Report;
 use crate::report::{FILES, ReportFile, is_report};
 
@@ -77,8 +77,7 @@ impl ReportFiles {
             }
             let shown = path.display();
             let place = Destination::of(path).and_then(|place| place.tried(is_report));
-            let place = place
-                .map_err(|why| Error::Usage(format!("--{flag}: cannot write {shown}: {why}")))?;
+            let place = place.at(format_args!("--{flag}: cannot write {shown}"))?;
             if let Some((other, _)) = taken.iter().find(|(_, other)| place.clashes_with(other)) {
                 refuse!(
                     "--{other} and --{flag} would both write to {shown}; give each its own file"
@@ -105,7 +104,7 @@ impl ReportFiles {
         let write = |(file, path): &(&ReportFile, PathBuf)| {
             let place = Destination::of(path).and_then(|place| place.tried(is_report));
             let written = place.and_then(|place| place.write(|out| view(file, out)));
-            written.writing(&path)
+            written.writing(path)
         };
         self.0.iter().map(write).fold(Ok(()), Result::and)
     }

@@ -89,12 +89,10 @@ impl Options {
 
     /// The flags that a command must repeat to judge in the same way.
     fn flags(&self, common: &Common) -> Vec<String> {
-        let folder = common.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned());
-        let valued = [("-C", folder)].into_iter().chain(self.changes.given());
-        let valued = valued.filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten();
+        let folder = common.folder.iter().flat_map(|own| ["-C".into(), own.display().to_string()]);
         let switches = [(self.function, "--function"), (self.stderr, "--stderr")];
         let switches =
             switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.into());
-        valued.chain(self.reading.given()).chain(switches).collect()
+        folder.chain(self.changes.given()).chain(self.reading.given()).chain(switches).collect()
     }
 }

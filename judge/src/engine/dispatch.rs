@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex};
 
 use super::schedule::{Job, Known, Schedule, Step};
-use super::work::on_threads;
+use crate::parallel::on_threads;
+
 use crate::error::{Error, Result, catching_panics};
 
 /// Does the jobs that the dispatcher hands out.
@@ -70,7 +71,7 @@ pub fn dispatch<R: Runner>(
     });
     let outbox = Mutex::new(Outbox { ready: BTreeMap::new(), sent: 0, send });
     let dispatcher = Dispatcher { runner, board, changed: Condvar::new(), outbox };
-    on_threads(threads, || dispatcher.serve());
+    on_threads(threads, &|| dispatcher.serve());
     dispatcher.board.into_inner().unwrap().error.map_or(Ok(()), Err)
 }
 

@@ -252,7 +252,7 @@ impl StandIn<'_> {
 fn write_new(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
     match File::create_new(path) {
         Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => Ok(()),
-        file => file.and_then(|mut file| write(&mut file)).writing(&path),
+        file => file.and_then(|mut file| write(&mut file)).writing(path),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{CaseKey, Engine, Work};
+use super::{CaseKey, Work};
 use crate::build::Program;
 use crate::cache::Key;
 use crate::checker::OpenCase;
@@ -12,20 +12,20 @@ use crate::model::{Case, Subject, Validator};
 use crate::problem::Problem;
 
 pub struct Validators<'a> {
-    engine: &'a Engine,
+    work: &'a Work,
     problem: &'a Problem,
     /// By `Subject`.
     programs: [Vec<(&'a Validator, Arc<Program>)>; 2],
 }
 
 impl<'a> Validators<'a> {
-    pub fn build(engine: &'a Engine, problem: &'a Problem) -> Result<Self> {
+    pub fn build(work: &'a Work, problem: &'a Problem) -> Result<Self> {
         let build = |own: &'a Validator| {
-            Ok((own, engine.builder.build_jury(&own.source, problem, "validator")?))
+            Ok((own, work.engine.builder.build_jury(&own.source, problem, "validator")?))
         };
         let all = |own: &'a [Validator]| own.iter().map(build).collect::<Result<_>>();
         let programs = [all(&problem.setter.validators)?, all(&problem.setter.answer_validators)?];
-        Ok(Self { engine, problem, programs })
+        Ok(Self { work, problem, programs })
     }
 
     /// Why that file of the case is not valid, if it is not.
@@ -37,7 +37,7 @@ impl<'a> Validators<'a> {
         };
         for (validator, program) in &self.programs[subject as usize] {
             for (group, args) in open.case.runs_of(subject, validator) {
-                let (sandbox, valid) = (&self.engine.sandbox, validator.valid);
+                let (sandbox, valid) = (&self.work.engine.sandbox, validator.valid);
                 if let Err(why) =
                     jury::validate(sandbox, program, &args, valid, open.case, file, answered)?
                 {
@@ -51,8 +51,8 @@ impl<'a> Validators<'a> {
 
     /// Refuses the test data unless every such file is valid. `known_as` are the cases under the
     /// paths that the user knows, as inputs that `regen` has just made lie elsewhere.
-    pub fn require_valid(&self, subject: Subject, work: &Work, known_as: &[Case]) -> Result<()> {
-        let (engine, programs) = (self.engine, &self.programs[subject as usize]);
+    pub fn require_valid(&self, subject: Subject, known_as: &[Case]) -> Result<()> {
+        let (engine, programs) = (&self.work.engine, &self.programs[subject as usize]);
         if programs.is_empty() {
             return Ok(());
         }
@@ -61,7 +61,7 @@ impl<'a> Validators<'a> {
             if is_input { ("input", "validating") } else { ("answer", "validating answers") };
         let keys = Vec::from_iter(programs.iter().map(|(own, program)| (program.key, own.valid)));
         let accepted = engine.results(&("valid", kind, keys));
-        let complaints = work.each(stage, &self.problem.cases, |case| {
+        let complaints = self.work.each(stage, &self.problem.cases, |case| {
             let mut open = case.open()?;
             open.answer.take_if(|_| is_input);
             let files = CaseKey::of(&engine.digests, &open)?;

@@ -1,12 +1,12 @@
 //! One caller's use of the engine: it hears of progress through events, and can be cancelled.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::Engine;
 use super::slots::Caller;
 use crate::error::{Error, Result, catching_panics};
 use crate::model::CaseResult;
+use crate::parallel::each_place;
 use crate::sandbox::Cancellation;
 
 #[derive(Clone, Copy)]
@@ -90,19 +90,11 @@ impl Work {
         job: impl Fn(&'a T) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         let stage = self.stage(stage, items.len());
-        let results: Vec<OnceLock<Result<R>>> = items.iter().map(|_| OnceLock::new()).collect();
-        let next = AtomicUsize::new(0);
-        on_threads(self.most_threads().min(items.len()), || {
-            let mut index = next.fetch_add(1, Ordering::Relaxed);
-            while let Some(item) = items.get(index) {
-                if results[index].get_or_init(|| self.job(|| job(item))).is_err() {
-                    next.store(items.len(), Ordering::Relaxed);
-                }
-                stage.advance(1);
-                index = next.fetch_add(1, Ordering::Relaxed);
-            }
-        });
-        results.into_iter().filter_map(OnceLock::into_inner).collect()
+        each_place(items.len(), self.most_threads(), &|place| {
+            let done = self.job(|| job(&items[place]));
+            stage.advance(1);
+            done
+        })
     }
 
     /// Like `each`, but does `job` once more on every item whose first result `is_close_call`. The
@@ -129,17 +121,6 @@ impl Work {
     pub(super) fn most_threads(&self) -> usize {
         self.engine.settings.jobs - usize::from(self.engine.settings.is_shared)
     }
-}
-
-/// Runs `worker` on `count` threads, this one among them.
-pub(super) fn on_threads(count: usize, worker: impl Fn() + Sync) {
-    std::thread::scope(|scope| {
-        for _ in 1..count {
-            // Where no more threads can be had, the others do the work.
-            _ = std::thread::Builder::new().spawn_scoped(scope, &worker);
-        }
-        worker();
-    });
 }
 
 impl Drop for Work {

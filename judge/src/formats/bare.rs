@@ -9,7 +9,7 @@ use super::reader::Reading;
 use super::{Draft, folder, foreign};
 use crate::archive::{self, Archive};
 use crate::error::{Context, Error, Result};
-use crate::file::files_below;
+use crate::file::{files_below, real_folder};
 use crate::model::{Batch, Task};
 use crate::problem::{Copies, Problem};
 
@@ -129,8 +129,7 @@ fn owners_of(folder: &Path) -> Result<Option<Owners>> {
         .ancestors()
         .map(Path::to_owned)
         .chain((1..64).map(|up| folder.join("../".repeat(up))));
-    let mut climbed =
-        climbed.filter(|own| own.join(".").canonicalize().is_ok_and(|own| own == home));
+    let mut climbed = climbed.filter(|own| real_folder(own).is_ok_and(|own| own == home));
     let path = climbed.next().unwrap_or(home.to_owned()).join(Manifest::FILE_NAME);
     let manifest = match Manifest::read(path, |_| true) {
         Ok(manifest) => manifest,

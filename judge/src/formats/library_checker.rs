@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 use super::Draft;
 use super::reader::{self, MAX_CASES, PackageReader};
 use crate::error::{Context, Error, Result, first_few, refuse};
-use crate::file::{PathText, files_below, holds, put};
+use crate::file::{PathText, files_below, holds, put, real_folder};
 use crate::formats::reader::Reading;
 use crate::language::{Author, Source};
 use crate::model::Verdict::{AC, MLE, RE, TLE, WA};
@@ -78,7 +78,7 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
     problem.time_limit = reader::time_limit(settings.timelimit, "s", file.display())?;
     (problem.memory_limit, problem.output_limit) = (GIB, GIB);
     problem.statement = Some(reader.root.join("task.md")).filter(|file| file.is_file());
-    let real_root = reader.root.join(".").canonicalize().reading(&reader.root)?;
+    let real_root = real_folder(&reader.root)?;
     let mut shared = real_root.ancestors().filter(|top| top.join("generate.py").is_file());
     problem.include.extend(shared.next().map(|top| top.join("common")));
 

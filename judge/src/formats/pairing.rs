@@ -5,6 +5,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use crate::file::word_spans;
+
 const INPUT_WORDS: [&str; 4] = ["in", "input", "i", "dat"];
 const OUTPUT_WORDS: [&str; 7] = ["out", "output", "o", "ans", "sol", "ok", "expected"];
 /// Paths that differ only in such words are compared two by two, so a crowd of them is left alone.
@@ -110,21 +112,12 @@ fn is_among(piece: &str, words: &[&str]) -> bool {
     words.iter().any(|word| piece.eq_ignore_ascii_case(word))
 }
 
-/// Words, numbers and single other characters. A capital after a small letter starts a word.
+/// Words, numbers, and what lies between them.
 fn pieces(path: &str) -> Vec<&str> {
-    let continues = |last: char, next: char| match last.is_alphabetic() {
-        true => next.is_alphabetic() && !(last.is_lowercase() && next.is_uppercase()),
-        false => last.is_ascii_digit() && next.is_ascii_digit(),
-    };
-    let (mut pieces, mut start) = (Vec::new(), 0);
-    for (last, (place, next)) in path.chars().zip(path.char_indices().skip(1)) {
-        if !continues(last, next) {
-            pieces.push(&path[start..place]);
-            start = place;
-        }
-    }
-    pieces.push(&path[start..]);
-    pieces
+    let ends = word_spans(path).into_iter().flat_map(|word| [word.start, word.end]);
+    let mut cuts = Vec::from_iter([0].into_iter().chain(ends).chain([path.len()]));
+    cuts.dedup();
+    cuts.windows(2).map(|cut| &path[cut[0]..cut[1]]).collect()
 }
 
 fn candidates(paths: &[Vec<&str>]) -> Vec<Candidate> {

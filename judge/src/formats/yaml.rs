@@ -258,6 +258,20 @@ impl Node {
     }
 }
 
+impl From<toml::Value> for Node {
+    fn from(value: toml::Value) -> Self {
+        let form = match value {
+            toml::Value::String(text) => Form::Text(text),
+            toml::Value::Array(items) => Form::List(items.into_iter().map(Self::from).collect()),
+            toml::Value::Table(keys) => {
+                Form::Map(keys.into_iter().map(|(key, own)| (key, own.into())).collect())
+            }
+            plain => Form::Plain(plain.to_string(), String::new()),
+        };
+        Self { form, ..Self::default() }
+    }
+}
+
 impl<'de> Deserialize<'de> for Node {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let Spanned { value: form, referenced, defined, .. } = Spanned::deserialize(deserializer)?;

@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::project::Texts;
-use super::source::{MAX_SOURCE_BYTES, require_small};
+use super::source::require_small;
 use super::{Author, Source};
 use crate::error::{Context, Result};
-use crate::file::{PathText, read_limited, without_mark};
+use crate::file::{PathText, without_mark};
+use crate::language::read_source;
 
 impl Source {
     /// Adds the headers that are included, each at its place relative to the source.
@@ -70,7 +71,7 @@ impl Source {
                     paths.find(|path| path.is_file()).map(|path| (place, path))
                 });
                 let Some((place, path)) = found else { continue };
-                self.files.insert(place.clone(), read_limited(&path, MAX_SOURCE_BYTES, "source")?);
+                self.files.insert(place.clone(), read_source(&path)?);
                 require_small(&self.path, &self.files)?;
                 unread.push(place);
             }
@@ -91,7 +92,7 @@ impl Source {
             let named: Vec<&str> = lists.flat_map(|list| list.split(',').map(str::trim)).collect();
             let own_name = |path: &Path| path.stem().to_lowercase();
             for path in units.extract_if(.., |path| named.contains(&&*own_name(path))) {
-                let text = read_limited(&path, MAX_SOURCE_BYTES, "source")?;
+                let text = read_source(&path)?;
                 self.files.entry(format!("{}.pas", own_name(&path)).into()).or_insert(text.clone());
                 unread.push(text);
             }
@@ -123,7 +124,7 @@ impl Source {
                 let Some(header) = places.into_iter().find(|path| path.is_file()) else { continue };
                 named.insert(header.clone());
                 if !found.contains_key(&header) && self.may_include(&header, home)? {
-                    let text = read_limited(&header, MAX_SOURCE_BYTES, "source")?;
+                    let text = read_source(&header)?;
                     found.insert(header.clone(), text);
                     require_small(&self.path, &found)?;
                     unread.push(header);

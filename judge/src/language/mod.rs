@@ -32,7 +32,8 @@ pub use outputs::Outputs;
 pub use project::{Candidate, Claim, Project, is_built, is_made_by_tools, starts};
 pub use row::{COMPILE_MEMORY_LIMIT, COMPILE_TIME_LIMIT, Row, WarmUp};
 pub use source::{
-    Author, MAX_FILES, MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES, Source, is_named_main, require_storable,
+    Author, MAX_FILES, MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES, Source, is_named_main, read_source,
+    require_storable,
 };
 pub use toolchain::Toolchain;
 

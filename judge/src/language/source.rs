@@ -69,7 +69,7 @@ impl Source {
         if path.is_dir() {
             return Ok(Self { author, ..Self::read_folder(path, languages, language, author)? });
         }
-        let text = read_limited(path, MAX_SOURCE_BYTES, "source")?;
+        let text = read_source(path)?;
         let language =
             language.map_or_else(|| languages.of_source(path, without_mark(&text)), Ok)?;
         let mut source = Self { author, ..Self::from_text(path, language, &text) };
@@ -134,6 +134,10 @@ impl Source {
         let named = Vec::from_iter(named.map(|name| name.as_os_str()));
         Key::of(&(files, named, self.spare.len(), &self.folder_name))
     }
+}
+
+pub fn read_source(path: &Path) -> Result<Vec<u8>> {
+    read_limited(path, MAX_SOURCE_BYTES, "source")
 }
 
 /// As are `main.c`, `Main.java` and `__main__.py`.

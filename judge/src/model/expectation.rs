@@ -48,6 +48,14 @@ impl<'a> Scope<'a> {
         Self(Some(names.into_iter().map(String::as_str).collect()))
     }
 
+    fn within(cases: &'a Option<BTreeSet<String>>) -> Self {
+        cases.as_ref().map_or(Self::ALL, Self::of)
+    }
+
+    fn among<'b>(&self, all: &[&'b CaseResult]) -> Vec<&'b CaseResult> {
+        all.iter().copied().filter(|case| self.holds(&case.name)).collect()
+    }
+
     pub fn holds(&self, case: &str) -> bool {
         self.0.as_ref().is_none_or(|names| names.contains(case))
     }
@@ -66,12 +74,8 @@ pub struct Demand {
 }
 
 impl Demand {
-    fn holds(&self, case: &CaseResult) -> bool {
-        self.cases.as_ref().is_none_or(|names| names.contains(&case.name))
-    }
-
     fn mismatch(&self, all: &[&CaseResult], complete: bool) -> Option<String> {
-        let cases: Vec<&CaseResult> = all.iter().copied().filter(|case| self.holds(case)).collect();
+        let cases = Scope::within(&self.cases).among(all);
         let unsaid = |words: &String| {
             (complete && !cases.iter().any(|case| case.message.contains(words)))
                 .then(|| format!("declared the message `{words}`, but no case has it"))
@@ -163,9 +167,8 @@ impl Expectation {
     /// Every declaration of verdicts, demands included, with the cases that it covers.
     pub fn declarations<'a>(&'a self, groups: &'a [Group]) -> Vec<(&'a Verdicts, Scope<'a>)> {
         let mut declared = self.by_scope(groups);
-        declared.extend(self.demands.iter().filter_map(|demand| {
-            Some((demand.verdicts.as_ref()?, demand.cases.as_ref().map_or(Scope::ALL, Scope::of)))
-        }));
+        let of_demand = |own: &'a Demand| Some((own.verdicts.as_ref()?, Scope::within(&own.cases)));
+        declared.extend(self.demands.iter().filter_map(of_demand));
         declared
     }
 
@@ -183,9 +186,8 @@ impl Expectation {
     pub fn timed<'a>(&'a self, groups: &'a [Group]) -> Vec<(Verdicts, Scope<'a>)> {
         let only = |verdict| Verdicts::declared(&[verdict]);
         if let Some(Pace { fast, slow }) = &self.pace {
-            let scope =
-                |cases: &'a Option<BTreeSet<String>>| cases.as_ref().map_or(Scope::ALL, Scope::of);
-            return vec![(only(Verdict::AC), scope(fast)), (only(Verdict::TLE), scope(slow))];
+            let (fast, slow) = (Scope::within(fast), Scope::within(slow));
+            return vec![(only(Verdict::AC), fast), (only(Verdict::TLE), slow)];
         }
         let needs_full_score =
             self.verdicts.is_none() && self.score.is_some_and(|(lowest, _)| lowest >= 100.0);
@@ -215,9 +217,7 @@ impl Expectation {
         }
         let in_group = |group: &Group| {
             let verdicts = self.groups.get(&group.name)?;
-            let names: HashSet<&String> = group.cases.iter().collect();
-            let cases: Vec<&CaseResult> =
-                all.iter().copied().filter(|case| names.contains(&case.name)).collect();
+            let cases = Scope::of(&group.cases).among(all);
             Some(format!("group {}: {}", group.name, verdicts.mismatch(&cases, complete)?))
         };
         let in_score = |range| {

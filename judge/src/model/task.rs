@@ -101,7 +101,7 @@ pub struct Suite {
 }
 
 /// A checker as the setter chose it. `checker::KINDS` says which options each kind takes.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct CheckerSpec {
     pub kind: &'static str,
     /// The setter's program, if the checker runs one. Cache keys hold its content instead.
@@ -319,15 +319,6 @@ impl CheckerSpec {
 
     /// With the default of each option.
     pub fn of(kind: &'static str) -> Self {
-        Self {
-            kind,
-            source: None,
-            args: Vec::new(),
-            max_points: 1.0,
-            tolerance: None,
-            any_order: false,
-            ignore_case: false,
-            runs: 1,
-        }
+        Self { kind, max_points: 1.0, runs: 1, ..Self::default() }
     }
 }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{BAD, FAINT, GOOD, padded};
+use super::style::{BAD, FAINT, GOOD, padding};
 use super::words::{again, worst_usage};
 use crate::model::{ProblemSummary, Ranking, SolutionResult};
 use crate::printable::{printable, shortened};
@@ -24,7 +24,10 @@ pub fn write(
     let figures = |score: &str, cases: &str, time: &str, memory: &str, bytes: &str, name: &str| {
         let bytes =
             if problem.ranking == Ranking::Bytes { format!("{bytes:>6}  ") } else { "".into() };
-        format!("{score:>6}  {cases:>7}  {time:>7}  {memory:>9}  {bytes}{}", padded(name, width))
+        format!(
+            "{score:>6}  {cases:>7}  {time:>7}  {memory:>9}  {bytes}{name}{}",
+            padding(name, width)
+        )
     };
     let heading = figures("score", "cases", "time", "memory", "bytes", "submission");
     writeln!(out, "{FAINT}  rank  verdict {heading}  first failure{FAINT:#}")?;

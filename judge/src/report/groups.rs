@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::style::{FAINT, padded};
+use super::style::{FAINT, padding};
 use super::words::shared_folder;
 use crate::model::{GroupResult, ProblemSummary, SolutionResult, Verdict};
 use crate::printable::printable;
@@ -37,7 +37,7 @@ pub fn write(
         }
         used += 2 + width;
         for (line, cell) in lines.iter_mut().zip(&column) {
-            *line += &format!("  {}", padded(cell, width));
+            *line += &format!("  {cell}{}", padding(cell, width));
         }
     }
     if used > 0 { write_lines(out, &lines) } else { Ok(()) }
@@ -52,7 +52,7 @@ fn margin(results: &[&SolutionResult], width: usize) -> Vec<String> {
     let cells: Vec<&str> =
         ["group"].into_iter().chain(names.iter().map(|name| &name[shared..])).collect();
     let width = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
-    cells.into_iter().map(|cell| padded(cell, width)).collect()
+    cells.into_iter().map(|cell| format!("{cell}{}", padding(cell, width))).collect()
 }
 
 /// The verdict, with the points where it does not tell them.

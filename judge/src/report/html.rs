@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::words::{LEGEND, again, margins, shared_folder};
+use super::words::{again, legend_of, margins, shared_folder};
 use crate::model::{
     CaseResult, GroupResult, ProblemSummary, Purpose, Ranking, Report, SolutionResult, Verdict,
 };
@@ -94,13 +94,11 @@ fn write(out: &mut dyn Write, report: &Report) -> io::Result<()> {
         sections.push(Section::new(report, problem, rows));
     }
     let occurs = |verdict: Verdict| {
-        let is_in =
-            |result: &SolutionResult| result.cases.iter().any(|case| case.verdict == verdict);
-        report.results.iter().any(|result| result.verdict == verdict || is_in(result))
+        report.results.iter().any(|result| result.verdict == verdict || result.has(verdict))
     };
     let page = Page {
         report,
-        legend: LEGEND.into_iter().filter(|(verdict, _)| occurs(*verdict)).collect(),
+        legend: legend_of(occurs),
         warnings: report.warnings.iter().map(printable_lines).collect(),
         sections,
     };

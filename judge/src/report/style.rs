@@ -18,9 +18,9 @@ pub fn write_warnings(out: &mut dyn Write, warnings: &[String]) -> io::Result<()
     warnings.try_for_each(|warning| writeln!(out, "{NOTED}warning:{NOTED:#} {warning}"))
 }
 
-/// A name, with spaces after it up to `width` columns.
-pub fn padded(name: &str, width: usize) -> String {
-    format!("{name}{}", " ".repeat(width.saturating_sub(name.width())))
+/// The spaces that bring a text to `width` columns, of which a Chinese character takes two.
+pub fn padding(text: &str, width: usize) -> String {
+    " ".repeat(width.saturating_sub(text.width()))
 }
 
 pub fn write_hint(out: &mut dyn Write, indent: &str, hint: Option<&str>) -> io::Result<()> {

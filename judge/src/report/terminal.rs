@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::failures::write_details;
-use super::style::{BAD, FAINT, GOOD, STRONG, padded, write_warnings};
+use super::style::{BAD, FAINT, GOOD, STRONG, padding, write_warnings};
 use super::words::{margins, worst_usage};
 use crate::error::Exit;
 use crate::model::{ProblemSummary, Purpose, Ranking, Report, SolutionResult, Verdict};
@@ -93,7 +93,8 @@ fn write_line(
 ) -> io::Result<()> {
     let style = if result.passed() { GOOD } else { BAD };
     write!(out, "  {style}{:3}{style:#}  ", result.verdict)?;
-    let mut line = padded(&printable(&result.solution), width);
+    let name = printable(&result.solution);
+    let mut line = format!("{name}{}", padding(&name, width));
     if let Some([tally, time, memory]) = worst_usage(result) {
         line += &format!("  {tally:>7}  {time:>7}  {memory:>9}");
     }

@@ -16,6 +16,11 @@ pub(super) const LEGEND: [(Verdict, &str); 9] = [
     (Verdict::JE, "Judge error"),
 ];
 
+/// The verdicts that occur on a page, each with its meaning.
+pub(super) fn legend_of(occurs: impl Fn(Verdict) -> bool) -> Vec<(Verdict, &'static str)> {
+    LEGEND.into_iter().filter(|(verdict, _)| occurs(*verdict)).collect()
+}
+
 impl Report {
     /// "2 of 3 solutions accepted".
     pub fn headline(&self) -> String {

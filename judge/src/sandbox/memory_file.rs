@@ -1,4 +1,4 @@
-//! Files in memory, for a command's standard input and output.
+//! What a command is given: files in memory for its streams, and random bytes.
 
 use std::fs::File;
 use std::io::{self, Read, Seek};
@@ -30,4 +30,9 @@ pub fn sealed_copy(mut content: impl Read) -> Result<File> {
 
 pub fn no_input() -> Result<File> {
     sealed_copy(io::empty())
+}
+
+pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {
+    let (mut bytes, flags) = ([0; N], rustix::rand::GetRandomFlags::empty());
+    rustix::rand::getrandom(&mut bytes[..], flags).trying_to("draw a random number").map(|_| bytes)
 }

@@ -33,22 +33,15 @@ mod workspace;
 
 use std::process::ExitCode;
 
-use crate::error::{Context, Result};
-
 pub use affinity::Seat;
 pub use cancellation::Cancellation;
 pub use command::{Access, Activity, Command, FIRST_OPENED, Lodger, Policy};
 pub use inherited::InheritedLimit;
-pub use memory_file::{memory_file, no_input, sealed_copy};
+pub use memory_file::{memory_file, no_input, random_bytes, sealed_copy};
 pub use pool::Sandbox;
 pub use scratch::Scratch;
 pub use subprocess::{is_readable_within, output_within};
 pub use workspace::Workspace;
-
-pub fn random_bytes<const N: usize>() -> Result<[u8; N]> {
-    let (mut bytes, flags) = ([0; N], rustix::rand::GetRandomFlags::empty());
-    rustix::rand::getrandom(&mut bytes[..], flags).trying_to("draw a random number").map(|_| bytes)
-}
 
 /// Does the work of a warden or a janitor, if this process was started as one.
 pub fn serve_if_summoned() -> Option<ExitCode> {

@@ -12,6 +12,7 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 use super::landlock::Landlock;
 use super::launch::Launcher;
+use super::memory_file::random_bytes;
 use super::supervisor::Supervisor;
 use super::warm::{self, WarmStarts};
 use super::wire::{Reply, Request, Setup, Wire};
@@ -94,7 +95,7 @@ fn contain(setup: Setup) -> Result<Launcher> {
     std::env::set_current_dir(&setup.folder).trying_to("enter the working folder")?;
     set_inherited_limits().trying_to("set resource limits")?;
     let landlock = (setup.tier == Tier::Landlock).then(|| Landlock::prepare(&setup)).transpose()?;
-    let key = u64::from_ne_bytes(super::random_bytes()?);
+    let key = u64::from_ne_bytes(random_bytes()?);
     if setup.tier != Tier::None {
         drop_privileges().trying_to("drop privileges")?;
     }

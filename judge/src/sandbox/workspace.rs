@@ -21,6 +21,12 @@ pub struct Workspace<'a> {
     sandbox: &'a Sandbox,
     warden: Option<Warden>,
     cancellation: Cancellation,
+    loan: Loan,
+}
+
+/// What has happened since the warden was lent.
+#[derive(Default)]
+struct Loan {
     given: Vec<PathBuf>,
     given_bytes: u64,
     folder_used: bool,
@@ -38,27 +44,13 @@ pub struct Workspace<'a> {
 impl Sandbox {
     /// Lends an empty workspace whose folder can hold `room` bytes.
     pub fn workspace(&self, policy: &Policy, room: u64) -> Result<Workspace<'_>> {
-        Ok(Workspace::new(self, self.lend(policy, room)?))
+        let warden = self.lend(policy, room)?;
+        let cancellation = Cancellation::enlist(&warden.wire.socket);
+        Ok(Workspace { sandbox: self, warden: Some(warden), cancellation, loan: Loan::default() })
     }
 }
 
-impl<'a> Workspace<'a> {
-    fn new(sandbox: &'a Sandbox, warden: Warden) -> Self {
-        Self {
-            sandbox,
-            cancellation: Cancellation::enlist(&warden.wire.socket),
-            warden: Some(warden),
-            given: Vec::new(),
-            given_bytes: 0,
-            folder_used: false,
-            left_temporary_files: false,
-            is_repeatable: false,
-            must_run_cold: false,
-            busy: false,
-            ended: None,
-        }
-    }
-
+impl Workspace<'_> {
     fn warden(&self) -> &Warden {
         self.warden.as_ref().expect("held until dropped")
     }
@@ -74,18 +66,18 @@ impl<'a> Workspace<'a> {
         if let Some(parent) = name.parent().filter(|parent| *parent != Path::new("")) {
             self.put_folder(parent)?;
         }
-        self.folder_used = true;
+        self.loan.folder_used = true;
         let written = File::create_new(self.folder().join(name))
             .and_then(|mut file| io::copy(&mut content, &mut file))
             .map_err(explain_write)
             .trying_to(format_args!("put {} in the sandbox", name.display()))?;
-        self.given.push(name.to_owned());
-        self.given_bytes += written.next_multiple_of(4096);
+        self.loan.given.push(name.to_owned());
+        self.loan.given_bytes += written.next_multiple_of(4096);
         Ok(())
     }
 
     pub fn put_folder(&mut self, name: impl AsRef<Path>) -> Result<()> {
-        self.folder_used = true;
+        self.loan.folder_used = true;
         fs::create_dir_all(self.folder().join(name)).trying_to("make a folder in the sandbox")
     }
 
@@ -110,11 +102,11 @@ impl<'a> Workspace<'a> {
     /// Lets a command start warm. If it then `was_given_up`, the caller must do all again in a
     /// workspace that is not repeatable.
     pub fn set_repeatable(&mut self, is_repeatable: bool) {
-        self.is_repeatable = is_repeatable;
+        self.loan.is_repeatable = is_repeatable;
     }
 
     pub fn was_given_up(&self) -> bool {
-        self.must_run_cold
+        self.loan.must_run_cold
     }
 
     /// Like `run`, but the command may start warm. `prepare` gives a workspace and standard input,
@@ -126,7 +118,7 @@ impl<'a> Workspace<'a> {
     ) -> Result<(Usage, File, Self)> {
         let run = |command: Command, is_repeatable: bool| {
             let (mut workspace, stdin) = prepare()?;
-            workspace.is_repeatable = is_repeatable;
+            workspace.loan.is_repeatable = is_repeatable;
             let (usage, stdout) = workspace.run(command, limits, &stdin)?;
             Ok((usage, stdout, workspace))
         };
@@ -183,11 +175,11 @@ impl<'a> Workspace<'a> {
         placement: Placement,
     ) -> Result<()> {
         self.warden().lodging.iter().for_each(|lodging| lodging.redirect(&mut command));
-        let (given, given_bytes) = (self.given.clone(), self.given_bytes);
-        let (can_run_again, copies_stderr) = (self.is_repeatable, streams.len() > 2);
+        let (given, given_bytes) = (self.loan.given.clone(), self.loan.given_bytes);
+        let (can_run_again, copies_stderr) = (self.loan.is_repeatable, streams.len() > 2);
         let job =
             Job { command, limits, given, given_bytes, placement, can_run_again, copies_stderr };
-        self.busy = true;
+        self.loan.busy = true;
         self.warden().wire.send(&Request::Run(Box::new(job)), streams).trying_to(REACH)
     }
 
@@ -210,7 +202,7 @@ impl<'a> Workspace<'a> {
 
     pub fn wait(&mut self) -> Result<Usage> {
         loop {
-            if let Some(usage) = self.ended.take() {
+            if let Some(usage) = self.loan.ended.take() {
                 return Ok(usage);
             }
             self.hear()?;
@@ -221,11 +213,11 @@ impl<'a> Workspace<'a> {
         match self.warden.as_mut().expect("held until dropped").reply()?.0 {
             Reply::Measured(activity) => return Ok(Some(activity)),
             Reply::Ended(Ending { usage, folder_used, left_temporary_files, must_run_cold }) => {
-                self.must_run_cold = must_run_cold;
-                self.left_temporary_files = left_temporary_files;
-                self.folder_used |= folder_used;
-                self.busy = false;
-                self.ended = Some(usage);
+                self.loan.must_run_cold = must_run_cold;
+                self.loan.left_temporary_files = left_temporary_files;
+                self.loan.folder_used |= folder_used;
+                self.loan.busy = false;
+                self.loan.ended = Some(usage);
             }
             Reply::Ready | Reply::Failed(_) => {}
         }
@@ -239,10 +231,10 @@ impl Drop for Workspace<'_> {
         // With no sandbox, a program can remove the folder itself.
         let in_place = || warden.setup.tier != Tier::None || warden.setup.folder.is_dir();
         if self.cancellation.release(&warden.wire.socket)
-            && !self.busy
-            && !self.left_temporary_files
+            && !self.loan.busy
+            && !self.loan.left_temporary_files
             && in_place()
-            && (!self.folder_used || folder::empty(&warden.folder).is_ok())
+            && (!self.loan.folder_used || folder::empty(&warden.folder).is_ok())
         {
             self.sandbox.take_back(warden);
         }

@@ -43,11 +43,7 @@ pub fn export(
 ) -> Result<Export> {
     let prepared = work.prepare(draft)?;
     let problem = &prepared.problem;
-    Validators::build(&work.engine, problem)?.require_valid(
-        Subject::Input,
-        work,
-        &problem.cases,
-    )?;
+    Validators::build(work, problem)?.require_valid(Subject::Input, &problem.cases)?;
     let mut submissions = Vec::new();
     for solution in &problem.setter.solutions {
         if version == Version::Legacy && !export::is_accepted(&solution.expectation) {

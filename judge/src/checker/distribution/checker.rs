@@ -5,7 +5,7 @@ use std::fs::File;
 
 use super::{compare, enough_draws, stored};
 use crate::checker::{Checker, CheckerKind, Invocation, OpenCase, Runner, Sampling};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Error, Result};
 use crate::file::{read_at_most, rewound};
 use crate::model::Outcome;
 use crate::printable::last_lines;
@@ -63,10 +63,7 @@ impl Sampling for Distribution {
     }
 
     fn check_runs(&self, case: &OpenCase, runs: &[Vec<u8>]) -> Result<Outcome> {
-        let Some(stored) = &case.answer else {
-            refuse!(Problem: "{} is missing", case.case.answer.display())
-        };
-        let stored = read(stored)?;
+        let stored = read(case.expected()?)?;
         require_enough(case, &stored)?;
         Ok(compare(&stored, runs))
     }

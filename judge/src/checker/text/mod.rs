@@ -21,7 +21,7 @@ use serde::Serialize;
 
 use super::{Checker, CheckerKind, OpenCase, Runner};
 use crate::error::{Context, Result};
-use crate::file::{BYTE_ORDER_MARK, past_mark, rewound, start_of};
+use crate::file::{BYTE_ORDER_MARK, is_utf16, past_mark, rewound, start_of};
 use crate::model::{Caution, Evidence, Outcome, Ruling};
 use number::Tolerance;
 use stream::Stream;
@@ -126,7 +126,7 @@ pub fn compare(
     found: impl Read + Seek,
 ) -> io::Result<Outcome> {
     let (mut expected, mut found) = (Stream::new(expected), Stream::new(found));
-    let is_utf16 = matches!(expected.ahead(2)?, [0xff, 0xfe, ..] | [0xfe, 0xff, ..]);
+    let is_utf16 = is_utf16(expected.ahead(2)?);
     if expected.skip_prefix(BYTE_ORDER_MARK)? {
         // A copy of the expected file is right under every comparison.
         found.skip_prefix(BYTE_ORDER_MARK)?;

@@ -9,7 +9,7 @@ use std::path::Path;
 use crate::atomic_file::draft_beside;
 use crate::cli::destination::{Destination, NOT_OWN};
 use crate::cli::output::fenced;
-use crate::error::{Context, Error, Result};
+use crate::error::{Context, Result, refuse};
 use crate::model::Reveal;
 use crate::printable::printable;
 use crate::report::grade::feedback::{self, file_name, is_page};
@@ -17,18 +17,16 @@ use crate::tools::grade::{Gradebook, Person};
 
 /// Makes the folder, and refuses now if a page would replace a file of the user's.
 pub fn prepare(folder: &Path, people: &[Person]) -> Result<()> {
-    let refusal =
-        |place: String, why| Error::Usage(format!("--feedback: cannot write {place}: {why}"));
     let pages = fs::create_dir_all(folder)
         .and_then(|()| draft_beside(&folder.join("page")))
         .and_then(|_| own_pages(folder))
-        .map_err(|why| refusal(format!("in {}", folder.display()), why))?;
+        .at(format_args!("--feedback: cannot write in {}", folder.display()))?;
     // Some file systems take `Ana.html` for `ana.html`.
     let pages: BTreeSet<String> = pages.iter().map(|page| page.to_lowercase()).collect();
     for name in people.iter().map(|person| file_name(&person.name)) {
         let path = folder.join(&name);
         if path.symlink_metadata().is_ok() && !pages.contains(&name.to_lowercase()) {
-            return Err(refusal(path.display().to_string(), io::Error::other(NOT_OWN)));
+            refuse!("--feedback: cannot write {}: {NOT_OWN}", path.display());
         }
     }
     Ok(())

@@ -171,13 +171,7 @@ impl Options {
         self.roster.iter().try_for_each(|path| grading.enrol(path))?;
         self.adjust.iter().try_for_each(|path| grading.adjust(path))?;
         self.late_penalty.iter().try_for_each(|percent| grading.penalise_lateness(*percent))?;
-        grading.flags = self
-            .changes
-            .given()
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.into(), value?]))
-            .flatten()
-            .collect();
+        grading.flags = self.changes.given();
         Ok(grading)
     }
 

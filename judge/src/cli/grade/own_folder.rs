@@ -20,10 +20,8 @@ pub fn claim(flag: &str, folder: &Path) -> Result<()> {
     if !is_own && folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         refuse!("--{flag}: {} holds other files; name a new folder", folder.display());
     }
-    match fs::create_dir_all(folder).and_then(|()| fs::write(folder.join(MARK), flag)) {
-        Ok(()) => Ok(()),
-        Err(why) => refuse!("--{flag}: cannot write in {}: {why}", folder.display()),
-    }
+    let marked = fs::create_dir_all(folder).and_then(|()| fs::write(folder.join(MARK), flag));
+    marked.at(format_args!("--{flag}: cannot write in {}", folder.display()))
 }
 
 pub fn is_own(folder: &Path) -> bool {

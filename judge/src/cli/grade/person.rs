@@ -40,7 +40,7 @@ pub fn deliver(book: &Gradebook, options: &Options, common: &Common) -> Result<E
     }
     if let Some(path) = &options.gradescope {
         let written = results_file(path)?.write(|out| person::write_gradescope(out, &feedback));
-        written.writing(&path)?;
+        written.writing(path)?;
     }
     let has_passed = feedback.problems.iter().all(|problem| problem.is_passed());
     shown.map(|()| book.exit.max(if has_passed { Exit::Passed } else { Exit::Failed }))
@@ -48,7 +48,5 @@ pub fn deliver(book: &Gradebook, options: &Options, common: &Common) -> Result<E
 
 pub fn results_file(path: &Path) -> Result<Destination> {
     let place = Destination::of(path).and_then(|place| place.tried(person::is_gradescope));
-    place.map_err(|why| {
-        Error::Usage(format!("--gradescope: cannot write {}: {why}", path.display()))
-    })
+    place.at(format_args!("--gradescope: cannot write {}", path.display()))
 }

@@ -15,7 +15,7 @@ use super::Draft;
 use super::reader::{self, PackageReader};
 use crate::checker::text;
 use crate::error::{Context, Error, Result, refuse};
-use crate::file::PathText;
+use crate::file::{PathText, real_folder};
 use crate::formats::reader::Reading;
 use crate::formats::yaml::{self, Node};
 use crate::model::{
@@ -50,7 +50,8 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
     let file = reader.path(file.unwrap_or(SETTINGS))?;
     let text = yaml::text(&file)?;
     let settings = match is_toml {
-        true => toml::from_str::<Node>(&text).at(file.display())?.read_from(&file, ""),
+        true => Node::from(toml::from_str::<toml::Value>(&text).at(file.display())?)
+            .read_from(&file, ""),
         false => yaml::parse(&file, &text)?,
     };
     let keys = settings.map()?.iter().map(|(key, _)| key.as_str());
@@ -81,7 +82,7 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
     reader.problem.task = task(&mut reader, &file, &settings, [is_original, is_task_makers])?;
     reader.define_eval();
 
-    let folder = reader.root.join(".").canonicalize().reading(&reader.root)?;
+    let folder = real_folder(&reader.root)?;
     let folder = folder.name();
     let own_name = settings.word_at("name|nome_breve")?;
     let name = own_name.filter(|_| !is_original).unwrap_or(&folder);

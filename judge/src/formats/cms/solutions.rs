@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use globset::Glob;
 
 use crate::error::{Context, Result, refuse};
-use crate::file::{PathText, read_limited};
+use crate::file::PathText;
 use crate::formats::reader::{FAILURES, PackageReader, somewhere};
+use crate::language::read_source;
 use crate::model::Verdict::{AC, MLE, OLE, PA, RE, TLE, WA};
 use crate::model::{Expectation, Group, Verdicts};
-use crate::units::MIB;
 
 /// Returns the main solution, even if it cannot be run. `name` is the task's.
 pub fn add(reader: &mut PackageReader, name: &str) -> Result<Option<PathBuf>> {
@@ -34,7 +34,7 @@ pub fn add(reader: &mut PackageReader, name: &str) -> Result<Option<PathBuf>> {
         ("pypy", &["import solution", "from solution "], "solution"),
     ] {
         let Some(files) = rules.graders.get(language) else { continue };
-        let text = String::from_utf8_lossy(&read_limited(&files[0], MIB, "source")?).into_owned();
+        let text = String::from_utf8_lossy(&read_source(&files[0])?).into_owned();
         if signs.iter().any(|sign| text.contains(sign)) {
             rules.solution_names.insert(language.into(), fixed.into());
         }
@@ -59,7 +59,7 @@ pub fn add(reader: &mut PackageReader, name: &str) -> Result<Option<PathBuf>> {
 
 /// Reads lines such as `// @check-accepted: small medium*`.
 fn add_checks(file: &Path, groups: &[Group], expectation: &mut Expectation) -> Result<()> {
-    let text = String::from_utf8_lossy(&read_limited(file, MIB, "source")?).into_owned();
+    let text = String::from_utf8_lossy(&read_source(file)?).into_owned();
     for (line, number) in text.lines().zip(1..) {
         let Some((_, check)) = line.split_once("@check-") else { continue };
         let place = format!("{}:{number}", file.display());

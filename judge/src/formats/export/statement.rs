@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::package::{Content, Package};
 use crate::error::{Context, Result};
-use crate::file::files_below;
+use crate::file::{files_below, real_folder};
 use crate::units::{show_size, show_time};
 
 /// The names of Polygon's languages, with their codes.
@@ -101,7 +101,7 @@ fn statement_files(root: &Path) -> Result<Vec<(String, PathBuf)>> {
         found.extend(file.map(|file| (format!("problem.{code}.pdf"), file)));
     }
     found.extend(PLACES.map(|(place, name)| (name.to_owned(), root.join(place))));
-    let real_root = root.join(".").canonicalize().reading(root)?;
+    let real_root = real_folder(root)?;
     found.retain(|(_, file)| {
         file.is_file() && file.canonicalize().is_ok_and(|real| real.starts_with(&real_root))
     });

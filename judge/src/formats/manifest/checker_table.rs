@@ -34,18 +34,12 @@ impl CheckerTable {
             let why = format!("this kind of checker takes no `{key}`; remove it, or change `kind`");
             require(kind.keys.contains(&key) || !is_given, key, &why)?;
         }
-        require(
-            kind.is_built_in() || self.source.is_some(),
-            "source",
-            "this checker needs its program: write { kind = \"…\", source = \"check.cpp\" }",
-        )?;
+        let why = "this checker needs its program: write { kind = \"…\", source = \"check.cpp\" }";
+        require(kind.is_built_in() || self.source.is_some(), "source", why)?;
         let mut spec = CheckerSpec::of(kind.name);
         (spec.tolerance, spec.any_order) = (self.tolerance, self.any_order.unwrap_or(false));
-        require(
-            spec.tolerance.is_none_or(|own| own.is_finite() && own >= 0.0),
-            "tolerance",
-            "a tolerance is a number from 0 up, such as 1e-6",
-        )?;
+        let why = "a tolerance is a number from 0 up, such as 1e-6";
+        require(spec.tolerance.is_none_or(|own| own.is_finite() && own >= 0.0), "tolerance", why)?;
         spec.runs = self.runs.unwrap_or(spec.runs);
         let why = format!("`runs` is from 1 to {MAX_RUNS}");
         require((1..=MAX_RUNS).contains(&spec.runs), "runs", &why)?;

@@ -55,11 +55,8 @@ impl Resolver<'_> {
             self.table.groups.values().any(|group| group.validator_args.is_some());
         for (name, table) in &self.table.groups {
             let at = |key| ["groups", name, key];
-            self.require(
-                (0.0..=1e100).contains(&table.points),
-                &at("points"),
-                "points are a number from 0 up to 1e100",
-            )?;
+            let why = "points are a number from 0 up to 1e100";
+            self.require((0.0..=1e100).contains(&table.points), &at("points"), why)?;
             let own = OneOrMany::One(globset::escape(name));
             let patterns = table.cases.as_ref().unwrap_or(&own).as_slice();
             let places = self.places_of(problem, patterns, &at("cases"))?;
@@ -75,10 +72,11 @@ impl Resolver<'_> {
                     self.fault(&at("cases"), format!("this group has no test in {language}"))
                 );
             }
+            let why = "this problem has no `validator` to take these arguments";
             self.require(
                 table.validator_args.is_none() || self.table.validator.is_some(),
                 &at("validator_args"),
-                "this problem has no `validator` to take these arguments",
+                why,
             )?;
             for place in places.into_iter().filter(|_| has_validator_args) {
                 let args = table.validator_args.clone().unwrap_or_default().0;

@@ -142,11 +142,8 @@ impl Resolver<'_> {
         let is_sound = problem.idle_limit.is_none_or(|limit| limit.as_millis() > 0);
         self.require(is_sound, &["idle_limit"], "an idle limit is at least `1ms`")?;
         problem.time_limit = self.table.time_limit.map_or(problem.time_limit, |limit| limit.0);
-        self.require(
-            problem.time_limit.as_millis() > 0,
-            &["time_limit"],
-            "a time limit is at least `1ms`",
-        )
+        let why = "a time limit is at least `1ms`";
+        self.require(problem.time_limit.as_millis() > 0, &["time_limit"], why)
     }
 
     pub fn checker(&self, table: &CheckerTable) -> Result<CheckerSpec> {
@@ -186,11 +183,9 @@ impl Resolver<'_> {
             let keys = ["generate", name];
             let is_plain =
                 |part: &str| !part.is_empty() && !part.starts_with('.') && !part.contains('\0');
-            self.require(
-                name.split('/').all(is_plain),
-                &keys,
-                "a case's name is a path in the cases folder, with no part that starts with a dot",
-            )?;
+            let why =
+                "a case's name is a path in the cases folder, with no part that starts with a dot";
+            self.require(name.split('/').all(is_plain), &keys, why)?;
             self.require(!name.ends_with(".in"), &keys, "write the case's name without `.in`")?;
             let (own_generator, args, count) = match recipe {
                 Terse::Short(args) => (None, Some(args), None),

@@ -59,11 +59,10 @@ impl Resolver<'_> {
             ("generator", table.generator.is_some()),
             ("generate", !table.generate.is_empty()),
         ];
-        let odd = given.into_iter().find(|(key, is_given)| *is_given && keys.contains(key));
-        odd.map_or(
-            Ok(()),
-            |(key, _)| Err(self.fault(&[key], format!("{subject} takes no `{key}`"))),
-        )
+        let mut listed = given.into_iter().filter(|(key, _)| keys.contains(key));
+        listed.try_for_each(|(key, is_given)| {
+            self.require(!is_given, &[key], format!("{subject} takes no `{key}`"))
+        })
     }
 
     /// Files that are to lie side by side.
@@ -83,11 +82,8 @@ impl Resolver<'_> {
         self.require_absent(OF_PROGRAMS, "a problem with `tests`")?;
         self.require_absent(OF_CASES, "a problem with `tests`")?;
         let module = self.table.solution_name.clone().unwrap_or("solution".into());
-        self.require(
-            is_identifier(&module),
-            &["solution_name"],
-            "tests import this name, so it has only letters, digits and `_`",
-        )?;
+        let why = "tests import this name, so it has only letters, digits and `_`";
+        self.require(is_identifier(&module), &["solution_name"], why)?;
         let mut suites = BTreeMap::new();
         for (language, paths) in &self.table.tests {
             let keys = ["tests", language];
@@ -123,16 +119,10 @@ impl Resolver<'_> {
             return Ok(Task::Interactive(Interactive::with(program)));
         }
         let (processes, most) = (table.processes.unwrap_or(1), Communication::MOST_PROCESSES);
-        self.require(
-            (1..=most).contains(&processes),
-            &["interactor", "processes"],
-            format!("`processes` is from 1 to {most}"),
-        )?;
-        self.require(
-            self.table.checker.is_none(),
-            &["checker"],
-            "a cms manager gives the score itself, so there is nothing for a checker to read",
-        )?;
+        let why = format!("`processes` is from 1 to {most}");
+        self.require((1..=most).contains(&processes), &["interactor", "processes"], why)?;
+        let why = "a cms manager gives the score itself, so there is nothing for a checker to read";
+        self.require(self.table.checker.is_none(), &["checker"], why)?;
         let (manager, streams) = (program, table.streams.unwrap_or_default());
         Ok(Task::Communication(Communication { manager, processes, streams, checker: None }))
     }
@@ -166,11 +156,8 @@ impl Resolver<'_> {
         }
         if let Some(name) = &table.solution_name {
             let keys = ["solution_name"];
-            self.require(
-                !rules.graders.is_empty() || !table.tests.is_empty(),
-                &keys,
-                "this name is for `graders` or `tests`, and there are none",
-            )?;
+            let why = "this name is for `graders` or `tests`, and there are none";
+            self.require(!rules.graders.is_empty() || !table.tests.is_empty(), &keys, why)?;
             let is_plain = |sign: char| sign.is_ascii_alphanumeric() || "_-".contains(sign);
             self.require(
                 (1..=100).contains(&name.len())

@@ -10,9 +10,9 @@ use std::path::PathBuf;
 use super::Draft;
 use super::reader::{self, PackageReader};
 use crate::error::Result;
-use crate::file::{holds, read_limited};
+use crate::file::holds;
+use crate::language::read_source;
 use crate::model::{Batch, CheckerSpec, Interactive, JuryProgram, Protocol, Task};
-use crate::units::MIB;
 use xml::Element;
 
 pub const DESCRIPTOR: &str = "problem.xml";
@@ -113,7 +113,7 @@ fn add_graders(reader: &mut PackageReader, top: Element) -> Result<()> {
             let why = "is to go with each solution, which only a source or a header can";
             return Err(resource.fault(format!("{} {why}", file.display())));
         }
-        let holds_main = holds(&read_limited(&file, MIB, "source")?, b"main");
+        let holds_main = holds(&read_source(&file)?, b"main");
         files.push(((resource.is("main", "true"), holds_main), file));
     }
     // The one that starts the program comes first.

@@ -15,8 +15,8 @@ pub use values::{memory_limit, points, require_known, time_limit};
 
 use super::draft::{Draft, Pending};
 use super::folder;
-use crate::error::{Context, Error, Result, refuse};
-use crate::file::PathText;
+use crate::error::{Error, Result, refuse};
+use crate::file::{PathText, real_folder};
 use crate::language::Languages;
 use crate::model::{
     Case, Expectation, GeneratorCall, GeneratorOutput, OutputOnly, Recipe, Solution, Task,
@@ -72,7 +72,7 @@ impl PackageReader {
         problem.setter.fixed_answers = Some(
             "it holds its test data, or is of a format whose tests are made only in the cache",
         );
-        let real_root = root.join(".").canonicalize().reading(&root)?;
+        let real_root = real_folder(&root)?;
         let (notes, programs) = Default::default();
         let pending = Pending { is_for_setter: reading != Reading::Judging, ..Pending::default() };
         let is_zip = !problem.copies.is_empty();

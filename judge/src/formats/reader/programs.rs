@@ -5,9 +5,8 @@ use std::sync::Arc;
 
 use super::{PackageReader, cannot_be_run};
 use crate::error::{Context, Result};
-use crate::file::{PathText, read_limited, start_of};
-use crate::language::{Declared, Language};
-use crate::units::MIB;
+use crate::file::{PathText, identifiers, start_of};
+use crate::language::{Declared, Language, read_source};
 
 impl PackageReader {
     /// What to build of a program, or why this machine cannot run it.
@@ -21,10 +20,7 @@ impl PackageReader {
                 Err(format!("the judge has no language for `.{}`", ending.display()))
             }
             (None, None) => return self.script(program),
-            _ => match languages
-                .of_source(program, &read_limited(program, MIB, "source")?)?
-                .require_on_path()
-            {
+            _ => match languages.of_source(program, &read_source(program)?)?.require_on_path() {
                 Ok(()) => Ok(self.with_modules(program)?),
                 Err(missing) => Err(missing.to_string()),
             },
@@ -108,12 +104,10 @@ impl PackageReader {
         }
         let (mut files, mut read) = (vec![program.to_owned()], 0);
         while let Some(file) = files.get(read) {
-            let text = String::from_utf8_lossy(&read_limited(file, MIB, "source")?).into_owned();
+            let text = String::from_utf8_lossy(&read_source(file)?).into_owned();
             let imports = (text.lines().map(str::trim_start))
                 .filter(|line| line.starts_with("import ") || line.starts_with("from "));
-            for word in
-                imports.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'))
-            {
+            for word in imports.flat_map(identifiers) {
                 let module = program.with_file_name(format!("{word}.py"));
                 if word != "main" && module.is_file() && !files.contains(&module) {
                     files.push(self.own(&module)?);

@@ -7,12 +7,11 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{Context, Result, refuse};
-use crate::file::read_limited;
 use crate::formats::cms;
 use crate::formats::reader::{FAILURES, PackageReader, somewhere};
+use crate::language::read_source;
 use crate::model::Verdict::{AC, MLE, PA, RE, TLE, WA};
 use crate::model::{Batch, Group, Scoring, Streams, Task, Verdicts};
-use crate::units::MIB;
 
 pub const SETTINGS: &str = "problem.json";
 pub const MODEL: &str = "model_solution";
@@ -60,8 +59,7 @@ impl<'a> Parts<'a> {
     /// TPS gives FIFOs as arguments, but the IOI has since changed its copy to use the standard streams.
     /// So unless the task says which, that shows in whether its grader opens its first argument.
     fn streams(&self) -> Result<Streams> {
-        let grader =
-            self.grader.as_ref().map(|file| read_limited(file, MIB, "source")).transpose()?;
+        let grader = self.grader.as_ref().map(|file| read_source(file)).transpose()?;
         let opens_argument =
             Regex::new(r"(open|fstream)[\x00-:<-\x7f]*\[ *[12] *\]").expect("it is well formed");
         match (self.user_io, grader) {

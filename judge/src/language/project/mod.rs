@@ -12,10 +12,11 @@ pub use start::{Candidate, Claim, starts};
 
 use super::includes::included_names;
 use super::java::public_class;
-use super::source::{MAX_PROGRAM_BYTES, MAX_SOURCE_BYTES, require_small};
+use super::source::{MAX_PROGRAM_BYTES, require_small};
 use super::{Author, Language, Languages, Source};
 use crate::error::{Context, Result, refuse};
 use crate::file::{files_below, read_limited, without_mark};
+use crate::language::read_source;
 
 pub type Texts = BTreeMap<PathBuf, Vec<u8>>;
 
@@ -212,7 +213,7 @@ pub(super) fn files_in(folder: &Path, languages: &Languages) -> Result<Texts> {
             continue;
         }
         let text = match languages.of_file(name).is_some() || languages.is_header(name) {
-            true => read_limited(&path, MAX_SOURCE_BYTES, "source")?,
+            true => read_source(&path)?,
             false => read_limited(&path, MAX_PROGRAM_BYTES, "program's data file")?,
         };
         files.insert(name.to_owned(), text);

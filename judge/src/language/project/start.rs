@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex_automata::meta::Regex;
 
-use crate::file::PathText;
+use crate::file::{PathText, identifiers};
 use crate::language::Language;
 use crate::language::failure::regex;
 use crate::language::source::is_named_main;
@@ -151,8 +151,7 @@ impl<'a> Candidate<'a> {
 }
 
 fn words(text: &str) -> Vec<String> {
-    let words = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-    words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+    identifiers(text).map(str::to_lowercase).collect()
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use super::{figure, meaning};
 use crate::model::{CaseResult, Diff, DiffRow, Evidence, Side, Verdict};
 use crate::printable::{printable, printable_lines};
 use crate::report::file::start_as_text;
-use crate::report::words::LEGEND;
+use crate::report::words::legend_of;
 use crate::tools::grade::{Feedback, ProblemFeedback};
 use crate::units::{KIB, rounded, show_ms, show_size};
 
@@ -69,9 +69,7 @@ pub fn is_page(file: &File, name: &str) -> bool {
 
 /// Each verdict among a problem's secret cases, with its meaning.
 fn legend(problem: &ProblemFeedback) -> Vec<(Verdict, &'static str)> {
-    let occurs =
-        |(verdict, _): &(Verdict, _)| problem.secret.iter().any(|case| case.verdict == *verdict);
-    LEGEND.into_iter().filter(occurs).collect()
+    legend_of(|verdict| problem.secret.iter().any(|case| case.verdict == verdict))
 }
 
 fn usage(case: &CaseResult) -> String {

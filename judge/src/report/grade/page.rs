@@ -11,7 +11,7 @@ use crate::model::Verdict;
 use crate::printable::{printable, printable_lines};
 use crate::problem::Problem;
 use crate::report::html::DetailWriter;
-use crate::report::words::{LEGEND, again};
+use crate::report::words::{again, legend_of};
 use crate::tools::grade::{Gradebook, Mark, Row, Tally};
 
 #[derive(Template)]
@@ -66,7 +66,7 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
         }
     };
     let marks = || book.rows().flat_map(|row| row.marks.iter().flatten());
-    let occurs = |(verdict, _): &(Verdict, _)| marks().any(|mark| mark.verdict == *verdict);
+
     let unowned =
         grading.class.notes.iter().map(|note| format!("Nobody's, and not graded: {note}"));
     let warnings =
@@ -74,7 +74,7 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     let page = Page {
         book,
         headline: headline(grading),
-        legend: LEGEND.into_iter().filter(occurs).collect(),
+        legend: legend_of(|verdict| marks().any(|mark| mark.verdict == verdict)),
         warnings: warnings.map(printable_lines).collect(),
         columns: book.problems.iter().map(AsRef::as_ref).enumerate().map(column).collect(),
     };

@@ -9,7 +9,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{figure, headline};
 use crate::model::Verdict;
 use crate::printable::printable;
-use crate::report::style::{BAD, FAINT, GOOD, NOTED, STRONG, write_warnings};
+use crate::report::style::{BAD, FAINT, GOOD, NOTED, STRONG, padding, write_warnings};
 use crate::tools::grade::{Gradebook, Grading, Mark};
 use crate::units::counted;
 
@@ -112,9 +112,4 @@ fn write_failures(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
         }
     }
     Ok(())
-}
-
-/// By columns, of which a Chinese character takes two.
-fn padding(text: &str, width: usize) -> String {
-    " ".repeat(width.saturating_sub(text.width()))
 }

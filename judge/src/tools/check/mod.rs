@@ -63,7 +63,7 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
     let built = work.each("compiling", &problems, |problem| {
         Ok((
             PreparedProblem::new(&work.engine, problem.clone())?,
-            Validators::build(&work.engine, problem)?,
+            Validators::build(work, problem)?,
         ))
     })?;
     let (prepared, validators): (Vec<_>, Vec<_>) = built.into_iter().unzip();
@@ -85,8 +85,8 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
             submission.expectation = Some(solution.expectation.clone());
             submissions.push(submission);
         }
-        validators.require_valid(Subject::Input, work, &problem.cases)?;
-        validators.require_valid(Subject::Answer, work, &problem.cases)?;
+        validators.require_valid(Subject::Input, &problem.cases)?;
+        validators.require_valid(Subject::Answer, &problem.cases)?;
         validator_tests::require_passed(work, prepared, &validators)?;
     }
     let mut round = Round::new(work, Purpose::Check, &prepared, submissions, plan)?;

@@ -8,8 +8,7 @@ use encoding_rs::Encoding;
 use super::class_files::{self, ClassFiles};
 use super::matching::{self, Assignment, Class, Person};
 use crate::error::{Result, refuse};
-use crate::file::read_limited;
-use crate::language::MAX_SOURCE_BYTES;
+use crate::language::read_source;
 use crate::problem::Problem;
 
 pub struct Download<'a> {
@@ -61,7 +60,7 @@ impl Download<'_> {
         }
         let read = |index: usize| {
             let path = listing.paths[index].as_ref().filter(|_| listing.files[index].is_code());
-            let bytes = path.and_then(|path| read_limited(path, MAX_SOURCE_BYTES, "source").ok());
+            let bytes = path.and_then(|path| read_source(path).ok());
             String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
         };
         let mut class = matching::match_files(&listing.files, assignment, &read);

@@ -50,11 +50,7 @@ pub fn mutate(work: &Work, draft: Draft, hunt: Option<&Hunt>) -> Result<(Summary
         hunt.map(|hunt| Generator::choose(problem, hunt.generator.as_deref())).transpose()?;
     let prepared = work.prepare(draft)?;
     let problem = &prepared.problem;
-    Validators::build(&work.engine, problem)?.require_valid(
-        Subject::Input,
-        work,
-        &problem.cases,
-    )?;
+    Validators::build(work, problem)?.require_valid(Subject::Input, &problem.cases)?;
     require_accepted(work, &prepared, &reference)?;
     let hunter = generator.map(|own| Hunter::new(work, &prepared, own)).transpose()?;
     let (mut summary, survivors) = try_mutants(work, &prepared, &reference, dialect)?;

@@ -9,7 +9,7 @@ use serde::Serialize;
 use crate::build::Program;
 use crate::cache::Key;
 use crate::engine::PreparedProblem;
-use crate::error::{Error, Result};
+use crate::error::{Context, Result};
 use crate::model::Verdict;
 use crate::tools::stress::{Budget, Find, Hunter};
 
@@ -50,11 +50,11 @@ impl HuntedCase {
             let is_there = || Some(std::fs::read(to).ok()? == std::fs::read(from).ok()?);
             match copied {
                 Err(cause)
-                    if cause.kind() != ErrorKind::AlreadyExists || is_there() != Some(true) =>
+                    if cause.kind() == ErrorKind::AlreadyExists && is_there() == Some(true) =>
                 {
-                    Err(Error::Usage(format!("cannot write {}: {cause}", to.display())))
+                    Ok(())
                 }
-                _ => Ok(()),
+                copied => copied.map(drop).at(format_args!("cannot write {}", to.display())),
             }
         };
         copy(&case.case.input, &input)?;

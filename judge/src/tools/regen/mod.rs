@@ -108,11 +108,7 @@ fn changes(work: &Work, problem: &Problem) -> Result<Vec<Change>> {
             case.input = change.made_file().expect("it is to be written").to_owned();
         }
     }
-    Validators::build(&work.engine, &staged)?.require_valid(
-        Subject::Input,
-        work,
-        &problem.cases,
-    )?;
+    Validators::build(work, &staged)?.require_valid(Subject::Input, &problem.cases)?;
     let cases = problem.cases.iter().zip(outputs::make(work, &staged)?);
     Ok(cases.flat_map(|(case, output)| [inputs.remove(&case.name), output]).flatten().collect())
 }

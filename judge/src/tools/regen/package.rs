@@ -10,7 +10,7 @@ use super::change::{Action, Change, Fault};
 use crate::cache::{Key, ResultCache};
 use crate::engine::{Engine, Validators, Work};
 use crate::error::{Context, Error, Result, refuse};
-use crate::file::{files_below, leaves};
+use crate::file::{files_below, leaves, real_folder};
 use crate::formats::{Draft, is_same_yaml};
 use crate::model::{Case, Subject};
 use crate::parallel::each_file;
@@ -25,9 +25,9 @@ pub(super) fn changes(work: &Work, draft: &mut Draft) -> Result<Vec<Change>> {
     let (Some(package), Some(made_in)) = (&problem.package, &pending.made_in) else {
         return Ok(Vec::new());
     };
-    let validators = Validators::build(&work.engine, problem)?;
-    validators.require_valid(Subject::Input, work, &problem.cases)?;
-    validators.require_valid(Subject::Answer, work, &problem.cases)?;
+    let validators = Validators::build(work, problem)?;
+    validators.require_valid(Subject::Input, &problem.cases)?;
+    validators.require_valid(Subject::Answer, &problem.cases)?;
     let changes = compare(&work.engine, made_in, package, pending.made_folders)?;
     // An input that came out as it is stored has just been repeated.
     let written: HashSet<&Path> = changes.iter().filter_map(Change::made_file).collect();
@@ -76,7 +76,7 @@ fn compare(
     let mut changes = Vec::from_iter(changes.into_iter().flatten());
 
     // A file that the judge has ever made for this package can be made again, so may be removed.
-    let real = package.join(".").canonicalize().reading(package)?;
+    let real = real_folder(package)?;
     let ever_made =
         ResultCache::open(&engine.cache, Key::of(&("made for", real.as_os_str())), true);
     let was_made = |digest: Key| ever_made.get::<()>(digest).is_some();

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use tempfile::TempPath;
 
 use crate::build::Program;
-use crate::engine::{PreparedProblem, Validators};
+use crate::engine::{PreparedProblem, Validators, Work};
 use crate::error::{Context, Result, refuse};
 use crate::model::{Case, CaseResult, Subject, Task, Verdict};
 
@@ -33,8 +33,8 @@ pub enum Unfit {
 }
 
 impl<'a> CaseMaker<'a> {
-    pub fn new(prepared: &'a PreparedProblem) -> Result<Self> {
-        let (engine, problem) = (&prepared.engine, &prepared.problem);
+    pub fn new(work: &'a Work, prepared: &'a PreparedProblem) -> Result<Self> {
+        let problem = &prepared.problem;
         if problem.cases.iter().any(Case::gives_more_than_input) {
             refuse!(Problem: "the cases of {} have arguments or files of their own, and a generator makes only an input", problem.id);
         }
@@ -44,7 +44,7 @@ impl<'a> CaseMaker<'a> {
             refuse!(Problem: "the cases of {} are written by hand, so none can be made of a new input", problem.id);
         }
         let reference = prepared.build_reference()?;
-        Ok(Self { prepared, validators: Validators::build(engine, problem)?, reference })
+        Ok(Self { prepared, validators: Validators::build(work, problem)?, reference })
     }
 
     pub fn admit(&self, name: &str, input: impl Read) -> Result<Result<NewCase, Unfit>> {

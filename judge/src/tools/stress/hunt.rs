@@ -89,7 +89,7 @@ impl<'a> Hunter<'a> {
             work,
             generator: work.engine.builder.build_jury(&path, &prepared.problem, "generator")?,
             generator_args: args,
-            case_maker: CaseMaker::new(prepared)?,
+            case_maker: CaseMaker::new(work, prepared)?,
             first_input: OnceLock::new(),
             has_repeated: AtomicBool::new(false),
             has_varied: AtomicBool::new(false),
@@ -110,18 +110,16 @@ impl<'a> Hunter<'a> {
         while passed == 0 || Instant::now() < deadline {
             let seeds: Vec<u64> =
                 (passed + 1..=passed + SEEDS_PER_JOB * work.engine.settings.jobs as u64).collect();
-            match first_find(work, &seeds, deadline, |&seed| self.try_seed(program, seed))? {
-                Search::Nothing => passed += seeds.len() as u64,
-                Search::OutOfTime(count) => passed += count as u64,
-                Search::Found(index, stop) => {
-                    let seed = seeds[index];
-                    if let Some((case, result)) = self.confirm(program, seed, stop)? {
-                        drop(progress);
-                        let find = self.shrunk(program, seed, case, result, budget.shrinking)?;
-                        return Ok((seed - 1, Some(find)));
-                    }
-                    passed = seed;
+            let search = first_find(work, &seeds, deadline, |&seed| self.try_seed(program, seed))?;
+            passed += search.passed as u64;
+            if let Some(stop) = search.found {
+                let seed = passed + 1;
+                if let Some((case, result)) = self.confirm(program, seed, stop)? {
+                    drop(progress);
+                    let find = self.shrunk(program, seed, case, result, budget.shrinking)?;
+                    return Ok((passed, Some(find)));
                 }
+                passed = seed;
             }
             while seconds_shown < start.elapsed().min(budget.hunting).as_secs() {
                 seconds_shown += 1;
@@ -241,26 +239,18 @@ impl<'a> Hunter<'a> {
             Ok((result.verdict == verdict && !result.is_close_call).then_some((new, result)))
         };
         let (deadline, mut is_late, mut smallest) = (Instant::now() + time, false, None);
-        let input =
-            shrink(find.input.clone(), (2 * self.work.engine.settings.jobs).min(32), |inputs| {
-                // A validator may well crash on a mangled input, which refuses it like any other way.
-                let attempt = |input: &Vec<u8>| Ok(fails_alike(input).unwrap_or(None));
-                let search = match Instant::now() < deadline {
-                    true => first_find(self.work, inputs, deadline, attempt)?,
-                    false => Search::OutOfTime(0),
-                };
-                Ok(match search {
-                    Search::Found(index, failure) => {
-                        smallest = Some(failure);
-                        Search::Found(index, ())
-                    }
-                    Search::Nothing => Search::Nothing,
-                    Search::OutOfTime(count) => {
-                        is_late = true;
-                        Search::OutOfTime(count)
-                    }
-                })
-            })?;
+        // A validator may well crash on a mangled input, which refuses it like any other way.
+        let attempt = |input: &Vec<u8>| Ok(fails_alike(input).unwrap_or(None));
+        let batch = (2 * self.work.engine.settings.jobs).min(32);
+        let input = shrink(find.input.clone(), batch, |inputs| {
+            let search = (Instant::now() < deadline)
+                .then(|| first_find(self.work, inputs, deadline, attempt));
+            let Search { passed, found } =
+                search.transpose()?.unwrap_or(Search { passed: 0, found: None });
+            is_late = found.is_none() && passed < inputs.len();
+            smallest = found.or(smallest.take());
+            Ok((!is_late).then_some(passed))
+        })?;
         if let Some((case, result)) = smallest {
             (find.input_bytes, find.input, find.case, find.result) =
                 (input.len(), input, case, result);

@@ -6,11 +6,10 @@ use std::time::Instant;
 use crate::engine::Work;
 use crate::error::Result;
 
-pub enum Search<T> {
-    Found(usize, T),
-    Nothing,
-    /// After this many items that gave nothing.
-    OutOfTime(usize),
+pub struct Search<T> {
+    /// How many items gave nothing, before the find or before time ran out.
+    pub passed: usize,
+    pub found: Option<T>,
 }
 
 /// Tries items in parallel, and gives what trying them one by one would: the first find or error.
@@ -33,12 +32,7 @@ pub fn first_find<T: Sync, R: Send + Sync>(
         }
         Ok(Some(attempted))
     })?;
-    for (index, attempted) in attempts.into_iter().enumerate() {
-        match attempted.transpose()? {
-            None => return Ok(Search::OutOfTime(index)),
-            Some(Some(find)) => return Ok(Search::Found(index, find)),
-            Some(None) => {}
-        }
-    }
-    Ok(Search::Nothing)
+    let passed = attempts.iter().take_while(|own| matches!(own, Some(Ok(None)))).count();
+    let found = attempts.into_iter().nth(passed).flatten().transpose()?.flatten();
+    Ok(Search { passed, found })
 }

@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::layout::{Layout, Level};
-use super::search::Search;
 use crate::cache::Key;
 use crate::error::Result;
 use crate::units::MIB;
@@ -27,12 +26,12 @@ enum Sweep {
     Lower,
 }
 
-/// `first_failing` is given up to `batch` inputs at a time. Each step makes the input shorter or
-/// a number in it nearer to zero, so this ends.
+/// `first_failing` is given up to `batch` inputs at a time. It says how many come before the first
+/// that fails, or `None` to stop. Each step makes the input shorter or a number smaller, so this ends.
 pub fn shrink(
     input: Vec<u8>,
     batch: usize,
-    mut first_failing: impl FnMut(&[Vec<u8>]) -> Result<Search<()>>,
+    mut first_failing: impl FnMut(&[Vec<u8>]) -> Result<Option<usize>>,
 ) -> Result<Vec<u8>> {
     let mut layout = Layout::of(input);
     let mut refused = HashSet::new();
@@ -49,10 +48,8 @@ pub fn shrink(
                     if inputs.is_empty() {
                         break 'sweep;
                     }
-                    let kept = match first_failing(&inputs)? {
-                        Search::Found(index, ()) => index,
-                        Search::Nothing => inputs.len(),
-                        Search::OutOfTime(_) => return Ok(layout.bytes.clone()),
+                    let Some(kept) = first_failing(&inputs)? else {
+                        return Ok(layout.bytes.clone());
                     };
                     refused.extend(inputs[..kept].iter().map(|input| Key::of_bytes(input)));
                     if kept < inputs.len() {
@@ -196,8 +193,7 @@ mod tests {
         let mut tried = 0;
         let output = shrink(input.to_vec(), batch, |inputs| {
             tried += inputs.len();
-            let first = inputs.iter().position(|input| fails(input));
-            Ok(first.map_or(Search::Nothing, |index| Search::Found(index, ())))
+            Ok(Some(inputs.iter().take_while(|input| !fails(input)).count()))
         });
         (output.unwrap(), tried)
     }

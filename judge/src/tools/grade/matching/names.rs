@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::file::word_spans;
+
 /// The names by which each problem may go in a path.
 pub struct ProblemNames(Vec<Vec<String>>);
 
@@ -22,7 +24,7 @@ impl ProblemNames {
     /// Whole words only, so `TwoSum` mentions `two_sum`, and `checksum` does not mention `sum`. A
     /// mention inside a longer one does not count.
     pub fn mentions(&self, text: &str) -> Vec<Mention> {
-        let words = words(text);
+        let words = word_spans(text);
         let longest = self.0.iter().flatten().map(String::len).max().unwrap_or(0);
         let mut found: Vec<Mention> = Vec::new();
         for (place, first) in words.iter().enumerate() {
@@ -62,7 +64,7 @@ impl ProblemNames {
     /// A stem without the mark of an attempt, and the attempt's number: `sum (2)`, `sum_v2`, and
     /// after a problem's name `sum-2`. A folder such as `attempt 2` leaves nothing.
     pub fn without_attempt<'a>(&self, stem: &'a str) -> (&'a str, u64) {
-        let words = words(stem);
+        let words = word_spans(stem);
         let number = words.last().and_then(|last| stem[last.clone()].parse().ok());
         let (Some(number), [earlier @ .., last]) = (number, &words[..]) else { return (stem, 0) };
         let mentions = self.mentions(stem);
@@ -114,22 +116,4 @@ pub fn is_number(text: &str) -> bool {
 /// Only letters and digits, in lower case and with no accents.
 pub fn folded(text: &str) -> String {
     text.nfkd().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// Runs of letters or of digits. A capital after a small letter starts a word.
-pub fn words(text: &str) -> Vec<Range<usize>> {
-    let mut words: Vec<Range<usize>> = Vec::new();
-    let mut last = ' ';
-    for (place, next) in text.char_indices() {
-        let continues = last.is_alphanumeric()
-            && last.is_numeric() == next.is_numeric()
-            && !(last.is_lowercase() && next.is_uppercase());
-        match words.last_mut() {
-            _ if !next.is_alphanumeric() => {}
-            Some(word) if continues => word.end = place + next.len_utf8(),
-            _ => words.push(place..place + next.len_utf8()),
-        }
-        last = next;
-    }
-    words
 }

@@ -3,10 +3,11 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::names::{ProblemNames, folded, is_number, split_ending, trimmed, words};
+use super::names::{ProblemNames, folded, is_number, split_ending, trimmed};
 use super::platforms::{Platform, PlatformName, blackboard_parts};
 use super::uses::uses;
 use super::{File, Kind};
+use crate::file::word_spans;
 use crate::language::{Candidate, starts};
 
 const MOST_OF_ONE_PERSON: usize = 40;
@@ -90,7 +91,7 @@ fn wrapper<'a>(
         let mut parts = folders.iter().map(String::as_str).chain(stem);
         parts.find_map(|part| {
             let mentions = names.mentions(part);
-            let own = words(names.without_attempt(part).0)
+            let own = word_spans(names.without_attempt(part).0)
                 .into_iter()
                 .filter(|word| !mentions.iter().any(|mention| mention.bytes.contains(&word.start)));
             let own = own.map(|word| folded(&part[word]));
@@ -106,7 +107,7 @@ fn wrapper<'a>(
         length => path[0] != *top && (length > 1 || file.kind == Kind::EmptyFolder),
     };
     let is_download = sources.iter().any(|path| is_platforms(&path[1..]));
-    let top_words = words(top).into_iter().map(|word| folded(&top[word]));
+    let top_words = word_spans(top).into_iter().map(|word| folded(&top[word]));
     let mut top_words = top_words.filter(|word| !is_number(word)).peekable();
     let is_called_so =
         top_words.peek().is_some() && top_words.all(|word| CLASS_WORDS.contains(&&*word));

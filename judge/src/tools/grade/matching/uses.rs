@@ -3,22 +3,19 @@
 
 use std::collections::HashSet;
 
+use crate::file::identifiers;
+
 pub fn uses(user: &str, other: &str) -> bool {
     let (own, said): (HashSet<&str>, HashSet<&str>) =
-        (user.lines().filter_map(defined_by).collect(), words(user).collect());
+        (user.lines().filter_map(defined_by).collect(), identifiers(user).collect());
     other.lines().filter_map(defined_by).any(|name| said.contains(name) && !own.contains(name))
-}
-
-fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|letter: char| !letter.is_alphanumeric() && letter != '_')
-        .filter(|word| !word.is_empty())
 }
 
 /// The name in `int add(int a, int b) {`, `int count = 0;` or `public class Adder {`.
 fn defined_by(line: &str) -> Option<&str> {
     let (head, rest) = line.split_at(line.find(['(', '=', '[', ';', '{']).unwrap_or(line.len()));
     let is_kind = |word: &&str| ["class", "interface", "record", "enum", "type"].contains(word);
-    if let Some(class) = words(head).skip_while(|word| !is_kind(word)).nth(1) {
+    if let Some(class) = identifiers(head).skip_while(|word| !is_kind(word)).nth(1) {
         return Some(class);
     }
     let is_declaration = ["extern ", "using ", "import ", "package ", "typedef "]
@@ -26,5 +23,5 @@ fn defined_by(line: &str) -> Option<&str> {
         .any(|start| line.starts_with(start));
     let is_prototype = rest.starts_with('(') && !rest.contains('{') && rest.trim().ends_with(';');
     let defines = line.starts_with(char::is_alphabetic) && !is_declaration && !is_prototype;
-    words(head).next_back().filter(|_| defines && !rest.is_empty())
+    identifiers(head).next_back().filter(|_| defines && !rest.is_empty())
 }
