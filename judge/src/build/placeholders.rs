@@ -62,10 +62,16 @@ impl Placeholders<'_> {
         }
     }
 
+    /// Braces that name no placeholder stay as they are.
     fn fill(&self, word: &str) -> String {
-        if !word.contains('{') {
-            return word.to_owned();
+        let Some((before, rest)) = word.split_once('{') else { return word.to_owned() };
+        match rest.split_once('}').and_then(|(name, after)| Some((self.value(name)?, after))) {
+            Some((value, after)) => [before, &value, &self.fill(after)].concat(),
+            None => [before, "{", &self.fill(rest)].concat(),
         }
+    }
+
+    fn value(&self, name: &str) -> Option<String> {
         let commands = &self.language.commands;
         // A heap that fits beside the runtime is collected before garbage can cause an MLE.
         let room_mib = self.limits.memory.saturating_sub(commands.runtime_memory) / MIB;
@@ -73,21 +79,23 @@ impl Placeholders<'_> {
             Heap::Whole => room_mib.max(16),
             Heap::Half => (room_mib / 2).max(16),
         };
-        let source = self.folder.join(&self.units[0]);
-        let class_path = word.contains("{class_path}").then(|| self.class_path());
-        word.replace("{heap_mib}", &heap_mib.to_string())
-            .replace("{heap_hex}", &format!("{:x}", heap_mib * MIB))
+        let text = |path: &Path| path.to_string_lossy().into_owned();
+        Some(match name {
+            "heap_mib" => heap_mib.to_string(),
+            "heap_hex" => format!("{:x}", heap_mib * MIB),
             // A heap that starts small grows only with what is alive, and leaves room for the stack.
-            .replace("{initial_heap_mib}", &(heap_mib / 3).to_string())
-            .replace("{nursery_mib}", &(heap_mib / 24).clamp(1, 32).to_string())
-            .replace("{stack_kib}", &(stack_bytes(commands, self.limits) / KIB).to_string())
-            .replace("{installation}", &self.installation().to_string_lossy())
-            .replace("{folder}", &self.folder.to_string_lossy())
-            .replace("{binary}", &self.folder.join(BINARY).to_string_lossy())
-            .replace("{class_path}", &class_path.unwrap_or_default())
-            .replace("{stem}", &source.with_extension("").to_string_lossy())
-            .replace("{source}", &source.to_string_lossy())
-            .replace("{class}", self.class)
+            "initial_heap_mib" => (heap_mib / 3).to_string(),
+            "nursery_mib" => (heap_mib / 24).clamp(1, 32).to_string(),
+            "stack_kib" => (stack_bytes(commands, self.limits) / KIB).to_string(),
+            "installation" => text(self.installation()),
+            "folder" => text(self.folder),
+            "binary" => text(&self.folder.join(BINARY)),
+            "class_path" => self.class_path(),
+            "stem" => text(&self.folder.join(&self.units[0]).with_extension("")),
+            "source" => text(&self.folder.join(&self.units[0])),
+            "class" => self.class.to_owned(),
+            _ => return None,
+        })
     }
 
     /// A folder's jars are listed, as `kotlinc` takes no `*`.

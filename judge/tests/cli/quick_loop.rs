@@ -109,6 +109,13 @@ fn stderr_is_shown_whole_for_every_case_even_after_a_cached_run() {
 }
 
 #[test]
+fn a_file_that_is_named_like_a_placeholder_keeps_its_name() {
+    let dir = TestDir::with_sums();
+    dir.write("src/{class}.py", "print(sum(map(int, input().split())))");
+    dir.judge("run cases --program src").exits(0);
+}
+
+#[test]
 fn a_folder_is_one_program_if_it_has_one_main_file() {
     let dir = TestDir::with_sums();
     dir.write(
