@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::fs::File;
 use std::os::fd::AsRawFd;
+use std::os::unix::fs::FileExt;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -10,8 +11,10 @@ use crate::cache::Stamp;
 use crate::error::{Context, Result};
 use crate::file::rewound;
 use crate::sandbox::sealed_copy;
-use crate::units::{GIB, MIB};
+use crate::units::{GIB, KIB, MIB};
 
+/// A smaller input is read and written in less time than the kernel takes to set up a copy.
+const TINY: u64 = 16 * KIB;
 /// A smaller input is copied in less time than a program takes to start.
 const SMALLEST: u64 = MIB;
 /// Each copy is an open file.
@@ -35,6 +38,11 @@ impl SharedInputs {
     /// A sealed copy of a case's input, with a position of its own at the start.
     pub fn standard_input(&self, input: &File) -> Result<File> {
         let about = input.metadata().trying_to("measure an input")?;
+        if about.len() < TINY {
+            let mut bytes = vec![0; about.len() as usize];
+            input.read_exact_at(&mut bytes, 0).trying_to("read an input")?;
+            return sealed_copy(&bytes[..]);
+        }
         let Some(copy) = Stamp::settled(&about).and_then(|stamp| self.slot(stamp)) else {
             return sealed_copy(rewound(input)?);
         };

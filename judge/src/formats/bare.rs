@@ -23,6 +23,7 @@ pub fn is_zip_of_cases(path: &Path) -> bool {
 /// Takes nothing from the manifest but its languages, and warns if that changes any.
 pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<Draft> {
     let (mut copies, mut root) = (Copies::default(), PathBuf::from(target));
+    let languages = languages_of(manifest)?;
     let mut find = || {
         if !root.is_dir() {
             let zip = Archive::open(&root)?;
@@ -30,9 +31,11 @@ pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<Draft> {
             root = copies.fresh_root(&root)?;
             zip.unpack(&top, &root)?;
         }
-        folder::find(&root)
+        let files = files_below(&root)?;
+        let checker = foreign::checker_among(&files, &languages).cloned();
+        Ok((folder::find_among(files, &root)?, checker))
     };
-    let (cases, warnings) = find().map_err(|error| match error {
+    let ((cases, warnings), checker) = find().map_err(|error| match error {
         Error::Usage(why) => Error::Problem(copies.shown(&why)),
         other => other,
     })?;
@@ -49,9 +52,10 @@ pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<Draft> {
             owners.manifest.path.display()
         )
     }));
-    let problem =
-        Problem { cases, warnings, copies, ..Problem::new(target, root, languages_of(manifest)?) };
-    let why = other_rules(&problem)?.map(|why| problem.copies.shown(&why));
+    let problem = Problem { cases, warnings, copies, ..Problem::new(target, root, languages) };
+    let checker =
+        checker.map(|file| format!("{} seems to be the checker of {target}", file.display()));
+    let why = other_rules(&problem)?.or(checker).map(|why| problem.copies.shown(&why));
     let cure = "to judge its cases alone, say how with --checker, such as `--checker lines` or a testlib checker's source";
     let mut draft = Draft::from(problem);
     draft.pending.is_bare = true;
@@ -89,9 +93,7 @@ fn other_rules(
             )));
         }
     }
-    let files = files_below(folder)?;
-    Ok(foreign::checker_among(&files, languages)
-        .map(|file| format!("{} seems to be the checker of {id}", file.display())))
+    Ok(None)
 }
 
 /// The problems of a manifest that a folder stands for.

@@ -29,7 +29,10 @@ struct Found<'a> {
 
 /// The cases in natural order, and a warning if files that look like test data are in none.
 pub fn find(folder: &Path) -> Result<(Vec<Case>, Vec<String>)> {
-    let mut files = files_below(folder)?;
+    find_among(files_below(folder)?, folder)
+}
+
+pub fn find_among(mut files: Vec<PathBuf>, folder: &Path) -> Result<(Vec<Case>, Vec<String>)> {
     let extras = case_extras::take(&mut files, folder);
     let mut found = by_endings(folder, &files)?;
     let mut others = found.others(&files);

@@ -1,10 +1,12 @@
 //! Measures and empties the folders that a command can write in, whatever it made of them.
 
-use std::fs::{self, Permissions};
-use std::io::{self, ErrorKind};
+use std::fs::{self, File, Permissions};
+use std::io::{self, ErrorKind, Seek};
+use std::mem::MaybeUninit;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use rustix::fs::RawDir;
 use walkdir::{DirEntry, WalkDir};
 
 use super::wire::{Job, Setup};
@@ -28,7 +30,10 @@ pub struct Survey {
 /// Where a warden's commands can write: the current folder, and any temporary folders.
 pub struct WritableFolders {
     pub device: u64,
+    working: File,
     temporary: Vec<PathBuf>,
+    /// Under Landlock, the temporary folders are made in this when they are first needed.
+    stand_ins: PathBuf,
     /// On a tmpfs of their own: how many more files it can take while they are empty.
     free_files_if_empty: Option<u64>,
 }
@@ -39,16 +44,33 @@ impl WritableFolders {
         let is_own_tmpfs = setup.tier == Tier::Namespaces;
         Ok(Self {
             device: fs::metadata(".")?.dev(),
+            working: File::open(".")?,
             temporary: setup.temporary_folders().map(|(_, real)| real).collect(),
+            stand_ins: setup.stand_ins(),
             free_files_if_empty: is_own_tmpfs.then(free_files).transpose()?,
         })
+    }
+
+    /// Most programs make no file, which a few calls show.
+    fn are_plainly_empty(&self) -> io::Result<bool> {
+        if let Some(free) = self.free_files_if_empty {
+            return Ok(free_files()? == free);
+        }
+        (&self.working).rewind()?;
+        let mut buffer = [MaybeUninit::uninit(); 512];
+        let mut entries = RawDir::new(&self.working, &mut buffer);
+        while let Some(entry) = entries.next() {
+            if ![c".", c".."].contains(&entry?.file_name()) {
+                return Ok(false);
+            }
+        }
+        Ok(!self.stand_ins.try_exists()?)
     }
 
     /// `unnamed_bytes` are in files that are open but deleted.
     pub fn survey(&self, job: &Job, unnamed_bytes: u64) -> Survey {
         let mut survey = Survey::default();
-        // Most programs make no file, which one call shows.
-        if self.free_files_if_empty.is_some_and(|free| free_files().is_ok_and(|now| now == free)) {
+        if unnamed_bytes == 0 && self.are_plainly_empty().unwrap_or(false) {
             return survey;
         }
         let working = WalkDir::new(".").min_depth(1).into_iter().inspect(|_| survey.used = true);

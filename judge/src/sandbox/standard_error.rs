@@ -8,7 +8,6 @@ const TAIL: usize = 4 * 1024;
 
 #[derive(Default)]
 pub struct StandardError {
-    pub is_closed: bool,
     head: Vec<u8>,
     tail: Vec<u8>,
     dropped: bool,
@@ -24,14 +23,16 @@ impl StandardError {
     /// Reads all that is in the pipe now, and never waits: the command can read the pipe too, or
     /// keep it open after its own end by leaving it in flight on a socket.
     pub fn read_waiting(&mut self, mut pipe: &PipeReader) -> io::Result<()> {
-        // Most programs say nothing, and need no buffer.
-        let mut chunk = vec![0; rustix::io::ioctl_fionread(pipe)?.max(1) as usize];
+        let mut chunk = vec![0; rustix::io::ioctl_fionread(pipe)? as usize];
+        if chunk.is_empty() {
+            return Ok(());
+        }
         rustix::io::ioctl_fionbio(pipe, true)?;
         let length = match pipe.read(&mut chunk) {
             Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => return Ok(()),
             length => length?,
         };
-        self.is_closed = length == 0;
+
         if let Some((file, room)) = &mut self.copy {
             let fits = (length as u64).min(*room);
             *room -= fits;

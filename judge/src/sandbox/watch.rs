@@ -94,16 +94,17 @@ pub fn watch(
 impl Watch<'_> {
     /// Returns true once the command has exited, or false if it broke a limit or is to be stopped.
     fn wait_for_end(&mut self, wire: &mut Wire, affinity: &mut Affinity) -> io::Result<bool> {
-        let mut next_look = self.child.started + TICK;
+        let (mut next_look, mut is_stderr_closed) = (self.child.started + TICK, false);
         loop {
             let (exit, stderr) = (self.child.pidfd.as_fd(), self.child.stderr.as_fd());
             // What cannot happen is not waited for: the exit stands in for it.
-            let stderr = if self.stderr.is_closed { exit } else { stderr };
+            let stderr = if is_stderr_closed { exit } else { stderr };
             let listener = self.child.listener.as_ref().map_or(exit, AsFd::as_fd);
             let mut polled = [exit, wire.socket.as_fd(), stderr, listener]
                 .map(|file| PollFd::from_borrowed_fd(file, PollFlags::IN));
             let patience = Timespec::try_from(next_look.saturating_duration_since(Instant::now()));
             rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, patience.as_ref().ok()))?;
+            is_stderr_closed |= polled[2].revents() == PollFlags::HUP;
             let called = polled[3].revents().contains(PollFlags::IN);
             let [exited, addressed, complained, _] = polled.map(|file| !file.revents().is_empty());
             if exited {

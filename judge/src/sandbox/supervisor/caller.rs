@@ -78,10 +78,7 @@ impl AsFd for Listener {
 
 impl Caller {
     pub fn process(&self) -> Pid {
-        // Only a process's first thread has a pidfd, and that is much cheaper than a look in /proc.
-        let is_first = || pidfd_open(self.thread, PidfdFlags::empty()).is_ok();
-        let find = || if is_first() { self.thread } else { process_stats::process_of(self.thread) };
-        *self.process.get_or_init(find)
+        *self.process.get_or_init(|| process_stats::process_of(self.thread))
     }
 
     /// A copy of one of its open files, where that can be had without /proc.
