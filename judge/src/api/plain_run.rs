@@ -1,17 +1,16 @@
 //! Runs a request as one would in a terminal, for callers that stand in for Judge0 and the like.
 //! It makes a variant of the request's language, so nothing here reaches another request's build.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use super::Request;
 use crate::error::{Result, refuse};
 use crate::file::PathText;
-use crate::language::{Language, Languages, Source, require_storable};
+use crate::language::{Language, Languages, Source, plain_path, require_storable};
 use crate::model::Case;
 
-const MAX_PATH_BYTES: usize = 255;
 const JUNIT_CONSOLE: &str = "/usr/share/java/junit-platform-console-standalone.jar";
 /// Nothing in the working folder can be executed, so it gets links to the files that were built.
 const LINK_AND_RUN: &str = r#"cp -rsn "$1"/. . 2> /dev/null; exec bash "./$2""#;
@@ -204,19 +203,7 @@ fn add_jars(language: &mut Language, request: &Request) -> Result<()> {
     Ok(())
 }
 
-/// The path without its `.` parts, if it stays in the folder that it starts from.
+/// Other judges' clients may send `a//b` or `a/./b`.
 fn inner_path(name: &str) -> Result<PathBuf> {
-    let parts = Path::new(name).components().filter(|part| *part != Component::CurDir);
-    let path: PathBuf = parts.collect();
-    let stays_inside = path.components().all(|part| matches!(part, Component::Normal(_)));
-    if !stays_inside
-        || path.as_os_str().is_empty()
-        || name.len() > MAX_PATH_BYTES
-        || name.contains(char::is_control)
-    {
-        refuse!(
-            "{name:?} does not name a file within the program's folder, in up to {MAX_PATH_BYTES} bytes"
-        );
-    }
-    Ok(path)
+    plain_path(&PathBuf::from_iter(Path::new(name).components()).to_string_lossy())
 }

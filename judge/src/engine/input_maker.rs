@@ -106,7 +106,7 @@ impl<'a> InputMaker<'a> {
             }
         })?;
         let mut taken = Vec::from_iter(taken.into_iter().flatten());
-        taken.sort_by_key(|(place, _)| *place);
+        taken.sort_unstable_by_key(|(place, _)| *place);
         Ok(taken.into_iter().map(|(_, result)| result).collect())
     }
 }

@@ -9,6 +9,8 @@ use std::collections::HashMap;
 use std::sync::{Condvar, Mutex};
 use std::time::{Duration, Instant};
 
+use crate::sandbox::Cancellation;
+
 /// A second in a slot puts a caller's clock this many seconds forward. Amid a stream of newcomers,
 /// it gets a slot for about one part in this many of the time.
 const CLOCK_RATE: u32 = 4;
@@ -78,13 +80,8 @@ impl Slots {
         self.change(|queue| queue.leave(caller));
     }
 
-    /// Waits for `count` slots. `None` if the work is cancelled first.
-    pub fn take(
-        &self,
-        caller: Caller,
-        count: usize,
-        is_cancelled: impl Fn() -> bool,
-    ) -> Option<Held<'_>> {
+    /// Waits for `count` slots. `None` if the `work` is cancelled first.
+    pub fn take(&self, caller: Caller, count: usize, work: &Cancellation) -> Option<Held<'_>> {
         assert!(!HOLDS_A_SLOT.get(), "a job must not wait for other jobs");
         let mut queue = self.queue.lock().unwrap();
         let ask = queue.ask(caller, count);
@@ -92,7 +89,7 @@ impl Slots {
         if queue.waiting.len() > 1 {
             self.changed.notify_all();
         }
-        while !is_cancelled() {
+        while !work.is_cancelled() {
             if queue.grant(ask) {
                 self.wake(&queue);
                 HOLDS_A_SLOT.set(true);

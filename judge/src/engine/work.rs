@@ -74,12 +74,11 @@ impl Work {
     }
 
     fn job_holding<T>(&self, slots: usize, job: impl FnOnce() -> Result<T>) -> Result<T> {
-        let is_cancelled = || self.cancellation.is_cancelled();
-        let _held =
-            self.engine.slots.take(self.caller, slots, is_cancelled).ok_or(Error::Cancelled)?;
+        let held = self.engine.slots.take(self.caller, slots, &self.cancellation);
+        let _held = held.ok_or(Error::Cancelled)?;
         let done = self.cancellation.covering(|| catching_panics(job));
         // A job that was stopped midway may have taken that for a failure.
-        if is_cancelled() { Err(Error::Cancelled) } else { done }
+        if self.cancellation.is_cancelled() { Err(Error::Cancelled) } else { done }
     }
 
     /// Does `job` on each item in parallel, starting them in order. The first error stops it.

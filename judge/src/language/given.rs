@@ -39,7 +39,7 @@ impl Source {
     }
 }
 
-fn plain_path(name: &str) -> Result<PathBuf> {
+pub fn plain_path(name: &str) -> Result<PathBuf> {
     let plain = name.strip_prefix("./").unwrap_or(name);
     if plain.len() > MAX_NAME_BYTES
         || plain.contains(char::is_control)

@@ -25,6 +25,7 @@ use serde::Serialize;
 
 pub use declared::Declared;
 pub use failure::{Difference, Symptoms};
+pub use given::plain_path;
 pub use grader::Grader;
 pub use harness::Harness;
 pub use options::add_flags;

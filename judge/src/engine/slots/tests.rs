@@ -11,7 +11,8 @@ fn no_more_run_than_there_are_slots_and_none_beside_one_that_runs_alone() {
             scope.spawn(move || {
                 for round in 0..200 {
                     let is_alone = (thread + round) % 7 == 0;
-                    let _held = slots.take(caller, if is_alone { 3 } else { 1 }, || false);
+                    let _held =
+                        slots.take(caller, if is_alone { 3 } else { 1 }, &Default::default());
                     running.fetch_add(1, SeqCst);
                     std::thread::yield_now();
                     assert!(running.fetch_sub(1, SeqCst) <= if is_alone { 1 } else { 3 });
