@@ -7,6 +7,7 @@ mod plan;
 mod scoring;
 mod solutions;
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
@@ -90,7 +91,7 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
         true => gen_toml::read(&reader, name)?,
         false => Plan::read(
             &reader,
-            count_at(&settings, "n_input")?.map(|own| own as usize),
+            count_at(&settings, "n_input", 0..=u32::MAX)?.map(|own| own as usize),
             is_task_makers,
         )?,
     };
@@ -142,13 +143,13 @@ fn task(
             refuse!("a task has a controller or a manager; remove {controller} or {manager}");
         }
         let most = Controlled::MOST_PROCESSES;
-        let limit = settings.number_at("controller_process_limit", 1.0..=most.into(), "")?;
+        let limit = count_at(settings, "controller_process_limit", 1..=most)?;
         return Ok(Task::Controlled(Controlled {
             controller: JuryProgram::new(
                 Protocol::Cms,
                 reader.required(&controller, "controller")?,
             ),
-            most_processes: limit.map_or(most, |limit| limit as u32),
+            most_processes: limit.unwrap_or(most),
             shares_memory: settings.truth_at("interactive_concurrent")?.unwrap_or(true),
         }));
     }
@@ -162,7 +163,8 @@ fn task(
                 refuse!("{}: `user_io` is `std_io` or `fifo_io`, not `{other}`", file.display())
             }
         };
-        let processes = count_at(settings, "num_processes")?.unwrap_or(1);
+        let processes =
+            count_at(settings, "num_processes", 1..=Communication::MOST_PROCESSES)?.unwrap_or(1);
         return communication(reader, &manager, processes, streams, file).map(Task::Communication);
     }
     let checker = reader.program_named(JURY_FOLDERS, &["checker", "correttore"])?;
@@ -199,8 +201,12 @@ pub fn communication(
     Ok(Communication { manager, processes, streams, checker: None })
 }
 
-fn count_at(settings: &Node, key: &str) -> Result<Option<u32>> {
-    Ok(settings.number_at(key, 0.0..=u32::MAX.into(), "")?.map(|count| count as u32))
+fn count_at(settings: &Node, key: &str, range: RangeInclusive<u32>) -> Result<Option<u32>> {
+    let Some(node) = settings.given(key) else { return Ok(None) };
+    let count = node.integer().and_then(|count| u32::try_from(count).ok());
+    let (least, most) = (range.start(), range.end());
+    let cure = || node.fault(format!("`{key}` is a whole number from {least} to {most}"));
+    count.filter(|count| range.contains(count)).map(Some).ok_or_else(cure)
 }
 
 /// Tests that have been built into input/ are taken as they are, as CMS would take them.

@@ -4,10 +4,11 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use globset::{GlobBuilder, GlobMatcher};
+use indexmap::IndexMap;
 
 use super::metadata::Version;
 use crate::error::{Context, Result, suggest};
-use crate::formats::yaml::{self, Node};
+use crate::formats::yaml::{self, Form, Node};
 use crate::model::Verdict::{self, AC, MLE, OLE, PA, RE, TLE, WA};
 
 const KEYS: [&str; 9] = [
@@ -61,20 +62,18 @@ pub struct Rule {
 pub fn read(file: &Path, version: Version) -> Result<Rules> {
     let usual = if version == Version::Legacy { LEGACY } else { OF_2025 };
     let written = if file.exists() { yaml::text(file)? } else { String::new() };
-    let mut rules = Rules::new();
+    let mut rules: IndexMap<String, (Pattern, Rule)> = IndexMap::new();
     for top in [yaml::parse(file, usual)?, yaml::parse(file, &written)?] {
         for (glob, node) in top.map()? {
             let (pattern, mut rule) = (Pattern::new(glob, node)?, Rule::read(node)?);
-            let Some((_, old)) = rules.iter_mut().find(|(own, _)| own.text == pattern.text) else {
-                rules.push((pattern, rule));
-                continue;
-            };
-            rule.permitted = rule.permitted.or(old.permitted.take());
-            rule.required = rule.required.or(old.required.take());
-            *old = rule;
+            if let Some((_, old)) = rules.get_mut(&pattern.text) {
+                rule.permitted = rule.permitted.or(old.permitted.take());
+                rule.required = rule.required.or(old.required.take());
+            }
+            rules.insert(pattern.text.clone(), (pattern, rule));
         }
     }
-    Ok(rules)
+    Ok(rules.into_values().collect())
 }
 
 impl Rule {
@@ -86,13 +85,12 @@ impl Rule {
             }
             by_cases.push((Pattern::new(key, value)?, Self::read(value)?));
         }
-        let ways = ["true", "false", "lower", "upper"].map(|way| (way, way));
         Ok(Self {
             permitted: node.get("permitted").map(verdicts).transpose()?,
             required: node.get("required").map(verdicts).transpose()?,
             score: node.get("score").map(range).transpose()?,
             message: node.word_at("message")?.map(Into::into),
-            use_for_time_limit: node.choice_at("use_for_time_limit", ways)?,
+            use_for_time_limit: node.get("use_for_time_limit").map(time_limit_use).transpose()?,
             language: node.word_at("language")?.map(Into::into),
             entrypoint: node.word_at("entrypoint")?.map(Into::into),
             is_model: node.truth_at("model_solution")? == Some(true),
@@ -119,8 +117,18 @@ impl Rule {
     }
 }
 
+fn time_limit_use(way: &Node) -> Result<&'static str> {
+    let is_given = |own: &&str| way.scalar().is_some_and(|word| word.eq_ignore_ascii_case(own));
+    let known = ["true", "false", "lower", "upper"].into_iter().find(is_given);
+    known.ok_or_else(|| way.fault("`use_for_time_limit` is true, false, lower or upper"))
+}
+
 /// The judge's verdicts that the format's stand for.
 fn verdicts(codes: &Node) -> Result<BTreeSet<Verdict>> {
+    // A key left empty would take the place of its folder's rule, and so ask for nothing.
+    if !matches!(codes.form, Form::List(_)) {
+        return Err(codes.fault("give a list of verdicts, such as `[WA, TLE]`"));
+    }
     let mut verdicts = BTreeSet::new();
     for code in codes.words()? {
         verdicts.extend(match &*code {

@@ -89,6 +89,7 @@ fn refuses_a_task_that_is_broken_or_would_be_misjudged() {
             ("task.yaml", "time_limit: 3\n", "", "p/task.yaml has no `time_limit`"),
             ("task.yaml", "128", "[", "p/task.yaml:"),
             ("task.yaml", "name: sum", "score_type: GroupMul", "`GroupMul` is not supported"),
+            ("task.yaml", "name: sum", "n_input: 2.5", "yaml:1: `n_input` is a whole number"),
             ("gen/GEN", "#ST: 30", "#ST: many", "p/gen/GEN:4"),
             ("gen/GEN", "testo/first.txt", "testo/none.txt", "no file p/testo/none.txt"),
             ("gen/GEN", "testo/first.txt", "../sum.py", "leads out of the package"),

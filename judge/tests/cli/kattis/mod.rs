@@ -253,11 +253,12 @@ fn the_time_limit_is_given_or_derived() {
         dir.write("p/problem.yaml", &yaml);
         assert_eq!(limit("run p sum.c --case sample"), expected, "{yaml}");
     }
-    dir.write(
-        "p/submissions/submissions.yaml",
-        "accepted: {use_for_time_limit: false}\naccepted/sum.c: {use_for_time_limit: lower}",
-    );
-    assert_eq!(limit("run p sum.c"), 1000.0);
+    for way in ["lower", "Lower"] {
+        let own = format!("accepted/sum.c: {{use_for_time_limit: {way}}}");
+        let rules = format!("accepted: {{use_for_time_limit: false}}\n{own}");
+        dir.write("p/submissions/submissions.yaml", rules);
+        assert_eq!(limit("run p sum.c"), 1000.0);
+    }
 
     std::fs::remove_file(dir.path("p/submissions/submissions.yaml")).unwrap();
     let margins = "time_multipliers: {ac_to_time_limit: 10, time_limit_to_tle: 20}";

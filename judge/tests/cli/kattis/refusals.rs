@@ -35,7 +35,7 @@ fn a_bad_problem_yaml_gives_the_line_and_the_cure() {
 #[test]
 fn what_would_change_a_verdict_is_refused() {
     let (group, custom) = ("data/secret/test_group.yaml", "validation: custom");
-    let table: [(&str, &[&str], &str, &str); 14] = [
+    let table: [(&str, &[&str], &str, &str); 16] = [
         (NEW, &[group], "static_validator_args: [1]", "test_group.yaml:1: these need"),
         (NEW, &[group], "static_validation_score: pass-fail", "has no static validator"),
         (
@@ -55,6 +55,13 @@ fn what_would_change_a_verdict_is_refused() {
             "a:\n  required: [MLE]",
             "yaml:2: unknown verdict",
         ),
+        (
+            NEW,
+            &["submissions/submissions.yaml"],
+            "wrong_answer:\n  required:",
+            "yaml:2: give a list",
+        ),
+        (NEW, &["submissions/submissions.yaml"], "a:\n  use_for_time_limit:", "lower or upper"),
         ("", &[group], "", "add `problem_format_version"),
         ("", &["data/testdata.yaml"], "grading: custom", "custom graders need `type: scoring`"),
         ("", &["output_validators/v.c"], "", "add `validation: custom`"),
