@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Condvar, Mutex};
 
 use super::schedule::{Job, Known, Schedule, Step};
-use crate::parallel::on_threads;
-
 use crate::error::{Error, Result, catching_panics};
+use crate::parallel::on_threads;
 
 /// Does the jobs that the dispatcher hands out.
 pub trait Runner: Sync {

@@ -10,7 +10,6 @@ use super::keys::CaseKey;
 use super::schedule::{Job, Known, Schedule};
 use super::stakes::Stakes;
 use super::stored::{Stored, StoredResults};
-
 use super::work::Stage;
 use super::{Event, Plan, PreparedProblem, Submission, Work};
 use crate::build::{Built, Program};
@@ -169,7 +168,6 @@ impl Judging {
             Ok(program) => program,
             Err(why) => return submission.result(written, Err(why), plan).map(Err),
         };
-
         let names: Vec<&str> = cases.iter().map(|&case| &*problem.cases[case].name).collect();
         let margins = open_margins(&submission, &names);
         let stored = StoredResults::open(prepared, &program, !margins.is_empty());

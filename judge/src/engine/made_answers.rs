@@ -62,7 +62,6 @@ impl Work {
             let (open, answer) = (case.open()?, &case.answer);
             let input = (engine.digests.at(&case.input)?, &case.options.args);
             let key = Key::of(&("made answer", solution.key, &jury, task, input));
-
             if let Some(made) = engine.made_before(key) {
                 return std::fs::write(answer, made).writing(answer);
             }

@@ -37,7 +37,6 @@ use crate::cache::{Cache, Digests, Key, ResultCache};
 use crate::error::{Result, refuse};
 use crate::model::Tier;
 use crate::sandbox::{Policy, Sandbox, Scratch};
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use slots::Slots;
 
 #[derive(Clone, Copy)]
@@ -63,9 +62,6 @@ pub struct Engine {
 
 impl Engine {
     pub fn open(settings: Settings) -> Result<Arc<Self>> {
-        // Each warden holds a few files open here, and many cores have many wardens.
-        let files = getrlimit(Resource::Nofile);
-        _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
         let cache = Arc::new(Cache::open()?);
         let sandbox = Arc::new(Sandbox::open(settings.tier, settings.jobs, &Scratch::new()?)?);
         let engine = Arc::new(Self {

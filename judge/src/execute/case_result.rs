@@ -89,7 +89,6 @@ impl Trial<'_> {
         {
             return None;
         }
-
         // Any other checker has its own idea of what the answer file means.
         let compares = checker.as_ref().is_some_and(|it| !it.is_custom() && !it.is_random());
         let pair = case.answer.as_ref().zip(output).filter(|_| compares && verdict == Verdict::WA);

@@ -13,10 +13,9 @@ use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
 use super::Draft;
-use super::reader::{self, MAX_CASES, PackageReader};
+use super::reader::{self, MAX_CASES, PackageReader, Reading};
 use crate::error::{Context, Error, Result, first_few, refuse};
 use crate::file::{PathText, files_below, holds, put, real_folder};
-use crate::formats::reader::Reading;
 use crate::language::{Author, Source};
 use crate::model::Verdict::{AC, MLE, RE, TLE, WA};
 use crate::model::{CheckerSpec, Expectation, GeneratorOutput, Protocol, Recipe, Verdicts};

@@ -4,11 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use super::project::Texts;
-use super::source::require_small;
+use super::source::{read_source, require_small};
 use super::{Author, Source};
 use crate::error::{Context, Result};
 use crate::file::{PathText, without_mark};
-use crate::language::read_source;
 
 impl Source {
     /// Adds the headers that are included, each at its place relative to the source.

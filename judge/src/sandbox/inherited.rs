@@ -63,6 +63,7 @@ pub(super) struct FinishedRun<'a> {
 }
 
 /// Raises this process's soft limits to the hard ones, but for the stack, which each command is given.
+/// The judge needs that too: each warden holds a few files open in it, and many cores have many.
 pub(super) fn lift_soft_limits() {
     for (_, resource, _) in KINDS.into_iter().filter(|&(kind, ..)| kind != Kind::Stack) {
         let Rlimit { current, maximum } = getrlimit(resource);

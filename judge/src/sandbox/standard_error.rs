@@ -32,7 +32,6 @@ impl StandardError {
             Err(cause) if cause.kind() == io::ErrorKind::WouldBlock => return Ok(()),
             length => length?,
         };
-
         if let Some((file, room)) = &mut self.copy {
             let fits = (length as u64).min(*room);
             *room -= fits;

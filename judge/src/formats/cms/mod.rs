@@ -13,11 +13,10 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexSet;
 
 use super::Draft;
-use super::reader::{self, PackageReader};
+use super::reader::{self, PackageReader, Reading};
 use crate::checker::text;
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{PathText, real_folder};
-use crate::formats::reader::Reading;
 use crate::formats::yaml::{self, Node};
 use crate::model::{
     Batch, CheckerSpec, Communication, Controlled, Group, JuryProgram, Protocol, Recipe, Scoring,
@@ -280,7 +279,6 @@ fn add_groups(reader: &mut PackageReader, plan: &Plan, scoring: Scoring) -> Resu
 /// The validator is called with the input's file and the number of the subtask.
 fn add_validator(reader: &mut PackageReader, plan: &Plan) -> Result<()> {
     plan.skipped.iter().for_each(|skipped| reader.note_for_setter(skipped));
-
     for (index, subtask) in plan.subtasks.iter().enumerate() {
         let Some(call) = subtask.validator.as_ref().or(plan.validator.as_ref()) else { continue };
         let group = subtask.shown_name(index);

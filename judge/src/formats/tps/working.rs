@@ -227,6 +227,5 @@ fn add_validators(
             reader.problem.cases[test].input_runs.get_or_insert_default().push(run);
         }
     }
-
     Ok(())
 }

@@ -12,11 +12,10 @@ pub use start::{Candidate, Claim, starts};
 
 use super::includes::included_names;
 use super::java::public_class;
-use super::source::{MAX_PROGRAM_BYTES, require_small};
+use super::source::{MAX_PROGRAM_BYTES, read_source, require_small};
 use super::{Author, Language, Languages, Source};
 use crate::error::{Context, Result, refuse};
 use crate::file::{files_below, read_limited, without_mark};
-use crate::language::read_source;
 
 pub type Texts = BTreeMap<PathBuf, Vec<u8>>;
 

@@ -66,7 +66,6 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
         }
     };
     let marks = || book.rows().flat_map(|row| row.marks.iter().flatten());
-
     let unowned =
         grading.class.notes.iter().map(|note| format!("Nobody's, and not graded: {note}"));
     let warnings =

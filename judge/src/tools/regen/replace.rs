@@ -21,7 +21,6 @@ const RANDOM_LETTERS: usize = 6;
 pub(super) fn all(cases_folder: &Path, changes: &[Change]) -> Result<()> {
     // While this is held, no other `regen` has drafts here.
     let turn = File::open(cases_folder).ok();
-
     let locked = turn.as_ref().map(|folder| lock_within(folder, Duration::from_secs(60)));
     if locked.transpose().writing(cases_folder)? == Some(true) {
         remove_drafts(cases_folder);

@@ -275,7 +275,6 @@ fn generator(package: &mut Package, listing: &Listing, name: &str) -> Result<Pat
 
 fn program(
     package: &mut Package,
-
     path: &Path,
     entry_point: Option<&str>,
     role: &str,
