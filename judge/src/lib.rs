@@ -45,36 +45,19 @@
 //!     Ok(())
 //! }
 //! ```
-#![deny(unsafe_code)]
-
-#[cfg(not(target_os = "linux"))]
-compile_error!("judge runs only on Linux; on Windows use WSL 2, and on macOS a virtual machine");
+#![forbid(unsafe_code)]
 
 mod api;
-mod archive;
 mod atomic_file;
-mod build;
-mod cache;
-mod checker;
 mod cli;
-mod engine;
-mod error;
-mod execute;
-mod file;
 mod formats;
 mod interruption;
-mod language;
-mod model;
-mod parallel;
-mod printable;
-mod problem;
 mod report;
-mod sandbox;
-mod spelling;
 mod tools;
-mod units;
 
 use std::process::ExitCode;
+
+use judge_core::*;
 
 pub use api::{
     Cancel, Case, CaseJudgement, Demand, Description, Engine, Error, ErrorKind, Event, Judgement,

@@ -13,9 +13,9 @@ use super::stored::Version;
 use super::{Error, ErrorKind, Judgement, Problems, Request, Result, inline};
 use crate::engine::{self, Plan, PreparedProblem, Submission, Work};
 use crate::error::{self, catching_panics, refuse};
-use crate::formats::Draft;
 use crate::model::{Case, CaseKind, Tier, Verdict};
 use crate::parallel::CORES;
+use crate::problem::Draft;
 use crate::sandbox::Cancellation;
 use crate::units::MIB;
 

@@ -13,10 +13,10 @@ use crate::checker;
 use crate::checker::text::json;
 use crate::error::{Context, Result, refuse};
 use crate::formats::schema::{CheckerName, CheckerTable};
-use crate::formats::{Draft, unit_tests};
+use crate::formats::unit_tests;
 use crate::language::{Languages, Source};
 use crate::model::{Case, CaseKind, CheckerSpec, Function, Suite, Task, UnitTests};
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 use crate::sandbox::Scratch;
 use crate::spelling::Terse;
 

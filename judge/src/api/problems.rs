@@ -8,8 +8,9 @@ use indexmap::IndexMap;
 use super::stored::{Origin, StoredProblem, Version};
 use super::{Description, Limits, Problem, Request, inline};
 use crate::error::{Context, Result, refuse, suggest};
-use crate::formats::{self, Draft, Manifest};
+use crate::formats::{self, Manifest};
 use crate::language::{Languages, Source};
+use crate::problem::Draft;
 use crate::units::{parse_size_limit, parse_time_limit};
 
 /// The problems of a problems.toml and of any packages, and the languages. The default has no

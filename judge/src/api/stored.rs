@@ -7,10 +7,10 @@ use std::time::Duration;
 use crate::cache::{Key, Stamp};
 use crate::engine::{PreparedProblem, Work};
 use crate::error::{Error, Result};
-use crate::formats::{self, Draft, Manifest};
+use crate::formats::{self, Manifest};
 use crate::language::Languages;
 use crate::model::Task;
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 use crate::sandbox::Cancellation;
 
 const LOOK_FOR_CANCELLING_EVERY: Duration = Duration::from_millis(10);

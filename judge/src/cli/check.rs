@@ -8,7 +8,8 @@ use super::delivery::{deliver, judge_and_deliver};
 use super::watch::watch;
 use crate::engine::{Plan, Work};
 use crate::error::{Exit, Result};
-use crate::formats::{self, Contest, Draft, Reading};
+use crate::formats::{self, Contest, Reading};
+use crate::problem::Draft;
 use crate::tools::check::{self, LastResults};
 use crate::tools::{Part, Round};
 

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum};
 
 use super::report_files::ReportFiles;
@@ -77,8 +78,8 @@ pub struct Common {
     #[arg(long, global = true)]
     no_cache: bool,
     /// How to contain programs; `auto` takes the strongest that works
-    #[arg(long, value_enum, value_name = "TIER", default_value_t, global = true)]
-    sandbox: SandboxChoice,
+    #[arg(long, value_name = "TIER", default_value = "auto", global = true, value_parser = one_of(TIERS))]
+    sandbox: ChosenTier,
     /// When to use colour
     #[arg(long, value_enum, value_name = "WHEN", default_value_t, global = true)]
     pub color: ColorChoice,
@@ -96,14 +97,15 @@ pub enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, Default, ValueEnum)]
-enum SandboxChoice {
-    #[default]
-    Auto,
-    Namespaces,
-    Landlock,
-    None,
-}
+/// By another name, as clap takes an `Option` for a flag that may be left out.
+type ChosenTier = Option<Tier>;
+
+const TIERS: &[(&str, ChosenTier)] = &[
+    ("auto", None),
+    ("namespaces", Some(Tier::Namespaces)),
+    ("landlock", Some(Tier::Landlock)),
+    ("none", Some(Tier::None)),
+];
 
 /// The common flags that mean something to only some commands, and those commands.
 const TAKEN_BY: [(&str, &str); 5] = [
@@ -140,18 +142,8 @@ impl Common {
     }
 
     pub fn settings(&self) -> Settings {
-        let tier = match self.sandbox {
-            SandboxChoice::Auto => None,
-            SandboxChoice::Namespaces => Some(Tier::Namespaces),
-            SandboxChoice::Landlock => Some(Tier::Landlock),
-            SandboxChoice::None => Some(Tier::None),
-        };
-        Settings {
-            jobs: self.jobs.unwrap_or(*CORES),
-            tier,
-            reuse: !self.no_cache,
-            is_shared: false,
-        }
+        let jobs = self.jobs.unwrap_or(*CORES);
+        Settings { jobs, tier: self.sandbox, reuse: !self.no_cache, is_shared: false }
     }
 }
 
@@ -163,4 +155,12 @@ fn parse_shard(text: &str) -> Result<Shard, String> {
     shard.filter(|shard| shard.is_sound()).ok_or_else(|| {
         format!("write K/N, such as 1/4, with K from 1 to N and N at most {}", Shard::MOST)
     })
+}
+
+/// Reads a flag's value by its name.
+pub fn one_of<T: Copy + Send + Sync>(
+    choices: &'static [(&str, T)],
+) -> impl TypedValueParser<Value = T> {
+    let value = |name: String| choices.iter().find(|own| own.0 == name).expect("it is listed").1;
+    PossibleValuesParser::new(choices.iter().map(|own| own.0)).map(value)
 }

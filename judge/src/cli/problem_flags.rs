@@ -7,8 +7,8 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
 use crate::checker;
 use crate::error::{Result, refuse};
-use crate::formats::Draft;
 use crate::model::{CheckerSpec, Protocol};
+use crate::problem::Draft;
 use crate::units::{parse_size_limit, parse_time_limit};
 
 #[derive(clap::Args)]

@@ -9,7 +9,8 @@ use super::source_flags::SourceFlags;
 use super::watch::watch;
 use crate::engine::Plan;
 use crate::error::{Exit, Result};
-use crate::formats::{self, Draft};
+use crate::formats;
+use crate::problem::Draft;
 use crate::tools::run::{self, Sources};
 use crate::tools::{Part, SourceReader};
 

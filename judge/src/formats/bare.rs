@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use super::manifest::{Manifest, languages_of};
 use super::package::{self, FORMATS};
 use super::reader::Reading;
-use super::{Draft, folder, foreign};
+use super::{folder, foreign};
 use crate::archive::{self, Archive};
 use crate::error::{Context, Error, Result};
 use crate::file::{files_below, real_folder};
 use crate::model::{Batch, Task};
-use crate::problem::{Copies, Problem};
+use crate::problem::{Copies, Draft, Problem};
 
 /// False for a zip with a package's marker anywhere, as its checker and limits would be passed over.
 pub fn is_zip_of_cases(path: &Path) -> bool {

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use super::find::{self, package_around};
 use super::manifest::{Manifest, languages_of};
+use super::package;
 use super::reader::Reading;
-use super::{Draft, package};
 use crate::error::{Context, Result, refuse};
+use crate::problem::Draft;
 
 /// Files and folders outside packages. More means that this is no contest's folder.
 const MAX_ENTRIES: usize = 100_000;

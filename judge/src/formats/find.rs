@@ -7,10 +7,10 @@ use indexmap::IndexSet;
 
 use super::manifest::{Manifest, languages_of};
 use super::reader::Reading;
-use super::{Draft, bare, package};
+use super::{bare, package};
 use crate::error::{Context, Error, Result, refuse, suggest};
 use crate::language::Languages;
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 
 /// The problems of `check` and `regen`: those named, or all.
 pub fn problems(ids: &[String], reading: Reading) -> Result<Vec<Draft>> {

@@ -12,7 +12,6 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
-use super::Draft;
 use super::reader::{self, MAX_CASES, PackageReader, Reading};
 use crate::error::{Context, Error, Result, first_few, refuse};
 use crate::file::{PathText, files_below, holds, put, real_folder};
@@ -20,7 +19,7 @@ use crate::language::{Author, Source};
 use crate::model::Verdict::{AC, MLE, RE, TLE, WA};
 use crate::model::{CheckerSpec, Expectation, GeneratorOutput, Protocol, Recipe, Verdicts};
 use crate::parallel::each_file;
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 use crate::units::GIB;
 
 pub const SETTINGS: &str = "info.toml";

@@ -7,7 +7,6 @@ mod bare;
 mod case_extras;
 mod cms;
 mod contest;
-mod draft;
 pub mod export;
 mod find;
 mod folder;
@@ -24,7 +23,6 @@ pub mod unit_tests;
 mod yaml;
 
 pub use contest::{Contest, contest, packages_below};
-pub use draft::{Draft, ListingRun, Pending};
 pub use find::{
     blank, languages, listed_ids, problems, target, target_with, targets, whole_target,
 };

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::reader::{PackageReader, Reading};
-use super::{Draft, cms, foreign, kattis, library_checker, polygon, tps};
+use super::{cms, foreign, kattis, library_checker, polygon, tps};
 use crate::archive::{self, Archive};
 use crate::error::{Result, refuse};
 use crate::language::Languages;
-use crate::problem::{Copies, Problem};
+use crate::problem::{Copies, Draft, Problem};
 
 pub struct Format {
     /// The file at a package's top that tells its format.

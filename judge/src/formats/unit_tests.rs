@@ -7,12 +7,11 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use super::draft::{CaseLister, ListingRun};
 use crate::error::{Error, Result, refuse};
 use crate::language::Languages;
 use crate::model::{Case, CaseKind, Suite, UnitTests};
 use crate::printable::printable;
-use crate::problem::Problem;
+use crate::problem::{CaseLister, ListingRun, Problem};
 
 const MOST_TESTS: usize = 10_000;
 

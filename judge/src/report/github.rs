@@ -8,7 +8,7 @@ use std::path::Path;
 
 use super::failures::{self, write_details};
 use super::style::plain;
-use super::words::worst_usage;
+use super::words::{circumstances, headline, worst_usage};
 use crate::error::Error;
 use crate::model::{ProblemSummary, Report, SolutionResult};
 use crate::printable::{printable, printable_lines, shortened};
@@ -90,7 +90,7 @@ pub fn append_summary(report: &Report) -> io::Result<()> {
     if !is_here() {
         return Ok(());
     }
-    let mut text = format!("### judge: {} ({})\n\n", report.headline(), report.circumstances());
+    let mut text = format!("### judge: {} ({})\n\n", headline(report), circumstances(report));
     text += "| result | problem | solution | verdict | score | time | memory | reason |\n";
     text += "| --- | --- | --- | --- | --: | --: | --: | --- |\n";
     let mut rows: Vec<_> = report.rows().collect();

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 
 use askama::Template;
 
-use super::words::{again, legend_of, margins, shared_folder};
+use super::words::{again, circumstances, headline, legend_of, margins, shared_folder, terms};
 use crate::model::{
     CaseResult, GroupResult, ProblemSummary, Purpose, Ranking, Report, SolutionResult, Verdict,
 };
@@ -149,7 +149,7 @@ impl<'a> Section<'a> {
         let id = if problem.title == problem.id { "".into() } else { format!("{}: ", problem.id) };
         Self {
             title: printable(&problem.title),
-            terms: printable(id + &problem.terms()),
+            terms: printable(id + &terms(problem)),
             is_ranked,
             is_golf: is_ranked && problem.ranking == Ranking::Bytes,
             folder,

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::failures::write_details;
 use super::style::{BAD, FAINT, GOOD, STRONG, padding, write_warnings};
-use super::words::{margins, worst_usage};
+use super::words::{circumstances, headline, margins, terms, worst_usage};
 use crate::error::Exit;
 use crate::model::{ProblemSummary, Purpose, Ranking, Report, SolutionResult, Verdict};
 use crate::printable::printable;
@@ -47,7 +47,7 @@ impl LiveReport {
             let is_whole =
                 is_finished || report.results.last().is_some_and(|last| last.problem != problem.id);
             if self.written.is_none() {
-                let (id, terms) = (printable(&problem.id), problem.terms());
+                let (id, terms) = (printable(&problem.id), terms(problem));
                 writeln!(out, "{STRONG}{id}{STRONG:#}  {FAINT}{terms}{FAINT:#}")?;
             }
             let results = report.results_of(problem);
@@ -118,6 +118,6 @@ fn write_line(
 
 fn write_summary(out: &mut dyn Write, report: &Report) -> io::Result<()> {
     let style = if report.exit() == Exit::Passed { GOOD } else { BAD };
-    let (headline, circumstances) = (report.headline(), report.circumstances());
+    let (headline, circumstances) = (headline(report), circumstances(report));
     writeln!(out, "{style}{headline}{style:#}  {FAINT}({circumstances}){FAINT:#}")
 }

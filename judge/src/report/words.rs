@@ -21,39 +21,36 @@ pub(super) fn legend_of(occurs: impl Fn(Verdict) -> bool) -> Vec<(Verdict, &'sta
     LEGEND.into_iter().filter(|(verdict, _)| occurs(*verdict)).collect()
 }
 
-impl Report {
-    /// "2 of 3 solutions accepted".
-    pub fn headline(&self) -> String {
-        let passed = self.results.iter().filter(|result| result.passed()).count();
-        let goal = if self.command == Purpose::Check { "as declared" } else { "accepted" };
-        let part = if self.partial { ", in a partial check" } else { "" };
-        let unchecked = match self.unchecked.len() {
-            0 => String::new(),
-            count => format!("; {} not checked", counted(count, "package")),
-        };
-        format!("{passed} of {} {goal}{part}{unchecked}", counted(self.results.len(), "solution"))
-    }
-
-    /// "shard 1/4, sandbox: landlock".
-    pub fn circumstances(&self) -> String {
-        let shard = self.shard.map(|shard| format!("shard {shard}, ")).unwrap_or_default();
-        format!("{shard}sandbox: {}", self.sandbox)
-    }
+/// "2 of 3 solutions accepted".
+pub fn headline(report: &Report) -> String {
+    let passed = report.results.iter().filter(|result| result.passed()).count();
+    let goal = if report.command == Purpose::Check { "as declared" } else { "accepted" };
+    let part = if report.partial { ", in a partial check" } else { "" };
+    let unchecked = match report.unchecked.len() {
+        0 => String::new(),
+        count => format!("; {} not checked", counted(count, "package")),
+    };
+    format!("{passed} of {} {goal}{part}{unchecked}", counted(report.results.len(), "solution"))
 }
 
-impl ProblemSummary {
-    /// "41 cases, 100 ms, 6 MiB".
-    pub fn terms(&self) -> String {
-        let (time, memory) = (show_ms(self.time_limit_ms), show_size(self.memory_limit_kib * KIB));
-        let left_out = [(self.left_out.cases, "case"), (self.left_out.solutions, "solution")];
-        let left_out = left_out.into_iter().filter(|(count, _)| *count > 0);
-        let left_out: Vec<String> = left_out.map(|(count, noun)| counted(count, noun)).collect();
-        let terms = format!("{}, {time}, {memory}", counted(self.case_count, "case"));
-        if left_out.is_empty() {
-            terms
-        } else {
-            format!("{terms}; {} left out", left_out.join(" and "))
-        }
+/// "shard 1/4, sandbox: landlock".
+pub fn circumstances(report: &Report) -> String {
+    let shard = report.shard.map(|shard| format!("shard {shard}, ")).unwrap_or_default();
+    format!("{shard}sandbox: {}", report.sandbox)
+}
+
+/// "41 cases, 100 ms, 6 MiB".
+pub fn terms(problem: &ProblemSummary) -> String {
+    let (time, memory) =
+        (show_ms(problem.time_limit_ms), show_size(problem.memory_limit_kib * KIB));
+    let left_out = [(problem.left_out.cases, "case"), (problem.left_out.solutions, "solution")];
+    let left_out = left_out.into_iter().filter(|(count, _)| *count > 0);
+    let left_out: Vec<String> = left_out.map(|(count, noun)| counted(count, noun)).collect();
+    let terms = format!("{}, {time}, {memory}", counted(problem.case_count, "case"));
+    if left_out.is_empty() {
+        terms
+    } else {
+        format!("{terms}; {} left out", left_out.join(" and "))
     }
 }
 

@@ -11,9 +11,9 @@ use crate::engine::Work;
 use crate::error::{Context, Exit, Result, refuse};
 pub use crate::execute::{Input, Stream};
 use crate::file::length;
-use crate::formats::Draft;
 use crate::language::Source;
 use crate::model::{CaseResult, End, Verdict};
+use crate::problem::Draft;
 use crate::sandbox::sealed_copy;
 use crate::units::{GIB, show_size};
 

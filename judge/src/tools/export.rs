@@ -7,9 +7,9 @@ use serde::Serialize;
 use crate::atomic_file;
 use crate::engine::{Plan, Submission, Validators, Work};
 use crate::error::{Error, Result, refuse};
-use crate::formats::Draft;
 use crate::formats::export::{self, Package, Version};
 use crate::model::Subject;
+use crate::problem::Draft;
 
 #[derive(Serialize)]
 pub struct Export {

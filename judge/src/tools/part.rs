@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use crate::error::{Error, Result, refuse};
-use crate::formats::{Draft, Selection};
+use crate::formats::Selection;
 use crate::model::{LeftOut, Solution};
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 
 /// Globs. Where there are none, all is chosen.
 #[derive(Clone, Default)]

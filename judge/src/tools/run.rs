@@ -12,11 +12,10 @@ use crate::cache::Key;
 use crate::engine::{Plan, Submission, Work};
 use crate::error::{Result, refuse};
 use crate::file::{all_below, leaves};
-use crate::formats::Draft;
 use crate::language::Source;
 use crate::model::Purpose;
 use crate::printable::printable;
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 
 pub struct Sources {
     reader: Arc<SourceReader>,

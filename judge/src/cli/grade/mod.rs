@@ -7,15 +7,20 @@ mod person;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::flags::one_of;
 use super::output::{fenced, print, print_json, write_buffered};
 use super::problem_flags::ProblemFlags;
 use super::{Common, Format};
 use crate::error::{Context, Exit, Result, refuse};
-use crate::formats::{self, Draft};
+use crate::formats;
 use crate::model::Reveal;
+use crate::problem::Draft;
 use crate::report::grade::{json, page, spreadsheet, terminal, upload};
 use crate::report::style::write_indented;
 use crate::tools::grade::{Download, Gradebook, Grading, NameEncoding};
+
+const REVEALED: &[(&str, Reveal)] =
+    &[("none", Reveal::None), ("samples", Reveal::Samples), ("all", Reveal::All)];
 
 /// Grade a class's work: a table of people by problems, and feedback for each person
 #[derive(clap::Args)]
@@ -39,7 +44,7 @@ pub struct Options {
     #[arg(long, value_name = "DIR", group = "for_pupils")]
     feedback: Option<PathBuf>,
     /// The cases of which a person sees more than the verdict
-    #[arg(long, value_enum, value_name = "CASES", default_value_t, requires = "for_pupils")]
+    #[arg(long, value_name = "CASES", default_value = "samples", requires = "for_pupils", value_parser = one_of(REVEALED))]
     reveal: Reveal,
     /// Moodle's grading worksheet or Canvas's gradebook export; everyone on it gets a row
     #[arg(long, value_name = "FILE")]

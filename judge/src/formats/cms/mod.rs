@@ -12,7 +12,6 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
-use super::Draft;
 use super::reader::{self, PackageReader, Reading};
 use crate::checker::text;
 use crate::error::{Context, Error, Result, refuse};
@@ -22,7 +21,7 @@ use crate::model::{
     Batch, CheckerSpec, Communication, Controlled, Group, JuryProgram, Protocol, Recipe, Scoring,
     Streams, Task, ValidatorRun,
 };
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 use plan::Plan;
 
 pub const SETTINGS: &str = "task.yaml";

@@ -20,7 +20,6 @@ pub use metadata::METADATA;
 
 use std::collections::HashMap;
 
-use super::Draft;
 use super::reader::{PackageReader, change_language};
 use crate::checker::kattis_default;
 use crate::error::{Result, refuse};
@@ -28,7 +27,7 @@ use crate::file::PathText;
 use crate::model::{
     Aggregate, Case, CheckerSpec, GroupNode, Interactive, JuryProgram, Protocol, ScoreTree, Task,
 };
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 use data::Folder;
 use generators::Generators;
 use legacy_scoring::LegacyScoring;

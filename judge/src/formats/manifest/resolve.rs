@@ -7,9 +7,9 @@ use std::sync::Arc;
 use super::schema::{CheckerTable, ProblemTable};
 use super::{Manifest, series};
 use crate::error::{Blame, Context, Error, Result, refuse, suggest};
-use crate::formats::{Draft, folder, unit_tests};
+use crate::formats::{folder, unit_tests};
 use crate::model::{Case, CheckerSpec, GeneratorCall, GeneratorOutput, Recipe, Task, Validator};
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 use crate::spelling::{OneOrMany, Size, Terse};
 
 pub(super) struct Resolver<'a> {

@@ -7,12 +7,12 @@ mod xml;
 
 use std::path::PathBuf;
 
-use super::Draft;
 use super::reader::{self, PackageReader};
 use crate::error::Result;
 use crate::file::holds;
 use crate::language::read_source;
 use crate::model::{Batch, CheckerSpec, Interactive, JuryProgram, Protocol, Task};
+use crate::problem::Draft;
 use xml::Element;
 
 pub const DESCRIPTOR: &str = "problem.xml";

@@ -13,7 +13,6 @@ use serde_json::Value;
 
 pub use values::{memory_limit, points, require_known, time_limit};
 
-use super::draft::{Draft, Pending};
 use super::folder;
 use crate::error::{Error, Result, refuse};
 use crate::file::{PathText, real_folder};
@@ -22,7 +21,7 @@ use crate::model::{
     Case, Expectation, GeneratorCall, GeneratorOutput, OutputOnly, Recipe, Solution, Task,
     Validator, Verdict, Verdicts,
 };
-use crate::problem::Problem;
+use crate::problem::{Draft, Pending, Problem};
 
 /// The most tests that a package may list.
 pub const MAX_CASES: usize = 100_000;

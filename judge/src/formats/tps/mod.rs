@@ -8,9 +8,9 @@ mod working;
 
 pub use common::SETTINGS;
 
-use super::Draft;
 use super::reader::{PackageReader, require_known};
 use crate::error::{Result, refuse};
+use crate::problem::Draft;
 
 /// Of either form. Many are only for the statement or the contest's site.
 const KEYS: &str = "name code title description type task_type time_limit memory_limit has_grader

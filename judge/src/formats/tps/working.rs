@@ -12,10 +12,9 @@ use super::common::{self, MODEL, Parts, SETTINGS, json};
 use super::data::{self, Data};
 use crate::error::{Result, refuse};
 use crate::file::read_limited;
-use crate::formats::draft::{CaseLister, ListingRun};
 use crate::formats::reader::{self, PackageReader};
 use crate::model::{Expectation, Framing, ValidatorRun};
-use crate::problem::Problem;
+use crate::problem::{CaseLister, ListingRun, Problem};
 use crate::units::MIB;
 
 const SUBTASKS: &str = "subtasks.json";

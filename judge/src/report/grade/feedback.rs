@@ -10,7 +10,7 @@ use super::{figure, meaning};
 use crate::model::{CaseResult, Diff, DiffRow, Evidence, Side, Verdict};
 use crate::printable::{printable, printable_lines};
 use crate::report::file::start_as_text;
-use crate::report::words::legend_of;
+use crate::report::words::{legend_of, terms};
 use crate::tools::grade::{Feedback, ProblemFeedback};
 use crate::units::{KIB, rounded, show_ms, show_size};
 

@@ -11,7 +11,7 @@ use crate::model::Verdict;
 use crate::printable::{printable, printable_lines};
 use crate::problem::Problem;
 use crate::report::html::DetailWriter;
-use crate::report::words::{again, legend_of};
+use crate::report::words::{again, circumstances, legend_of, terms};
 use crate::tools::grade::{Gradebook, Mark, Row, Tally};
 
 #[derive(Template)]
@@ -58,7 +58,7 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
         Column {
             id: printable(&problem.id),
             title: printable(&problem.title),
-            terms: book.report.problems[place].terms(),
+            terms: terms(&book.report.problems[place]),
             weight: problem.weight,
             tally: tally(&book.tallies[place]),
             ran: book.tallies[place].ran,

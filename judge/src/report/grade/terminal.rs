@@ -10,6 +10,7 @@ use super::{figure, headline};
 use crate::model::Verdict;
 use crate::printable::printable;
 use crate::report::style::{BAD, FAINT, GOOD, NOTED, STRONG, padding, write_warnings};
+use crate::report::words::circumstances;
 use crate::tools::grade::{Gradebook, Grading, Mark};
 use crate::units::counted;
 
@@ -79,7 +80,7 @@ pub fn write_marks(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     writeln!(out)?;
     write_failures(out, book)?;
     write_warnings(out, &book.report.warnings)?;
-    let (headline, circumstances) = (headline(book.grading), book.report.circumstances());
+    let (headline, circumstances) = (headline(book.grading), circumstances(&book.report));
     writeln!(out, "{STRONG}{headline}{STRONG:#}  {FAINT}({circumstances}){FAINT:#}")
 }
 

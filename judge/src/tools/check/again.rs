@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use crate::cache::Key;
 use crate::engine::{Reach, Work, submission_keys};
 use crate::error::Result;
-use crate::formats::Draft;
 use crate::language::{Author, Source};
 use crate::model::{Report, SolutionResult};
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 use crate::tools::Round;
 
 /// The results of the last round, by all that they depend on.

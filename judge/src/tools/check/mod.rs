@@ -15,8 +15,8 @@ use super::round::require_toolchain;
 use super::{Part, Round};
 use crate::engine::{Plan, PreparedProblem, Submission, Validators, Work};
 use crate::error::{Blame, Error, Result};
-use crate::formats::Draft;
 use crate::model::{LeftOut, Purpose, Subject};
+use crate::problem::Draft;
 
 /// Refuses, before anything is started, problems that cannot be checked.
 pub fn require_checkable(drafts: &[Draft], part: &Part) -> Result<()> {

@@ -14,9 +14,9 @@ use std::time::Duration;
 
 use crate::engine::{Validators, Work};
 use crate::error::{Error, Exit, Result};
-use crate::formats::{Contest, Draft};
+use crate::formats::Contest;
 use crate::model::Subject;
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 pub use change::{Action, Change, Fault};
 pub use generated::{GENERATED, generated_names};
 

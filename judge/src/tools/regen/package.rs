@@ -11,9 +11,10 @@ use crate::cache::{Key, ResultCache};
 use crate::engine::{Engine, Validators, Work};
 use crate::error::{Context, Error, Result, refuse};
 use crate::file::{files_below, leaves, real_folder};
-use crate::formats::{Draft, is_same_yaml};
+use crate::formats::is_same_yaml;
 use crate::model::{Case, Subject};
 use crate::parallel::each_file;
+use crate::problem::Draft;
 
 /// Other files among the test data, such as pictures, are none of the judge's business.
 const OWN_ENDINGS: [&str; 7] = ["in", "ans", "out", "txt", "yaml", "statement", "download"];

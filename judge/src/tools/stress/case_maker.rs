@@ -10,7 +10,7 @@ use tempfile::TempPath;
 use crate::build::Program;
 use crate::engine::{PreparedProblem, Validators, Work};
 use crate::error::{Context, Result, refuse};
-use crate::model::{Case, CaseResult, Subject, Task, Verdict};
+use crate::model::{Case, CaseResult, Ruling, Subject, Task, Verdict};
 
 pub struct CaseMaker<'a> {
     pub prepared: &'a PreparedProblem,
@@ -88,7 +88,7 @@ impl<'a> CaseMaker<'a> {
         if self.prepared.executor.has_custom_checker() {
             let output = File::open(&answer).trying_to("read the reference's output")?;
             let outcome = self.prepared.executor.check(&case.open()?, &output)?;
-            if Verdict::of(outcome.ruling) != Verdict::AC {
+            if outcome.ruling != Ruling::Accepted {
                 return Ok(Err(Unfit::Reference(Box::new(outcome.into()))));
             }
         }

@@ -15,7 +15,7 @@ pub use hunt::{Budget, Find, Generator, Hunter, SEED};
 use super::SourceReader;
 use crate::engine::Work;
 use crate::error::{Error, Result};
-use crate::formats::Draft;
+use crate::problem::Draft;
 
 #[derive(Serialize)]
 pub struct Stress {

@@ -2,6 +2,7 @@
 //! formats describe one as a `Draft`, which the engine completes. No later stage asks for its format.
 
 mod copies;
+mod draft;
 mod outputs;
 mod requirements;
 mod submission_rules;
@@ -12,6 +13,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 pub use copies::Copies;
+pub use draft::{CaseLister, Draft, ListingRun, Pending};
 
 use crate::checker::{self, Checker};
 use crate::error::Result;

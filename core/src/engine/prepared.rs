@@ -7,10 +7,9 @@ use super::{Engine, Work};
 use crate::build::{Built, Program, must_compile};
 use crate::error::Result;
 use crate::execute::Executor;
-use crate::formats::Draft;
 use crate::language::Source;
 use crate::model::{ProblemSummary, Task};
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 
 pub struct PreparedProblem {
     pub problem: Arc<Problem>,

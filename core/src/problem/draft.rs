@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use super::Problem;
 use crate::error::{Result, refuse};
 use crate::language::Source;
 use crate::model::{Case, CaseKind, Task};
-use crate::problem::Problem;
 use crate::units::counted;
 
 #[derive(Clone)]

@@ -5,10 +5,9 @@ use std::collections::HashSet;
 use super::{Case, CaseResult, Verdict};
 
 /// The cases of which the author sees everything.
-#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Reveal {
     None,
-    #[default]
     Samples,
     All,
 }

@@ -17,11 +17,10 @@ use crate::cache::Key;
 use crate::error::{Context, Error, Result, refuse};
 use crate::execute::jury::{self, Generated};
 use crate::file::{put, read_at_most, rewound};
-use crate::formats::{Draft, ListingRun, Pending};
 use crate::language::Source;
 use crate::model::{Answerer, Case, Framing, GeneratorOutput, Limits, Recipe};
 use crate::parallel::each_file;
-use crate::problem::Problem;
+use crate::problem::{Draft, ListingRun, Pending, Problem};
 use crate::sandbox::memory_file;
 use crate::units::MIB;
 

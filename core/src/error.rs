@@ -118,6 +118,7 @@ pub fn catching_panics<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 }
 
 /// Returns an error with a formatted message: `Usage`, or the kind named, as in `refuse!(Problem: "…")`.
+#[macro_export]
 macro_rules! refuse {
     ($kind:ident: $($message:tt)*) => {
         return Err($crate::error::Error::$kind(format!($($message)*)))
@@ -126,7 +127,7 @@ macro_rules! refuse {
         return Err($crate::error::Error::Usage(format!($($message)*)))
     };
 }
-pub(crate) use refuse;
+pub use refuse;
 
 /// The candidate that `word` is most likely a slip for.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

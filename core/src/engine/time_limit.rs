@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use super::{Plan, Submission, Work};
 use crate::error::{Result, refuse};
-use crate::formats::Draft;
 use crate::model::{SolutionResult, Verdict};
-use crate::problem::Problem;
+use crate::problem::{Draft, Problem};
 use crate::units::{ms, show_ms, show_time};
 
 impl Work {
