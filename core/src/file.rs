@@ -163,8 +163,12 @@ fn list_below(
 
 /// Up to `most` bytes from the start of an open file, for a message.
 pub fn start_of(file: &File, most: usize) -> Vec<u8> {
+    part_of(file, 0, most)
+}
+
+pub fn part_of(file: &File, offset: u64, most: usize) -> Vec<u8> {
     let mut bytes = vec![0; most];
-    let length = std::os::unix::fs::FileExt::read_at(file, &mut bytes, 0).unwrap_or(0);
+    let length = std::os::unix::fs::FileExt::read_at(file, &mut bytes, offset).unwrap_or(0);
     bytes.truncate(length);
     bytes
 }

@@ -148,8 +148,7 @@ impl Builder {
         let (readable, processes) =
             (toolchain.readable.clone(), source.language.commands.processes);
         let mut policy = Policy { readable, processes, lodger: None };
-        // A script is so cheap to build that a sandbox of its own would be much of its cost.
-        if source.is_interpreted() && self.sandbox.tier() != Tier::None {
+        if self.sandbox.tier() != Tier::None {
             let is_setters = source.author == Author::Setter;
             policy.lodger = Some(Lodger { folder: top.clone(), is_setters });
         } else {

@@ -2,14 +2,14 @@
 
 use std::fs::File;
 
-use super::excerpt::excerpt;
+use super::excerpt::{TOP, excerpt};
 use super::{Executor, Trial};
 use crate::build::Program;
 use crate::file::{BYTE_ORDER_MARK, length, rewound, start_of};
 use crate::language::{Difference, Symptoms};
 use crate::model::{
-    CaseKind, CaseOptions, CaseResult, Details, End, Evidence, Outcome, RunOutput, Side, Usage,
-    Verdict, decide,
+    CaseKind, CaseOptions, CaseResult, Details, End, Evidence, Outcome, RunOutput, Usage, Verdict,
+    decide,
 };
 use crate::printable::{last_lines, printable_lines};
 use crate::units::{KIB, MIB, ms, rounded};
@@ -44,16 +44,15 @@ impl Trial<'_> {
             if start_of(&case.input, 3) == BYTE_ORDER_MARK {
                 message += "; note that the input file starts with a byte order mark";
             }
-            let line = match &outcome.evidence {
-                Some(Evidence::Diff(diff)) => diff.rows.iter().find(|row| row.side != Side::Both),
-                _ => None,
+            let [expected, found] = match &outcome.evidence {
+                Some(Evidence::Diff(diff)) => diff.places,
+                _ => [TOP; 2],
             };
-            let line = line.map_or(0, |row| row.line);
             Box::new(Details {
                 stderr: last_lines(&stderr),
-                input_start: excerpt(&case.input, 0),
-                expected_start: case.answer.as_ref().map(|file| excerpt(file, line)),
-                output_start: file.map(|file| excerpt(file, line)),
+                input_start: excerpt(&case.input, TOP),
+                expected_start: case.answer.as_ref().map(|file| excerpt(file, expected)),
+                output_start: file.map(|file| excerpt(file, found)),
                 printed: None,
             })
         });
@@ -111,7 +110,7 @@ impl Trial<'_> {
 impl CaseResult {
     /// For a submission that is called. What it has printed is only shown.
     pub(super) fn show_printed(&mut self, printed: &File, options: &CaseOptions) {
-        let start = Some(excerpt(printed, 0)).filter(|text| !text.is_empty());
+        let start = Some(excerpt(printed, TOP)).filter(|text| !text.is_empty());
         if let Some((stderr, start)) =
             self.stderr.as_mut().zip(start.as_ref()).filter(|_| self.details.is_none())
         {

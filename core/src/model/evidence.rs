@@ -20,6 +20,9 @@ pub enum Evidence {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diff {
     pub rows: Vec<DiffRow>,
+    /// The number and the offset of the differing line, in the expected file and in the output.
+    #[serde(skip)]
+    pub places: [(u64, u64); 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -64,7 +64,7 @@ pub struct Policy {
 }
 
 /// A program's folder, which its commands may read, though they find it at another path.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lodger {
     pub folder: PathBuf,
     /// The setter's programs hold secrets, and never share a warden with a submission.

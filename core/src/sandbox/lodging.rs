@@ -12,20 +12,20 @@ use super::{Command, folder};
 
 pub struct Lodging {
     pub folder: PathBuf,
-    /// The folder whose files are in it. No two programs ever have the same.
-    lodger: Option<PathBuf>,
+    /// The folder whose files are in it, or an empty path. No two programs ever have the same.
+    lodger: PathBuf,
 }
 
 impl Lodging {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, lodger: None }
+        Self { folder, lodger: PathBuf::new() }
     }
 
     pub fn take_in(&mut self, program: &Path) -> io::Result<()> {
-        if self.lodger.as_deref() == Some(program) {
+        if self.lodger == program {
             return Ok(());
         }
-        self.lodger = None;
+        self.lodger.clear();
         folder::empty(&self.folder)?;
         for entry in WalkDir::new(program).min_depth(1) {
             let entry = entry?;
@@ -36,14 +36,13 @@ impl Lodging {
                     .or_else(|_| fs::copy(entry.path(), place).map(drop))?,
             }
         }
-        self.lodger = Some(program.to_owned());
+        self.lodger = program.to_owned();
         Ok(())
     }
 
     /// Has a command name the program's files where the warden has them.
     pub fn redirect(&self, command: &mut Command) {
-        let Some(program) = &self.lodger else { return };
-        let (old, new) = (program.to_string_lossy(), self.folder.to_string_lossy());
+        let (old, new) = (self.lodger.to_string_lossy(), self.folder.to_string_lossy());
         let moved = |text: &str| text.replace(&*old, &new);
         for word in &mut command.words {
             if let Some(text) = word.to_str() {

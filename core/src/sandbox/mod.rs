@@ -8,6 +8,7 @@
 mod affinity;
 mod cancellation;
 mod command;
+mod filter;
 mod folder;
 mod inherited;
 mod landlock;

@@ -38,12 +38,14 @@ impl Sandbox {
     pub fn open(wanted: Option<Tier>, jobs: usize, scratch: &Arc<Scratch>) -> Result<Self> {
         let tiers = wanted.map_or(vec![Tier::Namespaces, Tier::Landlock], |tier| vec![tier]);
         let mut refusals = String::new();
+        // The warden that shows that a tier works goes on to serve a program such as one in C.
+        let usual = Policy { lodger: Some(Lodger::default()), ..Policy::default() };
         inherited::lift_soft_limits();
         for tier in tiers {
             let (scratch, inherited) = (scratch.clone(), InheritedLimit::all());
             let sandbox =
                 Self { tier, idle: Mutex::default(), most_idle: jobs * 5, scratch, inherited };
-            match sandbox.lend(&Policy::default(), 0).map(|warden| sandbox.take_back(warden)) {
+            match sandbox.lend(&usual, 64 * MIB).map(|warden| sandbox.take_back(warden)) {
                 Ok(()) => return Ok(sandbox),
                 Err(cause) => refusals += &format!("\n  {tier}: {cause}\n    {}", tier.cure()),
             }
@@ -72,9 +74,11 @@ impl Sandbox {
         // Rounded, so that cases of unlike sizes share a warden.
         let room = (room + 32 * MIB).next_power_of_two();
         let mut idle = self.idle.lock().unwrap();
-        let serving = idle.iter().enumerate().filter(|(_, warden)| warden.serves(policy, room));
-        let waiting = serving.max_by_key(|(_, warden)| warden.lodges(policy)).map(|(at, _)| at);
-        let waiting = waiting.map(|index| idle.remove(index));
+        let serving = || (0..idle.len()).rev().filter(|&at| idle[at].serves(policy, room));
+        // Two programs that take turns, as a solution and its checker do, each keep a warden.
+        let is_spare = |&at: &usize| idle.len() >= self.most_idle || idle[at].is_vacant();
+        let own = serving().find(|&at| idle[at].policy.lodger == policy.lodger);
+        let waiting = own.or_else(|| serving().find(is_spare)).map(|at| idle.remove(at));
         drop(idle);
         waiting.map_or_else(|| Warden::start(self, policy, room), |warden| warden.with(policy))
     }
@@ -194,8 +198,9 @@ impl Warden {
             && author(lodger) == author(&policy.lodger)
     }
 
-    fn lodges(&self, policy: &Policy) -> bool {
-        self.policy.lodger == policy.lodger
+    /// Whether the program that it last served is gone.
+    fn is_vacant(&self) -> bool {
+        !self.policy.lodger.as_ref().is_some_and(|lodger| lodger.folder.exists())
     }
 
     /// Makes it end what it runs, and exit.

@@ -46,7 +46,7 @@ pub struct Script {
     header: *mut Header,
     steps: usize,
     bytes_used: usize,
-    /// Lets the script past the seccomp filters. `exec` wipes it from the child.
+    /// Lets the script past the seccomp filter. `exec` wipes it from the child.
     pub key: usize,
 }
 

@@ -1,6 +1,6 @@
 //! A process of a few pages that contains itself once, and starts the warden's children for it.
 //!
-//! They inherit its seccomp filters and its Landlock domain. Making an address space only for `exec`
+//! They inherit its seccomp filter and its Landlock domain. Making an address space only for `exec`
 //! to tear it down would cost a tiny case a tenth of its time. A child could borrow the warden's
 //! instead, but its peak memory would then start from there. So it borrows the spawner's, which holds
 //! only the script. The two share their open files, and the child is the warden's own.
@@ -11,7 +11,6 @@ use std::os::fd::{AsFd, AsRawFd, FromRawFd, OwnedFd};
 use rustix::event::{EventfdFlags, PollFd, PollFlags, eventfd, poll};
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, WaitOptions, pidfd_send_signal, waitpid};
-use seccompiler::BpfProgram;
 
 use super::affinity::pin_child;
 use super::landlock::Landlock;
@@ -40,34 +39,30 @@ impl Spawner {
         setup: &Setup,
         landlock: Option<&Landlock>,
     ) -> io::Result<Self> {
-        if setup.tier == Tier::None {
-            return Self::start_with(script, None, &[], None);
-        }
-        let key = script.key as u64;
-        let refusals = seccomp::refusals(setup.policy.processes, key).map_err(io::Error::other)?;
-        let supervision = seccomp::supervision(landlock, key).map_err(io::Error::other)?;
-        match Self::start_with(script, landlock, &refusals, Some(&supervision)) {
+        match Self::start_as(script, setup, landlock, setup.tier != Tier::None) {
             Err(cause) if cause.kind() == io::ErrorKind::ResourceBusy && landlock.is_none() => {
-                let instead = seccomp::without_supervision().map_err(io::Error::other)?;
-                Self::start_with(script, None, &[refusals, instead].concat(), None)
+                Self::start_as(script, setup, None, false)
             }
             started => started,
         }
     }
 
-    fn start_with(
+    fn start_as(
         script: &mut Script,
+        setup: &Setup,
         landlock: Option<&Landlock>,
-        filters: &[BpfProgram],
-        supervision: Option<&BpfProgram>,
+        is_supervised: bool,
     ) -> io::Result<Self> {
         script.call(libc::SYS_prctl, &DIE_WITH_PARENT);
         script.call(libc::SYS_umask, &[0o022]);
         if let Some(landlock) = landlock {
             script.call(libc::SYS_landlock_restrict_self, &[landlock.ruleset.as_raw_fd() as usize]);
         }
-        filters.iter().for_each(|filter| _ = install(script, filter, 0));
-        let listener = supervision.map(|filter| install(script, filter, listener_flags()));
+        let installed = (setup.tier != Tier::None).then(|| {
+            let filter =
+                seccomp::filter(setup.policy.processes, landlock, is_supervised, script.key as u64);
+            install(script, &filter, if is_supervised { listener_flags() } else { 0 })
+        });
         let counter = || eventfd(0, EventfdFlags::CLOEXEC);
         let (asked, answered) = (counter()?, counter()?);
         let started =
@@ -79,7 +74,7 @@ impl Spawner {
                 }
                 // SAFETY: the kernel has just opened it, among the files that the warden shares.
                 let file = |placed| unsafe { OwnedFd::from_raw_fd(script.result_at(placed)) };
-                spawner.listener = listener.map(file).map(Listener::new);
+                spawner.listener = installed.filter(|_| is_supervised).map(file).map(Listener::new);
                 Ok(spawner)
             });
         script.reset().map_or(started, Err)
@@ -120,7 +115,7 @@ impl Drop for Spawner {
 }
 
 /// Returns where the call's result will be.
-fn install(script: &mut Script, filter: &BpfProgram, flags: usize) -> usize {
+fn install(script: &mut Script, filter: &[libc::sock_filter], flags: usize) -> usize {
     let steps = script.place(filter) as *mut libc::sock_filter;
     let program = script.place(&[libc::sock_fprog { len: filter.len() as u16, filter: steps }]);
     let result = script.place(&[0_i32]);

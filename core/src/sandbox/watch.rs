@@ -105,8 +105,9 @@ impl Watch<'_> {
             let patience = Timespec::try_from(next_look.saturating_duration_since(Instant::now()));
             rustix::io::retry_on_intr(|| rustix::event::poll(&mut polled, patience.as_ref().ok()))?;
             is_stderr_closed |= polled[2].revents() == PollFlags::HUP;
-            let called = polled[3].revents().contains(PollFlags::IN);
-            let [exited, addressed, complained, _] = polled.map(|file| !file.revents().is_empty());
+            let has_words = |at: usize| polled[at].revents().contains(PollFlags::IN);
+            let (complained, called) = (has_words(2), has_words(3));
+            let [exited, addressed, ..] = polled.map(|file| !file.revents().is_empty());
             if exited {
                 return Ok(true);
             }

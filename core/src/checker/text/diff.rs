@@ -45,7 +45,7 @@ pub fn draw(
         sheet.first_difference(Side::Found, found, mismatch);
     }
     sheet.lines_below(expected, found)?;
-    Ok(sheet.cut())
+    Ok(Diff { rows: sheet.cut(), places: [expected, found].map(|own| (own.line, own.line_start)) })
 }
 
 /// Rows at their full length, until `cut`.
@@ -176,7 +176,7 @@ impl Sheet<'_> {
     }
 
     /// Cuts all rows at the same column, so that a grid stays square, unless that would hide a mark.
-    fn cut(mut self) -> Diff {
+    fn cut(mut self) -> Vec<DiffRow> {
         let shift_for = |start: usize| if start < WIDTH * 4 / 5 { 0 } else { start - WIDTH / 2 };
         let usual = self.rows.iter().find_map(|row| row.mark).map_or(0, |mark| shift_for(mark.0));
         for row in &mut self.rows {
@@ -195,7 +195,7 @@ impl Sheet<'_> {
             row.mark = row.mark.map(|(start, end)| (moved(start), moved(end)));
             row.text = text;
         }
-        Diff { rows: self.rows }
+        self.rows
     }
 }
 

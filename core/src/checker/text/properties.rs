@@ -103,7 +103,7 @@ proptest! {
         prop_assert_eq!(&compare(&comparison, files.0, files.1).unwrap(), &outcome);
 
         prop_assert!(!outcome.message.contains(char::is_control));
-        if let Some(Evidence::Diff(Diff { rows })) = outcome.evidence {
+        if let Some(Evidence::Diff(Diff { rows, .. })) = outcome.evidence {
             prop_assert!(rows.len() <= diff::MOST_ROWS);
             prop_assert!(rows.iter().any(|row| row.mark.is_some_and(|(start, end)| start < end)));
             for row in rows {

@@ -22,6 +22,8 @@ pub struct Position {
     pub offset: u64,
     pub line: u64,
     pub column: u64,
+    /// The offset of the line.
+    pub line_start: u64,
 }
 
 impl Position {
@@ -31,6 +33,7 @@ impl Position {
             self.line += memchr::memchr_iter(b'\n', bytes).count() as u64;
             self.column = 1;
             bytes = &bytes[last + 1..];
+            self.line_start = self.offset - bytes.len() as u64;
         }
         // Sums that fit a byte become vector instructions.
         let count = |run: &[u8]| run.iter().map(|&byte| u8::from(starts_character(byte))).sum();
@@ -65,7 +68,7 @@ impl<R: Read> Stream<R> {
             reader,
             origin: 0,
             buffer: vec![0; FIRST_BUFFER],
-            base: Position { offset: 0, line: 1, column: 1 },
+            base: Position { offset: 0, line: 1, column: 1, line_start: 0 },
             cursor: 0,
             filled: 0,
             ended: false,

@@ -12,6 +12,7 @@ pub struct Window {
     /// Where in `bytes` the differing character starts.
     at: usize,
     pub line: u64,
+    pub line_start: u64,
     pub column: u64,
     pub starts_file: bool,
     pub ends_file: bool,
@@ -31,6 +32,7 @@ impl Window {
             starts_file: start == stream.origin,
             ends_file: (bytes.len() as u64) < wanted,
             line: mark.line,
+            line_start: mark.line_start,
             column: mark.column - u64::from(at < marked),
             bytes,
             at,

@@ -18,7 +18,7 @@ const AT_CALL: i32 = libc::SIGTRAP | 0x80;
 /// Killed when dropped, unless released.
 pub struct Tracee {
     pub pid: Pid,
-    /// Lets a call past the seccomp filters. It is only ever in the tracee's registers,
+    /// Lets a call past the seccomp filter. It is only ever in the tracee's registers,
     /// which are all replaced before it runs any code of its own.
     key: usize,
     /// Not once it is reaped or released, as its number may then pass to another process.

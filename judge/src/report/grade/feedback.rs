@@ -95,7 +95,9 @@ fn panes(case: &CaseResult) -> Vec<(&'static str, String)> {
 }
 
 fn difference(case: &CaseResult) -> Vec<DiffLine> {
-    let Some(Evidence::Diff(Diff { rows })) = case.evidence.as_deref() else { return Vec::new() };
+    let Some(Evidence::Diff(Diff { rows, .. })) = case.evidence.as_deref() else {
+        return Vec::new();
+    };
     let width = rows.iter().map(|row| row.line.to_string().len()).max().unwrap_or(0);
     let line = |row: &DiffRow| {
         let (side, space) = match row.side {
