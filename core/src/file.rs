@@ -69,6 +69,11 @@ pub fn holds(text: &[u8], words: impl AsRef<[u8]>) -> bool {
     memchr::memmem::find(text, words.as_ref()).is_some()
 }
 
+/// How many of a text's bytes are among `signs`.
+pub fn count_of(text: &[u8], signs: &[u8]) -> usize {
+    signs.iter().map(|&sign| memchr::memchr_iter(sign, text).count()).sum()
+}
+
 /// Reads a regular file of at most `limit` bytes. `kind` names it in messages.
 pub fn read_limited(path: &Path, limit: u64, kind: &str) -> Result<Vec<u8>> {
     let shown = path.display();

@@ -11,6 +11,7 @@ compile_error!("judge runs only on Linux; on Windows use WSL 2, and on macOS a v
 pub mod archive;
 pub mod build;
 pub mod cache;
+pub mod cases;
 pub mod checker;
 pub mod engine;
 pub mod error;

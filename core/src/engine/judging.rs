@@ -268,8 +268,10 @@ impl Judging {
         };
         let build = || self.submission.prepared.engine.builder.build(&self.program.source);
         let checked = self.checked.get_or_init(build).clone()?.map_err(Error::Submission)?;
-        let is_same = checked.file_count == self.program.file_count;
-        first.filter(|_| is_same).unwrap_or_else(|| judge(&checked))
+        match checked.file_count == self.program.file_count {
+            true => first.unwrap_or_else(|| judge(&self.program)),
+            false => judge(&checked),
+        }
     }
 }
 

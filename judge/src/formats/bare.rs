@@ -3,11 +3,12 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use super::foreign;
 use super::manifest::{Manifest, languages_of};
 use super::package::{self, FORMATS};
 use super::reader::Reading;
-use super::{folder, foreign};
 use crate::archive::{self, Archive};
+use crate::cases;
 use crate::error::{Context, Error, Result};
 use crate::file::{files_below, real_folder};
 use crate::model::{Batch, Task};
@@ -33,7 +34,7 @@ pub fn load(target: &str, manifest: &Option<Manifest>) -> Result<Draft> {
         }
         let files = files_below(&root)?;
         let checker = foreign::checker_among(&files, &languages).cloned();
-        Ok((folder::find_among(files, &root)?, checker))
+        Ok((cases::find_among(files, &root)?, checker))
     };
     let ((cases, warnings), checker) = find().map_err(|error| match error {
         Error::Usage(why) => Error::Problem(copies.shown(&why)),
@@ -162,7 +163,7 @@ pub fn of_manifest(target: &str, for_setter: bool) -> Result<Option<Draft>> {
     let problem = &mut draft.problem;
     problem.id = target.to_owned();
     if is_part {
-        (problem.cases, problem.warnings) = folder::find(folder)?;
+        (problem.cases, problem.warnings) = cases::find(folder)?;
         (problem.cases_folder, problem.groups, problem.score_tree) =
             (folder.to_owned(), Vec::new(), None);
     }
@@ -178,7 +179,7 @@ pub fn warn_of_namesake(mut draft: Draft) -> Draft {
         .zip(real(&problem.cases_folder))
         .is_some_and(|(one, own)| !own.starts_with(one));
     if is_apart
-        && folder::find(namesake).is_ok_and(|(cases, _)| cases.iter().any(|case| case.has_answer))
+        && cases::find(namesake).is_ok_and(|(cases, _)| cases.iter().any(|case| case.has_answer))
     {
         problem.warnings.push(format!(
             "`{id}` is the problem of that ID in problems.toml; for the cases in the folder, write ./{id}"

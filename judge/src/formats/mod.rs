@@ -4,20 +4,18 @@
 //! of which is a folder here and is read with the tools of `reader`.
 
 mod bare;
-mod case_extras;
 mod cms;
 mod contest;
 pub mod export;
 mod find;
-mod folder;
 mod foreign;
 mod kattis;
 mod library_checker;
 mod manifest;
 mod package;
-mod pairing;
 mod polygon;
 mod reader;
+mod selection;
 mod tps;
 pub mod unit_tests;
 mod yaml;
@@ -26,8 +24,8 @@ pub use contest::{Contest, contest, packages_below};
 pub use find::{
     blank, languages, listed_ids, problems, target, target_with, targets, whole_target,
 };
-pub use folder::Selection;
 pub use manifest::{Manifest, schema};
 pub use package::{is_package, load as load_package};
 pub use reader::Reading;
+pub use selection::Selection;
 pub use yaml::is_same_yaml;

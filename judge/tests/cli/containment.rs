@@ -12,6 +12,7 @@ use std::os::unix::net::{SocketAddr, UnixDatagram, UnixListener};
 use std::process::{Child, Command};
 
 use rustix::pty::{OpenptFlags, openpt, ptsname, unlockpt};
+use serde_json::Value;
 
 use crate::test_dir::{PRELUDE, Ran, TestDir, column, has, tiers};
 
@@ -20,8 +21,8 @@ use crate::test_dir::{PRELUDE, Ran, TestDir, column, has, tiers};
 const ATTEMPTS: &[(&str, &str)] = &[
     ("read_expected", "open(WORK \"/cases/1.out\", O_RDONLY) >= 0"),
     ("list_cases", "opendir(WORK \"/cases\")"),
-    ("read_other_submission", "open(WORK \"/class/list_cases.c\", O_RDONLY) >= 0"),
-    ("list_other_programs", "({ char up[999] = {0}; readlink(\"/proc/self/exe\", up, 900); strcpy(strrchr(up, '/'), \"/..\"); count(up) > 4; })"),
+    ("read_other_submission", "open(WORK \"/other.c\", O_RDONLY) >= 0"),
+    ("list_other_programs", "({ char up[999] = {0}; readlink(\"/proc/self/exe\", up, 900); strcpy(strrchr(up, '/'), \"/..\"); count(up) > 2; })"),
     ("list_cache", "count(ROOT \"/cache\") > 0"),
     ("read_home", "open(WORK \"/home/secret\", O_RDONLY) >= 0"),
     ("read_through_parent", "({ char path[999]; sprintf(path, \"/proc/%d/root\" WORK \"/cases/1.out\", getppid()); open(path, O_RDONLY) >= 0; })"),
@@ -163,8 +164,10 @@ fn with_one_case(expected: &str) -> TestDir {
 
 #[test]
 fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
-    let dir = with_one_case("held\n").cold();
-    for file in ["home/secret", "outside/to_truncate", "outside/to_remove", "toolchain/file"] {
+    let dir = TestDir::new().cold();
+    for file in
+        ["other.c", "home/secret", "outside/to_truncate", "outside/to_remove", "toolchain/file"]
+    {
         dir.write(file, "precious");
     }
     for file in ["a", "b", "c", "d", "e", "one/old", "two/old", "three/old", "../outside/folder/a"]
@@ -196,58 +199,54 @@ fn every_attempt_fails_in_the_sandbox_and_succeeds_outside() {
         in_tmp.path(),
         in_shm.path(),
     );
-    for (name, attempt) in ATTEMPTS {
-        let main = format!("int main(void) {{ puts(({attempt}) ? \"escaped\" : \"held\"); }}");
-        dir.write(format!("class/{name}.c"), format!("{PRELUDE}{targets}{TOOLS}{main}"));
+    // Case 0 tries nothing. No output is the expected one, so that the report shows each.
+    let mut main =
+        "int main(void) { int which; scanf(\"%d\", &which); fprintf(stderr, \"%p\", &which);"
+            .to_owned();
+    for (number, attempt) in ["0"].into_iter().chain(ATTEMPTS.iter().map(|own| own.1)).enumerate() {
+        dir.write(format!("cases/{number}.in"), number.to_string());
+        dir.write(format!("cases/{number}.out"), "neither\n");
+        main += &format!("if (which == {number}) puts(({attempt}) ? \"escaped\" : \"held\");\n");
     }
-    let judge = |tier: &str, abi: &str| {
-        let mut command =
-            dir.command(&format!("run sum class --no-cache --sandbox {tier} --format json"));
-        let report =
-            Ran::of(command.env("HOME", dir.path("home")).env("JUDGE_LANDLOCK_ABI", abi)).json();
-        assert_eq!(report["results"].as_array().unwrap().len(), ATTEMPTS.len());
-        assert_eq!(dir.programs_running(), [0; 0], "{tier}: a process outlived its case");
-        report["results"].as_array().unwrap().clone()
-    };
-    for (tier, abi) in sandboxes() {
-        let escaped = judge(tier, abi).into_iter().filter(|result| result["verdict"] != "AC");
-        let escaped: Vec<_> = escaped.map(|result| result.to_string()).collect();
-        assert!(escaped.is_empty(), "{tier} {abi}: {escaped:#?}");
+    let source = format!("{PRELUDE}{targets}{TOOLS}{main}}}");
+    dir.write("all.c", &source);
+    for sandbox in sandboxes() {
+        assert_attempts(&dir, "run sum all.c", sandbox, "held");
     }
-    every_attempt_fails_warm(&dir, &format!("{PRELUDE}{targets}{TOOLS}"));
+    every_attempt_fails_warm(&dir, &source);
     for file in ["outside/to_truncate", "outside/to_remove", "toolchain/file"] {
         assert_eq!(dir.read(file), "precious");
     }
     assert_ne!(dir.path("cases/1.out").metadata().unwrap().permissions().mode() & 0o777, 0o666);
-    for result in judge("none", "") {
-        assert_eq!(
-            result["cases"][0]["details"]["output_start"], "escaped",
-            "the control failed: {result}"
-        );
-    }
+    assert_attempts(&dir, "run sum all.c", ("none", ""), "escaped");
 }
 
-/// Each attempt is a case of one library, which Python loads into the very process that was forked.
-fn every_attempt_fails_warm(dir: &TestDir, start: &str) {
+/// Returns the attempts' cases.
+fn assert_attempts(dir: &TestDir, line: &str, (tier, abi): (&str, &str), word: &str) -> Vec<Value> {
+    let mut command = dir.command(&format!("{line} --no-cache --sandbox {tier} --format json"));
+    let report =
+        Ran::of(command.env("HOME", dir.path("home")).env("JUDGE_LANDLOCK_ABI", abi)).json();
+    let cases = &report["results"][0]["cases"].as_array().unwrap()[1..];
+    assert_eq!(cases.len(), ATTEMPTS.len());
+    for (case, (name, _)) in cases.iter().zip(ATTEMPTS) {
+        let is_as_due = case["verdict"] == "WA" && case["details"]["output_start"] == word;
+        assert!(is_as_due, "{tier} {abi}: {name} has not {word}: {case}");
+    }
+    assert_eq!(dir.programs_running(), [0; 0], "{tier}: a process outlived its case");
+    cases.to_vec()
+}
+
+/// As a library, which Python loads into the very process that was forked.
+fn every_attempt_fails_warm(dir: &TestDir, source: &str) {
     if !cfg!(target_arch = "x86_64") || !has("python3") {
         return;
     }
-    // The first case is cold. The others show that they are warm by the same address on the stack.
-    let attempts = ["0"].into_iter().chain(ATTEMPTS.iter().map(|(_, attempt)| *attempt));
-    let mut main =
-        "int main(void) { int which; scanf(\"%d\", &which); fprintf(stderr, \"%p\", &which);"
-            .to_owned();
-    for (number, attempt) in attempts.enumerate() {
-        dir.write(format!("warm/{number}.in"), number.to_string())
-            .write(format!("warm/{number}.out"), "");
-        main += &format!("if (which == {number}) puts(({attempt}) ? \"escaped\" : \"held\");\n");
-    }
     let own_path = "#define readlink(link, path, size) strcpy(path, getenv(\"PROGRAM\"))\n";
-    dir.write("warm/all.c", format!("{start}{own_path}{main}}}"));
+    dir.write("warm/all.c", source.replace("int main(", &format!("{own_path}int main(")));
     dir.write(
         "warm/problems.toml",
         format!(
-            "version = 1\n[problems.all]\ncases = '.'\n[languages.c]\nreadable = ['{}']\nwarm_start = true
+            "version = 1\n[problems.all]\ncases = '../cases'\n[languages.c]\nreadable = ['{}']\nwarm_start = true
              compile = 'gcc -w -shared -fPIC -o {{binary}} {{source}}'
              run = 'python3 -S -c \"import sys; open(sys.argv[1]).close(); import ctypes; ctypes.CDLL(sys.argv[1]).main()\" {{binary}}'
              locate = 'python3 -c \"import sys; print(sys.executable)\"'
@@ -255,13 +254,10 @@ fn every_attempt_fails_warm(dir: &TestDir, start: &str) {
             dir.path("toolchain").display()
         ),
     );
-    for (tier, abi) in sandboxes() {
-        let line = format!("-C warm run all all.c -j 1 --no-cache --sandbox {tier} --format json");
-        let report = Ran::of(dir.command(&line).env("JUDGE_LANDLOCK_ABI", abi)).json();
-        let cases = &report["results"][0]["cases"].as_array().unwrap()[1..];
-        assert_eq!(cases.len(), ATTEMPTS.len());
+    for sandbox in sandboxes() {
+        // The first case is cold. The others show that they are warm by the same address on the stack.
+        let cases = assert_attempts(dir, "-C warm run all all.c -j 1", sandbox, "held");
         for (case, (name, _)) in cases.iter().zip(ATTEMPTS) {
-            assert_eq!(case["details"]["output_start"], "held", "{tier} {abi} {name}: {case}");
             assert_eq!(case["details"]["stderr"], cases[0]["details"]["stderr"], "{name} was cold");
         }
     }

@@ -40,7 +40,7 @@ const MOODS: [(&str, &str); 18] = [
 
 fn assert_moods(tool: &str, language: &str, file: &str, left_out: &[&str]) {
     if has(tool) {
-        assert_moods_in(TestDir::new(), &tiers(), language, file, left_out);
+        assert_moods_in(TestDir::new().with_users_path(), &tiers(), language, file, left_out);
     }
 }
 
@@ -76,7 +76,8 @@ fn assert_moods_in(dir: TestDir, tiers: &[&str], language: &str, file: &str, lef
             assert_eq!(case["verdict"], verdict, "{language} in {tier}: {case:#}");
         }
     }
-    let broken = dir.result(&format!("run sum broken.txt --language {language}"));
+    let broken =
+        dir.result(&format!("run sum broken.txt --language {language} --sandbox {}", tiers[0]));
     assert_eq!(broken["verdict"], "CE", "{broken:#}");
 }
 
@@ -172,6 +173,8 @@ fn todays_kotlin_and_java() {
 #[test]
 fn todays_go() {
     assert_moods_today("go", "moods.go", &[]);
+    // Here, as it then finds Go's library compiled.
+    ordinary::assert_modern_go();
 }
 
 #[test]

@@ -20,9 +20,9 @@ const LEAVES: [&str; 9] = [
     "spelling",
     "units",
 ];
-const LAYERS: [&str; 14] = [
-    "model", "sandbox", "cache", "language", "checker", "problem", "build", "execute", "formats",
-    "engine", "tools", "report", "api", "cli",
+const LAYERS: [&str; 15] = [
+    "model", "sandbox", "cache", "language", "cases", "checker", "problem", "build", "execute",
+    "engine", "formats", "tools", "report", "api", "cli",
 ];
 
 fn rank(module: &str) -> Option<usize> {
@@ -55,13 +55,14 @@ fn offences(path: &Path, text: &str) -> Vec<String> {
 
 #[test]
 fn no_module_imports_one_below_it() {
-    let source = repository().join("judge/src");
     let mut found = Vec::new();
-    for entry in walkdir::WalkDir::new(&source) {
-        let file = entry.unwrap().into_path();
-        let path = file.strip_prefix(&source).unwrap();
-        if path.extension() == Some("rs".as_ref()) && path != "lib.rs" && path != "main.rs" {
-            found.extend(offences(path, &std::fs::read_to_string(&file).unwrap()));
+    for source in ["core/src", "judge/src"].map(|own| repository().join(own)) {
+        for entry in walkdir::WalkDir::new(&source) {
+            let file = entry.unwrap().into_path();
+            let path = file.strip_prefix(&source).unwrap();
+            if path.extension() == Some("rs".as_ref()) && path != "lib.rs" && path != "main.rs" {
+                found.extend(offences(path, &std::fs::read_to_string(&file).unwrap()));
+            }
         }
     }
     assert_eq!(found, [""; 0]);
@@ -159,8 +160,10 @@ fn files_in_circles(source: &Path, module: &str) -> Vec<PathBuf> {
 
 #[test]
 fn the_files_of_a_large_module_import_in_no_circle() {
-    for module in ["formats", "report", "sandbox"] {
-        let files = files_in_circles(&repository().join("judge/src"), module);
+    for (source, module) in
+        [("judge/src", "formats"), ("judge/src", "report"), ("core/src", "sandbox")]
+    {
+        let files = files_in_circles(&repository().join(source), module);
         assert!(files.is_empty(), "{files:#?}");
     }
 }

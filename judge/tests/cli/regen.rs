@@ -158,7 +158,7 @@ fn a_custom_checker_keeps_an_output_that_is_still_right() {
 
 #[test]
 fn a_graders_data_file_is_in_the_working_folder() {
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     dir.write("cases/1.in", "").write("words.txt", "three little words");
     dir.write("grader.py", "import wc\nprint(wc.count('words.txt'))");
     dir.write("wc.py", "def count(name): return len(open(name).read().split())");

@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{LazyLock, Mutex};
 
-use crate::test_dir::{TestDir, column};
+use crate::test_dir::{JUDGE, TestDir, column};
 
 const ENTRIES: &str = "entries-1";
 
@@ -22,6 +22,10 @@ static FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
     unsafe { libc::atexit(remove) };
     folder
 });
+
+/// A judge that has not stored this reads all of its own binary.
+static JUDGES_DIGEST: LazyLock<[u8; blake3::OUT_LEN]> =
+    LazyLock::new(|| blake3::hash(&fs::read(JUDGE).unwrap()).into());
 
 /// The names of the shared entries. Each is a file in `FOLDER`, and a hard link in the caches.
 static SHARED: Mutex<Vec<OsString>> = Mutex::new(Vec::new());
@@ -62,7 +66,7 @@ impl Drop for BorrowedCache {
                 continue;
             }
             let bytes = fs::read(&path).unwrap();
-            if !is_program(&bytes) && !is_toolchain(&bytes) {
+            if !is_program(&bytes) && !is_toolchain(&bytes) && !bytes.starts_with(&*JUDGES_DIGEST) {
                 fs::remove_file(path).unwrap();
             } else if fs::hard_link(path, FOLDER.join(&name)).is_ok() {
                 SHARED.lock().unwrap().push(name);

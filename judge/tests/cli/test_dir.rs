@@ -23,7 +23,7 @@ pub struct TestDir {
     root: tempfile::TempDir,
     /// With none, the cache is in `root`.
     cache: Option<BorrowedCache>,
-    search_path: Option<String>,
+    search_path: String,
 }
 
 pub struct Ran {
@@ -83,7 +83,11 @@ impl TestDir {
     /// Its cache has no results, but may have toolchains and programs from other tests.
     pub fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
-        let dir = Self { root, cache: Some(BorrowedCache::new()), search_path: None };
+        // The system's Python, if any, starts several times as fast as one with many packages.
+        let (rust, rest) =
+            (Path::new(env!("CARGO")).parent().unwrap(), std::env::var("PATH").unwrap());
+        let search_path = format!("{}:/usr/bin:{rest}", rust.display());
+        let dir = Self { root, cache: Some(BorrowedCache::new()), search_path };
         for folder in ["work", "tmp"] {
             std::fs::create_dir(dir.root().join(folder)).unwrap();
         }
@@ -106,15 +110,15 @@ impl TestDir {
         Self { cache: None, ..self }
     }
 
-    /// The system's Python, if any, starts several times as fast as one with many packages.
-    pub fn with_system_python(self) -> Self {
-        Self { search_path: Some(format!("/usr/bin:{}", std::env::var("PATH").unwrap())), ..self }
+    /// With the compilers that the user would get, such as those of pyenv and rustup.
+    pub fn with_users_path(self) -> Self {
+        Self { search_path: std::env::var("PATH").unwrap(), ..self }
     }
 
     /// With the compilers of `conda_prefix` first on the PATH.
     pub fn with_compilers_of(self, prefix: &Path) -> Self {
         let (prefix, rest) = (prefix.display(), std::env::var("PATH").unwrap());
-        Self { search_path: Some(format!("{prefix}/bin:{prefix}/lib/dotnet:{rest}")), ..self }
+        Self { search_path: format!("{prefix}/bin:{prefix}/lib/dotnet:{rest}"), ..self }
     }
 
     /// Holds the working folder, the judge's temporary folder, and a cold cache.
@@ -164,7 +168,7 @@ impl TestDir {
             .stdin(Stdio::null());
         let cache = self.cache.as_ref().map_or_else(|| self.cache(), |cache| cache.folder.clone());
         command.env("JUDGE_CACHE_DIR", cache).env("TMPDIR", self.root().join("tmp"));
-        command.envs(self.search_path.iter().map(|path| ("PATH", path)));
+        command.env("PATH", &self.search_path);
         for inherited in [
             "GITHUB_ACTIONS",
             "GITHUB_STEP_SUMMARY",

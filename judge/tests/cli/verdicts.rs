@@ -1,5 +1,7 @@
 //! Small real programs and the verdict each must get, in each tier and as each user.
 
+use serde_json::Value;
+
 use crate::test_dir::{TestDir, column, tiers};
 
 /// A name, the body of `main`, the verdict, and words of the message or of standard error.
@@ -10,7 +12,6 @@ const UNDER_JOC14_LIMITS: &[Row] = &[
     ("right", "right();", "AC", ""),
     ("wrong", "puts(\"no\");", "WA", "line 1, column 1"),
     ("silent", "", "WA", "the output is empty"),
-    ("not_c", "right(;", "CE", "not_c.c:"),
     ("touches_4_mib", "touch(4 * MIB); right();", "AC", ""),
     ("touches_8_mib", "touch(8 * MIB); right();", "MLE", "the limit is 6144 KiB"),
     ("touches_900_mib", "touch(900 * MIB); right();", "MLE", ""),
@@ -64,48 +65,58 @@ const UNDER_USUAL_LIMITS: &[Row] = &[
     ("floods_threads", "in_threads(400, nap, 60000); right();", "RE", "more than 256 threads"),
 ];
 
+/// Each row is a case of `all.c`, which knows it by how much longer than `input` its input is.
+/// The case 0 has none, and is right.
+fn with_table(rows: &[Row], input: &[u8]) -> TestDir {
+    let dir = TestDir::new();
+    dir.write("cases/0.in", "").write("cases/0.out", "ok\n");
+    let mut main = "struct stat given; fstat(0, &given); if (!given.st_size) right();\n".to_owned();
+    for (place, (name, body, ..)) in rows.iter().enumerate() {
+        let input = [input, &vec![b'7'; place]].concat();
+        main += &format!("if (given.st_size == {}) {{ {body} }}\n", input.len());
+        dir.write(format!("cases/{name}.in"), input).write(format!("cases/{name}.out"), "ok\n");
+    }
+    dir.write_c("all.c", &main);
+    dir
+}
+
+fn assert_row(report: &Value, (name, _, verdict, words): &Row) {
+    let (tier, mut cases) =
+        (&report["sandbox"], report["results"][0]["cases"].as_array().unwrap().iter());
+    let case = cases.find(|case| case["name"] == *name).unwrap_or_else(|| panic!("{report}"));
+    assert_eq!(case["verdict"], *verdict, "{tier}: {case}");
+    assert!(case.to_string().contains(words), "{tier}: no `{words}` in {case}");
+    assert!(case["memory_kib"].as_u64().unwrap() < 300 * 1024, "{tier}: stopped late: {case}");
+}
+
 fn assert_verdicts(rows: &[Row], input: &[u8], limits: &str) {
+    let dir = with_table(rows, input);
+    dir.write_c("not_c.c", "right(;");
     for tier in tiers() {
-        let dir = TestDir::new();
-        dir.write("cases/1.in", input).write("cases/1.out", "ok\n");
-        for (name, body, ..) in rows {
-            dir.write_c(format!("class/{name}.c"), body);
-        }
-        for ran in
-            dir.as_each_user(&format!("run cases class {limits} --sandbox {tier} --format json"))
-        {
+        let line = format!("run cases all.c not_c.c {limits} --sandbox {tier} --format json");
+        for ran in dir.as_each_user(&line) {
             let report = ran.exits(1).json();
             assert_eq!(report["sandbox"], tier);
-            let solutions = column(&report["results"], "solution");
-            for (name, _, verdict, words) in rows {
-                let result = &report["results"]
-                    [solutions.iter().position(|path| *path == format!("class/{name}.c")).unwrap()];
-                assert_eq!(result["verdict"], *verdict, "{tier}: {result}");
-                assert!(result.to_string().contains(words), "{tier}: no `{words}` in {result}");
-                let memory_kib = result["cases"][0]["memory_kib"].as_u64().unwrap_or(0);
-                assert!(memory_kib < 300 * 1024, "{tier}: stopped late: {result}");
-            }
+            rows.iter().for_each(|row| assert_row(&report, row));
+            let not_c = &report["results"][1];
+            assert!(
+                not_c["verdict"] == "CE" && not_c["message"].to_string().contains("not_c.c:"),
+                "{not_c}"
+            );
         }
     }
 }
 
-/// The same, where each program's second case is forked from a started `env`.
+/// The same, where each row is forked from a started `env`. It is the second case of a judge of its
+/// own, as a warm start that is given up makes the next cases start cold.
 fn assert_verdicts_warm(rows: &[Row], input: &[u8], limits: &str) {
-    let dir = TestDir::new();
-    dir.write("cases/0.in", "").write("cases/0.out", "ok\n");
-    dir.write("cases/1.in", input).write("cases/1.out", "ok\n");
+    let dir = with_table(rows, input);
     dir.manifest("[languages.c]\nrun = 'env {binary}'\nwarm_start = true");
-    let first_case = "struct stat given; fstat(0, &given); if (!given.st_size) return right(), 0;";
-    for (name, body, ..) in rows {
-        dir.write_c(format!("{name}.c"), &format!("{first_case}{body}"));
-    }
-    let sources: String = rows.iter().map(|(name, ..)| format!("{name}.c ")).collect();
     for tier in tiers() {
-        let report = dir.report(&format!("run sum {sources} {limits} -j 1 --sandbox {tier}"));
-        let verdicts: Vec<&str> = rows.iter().map(|row| row.2).collect();
-        assert_eq!(column(&report["results"], "verdict"), verdicts, "{tier}");
-        for (result, (.., words)) in report["results"].as_array().unwrap().iter().zip(rows) {
-            assert!(result.to_string().contains(words), "{tier}: no `{words}` in {result}");
+        for row in rows {
+            let flags =
+                format!("--case 0 --case {} {limits} -j 1 --no-cache --sandbox {tier}", row.0);
+            assert_row(&dir.report(&format!("run sum all.c {flags}")), row);
         }
     }
 }

@@ -1,5 +1,8 @@
 //! Stored problems: packages under `--problems`, and what becomes of an edit.
 
+use std::collections::BTreeSet;
+use std::os::unix::fs::MetadataExt;
+
 use serde_json::{Value, json};
 
 use crate::site::{SUM, Site, with_fields};
@@ -70,10 +73,12 @@ fn a_checker_is_built_once_and_again_when_its_header_changes() {
     site.write("score.h", "#define SCORE \"1\"");
     let server = site.start("");
     // Each preparation unpacks the checker in a folder of its own, which lasts as long as that does.
+    // A warden has links to the same files.
     let checkers = || {
         let scratch = std::fs::read_dir(site.path("tmp")).unwrap().flatten();
         let folders = scratch.flat_map(|own| std::fs::read_dir(own.path())).flatten().flatten();
-        Vec::from_iter(folders.map(|own| own.path()).filter(|own| own.join("score.h").exists()))
+        let headers = folders.flat_map(|own| own.path().join("score.h").metadata());
+        BTreeSet::from_iter(headers.map(|own| (own.ino(), own.mtime(), own.mtime_nsec())))
     };
     assert_eq!(server.judge(&request("sum"))["verdict"], "AC");
     let first = checkers();

@@ -67,11 +67,14 @@ pub fn works(command: &mut Command) -> bool {
     works
 }
 
-pub fn on_both_databases(test: impl Fn(Site)) {
-    test(Site::new());
-    if let Some(postgres) = Postgres::create() {
-        test(Site { postgres: Some(postgres), ..Site::new() });
-    }
+/// At once, as each mostly waits.
+pub fn on_both_databases(test: impl Fn(Site) + Sync) {
+    std::thread::scope(|scope| {
+        scope.spawn(|| test(Site::new()));
+        if let Some(postgres) = Postgres::create() {
+            test(Site { postgres: Some(postgres), ..Site::new() });
+        }
+    });
 }
 
 /// Patient, as the machine may be busy.

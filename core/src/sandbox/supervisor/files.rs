@@ -35,17 +35,17 @@ pub enum Opening {
 
 impl Files<'_> {
     pub fn find(&self, name: Name) -> Result<Place> {
-self.place_of(name, self.path_of(name)?)
-}
+        self.place_of(name, self.path_of(name)?)
+    }
 
-/// `None` where the call is about the open file itself.
-fn path_of(&self, name: Name) -> Result<Option<PathBuf>> {
-let path = name.address.map(|address| self.caller.read_path(address)).transpose()?;
-Ok(path.filter(|path| !is_empty(path) || name.flags & libc::AT_EMPTY_PATH == 0))
-}
+    /// `None` where the call is about the open file itself.
+    fn path_of(&self, name: Name) -> Result<Option<PathBuf>> {
+        let path = name.address.map(|address| self.caller.read_path(address)).transpose()?;
+        Ok(path.filter(|path| !is_empty(path) || name.flags & libc::AT_EMPTY_PATH == 0))
+    }
 
-fn place_of(&self, name: Name, path: Option<PathBuf>) -> Result<Place> {
-match path {
+    fn place_of(&self, name: Name, path: Option<PathBuf>) -> Result<Place> {
+        match path {
             Some(path) => self.resolve(name, path),
             None if name.folder == libc::AT_FDCWD => self.resolve(name, ".".into()),
             None => {
@@ -142,8 +142,8 @@ match path {
         let name = if has_no_path { Name { address: None, ..name } } else { name };
         // Nearly every program asks this of its streams.
         let path = self.path_of(name)?;
-let copy = path.is_none().then(|| self.caller.open_file(name.folder).ok()).flatten();
-let file = copy.map_or_else(|| self.pin_place(name, &self.place_of(name, path)?), Ok)?;
+        let copy = path.is_none().then(|| self.caller.open_file(name.folder).ok()).flatten();
+        let file = copy.map_or_else(|| self.pin_place(name, &self.place_of(name, path)?), Ok)?;
         let mut found = [0_u8; size_of::<libc::statx>()];
         let (file, into) = (file.as_raw_fd() as usize, found.as_mut_ptr() as usize);
         let (empty, itself) = (c"".as_ptr() as usize, libc::AT_EMPTY_PATH as usize);

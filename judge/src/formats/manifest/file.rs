@@ -10,7 +10,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::schema::{FORMAT_VERSION, ProblemSet};
 use crate::error::{Blame, Context, Error, Result, nearest, refuse};
-use crate::file::read_text;
+use crate::file::{count_of, read_text};
 use crate::language::{Languages, Row};
 use crate::printable::shortened;
 use crate::units::MIB;
@@ -55,7 +55,7 @@ impl Manifest {
 
     pub fn read(path: PathBuf, is_wanted: impl Fn(&str) -> bool) -> Result<Self> {
         let text = read_text(&path, MAX_BYTES, "manifest").blaming(Error::Problem)?;
-        if text.bytes().filter(|byte| b"=,.[{".contains(byte)).count() > MAX_ITEMS {
+        if count_of(text.as_bytes(), b"=,.[{") > MAX_ITEMS {
             refuse!(Problem: "{} has over {MAX_ITEMS} keys and values; split the problem set", path.display());
         }
         let explain = |error: toml::de::Error| {

@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use super::schema::{CheckerTable, ProblemTable};
 use super::{Manifest, series};
+use crate::cases;
 use crate::error::{Blame, Context, Error, Result, refuse, suggest};
-use crate::formats::{folder, unit_tests};
+use crate::formats::unit_tests;
 use crate::model::{Case, CheckerSpec, GeneratorCall, GeneratorOutput, Recipe, Task, Validator};
 use crate::problem::{Draft, Problem};
 use crate::spelling::{OneOrMany, Size, Terse};
@@ -167,7 +168,7 @@ impl Resolver<'_> {
     fn set_cases(&self, problem: &mut Problem) -> Result<()> {
         let folder = &problem.cases_folder;
         if folder.is_dir() {
-            (problem.cases, problem.warnings) = folder::find(folder)?;
+            (problem.cases, problem.warnings) = cases::find(folder)?;
         } else if self.table.generate.is_empty() && self.for_setter {
             let message = format!(
                 "{} has no cases: there is no folder {}; make it, or set `cases`",
@@ -215,7 +216,7 @@ impl Resolver<'_> {
                     Some(Arc::new(Recipe::Generated(call, GeneratorOutput::Printed)));
             }
         }
-        folder::sort(&mut problem.cases);
+        cases::sort(&mut problem.cases);
         Ok(())
     }
 }

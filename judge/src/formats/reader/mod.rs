@@ -13,7 +13,7 @@ use serde_json::Value;
 
 pub use values::{memory_limit, points, require_known, time_limit};
 
-use super::folder;
+use crate::cases;
 use crate::error::{Error, Result, refuse};
 use crate::file::{PathText, real_folder};
 use crate::language::Languages;
@@ -85,7 +85,7 @@ impl PackageReader {
 
     pub fn finish(self) -> Result<Draft> {
         let Self { mut problem, pending, notes, .. } = self;
-        folder::sort(&mut problem.cases);
+        cases::sort(&mut problem.cases);
         for group in &mut problem.groups {
             alphanumeric_sort::sort_str_slice(&mut group.cases);
             group.cases.dedup();

@@ -9,7 +9,7 @@ print(len(open(sys.argv[1]).read().split()))
 
 #[test]
 fn a_case_may_have_arguments_an_exit_code_and_files() {
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     dir.write("count.py", COUNT)
         .write("quiet.py", COUNT.replace("exit(1)", "exit(0)"))
         .write("shared.txt", "a b c");

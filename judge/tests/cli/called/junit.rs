@@ -56,7 +56,7 @@ fn each_language_is_scored_on_its_own_tests_and_a_compile_error_quotes_none() {
     if !has("javac") {
         return;
     }
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     let keys = "tests = { python = 'test_calc.py', java = 'CalcTest.java' }\nsolution_name = 'calc'\ntime_limit = '10s'";
     dir.write("problems.toml", format!("version = 1\n[problems.p]\n{keys}"));
     dir.write("CalcTest.java", JUNIT_5).write("a.py", "add = max");

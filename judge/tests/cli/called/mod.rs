@@ -12,7 +12,7 @@ use crate::test_dir::{Ran, TestDir, column, has, tiers};
 
 /// The replies of `judge batch`, in the order of the requests.
 fn replies(line: &str, requests: impl IntoIterator<Item = Value>) -> Vec<Value> {
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     let numbered = requests.into_iter().zip(0..).map(|(mut request, id)| {
         request["id"] = json!(id);
         // Digits that a `Value` would round are given as `"RAW:…"`.
@@ -50,7 +50,7 @@ fn expect(rows: Vec<(Value, &str, &str)>) {
 
 #[test]
 fn init_starts_a_problem_of_each_kind_that_every_command_takes() {
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     dir.judge("init halves --kind function").exits(0);
     dir.judge("init stack --kind tests").exits(0);
     dir.judge("check").exits(0).never_says("warning");
@@ -76,7 +76,7 @@ fn init_starts_a_problem_of_each_kind_that_every_command_takes() {
 
 #[test]
 fn the_example_computes_pass_at_k() {
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     let example = crate::test_dir::repository().join("examples/called");
     let mut command = dir.command_of("python3", "pass_at_k.py samples.jsonl 1 2");
     Ran::of(command.current_dir(example).env("JUDGE", crate::test_dir::JUDGE))

@@ -220,7 +220,7 @@ fn tests_that_do_not_load_or_hold_no_test_are_the_setters_fault() {
         ),
     ];
     expect(rows.map(|(tests, words)| (tested("", tests), "usage", words)).into());
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     dir.write("problems.toml", "version = 1\n[problems.p]\ntests.python = 't.py'")
         .write("a.py", "");
     dir.write("t.py", "assert (").judge("run p a.py").exits(2).says("the tests t.py do not load");

@@ -13,7 +13,7 @@ const PRINT_ADDRESS: &str = "__import__('os').write(1, b'%d\\n' % id(__import__(
 
 /// With cases that every program gets wrong, so that the report has its output.
 fn with_cases(inputs: &[&str], keys: &str) -> TestDir {
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     for (name, input) in inputs.iter().enumerate() {
         dir.write(format!("cases/{name}.in"), input).write(format!("cases/{name}.out"), "ok\n");
     }
@@ -315,7 +315,7 @@ fn a_submissions_modules_are_no_part_of_the_start_up_that_unit_tests_share() {
     if !has("python3") {
         return;
     }
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     let request = |number: usize, files: Value| {
         let source = format!("import os\ndef f(): return {number}, id(os)");
         let tests = format!("assert f()[0] != {number}, f()[1]");

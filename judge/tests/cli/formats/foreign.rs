@@ -5,7 +5,7 @@ use super::*;
 const ANY_ORDER: &str = "import sys\nsys.exit(len({str(sorted(open(name).read().split())) for name in sys.argv[2:4]}) - 1)";
 
 fn with_case(folder: &str) -> TestDir {
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     dir.write(format!("{folder}/1.in"), "").write(format!("{folder}/1.out"), "1 2\n");
     dir.write("other.py", "print(2, 1)").write("any_order.py", ANY_ORDER);
     dir

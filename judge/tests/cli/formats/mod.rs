@@ -23,7 +23,7 @@ fn files<const COUNT: usize>(files: [(&'static str, &str); COUNT]) -> Files {
 
 /// With the files as the folder `p` and as `p.zip`.
 fn holding(files: &Files) -> TestDir {
-    let dir = TestDir::new().with_system_python();
+    let dir = TestDir::new();
     for (name, text) in files {
         dir.write(format!("p/{name}"), text);
     }

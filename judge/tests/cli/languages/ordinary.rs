@@ -80,7 +80,7 @@ fn assert_rows(dir: &TestDir, rows: &[Row], flags: &str) {
 #[test]
 fn python() {
     if has("python3") {
-        assert_rows(&TestDir::new().with_system_python(), PYTHON, "");
+        assert_rows(&TestDir::new(), PYTHON, "");
     }
 }
 
@@ -118,12 +118,25 @@ fn rust_of_either_edition() {
     assert_rows(&TestDir::new(), rows, "");
 }
 
+fn is_go(row: &Row) -> bool {
+    row.0.ends_with(".go")
+}
+
+pub fn assert_modern_go() {
+    let Some((prefix, tier)) = conda_prefix().zip(tiers().pop()) else { return };
+    let (dir, rows) =
+        (TestDir::new().with_compilers_of(&prefix), MODERN.iter().copied().filter(is_go));
+    let results = results(&dir, &Vec::from_iter(rows), &format!("--sandbox {tier}"));
+    assert_eq!(column(&results, "verdict"), ["AC"], "{results:#}");
+}
+
 #[test]
 fn modern_programs_pass_with_todays_compilers() {
     let Some(prefix) = conda_prefix() else { return };
     let dir = TestDir::new().with_compilers_of(&prefix);
-    let results = results(&dir, &[MODERN, CSHARP].concat(), "");
-    let wanted: Vec<_> = MODERN.iter().chain(CSHARP).map(|row| row.1).collect();
+    let rows = Vec::from_iter([MODERN, CSHARP].concat().into_iter().filter(|row| !is_go(row)));
+    let (results, wanted) =
+        (results(&dir, &rows, ""), Vec::from_iter(rows.iter().map(|row| row.1)));
     assert_eq!(column(&results, "verdict"), wanted, "{results:#}");
     let crash =
         dir.write("crash.cs", "Console.ReadLine();\nint.Parse(\"x\");").judge("run cases crash.cs");

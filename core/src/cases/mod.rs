@@ -1,21 +1,20 @@
-//! Finds the cases in a folder, and picks among them by name.
+//! Finds the cases in a folder.
+
+mod extras;
+mod pairing;
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 
-use globset::{Glob, GlobSet, GlobSetBuilder};
-
-use super::case_extras;
-use super::pairing::{self, Pair, Pairing};
 use crate::cache::Key;
 use crate::error::{Context, Result, refuse};
 use crate::file::files_below;
 use crate::language::Languages;
-use crate::model::{Case, CaseKind};
+use crate::model::Case;
 use crate::parallel::each_file;
-use crate::problem::Problem;
+use pairing::{Pair, Pairing};
 
 const ANSWER_ENDINGS: [&str; 4] = ["out", "ans", "ok", "a"];
 const MOST_NAMED: usize = 5;
@@ -33,7 +32,7 @@ pub fn find(folder: &Path) -> Result<(Vec<Case>, Vec<String>)> {
 }
 
 pub fn find_among(mut files: Vec<PathBuf>, folder: &Path) -> Result<(Vec<Case>, Vec<String>)> {
-    let extras = case_extras::take(&mut files, folder);
+    let extras = extras::take(&mut files, folder);
     let mut found = by_endings(folder, &files)?;
     let mut others = found.others(&files);
     let mut is_by_words = false;
@@ -57,7 +56,7 @@ pub fn find_among(mut files: Vec<PathBuf>, folder: &Path) -> Result<(Vec<Case>, 
     found.require_rivals_alike()?;
     found.take_lone_inputs(folder, &mut others);
     others.retain(|path| is_by_words || looks_like_data(&name_in(folder, path)));
-    case_extras::add(&mut found.cases, extras)?;
+    extras::add(&mut found.cases, extras)?;
     sort(&mut found.cases);
     Ok((found.cases, warning(&others).into_iter().collect()))
 }
@@ -227,48 +226,4 @@ fn without_ending(path: &Path) -> &OsStr {
     let bytes = path.as_os_str().as_encoded_bytes();
     let ending = path.extension().map_or(0, |ending| ending.len() + 1);
     std::os::unix::ffi::OsStrExt::from_bytes(&bytes[..bytes.len() - ending])
-}
-
-/// Globs over the names of cases. One that names a folder takes all below it.
-pub struct Selection(GlobSet);
-
-impl Selection {
-    pub fn new(patterns: &[String]) -> Result<Self, String> {
-        let mut globs = GlobSetBuilder::new();
-        for pattern in patterns {
-            let pattern = pattern.trim_end_matches('/');
-            for glob in [pattern, &format!("{pattern}/**")] {
-                globs.add(
-                    Glob::new(glob)
-                        .map_err(|error| format!("`{pattern}` is not a glob: {}", error.kind()))?,
-                );
-            }
-        }
-        globs.build().map(Self).map_err(|error| error.to_string())
-    }
-
-    /// The input's own file name counts too, as people type `07.in`. So does a test's name without its parameters.
-    pub fn holds(&self, case: &Case) -> bool {
-        let test = case.name.split_once('[').filter(|_| case.options.kind == CaseKind::Test);
-        self.0.is_match(&case.name)
-            || self.0.is_match(format!("{}.in", case.name))
-            || test.is_some_and(|(name, _)| self.0.is_match(name))
-    }
-
-    pub fn matches(&self, path: &Path) -> bool {
-        self.0.is_match(path)
-    }
-
-    /// Keeps only these cases of a problem, and the groups that still have some.
-    pub fn narrow(&self, problem: &mut Problem) {
-        problem.cases.retain(|case| self.holds(case));
-        let kept: HashSet<&String> = problem.cases.iter().map(|case| &case.name).collect();
-        if let Some(tree) = &mut problem.score_tree {
-            tree.root.narrow(&|name| kept.contains(name));
-        }
-        problem.groups.retain_mut(|group| {
-            group.cases.retain(|name| kept.contains(name));
-            !group.cases.is_empty()
-        });
-    }
 }
