@@ -50,10 +50,9 @@ impl Exit {
 
 impl Error {
     pub fn exit(&self) -> Exit {
-        if matches!(self, Self::Judge(_) | Self::Cancelled) {
-            Exit::JudgeFailed
-        } else {
-            Exit::BadInput
+        match self {
+            Self::Judge(_) | Self::Cancelled => Exit::JudgeFailed,
+            _ => Exit::BadInput,
         }
     }
 
@@ -154,4 +153,10 @@ pub fn first_few(
     let mut shown: Vec<String> = messages.by_ref().take(10).collect();
     shown.extend(Some(messages.count()).filter(|more| *more > 0).map(rest));
     shown
+}
+
+/// Fails with the first few `complaints`, if there are any, and then the `cure`.
+pub fn require_none(complaints: impl Iterator<Item = String>, cure: &str) -> Result<()> {
+    let shown = first_few(complaints, |more| format!("… and {more} more")).join("\n");
+    if shown.is_empty() { Ok(()) } else { refuse!("{shown}\n{cure}") }
 }

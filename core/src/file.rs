@@ -1,9 +1,11 @@
 //! Reads files within limits, and lists folders.
 
 use std::borrow::Cow;
+use std::ffi::OsStr;
 use std::fs::{File, TryLockError};
 use std::io::{Read, Seek};
 use std::ops::Range;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -102,7 +104,7 @@ pub fn read_text(path: &Path, limit: u64, kind: &str) -> Result<String> {
     match str::from_utf8(text) {
         Ok(text) => Ok(text.to_owned()),
         Err(cause) => {
-            let line = 1 + memchr::memchr_iter(b'\n', &text[..cause.valid_up_to()]).count();
+            let line = 1 + count_of(&text[..cause.valid_up_to()], b"\n");
             refuse!("{}:{line}: the text is not UTF-8; save the file as UTF-8", path.display())
         }
     }
@@ -162,7 +164,12 @@ fn list_below(
             },
         }
     }
-    files.sort_unstable_by(|a, b| alphanumeric_sort::compare_path(a, b));
+    // Most of a path is the folder's, which they all share.
+    let shared = folder.as_os_str().len();
+    files.sort_unstable_by(|one, other| {
+        let [one, other] = [one, other].map(|own| &own.as_os_str().as_bytes()[shared..]);
+        alphanumeric_sort::compare_os_str(OsStr::from_bytes(one), OsStr::from_bytes(other))
+    });
     Ok(files)
 }
 

@@ -18,6 +18,7 @@ pub mod error;
 pub mod execute;
 pub mod file;
 pub mod language;
+pub mod lists;
 pub mod model;
 pub mod parallel;
 pub mod printable;

@@ -97,6 +97,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// The words for a count, or none where it is 0.
+pub fn unless_none(count: usize, words: impl FnOnce(usize) -> String) -> String {
+    if count == 0 { String::new() } else { words(count) }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

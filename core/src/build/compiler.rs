@@ -49,15 +49,14 @@ impl Compiler<'_> {
     /// The tier is part of it, as a compiler outside the sandbox may have read anything.
     pub fn key(&self, subject: Key) -> Key {
         let (commands, tier) = (&self.language.commands, self.builder.sandbox.tier());
+        let machine = (self.toolchain.key(), tier, self.builder.sandbox.inherited_limits());
         Key::of(&(
             "program",
             env!("CARGO_PKG_VERSION"),
             subject,
             commands,
             self.static_flags,
-            self.toolchain.key(),
-            tier,
-            self.builder.sandbox.inherited_limits(),
+            machine,
         ))
     }
 
@@ -66,7 +65,7 @@ impl Compiler<'_> {
         let Some(empty) = empty_source(self.language) else { return Ok(Ok(())) };
         let compile = || Ok(self.compile(&empty)?.map(drop).map_err(|refusal| refusal.words));
         let key = self.key(empty.key());
-        self.builder.soundness.get(key, |known| matches!(known, Ok(Ok(()))), compile)
+        self.builder.known.soundness.get(key, |known| matches!(known, Ok(Ok(()))), compile)
     }
 
     pub fn compile(&self, source: &Source) -> Result<Result<Bundle, Refusal>> {

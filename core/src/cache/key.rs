@@ -12,7 +12,7 @@ pub struct Key([u8; blake3::OUT_LEN]);
 impl Key {
     /// The encoding gives each string and list its length, so no two values of a type run together.
     pub fn of(parts: &impl Serialize) -> Self {
-        let bytes = postcard::to_stdvec(parts);
+        let bytes = postcard::to_extend(parts, Vec::with_capacity(256));
         Self::of_bytes(&bytes.expect("keys hold no paths, and no lists of unknown length"))
     }
 

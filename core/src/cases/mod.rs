@@ -211,7 +211,9 @@ fn is_numbered(path: &Path) -> bool {
 }
 
 fn has_ending(path: &Path, ending: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+    let mut parts = path.as_os_str().as_encoded_bytes().rsplit(|&byte| byte == b'.');
+    parts.next().is_some_and(|own| own.eq_ignore_ascii_case(ending.as_bytes()))
+        && parts.next().is_some()
 }
 
 fn with_ending(stem: &OsStr, ending: &str) -> PathBuf {

@@ -3,9 +3,10 @@
 //! other.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 
 use crate::file::word_spans;
+use crate::lists::grouped;
 
 const INPUT_WORDS: [&str; 4] = ["in", "input", "i", "dat"];
 const OUTPUT_WORDS: [&str; 7] = ["out", "output", "o", "ans", "sol", "ok", "expected"];
@@ -41,11 +42,8 @@ pub fn pair_up(paths: &[String]) -> Pairing {
     let pieces: Vec<Vec<&str>> = paths.iter().map(|path| pieces(path)).collect();
     let mut candidates = candidates(&pieces);
     // COCI's `a.in.1i` could go with `a.in.1o` too, so the words that the folder uses most win.
-    let mut uses: HashMap<Vec<(String, String)>, usize> = HashMap::new();
-    for candidate in &candidates {
-        *uses.entry(candidate.words.clone()).or_default() += 1;
-    }
-    candidates.sort_by_key(|one| (Reverse(uses[&one.words]), one.words.len(), one.input));
+    let uses = grouped(candidates.iter().map(|one| (one.words.clone(), one.input)));
+    candidates.sort_by_key(|one| (Reverse(uses[&one.words].len()), one.words.len(), one.input));
     let mut pairing = Pairing::default();
     let mut partners = HashMap::new();
     for &Candidate { input, answer, .. } in &candidates {
@@ -62,12 +60,9 @@ pub fn pair_up(paths: &[String]) -> Pairing {
             _ => {}
         }
     }
-    let mut holders: HashMap<String, usize> = HashMap::new();
-    for pair in &pairing.pairs {
-        *holders.entry(pair.name.clone()).or_default() += 1;
-    }
+    let holders = grouped(pairing.pairs.iter().map(|pair| (pair.name.clone(), pair.input)));
     for pair in &mut pairing.pairs {
-        if pair.name.is_empty() || holders[&pair.name] > 1 {
+        if pair.name.is_empty() || holders[&pair.name].len() > 1 {
             pair.name = paths[pair.input].clone();
         }
     }
@@ -121,11 +116,9 @@ fn pieces(path: &str) -> Vec<&str> {
 }
 
 fn candidates(paths: &[Vec<&str>]) -> Vec<Candidate> {
-    let mut alike: BTreeMap<Vec<&str>, Vec<usize>> = BTreeMap::new();
-    for (place, pieces) in paths.iter().enumerate() {
-        let without_words = pieces.iter().map(|&piece| if is_word(piece) { "" } else { piece });
-        alike.entry(without_words.collect()).or_default().push(place);
-    }
+    let blank = |piece| if is_word(piece) { "" } else { piece };
+    let shapes = paths.iter().map(|pieces| Vec::from_iter(pieces.iter().copied().map(blank)));
+    let alike = grouped(shapes.zip(0..));
     let candidate = |input: usize, answer: usize| {
         let differing = paths[input].iter().zip(&paths[answer]).filter(|(one, other)| one != other);
         let words: Vec<_> =

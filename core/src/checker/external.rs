@@ -1,6 +1,7 @@
 //! The protocols of other systems' checkers and interactors: how each is called, and what it says.
 
 use std::fs::File;
+use std::ops::RangeInclusive;
 use std::os::unix::fs::FileExt;
 
 use super::{Checker, CheckerKind, Finished, Invocation, OpenCase, Runner};
@@ -55,8 +56,7 @@ pub struct Call<'a> {
     role: Role,
     case: &'a OpenCase<'a>,
     max_points: f64,
-    ignores_score: bool,
-    score_file: ScoreFile,
+    checking: &'a Checking,
 }
 
 /// All that the program left, as printable text.
@@ -77,9 +77,9 @@ impl<'a> Call<'a> {
     pub const OUTPUT: &'static str = "output";
 
     pub fn new(program: &'a JuryProgram, role: Role, case: &'a OpenCase<'a>) -> Self {
-        let Checking { max_points, ignores_score, score_file, .. } = case.case.options.checking;
-        let max_points = max_points.unwrap_or(program.max_points);
-        Self { program, role, case, max_points, ignores_score, score_file }
+        let checking = &case.case.options.checking;
+        let max_points = checking.max_points.unwrap_or(program.max_points);
+        Self { program, role, case, max_points, checking }
     }
 
     /// `output` is what a checker is to judge.
@@ -151,13 +151,9 @@ impl<'a> Call<'a> {
                 (Role::Interactor, Protocol::Cms) => "manager",
                 (Role::Interactor, _) => "interactor",
             };
-            let words = [
-                feedback.judge_message.as_deref().unwrap_or(""),
-                &feedback.stdout,
-                &feedback.stderr,
-            ];
-            let words =
-                words.into_iter().filter(|words| !words.is_empty()).collect::<Vec<_>>().join("\n");
+            let streams = [&feedback.stdout, &feedback.stderr];
+            let words = feedback.judge_message.iter().chain(streams).filter(|own| !own.is_empty());
+            let words = Vec::from_iter(words.cloned()).join("\n");
             let said = if words.is_empty() { "" } else { "; it said:\n" };
             Outcome::failed(format!("the {role} {why}{said}{}", brief(&words)))
         })
@@ -184,7 +180,7 @@ impl<'a> Call<'a> {
                 let points =
                     after("points ").ok_or("exited with 7, but did not start with `points X`")?;
                 let points = points.split_whitespace().next().unwrap_or("");
-                match self.score_file {
+                match self.checking.score_file {
                     ScoreFile::Free => self.free_points(points, message).map(wrong_if_nothing),
                     _ => scored(points, self.max_points, message),
                 }
@@ -198,8 +194,8 @@ impl<'a> Call<'a> {
         let message = feedback.judge_message.clone().unwrap_or_else(|| brief(&feedback.stderr));
         let (points, share) = (feedback.score.as_deref(), feedback.score_multiplier.as_deref());
         let file = points.map(|_| "score.txt").or(share.map(|_| "score_multiplier.txt"));
-        let file = file.filter(|_| !self.ignores_score);
-        match (code, self.score_file, file) {
+        let file = file.filter(|_| !self.checking.ignores_score);
+        match (code, self.checking.score_file, file) {
             (43, Bounded | Share | Unbounded | Forbidden, Some(file)) => {
                 Err(format!("rejected the output, but wrote {file}"))
             }
@@ -230,14 +226,10 @@ impl<'a> Call<'a> {
 
     /// Points that are no share of anything. They are partial only if the case has a known most.
     fn free_points(&self, written: &str, message: String) -> Result<Outcome, String> {
-        let least = if self.score_file == ScoreFile::Unbounded { 0.0 } else { -1e18 };
-        let points =
-            written.trim().parse::<f64>().ok().filter(|points| (least..=1e18).contains(points));
-        let Some(points) = points else {
-            let kind = if least == 0.0 { "number from 0" } else { "number" };
-            return Err(format!("gave the score `{}`, which is no {kind}", brief(written.trim())));
-        };
-        let most = self.case.case.options.checking.max_points;
+        let least = if self.checking.score_file == ScoreFile::Unbounded { 0.0 } else { -1e18 };
+        let kind = if least == 0.0 { "number from 0" } else { "number" };
+        let points = score_within(written, least..=1e18, kind)?;
+        let most = self.checking.max_points;
         let outcome = match most.filter(|most| *most > 0.0 && points < most * (1.0 - 1e-9)) {
             Some(most) => Outcome::new(
                 Ruling::Partial(points.max(0.0) / most),
@@ -313,26 +305,22 @@ fn cms_outcome(code: i32, score: &str, most: f64, message: &str) -> Result<Outco
     scored(score, most, brief(message))
 }
 
-fn scored(points: &str, most: f64, message: String) -> Result<Outcome, String> {
-    let Some(points) = points
-        .trim()
-        .parse::<f64>()
-        .ok()
-        .filter(|points| (0.0..=most * (1.0 + 1e-9)).contains(points))
-    else {
-        let points = brief(points.trim());
-        return Err(format!("gave the score `{points}`, which is no number from 0 to {most}"));
-    };
+fn score_within(written: &str, range: RangeInclusive<f64>, kind: &str) -> Result<f64, String> {
+    let points = written.trim().parse().ok().filter(|points| range.contains(points));
+    points.ok_or_else(|| format!("gave the score `{}`, which is no {kind}", brief(written.trim())))
+}
+
+fn scored(written: &str, most: f64, message: String) -> Result<Outcome, String> {
+    let kind = format!("number from 0 to {most}");
+    let points = score_within(written, 0.0..=most * (1.0 + 1e-9), &kind)?;
     let ruling = match points {
         _ if points >= most * (1.0 - 1e-9) => Ruling::Accepted,
         0.0 => Ruling::Wrong,
         _ => Ruling::Partial(points / most),
     };
     let plain = format!("{points} of {most} points");
-    Ok(Outcome::new(
-        ruling,
-        if ruling == Ruling::Accepted { message } else { or_else(message, &plain) },
-    ))
+    let message = if ruling == Ruling::Accepted { message } else { or_else(message, &plain) };
+    Ok(Outcome::new(ruling, message))
 }
 
 fn or_else(message: String, stand_in: &str) -> String {

@@ -37,6 +37,8 @@ struct Board<R: Runner> {
     open: BTreeMap<usize, (Arc<R::Program>, Schedule)>,
     most_open: usize,
     error: Option<Error>,
+    /// To wake none would still cost a system call.
+    sleepers: usize,
 }
 
 /// Holds a result until those before it are done.
@@ -67,6 +69,7 @@ pub fn dispatch<R: Runner>(
         open,
         most_open: 2 * threads.max(1),
         error: None,
+        sleepers: 0,
     });
     let outbox = Mutex::new(Outbox { ready: BTreeMap::new(), sent: 0, send });
     let dispatcher = Dispatcher { runner, board, changed: Condvar::new(), outbox };
@@ -90,10 +93,12 @@ impl<R: Runner, F: FnMut(R::Result) -> Result<()>> Dispatcher<'_, R, F> {
             let next = board.next();
             if next.is_some() || (board.open.is_empty() && board.compiling == 0) {
                 // What it took may have been the last thing that the others wait for.
-                self.changed.notify_all();
+                self.wake(&board);
                 return next;
             }
+            board.sleepers += 1;
             board = self.changed.wait(board).unwrap();
+            board.sleepers -= 1;
         }
         None
     }
@@ -101,18 +106,13 @@ impl<R: Runner, F: FnMut(R::Result) -> Result<()>> Dispatcher<'_, R, F> {
     fn carry_out(&self, number: usize, next: Next<R>) -> Result<()> {
         let result = match next {
             Next::Compile(submission) => {
-                let mut result = None;
                 let compiled = self.runner.compile(submission)?;
                 self.change(|board| {
                     board.compiling -= 1;
-                    match compiled {
-                        Ok((program, schedule)) => {
-                            _ = board.open.insert(number, (Arc::new(program), schedule))
-                        }
-                        Err(not_run) => result = Some(not_run),
-                    }
-                });
-                result
+                    compiled
+                        .map(|(own, schedule)| board.open.insert(number, (own.into(), schedule)))
+                        .err()
+                })
             }
             Next::Run(program, job) => {
                 let known = self.runner.run(&program, job)?;
@@ -137,9 +137,16 @@ impl<R: Runner, F: FnMut(R::Result) -> Result<()>> Dispatcher<'_, R, F> {
         Ok(())
     }
 
-    fn change(&self, change: impl FnOnce(&mut Board<R>)) {
-        change(&mut self.board.lock().unwrap());
-        self.changed.notify_all();
+    fn change<T>(&self, change: impl FnOnce(&mut Board<R>) -> T) -> T {
+        let mut board = self.board.lock().unwrap();
+        self.wake(&board);
+        change(&mut board)
+    }
+
+    fn wake(&self, board: &Board<R>) {
+        if board.sleepers > 0 {
+            self.changed.notify_all();
+        }
     }
 }
 

@@ -37,16 +37,13 @@ impl Work {
         let files = CaseKey::of(&self.engine.digests, &case.open()?)?.content;
         let key =
             Key::of(&("points of an answer", prepared.jury_keys(), &prepared.problem.task, files));
-        if let Some(Ok(points)) =
-            self.engine.made_before(key).map(|kept| postcard::from_bytes(&kept))
-        {
+        if let Some(points) = self.engine.cache.load(key).filter(|_| self.engine.settings.reuse) {
             return Ok(points);
         }
         let outcome = prepared.check_answer(case)?;
         // A checker that failed may have done so for want of time.
         if outcome.ruling != Ruling::Failed {
-            let kept = postcard::to_stdvec(&outcome.points).expect("a number can be written");
-            self.engine.cache.store_bytes(key, &kept[..]);
+            self.engine.cache.store(key, &outcome.points);
         }
         Ok(outcome.points)
     }

@@ -1,16 +1,17 @@
 //! Runs a problem's generators, for whoever needs the inputs: a package's are kept in the cache,
 //! `regen` writes them to the folder of cases, and `check` compares them with what is there.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs::File;
 use std::path::Path;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 
 use super::Work;
 use crate::cache::{Key, ResultCache};
 use crate::error::{Context, Error, Result, refuse};
 use crate::execute::jury::{self, Generated};
+use crate::lists::grouped;
 use crate::model::{Case, GeneratorCall, GeneratorOutput, Recipe};
 use crate::parallel::each_file;
 use crate::problem::Problem;
@@ -85,16 +86,14 @@ impl<'a> InputMaker<'a> {
         let build = |path: &&Path| engine.builder.build_jury(path, self.problem, "generator");
         let programs = self.work.each("compiling generators", &paths, build)?;
         let programs: HashMap<_, _> = paths.into_iter().zip(programs).collect();
-        let mut calls: IndexMap<&GeneratorCall, Vec<_>> = IndexMap::new();
-        for (place, (call, output)) in cases.iter().filter_map(|case| call_of(case)).enumerate() {
-            calls.entry(call).or_default().push((place, output));
-        }
+        let calls = cases.iter().filter_map(|case| call_of(case)).enumerate();
+        let calls = grouped(calls.map(|(place, (call, output))| (call, (place, output))));
         let time = self.problem.setter.generator_time();
         let taken = self.work.each(stage, &Vec::from_iter(calls), |(call, wanted)| {
             let (generator, mut tries) = (&programs[&*call.generator], call.tries().peekable());
             loop {
                 let args = tries.next().expect("there is one at least");
-                let ran = jury::run(&engine.sandbox, generator, &args, "", time)?;
+                let ran = jury::run(&engine.sandbox, generator, &args, "", time, &BTreeMap::new())?;
                 if tries.peek().is_none() || ran.timed_out || ran.generated(wanted[0].1)?.is_ok() {
                     let take = |&(place, output): &(usize, _)| {
                         let failed =

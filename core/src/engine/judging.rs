@@ -11,7 +11,7 @@ use super::schedule::{Job, Known, Schedule};
 use super::stakes::Stakes;
 use super::stored::{Stored, StoredResults};
 use super::work::Stage;
-use super::{Event, Plan, PreparedProblem, Submission, Work};
+use super::{Event, Plan, Submission, Work};
 use crate::build::{Built, Program};
 use crate::cache::Key;
 use crate::checker::OpenCase;
@@ -98,11 +98,8 @@ impl Runner for Judge<'_> {
 
     fn run(&self, judging: &Judging, job: Job) -> Result<Known> {
         let judge = || {
-            let judged = judging.judge(job)?;
-            self.work.tell(Event::Judged {
-                submission: &judging.submission.label,
-                case: &judged.result,
-            });
+            let (judged, submission) = (judging.judge(job)?, &judging.submission.label);
+            self.work.tell(Event::Judged { submission, case: &judged.result });
             Ok(judged)
         };
         let judged =
@@ -115,14 +112,11 @@ impl Runner for Judge<'_> {
             }
             judged => judged?,
         };
+        let (executor, result) = (&judging.submission.prepared.executor, &judged.result);
         let known = Known {
-            verdict: judged.result.verdict,
-            is_unsure: judged.result.is_close_call && !judged.is_second_run,
-            shows_margin: judging
-                .submission
-                .prepared
-                .executor
-                .shows_margin(&judging.program, &judged.result),
+            verdict: result.verdict,
+            is_unsure: result.is_close_call && !judged.is_second_run,
+            shows_margin: executor.shows_margin(&judging.program, result),
         };
         judging.results.lock().unwrap()[job.place] = Some(judged);
         Ok(known)
@@ -156,13 +150,9 @@ impl Judging {
         let written = source.as_ref().ok().map(|own| (own, problem.size_of(own)));
         let in_shard = |case: &usize| plan.shard.is_none_or(|shard| shard.holds(first_job + case));
         let cases: Vec<usize> = (0..problem.cases.len()).filter(in_shard).collect();
-        let build = if cases.is_empty() {
-            PreparedProblem::build
-        } else {
-            PreparedProblem::build_for_cases
-        };
         let built = source.as_ref().map_err(Error::clone).and_then(|source| {
-            catching_panics(|| build(prepared, source))?.map_err(Error::Submission)
+            catching_panics(|| prepared.build_as(source, !cases.is_empty()))?
+                .map_err(Error::Submission)
         });
         let program = match built {
             Ok(program) => program,

@@ -93,13 +93,8 @@ impl PreparedProblem {
             Ok((key.named, is_local.then(|| problem.shown(&case.input))))
         })?;
         let scoring = json!([problem.groups, problem.score_tree, problem.ranking]).to_string();
-        Ok(Key::of(&(
-            problem,
-            is_local.then_some(&problem.id),
-            Vec::from_iter(programs),
-            cases,
-            scoring,
-        )))
+        let id = is_local.then_some(&problem.id);
+        Ok(Key::of(&(problem, id, Vec::from_iter(programs), cases, scoring)))
     }
 }
 
@@ -112,13 +107,8 @@ impl Submission {
             let (admitted, language) = (problem.admit(source).ok()?.ok()?, &source.language);
             let local = || (builder.key(&admitted).ok(), problem.shown(&source.path));
             let local = (reach == Reach::ThisMachine).then(local);
-            Some((
-                admitted.key(),
-                source.bytes,
-                &language.name,
-                problem.limits_for(language),
-                local,
-            ))
+            let limits = problem.limits_for(language);
+            Some((admitted.key(), source.bytes, &language.name, limits, local))
         });
         let name = self.label.rsplit('/').next();
         Key::of(&(problem_key, name, program, json!(self.expectation).to_string()))

@@ -42,20 +42,18 @@ impl PreparedProblem {
         self.build_as(source, false)
     }
 
-    /// The program may not be `is_checked`, if its first case can show that its syntax is right.
-    pub(super) fn build_for_cases(&self, source: &Source) -> Result<Built> {
+    /// With `will_run`, the program may not be `is_checked`, if its first case can show that its
+    /// syntax is right.
+    pub(super) fn build_as(&self, source: &Source, will_run: bool) -> Result<Built> {
         let runs_the_source = match self.problem.task {
             Task::Batch(_) => source.entry.is_none() && !self.executor.is_random(),
             Task::Function(_) | Task::UnitTests(_) => true,
             _ => false,
         };
-        let may_skip_check = source.language.commands.only_checks
+        let skips_check = will_run
+            && source.language.commands.only_checks
             && runs_the_source
             && self.problem.graders_of(source)?.is_empty();
-        self.build_as(source, may_skip_check)
-    }
-
-    fn build_as(&self, source: &Source, skips_check: bool) -> Result<Built> {
         let admitted = match self.problem.admit(source)? {
             Ok(admitted) => admitted,
             Err(why) => return Ok(Err(why)),

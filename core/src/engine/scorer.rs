@@ -43,8 +43,9 @@ impl PreparedProblem {
         args: &[String],
         parts: &[Grade],
     ) -> Result<Grade> {
-        let lines: String = parts.iter().map(line).collect();
-        let ran = jury::run(&self.engine.sandbox, program, args, &lines, Limits::JURY_TIME)?;
+        let (lines, files) = (String::from_iter(parts.iter().map(line)), Default::default());
+        let ran =
+            jury::run(&self.engine.sandbox, program, args, &lines, Limits::JURY_TIME, &files)?;
         let printed = start_of(&ran.printed, 1024);
         let why = match (ran.failure, parse(&String::from_utf8_lossy(&printed))) {
             (None, Some(grade)) => return Ok(grade),

@@ -37,13 +37,8 @@ impl Submission {
         label: String,
         read: impl Fn(&PreparedProblem) -> Result<Source> + Send + Sync + 'static,
     ) -> Self {
-        let own = prepared.clone();
-        Self {
-            prepared: prepared.clone(),
-            label,
-            read: Arc::new(move || read(&own)),
-            expectation: None,
-        }
+        let (own, prepared) = (prepared.clone(), prepared.clone());
+        Self { prepared, label, read: Arc::new(move || read(&own)), expectation: None }
     }
 
     /// Whether the two are for the same problem.
@@ -84,8 +79,6 @@ impl Submission {
             problem: problem.id.clone(),
             solution: self.label.clone(),
             verdict,
-            score: 0.0,
-            points: None,
             grades,
             source_bytes: written.map_or(0, |(_, bytes)| bytes),
             language: language.map(|language| language.name.clone()),
@@ -96,9 +89,8 @@ impl Submission {
             hint,
             judge_failed,
             expected: self.expectation.clone(),
-            mismatch: None,
-            groups: Vec::new(),
             cases,
+            ..SolutionResult::default()
         };
         Ok(result.scored(&self.prepared.summary, Shard::is_whole(plan.shard)))
     }

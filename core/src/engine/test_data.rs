@@ -51,8 +51,7 @@ impl Work {
                 return Ok((None, text));
             }
             let program = must_compile(engine.builder.build(source)?, "program", &source.path)?;
-            let ran =
-                jury::run_among(&engine.sandbox, &program, args, "", Limits::JURY_TIME, files)?;
+            let ran = jury::run(&engine.sandbox, &program, args, "", Limits::JURY_TIME, files)?;
             if let Some(why) = &ran.failure {
                 refuse!("{failure}: the listing {why}{}", ran.said);
             }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{Plan, Submission, Work};
 use crate::error::{Result, refuse};
-use crate::model::{SolutionResult, Verdict};
+use crate::model::{Case, SolutionResult, Verdict};
 use crate::problem::{Draft, Problem};
 use crate::units::{ms, show_ms, show_time};
 
@@ -82,11 +82,9 @@ fn time(work: &Work, draft: &Draft) -> Result<Vec<SolutionResult>> {
     for solution in &problem.setter.solutions {
         let mut declared = solution.expectation.timed(&problem.groups);
         declared.retain(|(verdicts, _)| verdicts.is_accepted());
+        let is_timed = |case: &Case| declared.iter().any(|(_, scope)| scope.holds(&case.name));
         let mut narrowed = draft.clone();
-        narrowed
-            .problem
-            .cases
-            .retain(|case| declared.iter().any(|(_, scope)| scope.holds(&case.name)));
+        narrowed.problem.cases.retain(is_timed);
         narrowed.problem.score_tree = None;
         if narrowed.problem.cases.is_empty() {
             continue;

@@ -6,7 +6,7 @@ use super::{CaseKey, Work};
 use crate::build::Program;
 use crate::cache::Key;
 use crate::checker::OpenCase;
-use crate::error::{Result, first_few, refuse};
+use crate::error::{Blame, Error, Result, require_none};
 use crate::execute::jury;
 use crate::model::{Case, Subject, Validator};
 use crate::problem::Problem;
@@ -84,9 +84,6 @@ impl<'a> Validators<'a> {
 }
 
 pub fn require_no_complaint(complaints: impl Iterator<Item = String>, kind: &str) -> Result<()> {
-    let shown = first_few(complaints, |more| format!("… and {more} more")).join("\n");
-    if !shown.is_empty() {
-        refuse!(Problem: "{shown}\nmend the {kind}, or the validator if it is wrong");
-    }
-    Ok(())
+    require_none(complaints, &format!("mend the {kind}, or the validator if it is wrong"))
+        .blaming(Error::Problem)
 }

@@ -7,7 +7,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use super::channel::{Channel, Inlet, Outlet, pipes};
 use super::jury::{finished, jury_workspace, ruling_time};
 use super::referee::{Ending, Process, Referee, Runner};
-use super::relay::{Line, Relay};
+use super::relay::{Line, Party, Relay};
 use super::{Executor, Trial};
 use crate::build::Program;
 use crate::checker::{Finished, Invocation};
@@ -70,7 +70,7 @@ impl<'a> Dialogue<'a> {
     ) -> Result<Relay<'a>> {
         let limits = Limits { wall: self.longest * 20, ..self.jurys_limits };
         workspace.set_repeatable(self.is_repeatable);
-        workspace.start(command, limits, streams, seat)?;
+        workspace.start(command, limits, &streams, Some(seat))?;
         Ok(Relay::new(workspace, self.role()))
     }
 
@@ -87,9 +87,12 @@ impl<'a> Dialogue<'a> {
         let ((inlet, outlet), streams) = connect(&mut workspace, &mut command)?;
         let streams = streams.each_ref().map(AsFd::as_fd);
         workspace.set_repeatable(self.is_repeatable);
-        workspace.start(command, Limits { wall: self.longest, ..limits }, streams, seat)?;
-        let says = Channel::new(inlet, jurys_ends.1, limits.output);
-        Ok(Line::new(workspace, says, Channel::new(jurys_ends.0, outlet, self.jurys_limits.output)))
+        workspace.start(command, Limits { wall: self.longest, ..limits }, &streams, Some(seat))?;
+        let mut says = Channel::new(inlet, jurys_ends.1, limits.output);
+        // The jury does not see the end of the process's output until the referee allows it.
+        says.holds_end = true;
+        let hears = Channel::new(jurys_ends.0, outlet, self.jurys_limits.output);
+        Ok(Line { process: Party::new(workspace), says, hears })
     }
 
     /// Holds a dialogue of the jury and one process, on each other's standard streams.

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 
-use crate::file::{part_of, start_of};
+use crate::file::{count_of, part_of, start_of};
 use crate::printable::printable_lines;
 
 /// A file within these is shown whole.
@@ -15,7 +15,7 @@ pub const TOP: (u64, u64) = (1, 0);
 /// A small file whole. Of another, the lines around the one that has this number and offset.
 pub fn excerpt(file: &File, (line, own): (u64, u64)) -> String {
     let start = start_of(file, SMALL_BYTES + 1);
-    if start.len() <= SMALL_BYTES && memchr::memchr_iter(b'\n', &start).count() <= SMALL_LINES {
+    if start.len() <= SMALL_BYTES && count_of(&start, b"\n") <= SMALL_LINES {
         return printable_lines(start);
     }
     // Lines before it are shown only if they leave room for it.

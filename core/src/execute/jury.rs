@@ -136,18 +136,8 @@ pub struct Ran<'a> {
     pub said: String,
 }
 
+/// `files` are for its working folder.
 pub fn run<'a>(
-    sandbox: &'a Sandbox,
-    program: &'a Program,
-    args: &'a [String],
-    stdin: &str,
-    time: Duration,
-) -> Result<Ran<'a>> {
-    run_among(sandbox, program, args, stdin, time, &BTreeMap::new())
-}
-
-/// With these files in its working folder.
-pub fn run_among<'a>(
     sandbox: &'a Sandbox,
     program: &'a Program,
     args: &'a [String],

@@ -87,14 +87,12 @@ impl Executor {
         let role = if is_sampled { "statistic" } else { "checker" };
         let source = problem.task.checker().and_then(|spec| spec.source.as_ref());
         let partner = problem.task.partner();
-        let reviewer = problem.submission_rules.source_checker.as_ref();
+        let reviewer = problem.submission_rules.source_checker.as_ref().map(|own| &own.source);
         Ok(Self {
             checker,
             checker_program: source.map(|source| build(source, role)).transpose()?,
             partner: partner.map(|(own, role)| build(&own.source, role)).transpose()?,
-            source_checker: reviewer
-                .map(|own| build(&own.source, "static validator"))
-                .transpose()?,
+            source_checker: reviewer.map(|own| build(own, "static validator")).transpose()?,
             test_runners: unit_tests::runners(builder, &problem)?,
             sandbox: builder.sandbox.clone(),
             inputs: SharedInputs::default(),
@@ -119,12 +117,8 @@ impl Executor {
 
     /// The setter's programs that take part in judging.
     pub fn jury_programs(&self) -> impl Iterator<Item = &Program> {
-        self.checker_program
-            .iter()
-            .chain(&self.partner)
-            .chain(self.test_runners.values())
-            .chain(&self.source_checker)
-            .map(Arc::as_ref)
+        let programs = [&self.checker_program, &self.partner, &self.source_checker];
+        programs.into_iter().flatten().chain(self.test_runners.values()).map(Arc::as_ref)
     }
 
     /// From now on, one copy of each large input serves every program.

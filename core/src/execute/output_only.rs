@@ -14,7 +14,7 @@ use crate::sandbox::sealed_copy;
 impl TaskKind for OutputOnly {
     fn judge(&self, trial: Trial) -> Result<CaseResult> {
         let Some(outputs) = &trial.program.source.outputs else {
-            return self.as_batch().judge(trial);
+            return Batch::checked_by(self.checker.clone()).judge(trial);
         };
         let (usage, output) = handed_in(trial, outputs)?;
         let outcome = match &output {
@@ -26,18 +26,12 @@ impl TaskKind for OutputOnly {
 
     fn answer(&self, trial: Trial) -> Result<Answer> {
         let Some(outputs) = &trial.program.source.outputs else {
-            return self.as_batch().answer(trial);
+            return Batch::checked_by(self.checker.clone()).answer(trial);
         };
         match handed_in(trial, outputs)? {
             (_, Ok(output)) => trial.answer_of(output),
             (usage, Err(why)) => Ok(Err(trial.result(&usage, Outcome::wrong(why), None))),
         }
-    }
-}
-
-impl OutputOnly {
-    fn as_batch(&self) -> Batch {
-        Batch::checked_by(self.checker.clone())
     }
 }
 

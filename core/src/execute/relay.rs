@@ -88,14 +88,6 @@ impl<'a> Party<'a> {
     }
 }
 
-impl<'a> Line<'a> {
-    /// The jury does not see the end of the process's output until the referee allows it.
-    pub fn new(workspace: Workspace<'a>, mut says: Channel, hears: Channel) -> Self {
-        says.holds_end = true;
-        Self { process: Party::new(workspace), says, hears }
-    }
-}
-
 impl<'a> Relay<'a> {
     /// `role` names the jury's program.
     pub fn new(jury: Workspace<'a>, role: &'static str) -> Self {

@@ -31,10 +31,9 @@ impl Transcript {
 
     pub fn note(&mut self, side: Side, words: &[u8]) {
         for piece in words.split_inclusive(|&byte| byte == b'\n') {
-            let goes_on = self
-                .lines
-                .last()
-                .is_some_and(|(speaker, line)| *speaker == side && !line.ends_with(b"\n"));
+            let last = self.lines.last();
+            let goes_on =
+                last.is_some_and(|(speaker, line)| *speaker == side && !line.ends_with(b"\n"));
             self.is_cut |= !goes_on && self.lines.len() == Self::MOST_LINES;
             if self.is_cut {
                 return;
@@ -57,11 +56,7 @@ impl Transcript {
             let rest = if line.len() > Self::MOST_BYTES { "…" } else { "" };
             format!("{speaker}: {}{rest}", printable(&line[..line.len().min(Self::MOST_BYTES)]))
         };
-        self.lines
-            .iter()
-            .map(line)
-            .chain(self.is_cut.then(|| "…".into()))
-            .collect::<Vec<_>>()
-            .join("\n")
+        let lines = self.lines.iter().map(line).chain(self.is_cut.then(|| "…".into()));
+        Vec::from_iter(lines).join("\n")
     }
 }

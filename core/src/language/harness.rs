@@ -25,8 +25,9 @@ pub struct Harness {
     files: BTreeMap<String, String>,
     /// The one of them that starts the program.
     entry: Option<String>,
+    /// The folder of its files, if submissions may share their start-up.
     #[serde(skip)]
-    is_prelude: bool,
+    prelude: Option<PathBuf>,
 }
 
 /// The folder of a harness whose start-up many submissions may share.
@@ -36,11 +37,7 @@ impl Harness {
     fn into_prelude(self) -> Self {
         let moved = |name: String| format!("{PRELUDE}/{name}");
         let files = self.files.into_iter().map(|(name, text)| (moved(name), text)).collect();
-        Self { files, entry: self.entry.map(moved), is_prelude: true, ..self }
-    }
-
-    fn prelude(&self) -> Option<PathBuf> {
-        self.is_prelude.then(|| PRELUDE.into())
+        Self { files, entry: self.entry.map(moved), prelude: Some(PRELUDE.into()), ..self }
     }
 }
 
@@ -110,8 +107,8 @@ impl Language {
             "java" => (self.with_junit(), harness!("JudgeTests.java"), harness!("JudgeList.java")),
             _ => return None,
         };
-        let prelude = tool.prelude();
-        let (start, files) = (PathBuf::from(tool.entry?), tool.files.into_iter());
+        let (start, files, prelude) =
+            (PathBuf::from(tool.entry?), tool.files.into_iter(), tool.prelude);
         let files = files.map(|(name, text)| (name.into(), text.into_bytes())).collect();
         let blank = Source::from_text(&start, &language, b"");
         let tool = Source { files, units: vec![start], prelude, author: Author::Setter, ..blank };
@@ -124,10 +121,8 @@ impl Language {
         let jars = JUNIT_JARS.split_whitespace().map(|name| format!("/usr/share/java/{name}.jar"));
         commands.include.extend(jars.filter(|jar| Path::new(jar).is_file()));
         // An error would quote a line of a secret test.
-        commands
-            .compile
-            .iter_mut()
-            .for_each(|own| add_flags(own, &["-XDdiags.showSource=false".into()]));
+        let flag = ["-XDdiags.showSource=false".into()];
+        commands.compile.iter_mut().for_each(|own| add_flags(own, &flag));
         commands.run.insert(1, "-ea".into());
         language.extra_time += Duration::from_secs(2);
         language.extra_memory += 64 * MIB;
@@ -144,8 +139,8 @@ impl Source {
             PACKAGE_LINE.find(self.text()).filter(|_| takes_package).map_or(0, |line| line.end());
         let (head, rest) = self.text().split_at(start);
         let mut joined = self.with_text([head, before.as_bytes(), rest, after.as_bytes()].concat());
-        joined.prelude = harness.prelude();
-        if harness.is_prelude {
+        joined.prelude = harness.prelude.clone();
+        if harness.prelude.is_some() {
             joined.files.retain(|name, _| !name.starts_with(PRELUDE) || *name == self.units[0]);
             joined.units.retain(|name| joined.files.contains_key(name));
             joined.data.retain(|_, name| joined.files.contains_key(name));

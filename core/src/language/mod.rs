@@ -101,7 +101,7 @@ static BUILT_IN: LazyLock<IndexMap<String, Row>> = LazyLock::new(|| {
 /// Where the first language's toolchain is missing, it has the row of the second.
 const FALLBACKS: [(&str, &str); 1] = [("csharp", "mono")];
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Languages(Vec<Arc<Language>>, Arc<BTreeMap<PathBuf, Declared>>);
 
 impl Languages {
@@ -115,16 +115,13 @@ impl Languages {
     pub fn change(&mut self, name: &str, change: &Row) -> Result<(), String> {
         let place = self.0.iter().position(|language| language.name == name);
         let old = place.map(|place| self.0[place].changes.clone()).unwrap_or_default();
-        let mut language =
-            Language::new(name, change.clone().over(old)).map_err(|lack| match place {
-                None => {
-                    format!(
-                        "{lack}; or if a built-in one is meant, {}",
-                        suggest(name, self.names())
-                    )
-                }
-                Some(_) => lack,
-            })?;
+        let explained = |lack| match place {
+            None => {
+                format!("{lack}; or if a built-in one is meant, {}", suggest(name, self.names()))
+            }
+            Some(_) => lack,
+        };
+        let mut language = Language::new(name, change.clone().over(old)).map_err(explained)?;
         let shares_ending = |old: &&Arc<Language>| {
             old.extensions.iter().any(|ending| language.extensions.contains(ending))
         };

@@ -235,9 +235,7 @@ impl Row {
             compile_script: self.compile_script.filter(|script| !script.is_empty()),
             only_checks: self.only_checks.unwrap_or(false),
             compile_time_limit: self.compile_time_limit.map_or(COMPILE_TIME_LIMIT, |time| time.0),
-            compile_memory_limit: self
-                .compile_memory_limit
-                .map_or(COMPILE_MEMORY_LIMIT, |size| size.0),
+            compile_memory_limit: self.compile_memory_limit.unwrap_or(Size(COMPILE_MEMORY_LIMIT)).0,
             run: run.unwrap_or_else(|| vec!["{binary}".into()]),
             static_flags: words(self.static_flags).unwrap_or_default(),
             ending_flags: ending_flags.map(|(ending, flags)| (ending, flags.0)).collect(),

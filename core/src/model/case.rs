@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Validator;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Case {
     pub name: String,
     pub input: PathBuf,
@@ -189,20 +189,11 @@ pub enum ScoreFile {
 impl Case {
     /// With `answer` absent, the case has no expected output yet.
     pub fn new(name: String, input: PathBuf, answer: Option<PathBuf>) -> Self {
-        static USUAL_OPTIONS: LazyLock<Arc<CaseOptions>> = LazyLock::new(Arc::default);
-        Self {
-            name,
-            has_input: true,
-            has_answer: answer.is_some(),
-            answer: answer.unwrap_or_else(|| input.with_extension("out")),
-            input,
-            is_sample: false,
-            recipe: None,
-            answerer: Answerer::Reference,
-            input_runs: None,
-            answer_runs: None,
-            options: USUAL_OPTIONS.clone(),
-        }
+        static USUAL: LazyLock<Case> = LazyLock::new(Case::default);
+        let (has_answer, has_input) = (answer.is_some(), true);
+        let answer = answer.unwrap_or_else(|| input.with_extension("out"));
+        // A clone shares its options.
+        Self { name, input, answer, has_input, has_answer, ..USUAL.clone() }
     }
 
     pub fn reviews_source(&self) -> bool {

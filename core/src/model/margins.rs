@@ -23,10 +23,6 @@ impl Default for MarginRule {
 }
 
 impl MarginRule {
-    pub fn is_usual(&self) -> bool {
-        *self == Self::default()
-    }
-
     /// A solution declared TLE runs on to this many times its limit, to show its margin.
     pub fn overtime(self) -> f64 {
         self.too_slow.max(2.0)
@@ -178,19 +174,14 @@ impl Timing {
     }
 
     pub fn against_limit(&self) -> String {
-        let limit = show_ms(self.time_limit_ms);
-        match self.share() {
-            share if self.stopped => {
+        let (taken, limit, share) =
+            (show_ms(self.cpu_ms), show_ms(self.time_limit_ms), self.share());
+        match self.stopped {
+            true => {
                 format!("over {}× the {limit} allowed", share.min(self.rule.overtime()).floor())
             }
-            share if share <= 1.0 => {
-                format!("{} of {limit} ({}%)", show_ms(self.cpu_ms), (share * 100.0).ceil())
-            }
-            share => format!(
-                "{} of {limit} ({}×)",
-                show_ms(self.cpu_ms),
-                (share * 100.0).floor() / 100.0
-            ),
+            false if share <= 1.0 => format!("{taken} of {limit} ({}%)", (share * 100.0).ceil()),
+            false => format!("{taken} of {limit} ({}×)", (share * 100.0).floor() / 100.0),
         }
     }
 }

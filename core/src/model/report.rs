@@ -79,12 +79,12 @@ pub struct ProblemSummary {
     pub score_tree: Option<ScoreTree>,
     /// The flags that `judge run` needs to judge a source in the same way again.
     pub flags: Vec<String>,
-    #[serde(default, skip_serializing_if = "MarginRule::is_usual")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub margin_rule: MarginRule,
     /// The solutions that are folders, which `judge run` takes with `--program`.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub programs: Vec<String>,
-    #[serde(default, skip_serializing_if = "LeftOut::is_nothing")]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub left_out: LeftOut,
 }
 
@@ -95,10 +95,8 @@ pub struct LeftOut {
     pub solutions: usize,
 }
 
-impl LeftOut {
-    pub fn is_nothing(&self) -> bool {
-        *self == Self::default()
-    }
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
 impl Report {

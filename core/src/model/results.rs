@@ -10,7 +10,7 @@ use crate::error::Exit;
 use crate::printable::printable;
 use crate::units::{ms, rounded};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct SolutionResult {
     pub problem: String,
     /// The path as given.
@@ -51,7 +51,7 @@ pub struct SolutionResult {
     pub cases: Vec<CaseResult>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
@@ -137,27 +137,8 @@ pub fn verdict_of(cases: &[CaseResult]) -> Verdict {
 impl CaseResult {
     /// With no time, no memory and no excerpts.
     pub fn unmeasured(name: &str, verdict: Verdict, message: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            verdict,
-            cpu_ms: 0.0,
-            wall_ms: 0.0,
-            memory_kib: 0,
-            cached: false,
-            message: message.to_owned(),
-            score: if verdict == Verdict::AC { 100.0 } else { 0.0 },
-            hint: None,
-            points: None,
-            input: None,
-            evidence: None,
-            details: None,
-            stderr: None,
-            unchecked: false,
-            is_unwanted: false,
-            was_killed: false,
-            is_close_call: false,
-            output: None,
-        }
+        let score = if verdict == Verdict::AC { 100.0 } else { 0.0 };
+        Self { name: name.into(), verdict, message: message.into(), score, ..Self::default() }
     }
 
     pub fn took(&self, at_least: Duration) -> bool {
@@ -227,16 +208,12 @@ impl SolutionResult {
         printable(match (&self.message, case) {
             // A compiler often opens with where it is, not with what is wrong.
             (Some(words), _) => {
-                let is_telling = |line: &&str| {
-                    ["error:", "error[", "Error:", "undefined"]
-                        .iter()
-                        .any(|word| line.contains(word))
-                };
+                let signs = ["error:", "error[", "Error:", "undefined"];
+                let is_telling = |line: &&str| signs.iter().any(|sign| line.contains(sign));
                 let line = words.lines().find(is_telling).unwrap_or(words);
                 // The name stands beside the reason already.
-                let rest = line
-                    .strip_prefix(&self.solution)
-                    .and_then(|rest| rest.strip_prefix([':', ' ']));
+                let rest = line.strip_prefix(&self.solution);
+                let rest = rest.and_then(|rest| rest.strip_prefix([':', ' ']));
                 first_line(rest.unwrap_or(line).trim_start())
             }
             (None, Some(case)) => format!("case {}: {}", case.name, first_line(&case.message)),

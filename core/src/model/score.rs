@@ -1,7 +1,7 @@
 //! Works out a solution's score from its cases, and whether the result is as declared.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::group::node_name;
 use super::{
@@ -47,14 +47,11 @@ impl SolutionResult {
         self
     }
 
-    fn without_unchecked<'a>(&self, groups: &'a [Group]) -> Cow<'a, [Group]> {
-        let mut groups = Cow::Borrowed(groups);
-        for case in self.cases.iter().filter(|case| case.unchecked) {
-            groups
-                .to_mut()
-                .iter_mut()
-                .for_each(|group| group.cases.retain(|name| *name != case.name));
-        }
+    fn without_unchecked(&self, groups: &[Group]) -> Vec<Group> {
+        let unchecked = self.cases.iter().filter(|case| case.unchecked);
+        let unchecked: HashSet<&String> = unchecked.map(|case| &case.name).collect();
+        let mut groups = groups.to_vec();
+        groups.iter_mut().for_each(|group| group.cases.retain(|name| !unchecked.contains(name)));
         groups
     }
 

@@ -131,16 +131,9 @@ impl Grade {
 impl ScoreTree {
     pub fn grade(&self, cases: &[CaseResult], ask: &mut AskProgram) -> Graded<'_> {
         let by_name = cases.iter().map(|case| (case.name.as_str(), case)).collect();
-        let (grades, counted, blocked, clean) = Default::default();
-        let mut graded = Graded {
-            tree: self,
-            grades,
-            counted,
-            blocked,
-            clean,
-            lacks_a_case: false,
-            fault: None,
-        };
+        let (grades, counted, blocked, clean, lacks_a_case, fault) = Default::default();
+        let mut graded =
+            Graded { tree: self, grades, counted, blocked, clean, lacks_a_case, fault };
         graded.group(&self.root, &by_name, ask, true);
         graded
     }
@@ -155,8 +148,7 @@ impl ScoreTree {
         let worst = if self.minimizes { self.root.highest? } else { 0.0 };
         let best = self.best().filter(|best| *best != worst)?;
         let share = if grade.is_accepted() { (grade.points - worst) / (best - worst) } else { 0.0 };
-        // Adding zero turns -0 into 0.
-        Some(rounded(100.0 * share.clamp(0.0, 1.0), 6) + 0.0)
+        Some(rounded(100.0 * share.clamp(0.0, 1.0), 6))
     }
 
     /// Where no percentage measures the points: a key that sorts the best first, and none last.
@@ -169,7 +161,8 @@ impl ScoreTree {
     /// The cases of each group that stops at its first rejected case.
     pub fn stopping_groups(&self) -> Vec<Vec<&str>> {
         let stopping = self.root.groups().into_iter().filter(|group| group.stops_at_rejection);
-        stopping.map(|group| group.leaves().map(|case| case.name.as_str()).collect()).collect()
+        let is_case = |part: &&Part| matches!(part, Part::Case(_));
+        stopping.map(|group| group.parts.iter().filter(is_case).map(Part::name).collect()).collect()
     }
 
     /// The cases that never count, whatever their results.
@@ -201,13 +194,6 @@ impl GroupNode {
         self.parts.iter().filter_map(|part| match part {
             Part::Group(group) => Some(group),
             Part::Case(_) => None,
-        })
-    }
-
-    fn leaves(&self) -> impl Iterator<Item = &CaseLeaf> {
-        self.parts.iter().filter_map(|part| match part {
-            Part::Case(case) => Some(case),
-            Part::Group(_) => None,
         })
     }
 

@@ -137,6 +137,12 @@ pub enum Protocol {
 /// The key, as problems.toml spells it, of a setting that cannot work with the others; and why.
 pub type ConflictingKey = (&'static str, &'static str);
 
+impl Default for Task {
+    fn default() -> Self {
+        Self::Batch(Batch::checked_by(CheckerSpec::of("lines")))
+    }
+}
+
 impl Task {
     pub fn checker(&self) -> Option<&CheckerSpec> {
         match self {
@@ -192,9 +198,8 @@ impl Task {
 
     pub fn passes(&self) -> u32 {
         match self {
-            Self::Batch(Batch { passes, .. }) | Self::Interactive(Interactive { passes, .. }) => {
-                *passes
-            }
+            Self::Batch(task) => task.passes,
+            Self::Interactive(task) => task.passes,
             _ => 1,
         }
     }
@@ -217,32 +222,28 @@ impl Task {
     ) -> Result<(), ConflictingKey> {
         for (key, name) in [("input_file", input), ("output_file", output)] {
             let Some(name) = name else { continue };
-            if matches!(name, "" | "." | "..") || name.contains(['/', '\0']) || name.len() > 255 {
-                return Err((key, "give a plain file name, such as `task.in`, with no folder"));
-            }
-            let Self::Batch(batch) = self else {
-                let why = match self {
-                    Self::OutputOnly(_) => {
-                        "an output-only problem runs no program, so it has no files"
-                    }
-                    _ if self.calls_submission() => {
-                        "a submission that is called has no input or output file"
-                    }
-                    _ => "an interactive problem uses the standard streams, not files",
-                };
-                return Err((key, why));
+            let why = match self {
+                _ if matches!(name, "" | "." | "..")
+                    || name.contains(['/', '\0'])
+                    || name.len() > 255 =>
+                {
+                    "give a plain file name, such as `task.in`, with no folder"
+                }
+                Self::Batch(_) => continue,
+                Self::OutputOnly(_) => "an output-only problem runs no program, so it has no files",
+                Self::Function(_) | Self::UnitTests(_) => {
+                    "a submission that is called has no input or output file"
+                }
+                _ => "an interactive problem uses the standard streams, not files",
             };
-            let file =
-                if key == "input_file" { &mut batch.input_file } else { &mut batch.output_file };
-            *file = Some(name.to_owned());
+            return Err((key, why));
         }
-        match self {
-            Self::Batch(batch)
-                if batch.input_file.is_some() && batch.input_file == batch.output_file =>
-            {
-                Err(("output_file", "the input and output files need different names"))
-            }
-            _ => Ok(()),
+        let Self::Batch(Batch { input_file, output_file, .. }) = self else { return Ok(()) };
+        *input_file = input.map(str::to_owned).or(input_file.take());
+        *output_file = output.map(str::to_owned).or(output_file.take());
+        match input_file.is_some() && input_file == output_file {
+            true => Err(("output_file", "the input and output files need different names")),
+            false => Ok(()),
         }
     }
 }

@@ -7,7 +7,18 @@ use super::{End, Limits, MAX_TASKS, Outcome, Ruling, Usage};
 use crate::units::{KIB, show_size, show_time};
 
 #[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Hash,
+    Serialize,
+    Deserialize,
+    JsonSchema,
 )]
 #[allow(clippy::upper_case_acronyms)]
 pub enum Verdict {
@@ -28,6 +39,7 @@ pub enum Verdict {
     /// Compile error.
     CE,
     /// The judge or a checker failed.
+    #[default]
     JE,
 }
 

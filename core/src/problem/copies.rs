@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::error::{Context, Error, Result};
 use crate::sandbox::Scratch;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Copies {
     scratch: Option<Arc<Scratch>>,
     /// Each folder, with the path that it is a copy of.
@@ -42,15 +42,7 @@ impl Copies {
     /// The text with the paths that the user knows in place of those of the copies.
     pub fn shown(&self, text: &str) -> String {
         // A copy may be of a file in an earlier one.
-        self.roots
-            .iter()
-            .rev()
-            .fold(text.to_owned(), |text, (copy, original)| text.replace(copy, original))
-    }
-}
-
-impl std::fmt::Debug for Copies {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.roots.fmt(formatter)
+        let roots = self.roots.iter().rev();
+        roots.fold(text.to_owned(), |text, (copy, original)| text.replace(copy, original))
     }
 }

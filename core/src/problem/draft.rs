@@ -10,7 +10,7 @@ use super::Problem;
 use crate::error::{Result, refuse};
 use crate::language::Source;
 use crate::model::{Case, CaseKind, Task};
-use crate::units::counted;
+use crate::units::{counted, unless_none};
 
 #[derive(Clone)]
 pub struct Draft {
@@ -138,10 +138,7 @@ impl Draft {
             needs_answers && !case.has_answer && case.options.kind == CaseKind::Checked
         });
         let Some(case) = unanswered.next() else { return Ok(()) };
-        let others = match unanswered.count() {
-            0 => String::new(),
-            count => format!(" (nor have {count} more)"),
-        };
+        let others = unless_none(unanswered.count(), |count| format!(" (nor have {count} more)"));
         let can_regen = is_rewritable && setter.reference.is_some();
         let regen = if can_regen { format!(", or run `judge regen {id}`") } else { String::new() };
         let (input, answer) = (problem.shown(&case.input), problem.shown(&case.answer));

@@ -20,14 +20,14 @@ use crate::error::Result;
 use crate::file::read_limited;
 use crate::language::{Author, Language, Languages, MAX_SOURCE_BYTES, Source};
 use crate::model::{
-    Batch, Case, CheckerSpec, Group, Limits, MarginRule, ProblemSummary, Ranking, ScoreTree,
-    Setter, SubmissionRules, Task,
+    Case, Group, Limits, MarginRule, ProblemSummary, Ranking, ScoreTree, Setter, SubmissionRules,
+    Task,
 };
 use crate::units::{KIB, MIB, ms};
 
 /// What it serializes goes into the key of each stored result. So skip a new field only if it cannot
 /// change the result of a case, or reaches the key by way of a program or a case.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 pub struct Problem {
     pub time_limit: Duration,
     /// The limit on the clock, in place of the one that follows from the time limit.
@@ -92,29 +92,14 @@ impl Problem {
     pub fn new(id: &str, cases_folder: PathBuf, languages: Languages) -> Self {
         Self {
             time_limit: Self::DEFAULT_TIME_LIMIT,
-            idle_limit: None,
-            margin_rule: MarginRule::default(),
             memory_limit: Self::DEFAULT_MEMORY_LIMIT,
             output_limit: 64 * MIB,
-            task: Task::Batch(Batch::checked_by(CheckerSpec::of("lines"))),
-            jury_time: None,
-            shows_stderr: false,
             id: id.to_owned(),
             title: id.to_owned(),
-            statement: None,
             cases_folder,
-            cases: Vec::new(),
-            groups: Vec::new(),
-            score_tree: None,
-            ranking: Ranking::default(),
             weight: 1.0,
-            submission_rules: SubmissionRules::default(),
-            include: Vec::new(),
-            setter: Setter::default(),
             languages,
-            copies: Copies::default(),
-            package: None,
-            warnings: Vec::new(),
+            ..Self::default()
         }
     }
 
@@ -184,9 +169,8 @@ impl Problem {
             path.file_name().and_then(|name| name.to_str()).filter(is_plain).map(str::to_owned);
         for file in self.setter.program_files.get(path).into_iter().flatten() {
             let name = PathBuf::from(file.file_name().unwrap_or_default());
-            source
-                .files
-                .insert(name.clone(), read_limited(file, MAX_SOURCE_BYTES, "program's file")?);
+            let text = read_limited(file, MAX_SOURCE_BYTES, "program's file")?;
+            source.files.insert(name.clone(), text);
             source.data.insert(name.clone(), name);
         }
         source.gather_from(&self.include).map(|()| source)

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::{Copies, Problem};
 use crate::archive::{self, Archive};
 use crate::error::{Blame, Context, Error, Result, refuse};
-use crate::file::{files_below, leaves};
+use crate::file::{files_below, leaves, word_spans};
 use crate::language::{Author, Outputs, Source};
 use crate::model::Task;
 use crate::printable::printable;
@@ -167,11 +167,11 @@ fn gist(path: &str) -> Gist {
 
 /// In lower case, and numbers without leading zeros.
 fn words(name: &str) -> Vec<String> {
-    let signs: Vec<char> = name.to_lowercase().chars().collect();
-    let kind = |sign: &char| (sign.is_alphanumeric(), sign.is_ascii_digit());
-    let runs =
-        signs.chunk_by(|one, next| kind(one) == kind(next)).filter(|run| run[0].is_alphanumeric());
-    runs.map(|run| run.iter().skip_while(|sign| **sign == '0').collect()).collect()
+    let name = name.to_lowercase();
+    word_spans(&name)
+        .into_iter()
+        .map(|word| name[word].trim_start_matches('0').to_owned())
+        .collect()
 }
 
 #[cfg(test)]

@@ -24,17 +24,12 @@ impl Problem {
             return Ok(Err("this problem is output-only: hand in outputs, not a program".into()));
         }
         if let Some(allowed) = rules.languages.as_ref().filter(|allowed| !allowed.contains(name)) {
-            return Ok(Err(format!(
-                "this problem does not allow {name}, only {}",
-                allowed.join(", ")
-            )));
+            let allowed = allowed.join(", ");
+            return Ok(Err(format!("this problem does not allow {name}, only {allowed}")));
         }
         if !rules.graders.is_empty() && !rules.graders.contains_key(name) {
-            let others: Vec<&str> = rules.graders.keys().map(String::as_str).collect();
-            return Ok(Err(format!(
-                "this problem has no grader for {name}, only for {}",
-                others.join(", ")
-            )));
+            let others = Vec::from_iter(rules.graders.keys().cloned()).join(", ");
+            return Ok(Err(format!("this problem has no grader for {name}, only for {others}")));
         }
         let bytes = source.bytes + source.data_bytes;
         if let Some(most) = rules.max_bytes.filter(|most| bytes > *most).map(show_size) {
@@ -67,34 +62,26 @@ impl Problem {
     /// The source in the harness that calls it, if the task has one.
     fn called(&self, source: &Source) -> Result<Option<Source>, String> {
         let (language, all) = (&source.language, self.languages.all().iter());
-        let refusal = |lack: &str, others: Vec<&str>| {
-            format!("{lack} {}, only in {}", language.name, others.join(", "))
-        };
-        match &self.task {
-            Task::Function(task) => match language.function_harness() {
-                Some(harness) => Ok(Some(source.in_harness(&harness, &task.name))),
-                None => {
-                    let others = all.filter(|own| own.function_harness().is_some());
-                    Err(refusal(
-                        "this problem is a function, which cannot be called in",
-                        others.map(|own| &*own.name).collect(),
-                    ))
+        let (lack, others): (_, Vec<&str>) = match &self.task {
+            Task::Function(task) => {
+                if let Some(harness) = language.function_harness() {
+                    return Ok(Some(source.in_harness(&harness, &task.name)));
                 }
-            },
-            Task::UnitTests(task) => {
-                match language.test_kit().filter(|_| task.suites.contains_key(&language.name)) {
-                    Some(kit) => Ok(Some(Source {
-                        language: kit.language,
-                        ..source.in_harness(&kit.harness, "")
-                    })),
-                    None => Err(refusal(
-                        "this problem has no tests in",
-                        task.suites.keys().map(|own| &**own).collect(),
-                    )),
-                }
+                let others = all.filter(|own| own.function_harness().is_some());
+                ("is a function, which cannot be called", others.map(|own| &*own.name).collect())
             }
-            _ => Ok(None),
-        }
+            Task::UnitTests(task) => {
+                if let Some(kit) =
+                    language.test_kit().filter(|_| task.suites.contains_key(&language.name))
+                {
+                    let joined = source.in_harness(&kit.harness, "");
+                    return Ok(Some(Source { language: kit.language, ..joined }));
+                }
+                ("has no tests", task.suites.keys().map(|own| &**own).collect())
+            }
+            _ => return Ok(None),
+        };
+        Err(format!("this problem {lack} in {}, only in {}", language.name, others.join(", ")))
     }
 
     /// Those that are compiled with the submission.

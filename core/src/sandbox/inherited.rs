@@ -4,7 +4,7 @@
 //! machine's, not the program's. The kernel does not say when it refuses memory or a thread, so
 //! where in doubt the limit gets the blame.
 
-use std::{fmt, io};
+use std::io;
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
@@ -28,16 +28,22 @@ enum Kind {
 }
 
 /// Those with the plainest signs first, as the first that may have failed a run is named.
-/// They are in the order of `Kind`, each with the command that shows it.
-const KINDS: [(Kind, Resource, &str); 7] = [
-    (Kind::CpuTime, Resource::Cpu, "ulimit -Ht"),
-    (Kind::FileSize, Resource::Fsize, "ulimit -Hf"),
-    (Kind::Stack, Resource::Stack, "ulimit -Hs"),
-    (Kind::AddressSpace, Resource::As, "ulimit -Hv"),
-    (Kind::Data, Resource::Data, "ulimit -Hd"),
-    (Kind::OpenFiles, Resource::Nofile, "ulimit -Hn"),
-    (Kind::Processes, Resource::Nproc, "ulimit -Hu"),
+/// They are in the order of `Kind`, each with the command that shows it, what it means, and who suffers.
+#[rustfmt::skip]
+const KINDS: [(Kind, Resource, &str, &str, &str); 7] = [
+    (Kind::CpuTime, Resource::Cpu, "ulimit -Ht", "a process may use only COUNT s of CPU time",
+        "a longer run or compile, or the judge itself, is killed"),
+    (Kind::FileSize, Resource::Fsize, "ulimit -Hf", "a file may have only SIZE",
+        "a larger input, output or compiled program cannot be written"),
+    (Kind::Stack, Resource::Stack, "ulimit -Hs", "a stack may have only SIZE", "deep recursion fails"),
+    (Kind::AddressSpace, Resource::As, "ulimit -Hv", "a process may reserve only SIZE", RESERVERS),
+    (Kind::Data, Resource::Data, "ulimit -Hd", "a process may reserve only SIZE for data", RESERVERS),
+    (Kind::OpenFiles, Resource::Nofile, "ulimit -Hn", "a process may open only COUNT files",
+        "a compiler or runtime may fail to open a file"),
+    (Kind::Processes, Resource::Nproc, "ulimit -Hu", "the user may have only COUNT threads",
+        "a thread or a compiler may fail to start"),
 ];
+const RESERVERS: &str = "threads and runtimes, which reserve far more than they use, may fail";
 
 /// How runtimes and compilers that catch the end of their stack report it.
 const OUT_OF_STACK: &[&str] = &["SystemStackError", "StackOverflowException", "Segmentation fault"];
@@ -65,7 +71,7 @@ pub(super) struct FinishedRun<'a> {
 /// Raises this process's soft limits to the hard ones, but for the stack, which each command is given.
 /// The judge needs that too: each warden holds a few files open in it, and many cores have many.
 pub(super) fn lift_soft_limits() {
-    for (_, resource, _) in KINDS.into_iter().filter(|&(kind, ..)| kind != Kind::Stack) {
+    for (_, resource, ..) in KINDS.into_iter().filter(|&(kind, ..)| kind != Kind::Stack) {
         let Rlimit { current, maximum } = getrlimit(resource);
         if current != maximum {
             _ = setrlimit(resource, Rlimit { current: maximum, maximum });
@@ -90,7 +96,8 @@ pub(super) fn ceiling(inherited: &[InheritedLimit], resource: Resource) -> u64 {
 
 impl InheritedLimit {
     pub fn all() -> Vec<Self> {
-        let limit = |(kind, resource, _)| Some(Self { kind, value: getrlimit(resource).maximum? });
+        let limit =
+            |(kind, resource, _, _, _)| Some(Self { kind, value: getrlimit(resource).maximum? });
         KINDS.into_iter().filter_map(limit).filter(Self::can_be_met).collect()
     }
 
@@ -115,17 +122,12 @@ impl InheritedLimit {
 
     /// Which programs it would fail, and what to do.
     pub fn advice(&self) -> String {
-        let victims = match self.kind {
-            Kind::CpuTime => "a longer run or compile, or the judge itself, is killed",
-            Kind::FileSize => "a larger input, output or compiled program cannot be written",
-            Kind::Stack => "deep recursion fails",
-            Kind::AddressSpace | Kind::Data => {
-                "threads and runtimes, which reserve far more than they use, may fail"
-            }
-            Kind::OpenFiles => "a compiler or runtime may fail to open a file",
-            Kind::Processes => "a thread or a compiler may fail to start",
-        };
-        format!("{self}, so {victims}; {CURE}")
+        format!("{}, so {}; {CURE}", self.meaning(), KINDS[self.kind as usize].4)
+    }
+
+    fn meaning(&self) -> String {
+        let words = KINDS[self.kind as usize].3;
+        words.replace("COUNT", &self.value.to_string()).replace("SIZE", &show_size(self.value))
     }
 
     /// The judge and the tools that it asks are bound too, and their errors rarely name the limit.
@@ -142,7 +144,7 @@ impl InheritedLimit {
     }
 
     pub(super) fn blame(&self) -> String {
-        format!("the inherited `{}` may be the cause: {self}; {CURE}", self.name())
+        format!("the inherited `{}` may be the cause: {}; {CURE}", self.name(), self.meaning())
     }
 
     pub(super) fn may_have_failed(&self, run: &FinishedRun) -> bool {
@@ -183,21 +185,6 @@ impl InheritedLimit {
 }
 
 const CURE: &str = "start the judge from a shell or service that does not set this limit";
-
-impl fmt::Display for InheritedLimit {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let (count, size) = (self.value, show_size(self.value));
-        match self.kind {
-            Kind::CpuTime => write!(formatter, "a process may use only {count} s of CPU time"),
-            Kind::FileSize => write!(formatter, "a file may have only {size}"),
-            Kind::Stack => write!(formatter, "a stack may have only {size}"),
-            Kind::AddressSpace => write!(formatter, "a process may reserve only {size}"),
-            Kind::Data => write!(formatter, "a process may reserve only {size} for data"),
-            Kind::OpenFiles => write!(formatter, "a process may open only {count} files"),
-            Kind::Processes => write!(formatter, "the user may have only {count} threads"),
-        }
-    }
-}
 
 #[cfg(test)]
 mod tests {

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
+use std::sync::Arc;
 use std::time::Instant;
 
 use rustix::io::FdFlags;
@@ -22,7 +23,7 @@ use crate::error::{Context, Error, Result};
 
 pub struct Child {
     pub pid: Pid,
-    pub pidfd: OwnedFd,
+    pub pidfd: Arc<OwnedFd>,
     pub stderr: PipeReader,
     /// Of the spawner that it comes from.
     pub listener: Option<Listener>,
@@ -93,7 +94,7 @@ impl Launcher {
                 self.spawner.spawn(&mut self.script, job.placement.processor)?
             {
                 let listener = self.spawner.listener.clone();
-                return Ok(Child { pid, pidfd, stderr, listener, started });
+                return Ok(Child { pid, pidfd: pidfd.into(), stderr, listener, started });
             }
             // An earlier case has killed it.
             self.script.reset();

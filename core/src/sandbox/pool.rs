@@ -142,15 +142,9 @@ impl Warden {
         let setup = Setup { tier, policy: given, folder, room, landlock_abi, inherited };
         let (process, wire) =
             Self::spawn(&sandbox.scratch).trying_to("start the sandbox's warden")?;
-        let mut warden = Self {
-            process,
-            wire,
-            setup,
-            policy: policy.clone(),
-            lodging,
-            folder: PathBuf::new(),
-            folder_handle: None,
-        };
+        let (folder, folder_handle) = Default::default();
+        let mut warden =
+            Self { process, wire, setup, policy: policy.clone(), lodging, folder, folder_handle };
         warden.wire.send(&warden.setup, &[]).trying_to(REACH)?;
         let (_, mut files) = warden.reply()?;
         let handle = files.pop().ok_or("too many open files").trying_to(REACH)?;

@@ -42,19 +42,15 @@ struct Watch<'a> {
     shared_memory: SharedMemory,
     stderr: StandardError,
     latest: ProcessStats,
-    peak_memory: u64,
+    /// So far. Its CPU time is that of the processes which are reaped.
+    usage: Usage,
     peak_stack: u64,
-    /// Used by the processes reaped so far.
-    reaped_cpu: Duration,
     end: Option<End>,
     times_asleep: u32,
-    idle: bool,
-    was_starved: bool,
-    overfull: bool,
 }
 
 pub fn watch(
-    child: Child,
+    mut child: Child,
     stdout: OwnedFd,
     stderr_copy: Option<File>,
     job: &Job,
@@ -63,6 +59,7 @@ pub fn watch(
 ) -> io::Result<Ending> {
     let is_file = rustix::fs::fstat(&stdout)
         .is_ok_and(|status| FileType::from_raw_mode(status.st_mode).is_file());
+    child.listener.iter_mut().for_each(|own| own.command = Some((child.pid, child.pidfd.clone())));
     let mut watch = Watch {
         child,
         stdout: is_file.then_some(stdout),
@@ -75,14 +72,10 @@ pub fn watch(
         // The byte past the limit is what shows that it was cut.
         stderr: StandardError::new(stderr_copy.map(|file| (file, job.limits.output + 1))),
         latest: ProcessStats::default(),
-        peak_memory: 0,
+        usage: Usage::default(),
         peak_stack: 0,
-        reaped_cpu: Duration::ZERO,
         end: None,
         times_asleep: 0,
-        idle: false,
-        was_starved: false,
-        overfull: false,
     };
     let waited = watch.wait_for_end(wire, &mut launcher.affinity);
     let wall = watch.child.started.elapsed();
@@ -130,7 +123,7 @@ impl Watch<'_> {
                     return Ok(false);
                 }
                 // Many threads spend what is left that many times as fast.
-                let left = self.job.limits.cpu_to_stop_at(self.peak_memory) - self.latest.cpu;
+                let left = self.job.limits.cpu_to_stop_at(self.usage.memory) - self.latest.cpu;
                 let pause = left / self.latest.tasks.max(1) as u32;
                 next_look = Instant::now() + pause.clamp(Duration::from_millis(1), self.tick());
             }
@@ -167,8 +160,8 @@ impl Watch<'_> {
     }
 
     fn answer_a_call(&mut self) {
-        let Some(listener) = self.child.listener.clone() else { return };
-        let Some(request) = self.supervisor.serve(&listener) else { return };
+        let listener = self.child.listener.as_ref();
+        let Some(request) = listener.and_then(|own| self.supervisor.serve(own)) else { return };
         // Counted before it is granted, so that a run which ends before the next look is charged too.
         self.shared_memory.note_request(request.bytes);
         self.count_shared_memory(process_stats::shared_mappings(&self.processes()) + 1);
@@ -177,30 +170,31 @@ impl Watch<'_> {
 
     fn count_shared_memory(&mut self, mappings: usize) {
         let held = self.shared_memory.bytes_in(mappings).saturating_add(self.latest.private_memory);
-        self.peak_memory = self.peak_memory.max(held);
+        self.usage.memory = self.usage.memory.max(held);
     }
 
     fn activity(&self) -> Activity {
         // One that has just exited is not busy, but nor is it asleep.
         let is_asleep = !self.is_busy(&self.processes()) && !is_readable(&self.child.pidfd);
-        Activity { cpu: self.latest.cpu, memory: self.peak_memory, is_asleep }
+        Activity { cpu: self.latest.cpu, memory: self.usage.memory, is_asleep }
     }
 
     fn breaks_a_limit(&mut self) -> io::Result<bool> {
         let processes = self.processes();
         self.latest = process_stats::take(&processes, MAX_TASKS, self.folders.device);
-        self.peak_memory = self.peak_memory.max(self.latest.memory);
+        self.usage.memory = self.usage.memory.max(self.latest.memory);
         if !self.shared_memory.is_unused() {
             self.count_shared_memory(process_stats::shared_mappings(&processes));
         }
         self.peak_stack = self.peak_stack.max(self.latest.stack);
-        self.overfull = self.folders.survey(self.job, self.latest.unnamed_bytes).overfull;
-        self.idle = self.is_idle(&processes);
-        Ok(self.latest.cpu > self.job.limits.cpu_to_stop_at(self.peak_memory)
-            || self.peak_memory > self.job.limits.memory
+        self.usage.too_much_output =
+            self.folders.survey(self.job, self.latest.unnamed_bytes).overfull;
+        self.usage.idle = self.is_idle(&processes);
+        Ok(self.latest.cpu > self.job.limits.cpu_to_stop_at(self.usage.memory)
+            || self.usage.memory > self.job.limits.memory
             || self.latest.tasks > MAX_TASKS
-            || self.overfull
-            || self.idle
+            || self.usage.too_much_output
+            || self.usage.idle
             || self.printed()?.is_some_and(|bytes| bytes > self.job.limits.output))
     }
 
@@ -213,7 +207,7 @@ impl Watch<'_> {
         // Its waits for a processor are given back, but only so far: its own threads can cause them.
         let queued = process_stats::time_queued(processes).filter(|time| *time <= backstop / 2);
         let is_busy = self.is_busy(processes);
-        self.was_starved |= is_busy || queued.is_none();
+        self.usage.was_starved |= is_busy || queued.is_none();
         self.times_asleep += u32::from(!is_busy && elapsed > backstop + queued.unwrap_or_default());
         // An idle limit may be far shorter than the time that a working program is due.
         let longest = backstop.max(self.job.limits.cpu * 3) * MOST_STRETCH;
@@ -264,8 +258,8 @@ impl Watch<'_> {
         if reaped > 0 {
             let duration =
                 |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-            self.reaped_cpu += duration(used.ru_utime) + duration(used.ru_stime);
-            self.peak_memory = self.peak_memory.max(used.ru_maxrss as u64 * 1024);
+            self.usage.cpu += duration(used.ru_utime) + duration(used.ru_stime);
+            self.usage.memory = self.usage.memory.max(used.ru_maxrss as u64 * 1024);
             if Pid::from_raw(reaped) == Some(self.child.pid) {
                 self.end = Some(match libc::WIFEXITED(status) {
                     true => End::Exited(libc::WEXITSTATUS(status)),
@@ -284,18 +278,17 @@ impl Watch<'_> {
         let largest_file = survey.largest_file.max(printed.unwrap_or(0));
         let mut usage = Usage {
             end,
-            cpu: self.reaped_cpu.max(self.latest.cpu),
+            cpu: self.usage.cpu.max(self.latest.cpu),
             wall,
-            memory: self.peak_memory,
             stopped,
-            idle: self.idle,
-            was_starved: self.idle && self.was_starved,
-            too_much_output: self.overfull
+            was_starved: self.usage.idle && self.usage.was_starved,
+            too_much_output: self.usage.too_much_output
                 || survey.overfull
                 || largest_file > self.job.limits.output,
             too_many_tasks: self.latest.tasks > MAX_TASKS,
             machine_fault: self.full_disk(end, survey.used),
             stderr: self.stderr.joined(),
+            ..self.usage
         };
         let run = FinishedRun {
             usage: &usage,

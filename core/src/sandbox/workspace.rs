@@ -134,46 +134,25 @@ impl Workspace<'_> {
     /// Runs a command to its end. Returns its standard output too, read from the start.
     pub fn run(&mut self, command: Command, limits: Limits, stdin: &File) -> Result<(Usage, File)> {
         let mut stdout = memory_file()?;
-        let (mut affinity, processor) = (Affinity::of_this_thread(), sched_getcpu());
-        affinity.pin(Some(processor));
-        let placement = Placement { processor, holds_command: false };
-        self.send(command, limits, &[stdin.as_fd(), stdout.as_fd()], placement)?;
+        let mut affinity = Affinity::of_this_thread();
+        affinity.pin(Some(sched_getcpu()));
+        self.start(command, limits, &[stdin.as_fd(), stdout.as_fd()], None)?;
         let usage = self.wait()?;
         stdout.rewind().trying_to("read a program's output")?;
         Ok((usage, stdout))
     }
 
-    /// Starts one side of a dialogue, with its standard input and output.
+    /// Starts a command with its standard input and output. A third stream is a file, which gets a copy
+    /// of standard error as it is written, up to the output limit. A side of a dialogue has a `seat`.
     pub fn start(
-        &mut self,
-        command: Command,
-        limits: Limits,
-        streams: [BorrowedFd; 2],
-        seat: &Seat,
-    ) -> Result<()> {
-        let placement = Placement { processor: seat.processor, holds_command: true };
-        self.send(command, limits, &streams, placement)
-    }
-
-    /// Starts a command with its standard input and output. The third is a file, which gets a copy
-    /// of standard error as it is written, up to the output limit.
-    pub fn start_copying_errors(
-        &mut self,
-        command: Command,
-        limits: Limits,
-        streams: [BorrowedFd; 3],
-    ) -> Result<()> {
-        let placement = Placement { processor: sched_getcpu(), holds_command: false };
-        self.send(command, limits, &streams, placement)
-    }
-
-    fn send(
         &mut self,
         mut command: Command,
         limits: Limits,
         streams: &[BorrowedFd],
-        placement: Placement,
+        seat: Option<&Seat>,
     ) -> Result<()> {
+        let processor = seat.map_or_else(sched_getcpu, |seat| seat.processor);
+        let placement = Placement { processor, holds_command: seat.is_some() };
         self.warden().lodging.iter().for_each(|lodging| lodging.redirect(&mut command));
         let (given, given_bytes) = (self.loan.given.clone(), self.loan.given_bytes);
         let (can_run_again, copies_stderr) = (self.loan.is_repeatable, streams.len() > 2);

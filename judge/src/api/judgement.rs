@@ -130,18 +130,8 @@ impl Reply {
 impl Judgement {
     /// A JE, for a caller that has given up on a request.
     pub fn not_judged(why: impl Into<String>) -> Self {
-        Self {
-            verdict: Verdict::JE,
-            score: 0.0,
-            message: Some(why.into()),
-            hint: None,
-            language: None,
-            source_bytes: 0,
-            time_limit_ms: 0.0,
-            memory_limit_kib: 0,
-            groups: Vec::new(),
-            cases: Vec::new(),
-        }
+        let (verdict, message) = (Verdict::JE, Some(why.into()));
+        Self::of(SolutionResult { verdict, message, ..SolutionResult::default() }, &[])
     }
 
     /// Makes it fit to show to a contestant: a stored case that is not among its problem's
@@ -161,11 +151,7 @@ impl Judgement {
     pub(super) fn of(mut result: SolutionResult, cases: &[Case]) -> Self {
         result.cases.retain(|case| !case.unchecked);
         let secrets = Reveal::Samples.secrets(cases, &result.cases);
-        let cases = result
-            .cases
-            .into_iter()
-            .zip(secrets)
-            .map(|(case, secret)| CaseJudgement::of(case, secret));
+        let cases = std::iter::zip(result.cases, secrets);
         Self {
             verdict: result.verdict,
             score: result.score,
@@ -176,7 +162,7 @@ impl Judgement {
             time_limit_ms: result.time_limit_ms,
             memory_limit_kib: result.memory_limit_kib,
             groups: result.groups.iter().map(|group| json!(group)).collect(),
-            cases: cases.collect(),
+            cases: cases.map(|(case, secret)| CaseJudgement::of(case, secret)).collect(),
         }
     }
 }

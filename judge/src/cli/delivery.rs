@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use super::output::{fenced, print_json, printed, write_buffered};
+use super::output::{append_summary, fenced, print_json, show};
 use super::{Common, Format, progress};
 use crate::engine::Work;
-use crate::error::{Context, Exit, Result};
+use crate::error::{Exit, Result};
 use crate::model::Report;
 use crate::report::failures::SHOWN_FAILURES;
 use crate::report::github;
@@ -16,8 +16,6 @@ struct Delivery<'a> {
     common: &'a Common,
     /// Absent under `--format json`.
     listing: Option<LiveReport>,
-    /// A report file has taken standard output.
-    lists_on_stderr: bool,
     listed: Result<()>,
 }
 
@@ -43,12 +41,7 @@ pub fn deliver(common: &Common, report: &Report) -> Result<Exit> {
 impl<'a> Delivery<'a> {
     fn new(common: &'a Common, listing: LiveReport) -> Self {
         let listing = (common.format == Format::Text).then_some(listing);
-        Self {
-            common,
-            listing,
-            lists_on_stderr: common.reports.take_standard_output(),
-            listed: Ok(()),
-        }
+        Self { common, listing, listed: Ok(()) }
     }
 
     fn list(&mut self, report: &Report, is_finished: bool) {
@@ -62,11 +55,7 @@ impl<'a> Delivery<'a> {
             fenced(out, |out| out.write_all(&text))?;
             if is_finished && github::is_here() { github::annotate(out, report) } else { Ok(()) }
         };
-        let written = progress::out_of_the_way(|| match self.lists_on_stderr {
-            true => write_buffered(anstream::stderr().lock(), write)
-                .trying_to("write to standard error"),
-            false => printed(write_buffered(anstream::stdout().lock(), write)),
-        });
+        let written = progress::out_of_the_way(|| show(self.common, write));
         self.listed = self.listed.clone().and(written);
     }
 
@@ -79,9 +68,7 @@ impl<'a> Delivery<'a> {
             self.listed = print_json(report);
         }
         let written = self.common.reports.write(report);
-        if let Err(cause) = github::append_summary(report) {
-            _ = writeln!(io::stderr(), "warning: cannot write to GITHUB_STEP_SUMMARY: {cause}");
-        }
+        append_summary(|| github::summary(report));
         self.listed.and(written).map(|()| report.exit())
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use rustix::fs::Access;
 
-use super::output::write_buffered;
+use super::output::{unless_reader_left, write_buffered};
 use crate::atomic_file::{self, draft_beside};
 use crate::language::Languages;
 use crate::report::github;
@@ -80,7 +80,7 @@ impl Destination {
     }
 
     pub fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
-        let written = match self {
+        unless_reader_left(match self {
             Self::StandardOutput if github::is_here() => {
                 let mut file = Vec::new();
                 write(&mut file).and_then(|()| {
@@ -91,11 +91,7 @@ impl Destination {
             Self::StandardOutput => write_buffered(io::stdout().lock(), write),
             Self::Stream(path) => write_buffered(File::options().append(true).open(path)?, write),
             Self::File(path) => atomic_file::replace(path, |file| write_buffered(file, write)),
-        };
-        // A reader that leaves early has had all it wants.
-        written.or_else(
-            |cause| if cause.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(cause) },
-        )
+        })
     }
 }
 

@@ -8,8 +8,10 @@ use super::output::print;
 use crate::error::{Exit, Result, refuse};
 use crate::formats;
 use crate::formats::export::{Version, is_export};
-use crate::report;
+use crate::printable::printable;
+use crate::report::style::write_warnings;
 use crate::tools::export;
+use crate::units::counted;
 
 /// Write a problem as a package for another judge
 #[derive(clap::Args)]
@@ -41,6 +43,10 @@ pub fn export(options: &Options, common: &Common) -> Result<Exit> {
         Err(why) => refuse!("cannot write {}: {why}", options.zip.display()),
     };
     let done = export::export(&common.work()?, problem, version, (&options.zip, &place))?;
-    print(common, &done, |out| report::export::write(out, &done))?;
+    print(common, &done, |out| {
+        write_warnings(out, &done.warnings)?;
+        let (problem, path) = (printable(&done.problem), printable(&done.path));
+        writeln!(out, "wrote {problem}, with {}, to {path}", counted(done.case_count, "case"))
+    })?;
     Ok(Exit::Passed)
 }

@@ -1,5 +1,6 @@
 //! Sends what a command found to standard output, as text or as JSON.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -91,11 +92,7 @@ pub fn print_bytes(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Resu
 }
 
 pub fn printed(result: io::Result<()>) -> Result<()> {
-    match result {
-        // A reader such as `head` may leave early; the exit code still tells the verdict.
-        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        result => result.trying_to("write to standard output"),
-    }
+    unless_reader_left(result).trying_to("write to standard output")
 }
 
 pub fn write_buffered(
@@ -105,4 +102,27 @@ pub fn write_buffered(
     let mut out = BufWriter::with_capacity(64 * 1024, stream);
     write(&mut out)?;
     out.flush()
+}
+
+/// On GitHub Actions, adds to the step's summary.
+pub fn append_summary(text: impl FnOnce() -> String) {
+    let path = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
+    let Some(path) = path.filter(|_| github::is_here()) else { return };
+    let file = File::options().create(true).append(true).open(path);
+    if let Err(cause) = file.and_then(|mut file| writeln!(file, "{}", text())) {
+        _ = writeln!(io::stderr(), "warning: cannot write to GITHUB_STEP_SUMMARY: {cause}");
+    }
+}
+
+/// Text goes to standard error where JSON or a report file has taken standard output.
+pub fn show(common: &Common, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    if common.format == Format::Text && !common.reports.take_standard_output() {
+        return printed(write_buffered(anstream::stdout().lock(), write));
+    }
+    write_buffered(anstream::stderr().lock(), write).trying_to("write to standard error")
+}
+
+/// A reader such as `head` may leave early; the exit code still tells the verdict.
+pub fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|why| if why.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(why) })
 }

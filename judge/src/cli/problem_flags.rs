@@ -76,11 +76,8 @@ impl ProblemFlags {
             ("--input-file", limits.input_file.clone()),
             ("--output-file", limits.output_file.clone()),
         ];
-        flags
-            .into_iter()
-            .filter_map(|(flag, value)| Some([flag.into(), value?]))
-            .flatten()
-            .collect()
+        let pairs = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?]));
+        pairs.flatten().collect()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Loads a problem of Library Checker from its info.toml, as the repository's generate.py reads it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io;
 use std::os::unix::fs::symlink;
@@ -13,7 +13,7 @@ use serde::de::IgnoredAny;
 use sha2::{Digest, Sha256};
 
 use super::reader::{self, MAX_CASES, PackageReader, Reading};
-use crate::error::{Context, Error, Result, first_few, refuse};
+use crate::error::{Blame, Context, Error, Result, refuse, require_none};
 use crate::file::{PathText, files_below, holds, put, real_folder};
 use crate::language::{Author, Source};
 use crate::model::Verdict::{AC, MLE, RE, TLE, WA};
@@ -91,6 +91,9 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
     for tests in &settings.tests {
         add_cases(&mut reader, &sources, tests).at(file.display())?;
     }
+    // A later entry of the same name replaces an earlier one's files.
+    let by_name = reader.problem.cases.drain(..).map(|case| (case.name.clone(), case));
+    reader.problem.cases = IndexMap::<_, _>::from_iter(by_name).into_values().collect();
     let reference = Declared { name: REFERENCE.into(), ..Declared::default() };
     let others = settings.solutions.iter().filter(|own| own.name != REFERENCE);
     let is_check = reader.is_for_setter();
@@ -162,8 +165,6 @@ fn add_cases(reader: &mut PackageReader, sources: &Sources, tests: &Tests) -> Re
             None => Recipe::Copied(reader.file(format!("gen/{path}_{number:02}.in"), "a test")?),
         };
         let files = ["in", "out"].map(|kind| reader.root.join(format!("{kind}/{name}.{kind}")));
-        // A later entry of the same name replaces an earlier one's files.
-        reader.problem.cases.retain(|case| case.name != name);
         let case = reader.add_case(name, files, Some(recipe));
         (case.has_answer, case.is_sample) = (false, path == "example");
     }
@@ -233,10 +234,8 @@ fn hold_to_hashes(reader: &mut PackageReader) -> Result<()> {
     if stored.is_none() && !remakes {
         reader.note("there is no hash.json to hold the test data to; `judge regen` writes one");
     }
-    let cases = &reader.problem.cases;
-    let is_listed = |name: &&String| {
-        cases.iter().any(|case| name.rsplit_once('.').is_some_and(|(stem, _)| stem == case.name))
-    };
+    let cases: HashSet<&str> = reader.problem.cases.iter().map(|case| &*case.name).collect();
+    let is_listed = |name: &&String| name.rsplit_once('.').is_some_and(|own| cases.contains(own.0));
     if let Some(name) = stored.iter().flat_map(Hashes::keys).find(|name| !is_listed(name)) {
         refuse!("{} has a hash for {name}, which {SETTINGS} does not make; {CURE}", file.display());
     }
@@ -275,8 +274,5 @@ fn require_same(made: &Hashes, stored: &Hashes, file: &Path) -> Result<()> {
         }
         None => Some(format!("{name} has no hash in {}", file.display())),
     });
-    match first_few(differences, |more| format!("… and {more} more")).join("\n") {
-        shown if shown.is_empty() => Ok(()),
-        shown => Err(Error::Submission(format!("{shown}\n{CURE}"))),
-    }
+    require_none(differences, CURE).blaming(Error::Submission)
 }

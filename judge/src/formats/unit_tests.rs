@@ -7,7 +7,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
-use crate::error::{Error, Result, refuse};
+use crate::error::{Result, refuse};
 use crate::language::Languages;
 use crate::model::{Case, CaseKind, Suite, UnitTests};
 use crate::printable::printable;
@@ -77,10 +77,7 @@ fn add_tests(
     {
         match line {
             Line::Lack { lacks } => {
-                return Err(Error::Toolchain(format!(
-                    "the tests {file} need {}",
-                    printable(lacks)
-                )));
+                refuse!(Toolchain: "the tests {file} need {}", printable(lacks))
             }
             Line::Test { name, skipped: true, .. } => left_out.push(printable(name)),
             Line::Test { name, owner, args, .. } => {

@@ -212,6 +212,14 @@ impl Node {
         })
     }
 
+    pub fn count_at(&self, key: &str, range: RangeInclusive<u32>) -> Result<Option<u32>> {
+        let Some(node) = self.given(key) else { return Ok(None) };
+        let count = node.integer().and_then(|count| u32::try_from(count).ok());
+        let (least, most) = (range.start(), range.end());
+        let cure = || node.fault(format!("`{key}` is a whole number from {least} to {most}"));
+        count.filter(|count| range.contains(count)).map(Some).ok_or_else(cure)
+    }
+
     /// What the word under a key means, where there are only these `choices`.
     pub fn choice_at<T: Copy, const N: usize>(
         &self,

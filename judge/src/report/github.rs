@@ -1,7 +1,6 @@
 //! On GitHub Actions: annotations and a step summary. The runner obeys commands that it finds in
 //! the log, so a contestant's text must not pass for one.
 
-use std::fs::File;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Write};
 use std::path::Path;
@@ -86,10 +85,7 @@ fn property(text: &str) -> String {
     message(&printable(text)).replace(':', "%3A").replace(',', "%2C")
 }
 
-pub fn append_summary(report: &Report) -> io::Result<()> {
-    if !is_here() {
-        return Ok(());
-    }
+pub fn summary(report: &Report) -> String {
     let mut text = format!("### judge: {} ({})\n\n", headline(report), circumstances(report));
     text += "| result | problem | solution | verdict | score | time | memory | reason |\n";
     text += "| --- | --- | --- | --- | --: | --: | --: | --- |\n";
@@ -103,13 +99,7 @@ pub fn append_summary(report: &Report) -> io::Result<()> {
         }
         text += &line;
     }
-    append_to_summary(&text)
-}
-
-pub fn append_to_summary(text: &str) -> io::Result<()> {
-    let path = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| is_here() && !path.is_empty());
-    let Some(path) = path else { return Ok(()) };
-    writeln!(File::options().create(true).append(true).open(path)?, "{text}")
+    text
 }
 
 fn row(problem: &ProblemSummary, result: &SolutionResult) -> String {

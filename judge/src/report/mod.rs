@@ -3,7 +3,6 @@
 mod class;
 pub mod doctor;
 pub mod exec;
-pub mod export;
 pub mod failures;
 mod file;
 pub mod github;

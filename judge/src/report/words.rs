@@ -2,7 +2,7 @@
 
 use crate::model::{CaseResult, ProblemSummary, Purpose, Report, SolutionResult, Verdict};
 use crate::printable::printable;
-use crate::units::{KIB, counted, show_ms, show_size};
+use crate::units::{KIB, counted, show_ms, show_size, unless_none};
 
 pub(super) const LEGEND: [(Verdict, &str); 9] = [
     (Verdict::AC, "Accepted"),
@@ -26,10 +26,8 @@ pub fn headline(report: &Report) -> String {
     let passed = report.results.iter().filter(|result| result.passed()).count();
     let goal = if report.command == Purpose::Check { "as declared" } else { "accepted" };
     let part = if report.partial { ", in a partial check" } else { "" };
-    let unchecked = match report.unchecked.len() {
-        0 => String::new(),
-        count => format!("; {} not checked", counted(count, "package")),
-    };
+    let words = |count| format!("; {} not checked", counted(count, "package"));
+    let unchecked = unless_none(report.unchecked.len(), words);
     format!("{passed} of {} {goal}{part}{unchecked}", counted(report.results.len(), "solution"))
 }
 
@@ -46,12 +44,9 @@ pub fn terms(problem: &ProblemSummary) -> String {
     let left_out = [(problem.left_out.cases, "case"), (problem.left_out.solutions, "solution")];
     let left_out = left_out.into_iter().filter(|(count, _)| *count > 0);
     let left_out: Vec<String> = left_out.map(|(count, noun)| counted(count, noun)).collect();
-    let terms = format!("{}, {time}, {memory}", counted(problem.case_count, "case"));
-    if left_out.is_empty() {
-        terms
-    } else {
-        format!("{terms}; {} left out", left_out.join(" and "))
-    }
+    let left_out =
+        unless_none(left_out.len(), |_| format!("; {} left out", left_out.join(" and ")));
+    format!("{}, {time}, {memory}{left_out}", counted(problem.case_count, "case"))
 }
 
 /// The cases that it passed, its worst time and its worst memory: "40/41", "3 ms", "2 MiB".

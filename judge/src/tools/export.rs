@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::atomic_file;
 use crate::engine::{Plan, Submission, Validators, Work};
-use crate::error::{Error, Result, refuse};
+use crate::error::{Context, Result, refuse};
 use crate::formats::export::{self, Package, Version};
 use crate::model::Subject;
 use crate::problem::Draft;
@@ -53,7 +53,7 @@ pub fn export(
     }
     let package = Package::plan(problem, version, &work.results(submissions, Plan::default())?)?;
     atomic_file::replace(place, |file| package.write(file))
-        .map_err(|cause| Error::Usage(format!("cannot write {}: {cause}", zip.display())))?;
+        .at(format_args!("cannot write {}", zip.display()))?;
     Ok(Export {
         problem: problem.id.clone(),
         path: zip.to_string_lossy().into_owned(),

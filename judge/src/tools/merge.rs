@@ -11,7 +11,7 @@ use crate::file::read_text;
 use crate::model::{
     CaseResult, REPORT_VERSION, Report, Shard, SolutionResult, Verdict, verdict_of,
 };
-use crate::units::{GIB, show_size};
+use crate::units::{GIB, show_size, unless_none};
 
 /// Of all the files together.
 const MAX_BYTES: u64 = GIB;
@@ -159,10 +159,7 @@ fn require_one_run(parts: &[Part]) -> Result<()> {
     let is_missing =
         |index: &usize| shards.binary_search_by_key(index, |shard| shard.index).is_err();
     if let Some(index) = (1..=count).find(is_missing) {
-        let others = match count - shards.len() - 1 {
-            0 => String::new(),
-            more => format!(", as are {more} more"),
-        };
+        let others = unless_none(count - shards.len() - 1, |more| format!(", as are {more} more"));
         refuse!("shard {index}/{count} is missing{others}; a verdict needs every shard");
     }
     Ok(())

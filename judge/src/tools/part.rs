@@ -38,7 +38,7 @@ impl Part {
             }
         }
         for problem in problems() {
-            if self.narrow(&mut problem.clone())?.is_some() {
+            if self.solutions.is_empty() || self.narrow(&mut problem.clone())?.is_some() {
                 return Ok(());
             }
         }

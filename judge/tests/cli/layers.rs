@@ -9,12 +9,13 @@ use regex_automata::meta::Regex;
 use crate::test_dir::repository;
 
 /// May be named by all, and name only each other.
-const LEAVES: [&str; 9] = [
+const LEAVES: [&str; 10] = [
     "archive",
     "atomic_file",
     "error",
     "file",
     "interruption",
+    "lists",
     "parallel",
     "printable",
     "spelling",

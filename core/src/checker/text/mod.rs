@@ -55,10 +55,8 @@ pub const TOKEN_LINES: CheckerKind = CheckerKind {
     about: "The same tokens on each line, as CMS compares them.",
     keys: &["tolerance"],
     make: |spec| {
-        Box::new(Comparison::Tokens(TokenRules {
-            same_lines: true,
-            ..TokenRules::new(false, spec.tolerance)
-        }))
+        let rules = TokenRules::new(false, spec.tolerance);
+        Box::new(Comparison::Tokens(TokenRules { same_lines: true, ..rules }))
     },
 };
 
@@ -69,10 +67,8 @@ pub const FLOAT: CheckerKind = CheckerKind {
     about: "Tokens, with numbers within `tolerance`.",
     keys: &["tolerance", "ignore_case"],
     make: |spec| {
-        Box::new(Comparison::Tokens(TokenRules::new(
-            spec.ignore_case,
-            spec.tolerance.or(Some(FLOAT_TOLERANCE)),
-        )))
+        let tolerance = spec.tolerance.or(Some(FLOAT_TOLERANCE));
+        Box::new(Comparison::Tokens(TokenRules::new(spec.ignore_case, tolerance)))
     },
 };
 

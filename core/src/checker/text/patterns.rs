@@ -8,8 +8,10 @@ use regex_automata::util::syntax;
 
 use crate::checker::{Checker, CheckerKind, OpenCase, Runner};
 use crate::error::{Result, refuse};
+use crate::file::count_of;
 use crate::model::Outcome;
 use crate::printable::{printable, shortened};
+use crate::units::unless_none;
 
 pub const KIND: CheckerKind = CheckerKind {
     name: "regex",
@@ -43,12 +45,9 @@ impl Checker for Patterns {
         let mut from = 0;
         for (line, regex) in patterns {
             let Some(place) = regex.find(Input::new(&found).range(from..)) else {
-                let line_number = 1 + memchr::memchr_iter(b'\n', &found[..from]).count();
-                let start = if from > 0 {
-                    format!(" after the last match, on line {line_number}")
-                } else {
-                    String::new()
-                };
+                let line_number = 1 + count_of(&found[..from], b"\n");
+                let start =
+                    unless_none(from, |_| format!(" after the last match, on line {line_number}"));
                 let line = printable(shortened(line, 100));
                 return Ok(Outcome::wrong(format!(
                     "nothing in the output matches `{line}`{start}"

@@ -17,16 +17,11 @@ pub use hint::Symptoms;
 /// A regular expression over bytes, where `^` and `$` match at each line. It is compiled when first
 /// used, so a run pays only for the languages that failed.
 #[derive(Debug, Deserialize)]
-#[serde(from = "String")]
+#[serde(transparent)]
 struct Pattern {
     text: String,
+    #[serde(skip)]
     compiled: OnceLock<Regex>,
-}
-
-impl From<String> for Pattern {
-    fn from(text: String) -> Self {
-        Self { text, compiled: OnceLock::new() }
-    }
 }
 
 impl Pattern {

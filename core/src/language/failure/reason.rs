@@ -97,12 +97,8 @@ impl Source {
         let is_harness = |own: &&std::path::PathBuf| {
             ["judge_", "Judge"].iter().any(|start| own.to_string_lossy().starts_with(start))
         };
-        let own = self
-            .units
-            .iter()
-            .chain(self.files.keys())
-            .find(is_it)
-            .filter(|own| *own == &self.units[0] || !is_harness(own))?;
+        let own = self.units.iter().chain(self.files.keys()).find(is_it);
+        let own = own.filter(|own| *own == &self.units[0] || !is_harness(own))?;
         let shown = match *own == self.units[0] && !self.path.is_dir() {
             true => self.path.file_name()?,
             false => own.as_os_str(),

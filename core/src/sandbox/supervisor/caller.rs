@@ -15,7 +15,11 @@ const PAGE: usize = 4096;
 
 /// On which the kernel announces the calls of all processes that one spawner started.
 #[derive(Clone)]
-pub struct Listener(Arc<OwnedFd>);
+pub struct Listener {
+    file: Arc<OwnedFd>,
+    /// A command's first process with its pidfd, until that is reaped. Most calls come from it.
+    pub command: Option<(Pid, Arc<OwnedFd>)>,
+}
 
 pub struct Caller {
     listener: Listener,
@@ -46,7 +50,7 @@ impl Listener {
         const SYNC_WAKE_UP: usize = 1;
         // SAFETY: this request takes a plain number.
         unsafe { libc::ioctl(file.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
-        Self(Arc::new(file))
+        Self { file: Arc::new(file), command: None }
     }
 
     /// Waits unless the listener is readable. Fails if a signal has ended the call meanwhile.
@@ -66,13 +70,13 @@ impl Listener {
 
     fn request<T>(&self, request: libc::Ioctl, value: &mut T) -> Result<usize> {
         // SAFETY: the callers in this file pass the structure that their request takes.
-        checked(unsafe { libc::ioctl(self.0.as_raw_fd(), request, value as *mut T) }.into())
+        checked(unsafe { libc::ioctl(self.file.as_raw_fd(), request, value as *mut T) }.into())
     }
 }
 
 impl AsFd for Listener {
     fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+        self.file.as_fd()
     }
 }
 
@@ -83,8 +87,11 @@ impl Caller {
 
     /// A copy of one of its open files, where that can be had without /proc.
     pub fn open_file(&self, number: i32) -> Result<OwnedFd> {
-        let process = pidfd_open(self.thread, PidfdFlags::empty())?;
-        pidfd_getfd(process, number, PidfdGetfdFlags::empty())
+        let copy = |process: &OwnedFd| pidfd_getfd(process, number, PidfdGetfdFlags::empty());
+        match &self.listener.command {
+            Some((pid, pidfd)) if *pid == self.thread => copy(pidfd),
+            _ => copy(&pidfd_open(self.thread, PidfdFlags::empty())?),
+        }
     }
 
     /// Such as `cwd` or `fd/3`, in the thread's folder of /proc.

@@ -136,7 +136,7 @@ impl Template {
         );
         launcher.script.reset();
         ran?;
-        let (pid, pidfd) = (copy.pid, copy.pidfd()?);
+        let (pid, pidfd) = (copy.pid, copy.pidfd()?.into());
         copy.release(&place)?;
         Ok(Child { pid, pidfd, stderr, listener: self.listener.clone(), started })
     }

@@ -8,10 +8,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::flags::one_of;
-use super::output::{fenced, print, print_json, write_buffered};
+use super::output::{self, fenced, print, print_json};
 use super::problem_flags::ProblemFlags;
 use super::{Common, Format};
-use crate::error::{Context, Exit, Result, refuse};
+use crate::error::{Exit, Result, refuse};
 use crate::formats;
 use crate::model::Reveal;
 use crate::problem::Draft;
@@ -89,22 +89,20 @@ pub fn grade(options: &Options, common: &Common) -> Result<Exit> {
         return Ok(Exit::Passed);
     }
     options.prepare_destinations(&grading)?;
-    let book = match options.person {
-        Some(_) => person::judge(&grading, common)?,
+    let (exit, book) = match options.person {
+        Some(_) => {
+            let book = person::judge(&grading, common)?;
+            (person::deliver(&book, options, common), book)
+        }
         None => {
             show(common, |out| terminal::write_matches(out, &grading))?;
             if grading.class.people.is_empty() {
-                refuse!(
-                    "no file in {} could be matched to a person",
-                    options.submissions.display()
-                );
+                let place = options.submissions.display();
+                refuse!("no file in {place} could be matched to a person");
             }
-            grading.judge(&common.work()?)?
+            let book = grading.judge(&common.work()?)?;
+            (deliver(&book, common), book)
         }
-    };
-    let exit = match options.person {
-        Some(_) => person::deliver(&book, options, common),
-        None => deliver(&book, common),
     };
     // One that cannot be written costs no other.
     let folders = [
@@ -116,10 +114,7 @@ pub fn grade(options: &Options, common: &Common) -> Result<Exit> {
             show(common, |out| write_indented(out, "upload: ", &lines))
         }),
     ];
-    folders
-        .into_iter()
-        .flatten()
-        .fold(exit, |exit, written| exit.and_then(|exit| written.map(|()| exit)))
+    exit.and_then(|exit| folders.into_iter().flatten().collect::<Result<()>>().map(|()| exit))
 }
 
 fn deliver(book: &Gradebook, common: &Common) -> Result<Exit> {
@@ -134,13 +129,8 @@ fn deliver(book: &Gradebook, common: &Common) -> Result<Exit> {
     shown.and(written).map(|()| book.exit)
 }
 
-/// Text goes to standard error where JSON or a report has taken standard output.
 fn show(common: &Common, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    if common.format == Format::Text && !common.reports.take_standard_output() {
-        return print(common, &(), write);
-    }
-    write_buffered(anstream::stderr().lock(), |out| fenced(out, write))
-        .trying_to("write to standard error")
+    output::show(common, |out| fenced(out, write))
 }
 
 fn parse_percent(text: &str) -> Result<f64, &'static str> {

@@ -1,12 +1,12 @@
 //! `judge grade --person`: what is printed is for that person's eyes.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use super::Options;
 use crate::cli::Common;
 use crate::cli::destination::Destination;
-use crate::cli::output::print;
+use crate::cli::output::{append_summary, print};
 use crate::engine::{Engine, Work};
 use crate::error::{Context, Error, Exit, Result};
 use crate::report::github;
@@ -35,9 +35,7 @@ pub fn deliver(book: &Gradebook, options: &Options, common: &Common) -> Result<E
     if github::is_here() {
         _ = person::annotate(&mut io::stderr(), &feedback);
     }
-    if let Err(cause) = person::append_summary(&feedback) {
-        _ = writeln!(io::stderr(), "warning: cannot write to GITHUB_STEP_SUMMARY: {cause}");
-    }
+    append_summary(|| person::summary(&feedback));
     if let Some(path) = &options.gradescope {
         let written = results_file(path)?.write(|out| person::write_gradescope(out, &feedback));
         written.writing(path)?;

@@ -7,7 +7,6 @@ mod plan;
 mod scoring;
 mod solutions;
 
-use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
@@ -85,13 +84,10 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
     let folder = folder.name();
     let own_name = settings.word_at("name|nome_breve")?;
     let name = own_name.filter(|_| !is_original).unwrap_or(&folder);
+    let count = settings.count_at("n_input", 0..=u32::MAX)?.map(|own| own as usize);
     let mut plan = match is_toml {
         true => gen_toml::read(&reader, name)?,
-        false => Plan::read(
-            &reader,
-            count_at(&settings, "n_input", 0..=u32::MAX)?.map(|own| own as usize),
-            is_task_makers,
-        )?,
+        false => Plan::read(&reader, count, is_task_makers)?,
     };
     add_cases(&mut reader, &plan)?;
     let scoring = scoring::apply(&settings, &mut plan, is_task_makers && !is_toml)?;
@@ -110,10 +106,8 @@ pub fn read(mut reader: PackageReader) -> Result<Draft> {
 
 /// task-maker puts these files where its generators and validators run.
 fn give_constraints(reader: &mut PackageReader) -> Result<()> {
-    let mut files = ["gen/limiti.yaml", "gen/constraints.yaml", gen_toml::SCRIPT]
-        .map(|name| reader.path(name))
-        .into_iter()
-        .collect::<Result<Vec<_>>>()?;
+    let names = ["gen/limiti.yaml", "gen/constraints.yaml", gen_toml::SCRIPT];
+    let mut files = names.iter().map(|name| reader.path(name)).collect::<Result<Vec<_>>>()?;
     files.retain(|file| file.is_file());
     let Problem { setter, cases, .. } = &mut reader.problem;
     setter
@@ -141,28 +135,24 @@ fn task(
             refuse!("a task has a controller or a manager; remove {controller} or {manager}");
         }
         let most = Controlled::MOST_PROCESSES;
-        let limit = count_at(settings, "controller_process_limit", 1..=most)?;
+        let limit = settings.count_at("controller_process_limit", 1..=most)?;
+        let controller = reader.required(&controller, "controller")?;
         return Ok(Task::Controlled(Controlled {
-            controller: JuryProgram::new(
-                Protocol::Cms,
-                reader.required(&controller, "controller")?,
-            ),
+            controller: JuryProgram::new(Protocol::Cms, controller),
             most_processes: limit.unwrap_or(most),
             shares_memory: settings.truth_at("interactive_concurrent")?.unwrap_or(true),
         }));
     }
     if let Some(manager) = manager {
         let has_stub = reader.program_named(&["sol"], &["stub", "grader"])?.is_some();
-        let streams = match settings.word_at("user_io")? {
-            Some("std_io") => Streams::Stdio,
-            None if is_original || !has_stub && !is_task_makers => Streams::Stdio,
-            Some("fifo_io") | None => Streams::Fifo,
-            Some(other) => {
-                refuse!("{}: `user_io` is `std_io` or `fifo_io`, not `{other}`", file.display())
-            }
+        let usual = if is_original || !has_stub && !is_task_makers {
+            Streams::Stdio
+        } else {
+            Streams::Fifo
         };
+        let streams = streams(settings.word_at("user_io")?).at(file.display())?.unwrap_or(usual);
         let processes =
-            count_at(settings, "num_processes", 1..=Communication::MOST_PROCESSES)?.unwrap_or(1);
+            settings.count_at("num_processes", 1..=Communication::MOST_PROCESSES)?.unwrap_or(1);
         return communication(reader, &manager, processes, streams, file).map(Task::Communication);
     }
     let checker = reader.program_named(JURY_FOLDERS, &["checker", "correttore"])?;
@@ -183,6 +173,15 @@ pub fn checker_of(reader: &mut PackageReader, program: Option<PathBuf>) -> Resul
     Ok(CheckerSpec::of_program(Protocol::Cms, reader.required(&program, "checker")?))
 }
 
+pub fn streams(user_io: Option<&str>) -> Result<Option<Streams>> {
+    match user_io {
+        Some("std_io") => Ok(Some(Streams::Stdio)),
+        Some("fifo_io") => Ok(Some(Streams::Fifo)),
+        Some(other) => refuse!("`user_io` is `std_io` or `fifo_io`, not `{other}`"),
+        None => Ok(None),
+    }
+}
+
 /// `file` is where the count of processes is written.
 pub fn communication(
     reader: &mut PackageReader,
@@ -197,14 +196,6 @@ pub fn communication(
     }
     let manager = JuryProgram::new(Protocol::Cms, reader.required(manager, "manager")?);
     Ok(Communication { manager, processes, streams, checker: None })
-}
-
-fn count_at(settings: &Node, key: &str, range: RangeInclusive<u32>) -> Result<Option<u32>> {
-    let Some(node) = settings.given(key) else { return Ok(None) };
-    let count = node.integer().and_then(|count| u32::try_from(count).ok());
-    let (least, most) = (range.start(), range.end());
-    let cure = || node.fault(format!("`{key}` is a whole number from {least} to {most}"));
-    count.filter(|count| range.contains(count)).map(Some).ok_or_else(cure)
 }
 
 /// Tests that have been built into input/ are taken as they are, as CMS would take them.

@@ -23,7 +23,7 @@ impl Package<'_> {
     ) -> Result<OutputValidator> {
         let (talker, talks) = self.adapted(interactor, "interactor")?;
         if talks.gives_shares {
-            return Err(self.refusal("an interactor that gives scores, and then a checker"));
+            return self.lack("an interactor that gives scores, and then a checker");
         }
         let (reader, validator) = self.adapted(checker, "checker")?;
         self.add_scripted([("interactor", &talker), ("checker", &reader)], |[talks, reads]| {

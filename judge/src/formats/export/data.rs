@@ -10,27 +10,18 @@ use super::programs::{InputValidator, OutputValidator};
 use crate::error::Result;
 use crate::model::Scoring;
 
-struct Writer<'a, 'b> {
-    package: &'a mut Package<'b>,
-    layout: &'a Layout<'b>,
-    output: &'a OutputValidator,
-    inputs: &'a [InputValidator<'b>],
-}
-
-impl<'b> Package<'b> {
-    pub(super) fn add_data(
-        &mut self,
-        layout: &Layout<'b>,
-        output: &OutputValidator,
-        inputs: &[InputValidator<'b>],
-    ) -> Result<()> {
-        let is_legacy = self.is_legacy();
-        let mut writer = Writer { package: self, layout, output, inputs };
-        if is_legacy { writer.add_legacy() } else { writer.add_of_2025() }
-    }
+pub(super) struct Writer<'a, 'b> {
+    pub package: &'a mut Package<'b>,
+    pub layout: &'a Layout<'b>,
+    pub output: &'a OutputValidator,
+    pub inputs: &'a [InputValidator<'b>],
 }
 
 impl<'b> Writer<'_, 'b> {
+    pub fn add_data(&mut self) -> Result<()> {
+        if self.package.is_legacy() { self.add_legacy() } else { self.add_of_2025() }
+    }
+
     fn add_of_2025(&mut self) -> Result<()> {
         let layout = self.layout;
         let Some(total) = layout.total else {
@@ -41,9 +32,9 @@ impl<'b> Writer<'_, 'b> {
         for folder in &layout.secret {
             if folder.points.fract() != 0.0 {
                 let (points, name) = (folder.points, folder.group.unwrap_or_default());
-                return Err(self.package.refusal(format_args!(
+                return self.package.lack(&format!(
                     "the {points} points of the group {name}, as its points are whole numbers; --legacy can"
-                )));
+                ));
             }
             let mut needs = Vec::new();
             for need in folder.needs.iter().filter_map(|name| layout.of_group(name)) {
@@ -121,7 +112,7 @@ impl<'b> Writer<'_, 'b> {
             names.insert(name);
         }
         if let Some(what) = self.output.unlike_in(folder) {
-            return Err(self.package.refusal(what));
+            return self.package.lack(&what);
         }
         // The default validator can take its flags twice, but an adapter goes by their places.
         let is_once = self.layout.total.is_none() || self.output.is_custom;
@@ -135,15 +126,11 @@ impl<'b> Writer<'_, 'b> {
             self.inputs.iter().map(|input| input.args_in(folder)).collect();
         let value = match args.first() {
             Some(first) if args.iter().any(|other| other != first) && is_legacy => {
-                return Err(self.package.refusal("input validators that take different arguments"));
+                return self.package.lack("input validators that take different arguments");
             }
             Some(first) if args.iter().any(|other| other != first) => {
-                let named = self
-                    .inputs
-                    .iter()
-                    .zip(&args)
-                    .map(|(input, args)| (input.name.clone(), json!(args)));
-                Some(Value::Object(named.collect()))
+                let names = self.inputs.iter().map(|input| input.name.clone());
+                Some(names.zip(args.iter().cloned()).collect())
             }
             first => {
                 first.filter(|args| !args.is_empty()).map(|args| self.words(args)).transpose()?
@@ -160,9 +147,9 @@ impl<'b> Writer<'_, 'b> {
             return Ok(json!(words));
         }
         match words.iter().find(|word| word.is_empty() || word.contains(char::is_whitespace)) {
-            Some(word) => Err(self
-                .package
-                .refusal(format_args!("the argument `{word}`, which is not one word"))),
+            Some(word) => {
+                self.package.lack(&format!("the argument `{word}`, which is not one word"))
+            }
             None => Ok(json!(words.join(" "))),
         }
     }

@@ -47,8 +47,8 @@ impl<'a> Package<'a> {
         let mut package = Self::empty(problem, version);
         let validator = package.add_output_validator()?;
         let layout = Layout::of(problem, validator.gives_shares);
-        let validators = package.add_input_validators()?;
-        package.add_data(&layout, &validator, &validators)?;
+        let (inputs, output) = (&package.add_input_validators()?, &validator);
+        data::Writer { package: &mut package, layout: &layout, output, inputs }.add_data()?;
         package.add_submissions(&layout, results)?;
         package.add_included()?;
         let languages = package.add_statement()?;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::error::{Context, Error};
+use crate::error::{Context, Result, refuse};
 use crate::file::past_mark;
 use crate::problem::Problem;
 
@@ -73,10 +73,11 @@ impl<'a> Package<'a> {
         self.version == Version::Legacy
     }
 
-    pub(super) fn refusal(&self, what: impl std::fmt::Display) -> Error {
+    /// Refuses what the format cannot express.
+    pub(super) fn lack<T>(&self, what: &str) -> Result<T> {
         let version = if self.is_legacy() { "a legacy Kattis package" } else { "a Kattis package" };
-        let (id, what) = (&self.problem.id, self.problem.copies.shown(&what.to_string()));
-        Error::Problem(format!("{id} cannot be exported: {version} cannot express {what}"))
+        let (id, what) = (&self.problem.id, self.problem.copies.shown(what));
+        refuse!(Problem: "{id} cannot be exported: {version} cannot express {what}")
     }
 
     pub(super) fn warn(&mut self, warning: impl std::fmt::Display) {
@@ -88,10 +89,6 @@ impl<'a> Package<'a> {
 
     pub(super) fn add(&mut self, name: impl Into<String>, text: impl Into<Vec<u8>>) {
         self.files.insert(name.into(), Content::Bytes(text.into()));
-    }
-
-    pub(super) fn add_script(&mut self, name: String, text: String) {
-        self.files.insert(name, Content::Script(text));
     }
 
     /// Writes nothing for no keys.

@@ -121,21 +121,19 @@ impl<'a> Package<'a> {
         self.require_plain_submissions()?;
         match &self.problem.task {
             Task::Batch(batch) => match batch.input_file.as_ref().or(batch.output_file.as_ref()) {
-                Some(name) => {
-                    Err(self.refusal(format_args!("a program that uses the file {name}")))
-                }
+                Some(name) => self.lack(&format!("a program that uses the file {name}")),
                 None => self.add_checker(&batch.checker),
             },
             Task::Interactive(task) => match task.checker.as_ref().map(CheckerSpec::program) {
                 None => self.add_jury_program(&task.interactor, "interactor"),
                 Some(Some(checker)) => self.add_checked_log(&task.interactor, &checker),
-                Some(None) => Err(self.refusal("a built-in checker of an interactor's log")),
+                Some(None) => self.lack("a built-in checker of an interactor's log"),
             },
-            Task::Communication(_) => Err(self.refusal("a communication task, with a manager")),
-            Task::Controlled(_) => Err(self.refusal("a task with a controller")),
-            Task::OutputOnly(_) => Err(self.refusal("an output-only task")),
-            Task::Function(_) => Err(self.refusal("a task that is a function")),
-            Task::UnitTests(_) => Err(self.refusal("unit tests")),
+            Task::Communication(_) => self.lack("a communication task, with a manager"),
+            Task::Controlled(_) => self.lack("a task with a controller"),
+            Task::OutputOnly(_) => self.lack("an output-only task"),
+            Task::Function(_) => self.lack("a task that is a function"),
+            Task::UnitTests(_) => self.lack("unit tests"),
         }
     }
 
@@ -144,16 +142,15 @@ impl<'a> Package<'a> {
         let is_kattis = |root: &Path| root.join(crate::formats::kattis::METADATA).exists();
         let mut graded = problem.submission_rules.graders.keys();
         if let Some(language) = graded.find(|language| !["c", "cpp"].contains(&&***language)) {
-            Err(self.refusal(format_args!("a grader in {language}")))
+            self.lack(&format!("a grader in {language}"))
         } else if !problem.groups.is_empty() && problem.package.as_deref().is_some_and(is_kattis) {
-            Err(self.refusal("another one's scoring, once it is read; use that package itself"))
+            self.lack("another one's scoring, once it is read; use that package itself")
         } else if problem.task.passes() > 1 && self.is_legacy() {
-            Err(self.refusal("several passes"))
+            self.lack("several passes")
         } else if problem.cases.iter().any(Case::gives_more_than_input) {
-            Err(self
-                .refusal("a case that gives the submission arguments or files, once it is read"))
+            self.lack("a case that gives the submission arguments or files, once it is read")
         } else if problem.cases.iter().any(|case| !case.options.shared_files.is_empty()) {
-            Err(self.refusal("`files` for every case"))
+            self.lack("`files` for every case")
         } else {
             Ok(())
         }
@@ -184,7 +181,7 @@ impl<'a> Package<'a> {
             validator.args.push(spec.kind.into());
             validator.args.extend(spec.ignore_case.then(|| "ignore_case".into()));
         } else {
-            return Err(self.refusal(format_args!("the checker `{}`", spec.kind)));
+            return self.lack(&format!("the checker `{}`", spec.kind));
         }
         Ok(validator)
     }
@@ -238,8 +235,7 @@ impl<'a> Package<'a> {
         let path = program.source.display();
         let (adapted_as, gives_shares) = match (program.protocol, role) {
             (Protocol::Kattis, _) if holds(&["score.txt", "score_multiplier.txt"]) => {
-                return Err(self
-                    .refusal(format_args!("the scores of the {role} {path} as they count here")));
+                return self.lack(&format!("the scores of the {role} {path} as they count here"));
             }
             (Protocol::Kattis, _) => (None, false),
             (Protocol::Testlib, "checker") => (Some("TESTLIB_CHECKER"), holds(&TESTLIB_SCORES)),
@@ -257,9 +253,9 @@ impl<'a> Package<'a> {
                     add_unit(&mut source, filled(include_str!("adapters/checker.c")));
                 }
                 _ => {
-                    return Err(self.refusal(format_args!(
+                    return self.lack(&format!(
                         "the {role} {path}: it needs an adapter, which takes Python, or one source of C or C++"
-                    )));
+                    ));
                 }
             }
         }

@@ -3,7 +3,7 @@
 //! DOMjudge compiles only one source of a validator that has no `build`, and takes its files out of
 //! their folders. So each file gets a flat name of its own, and `build` makes the folders again.
 
-use super::package::{Package, with_usual_ending};
+use super::package::{Content, Package, with_usual_ending};
 use crate::error::Result;
 use crate::language::Source;
 
@@ -21,11 +21,9 @@ impl Package<'_> {
         for ((role, source), start) in programs.into_iter().zip(&mut starts) {
             *start = self.add_part(role, source, &mut build)?;
         }
-        self.add_script(format!("{}/build", self.validator_folder()), build);
-        self.add_script(
-            format!("{}/run", self.validator_folder()),
-            format!("{START}{}", run(starts)),
-        );
+        for (name, text) in [("build", build), ("run", format!("{START}{}", run(starts)))] {
+            self.files.insert(format!("{}/{name}", self.validator_folder()), Content::Script(text));
+        }
         Ok(())
     }
 
@@ -56,7 +54,7 @@ impl Package<'_> {
             }
             "c" => ("gcc -std=gnu17", " -lm"),
             "cpp" => ("g++ -std=gnu++2a", ""),
-            other => return Err(self.refusal(format_args!("the {role} of a log in {other}"))),
+            other => return self.lack(&format!("the {role} of a log in {other}")),
         };
         let units = source.units.iter().map(|name| format!("{role}/{}", name.display()));
         let units = shell_words::join(units);

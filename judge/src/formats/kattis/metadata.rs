@@ -86,14 +86,15 @@ impl Metadata {
         let accepted = margin("ac_to_time_limit", "time_multiplier", margins.0)?;
         let too_slow = margin("time_limit_to_tle", "time_safety_margin", margins.1)?;
         let grading = top.section("grading|scoring", "objective show_test_data_groups")?;
+        let minimizes = grading.choice_at("objective", [("min", true), ("max", false)])?;
         Ok(Self {
             version,
             title: top.given("name").and_then(title),
             is_scoring: is("scoring"),
             is_interactive: is("interactive"),
             is_submit_answer: is("submit-answer"),
-            passes: match limits.number_at("validation_passes", 1.0..=1000.0, "")? {
-                given if is("multi-pass") => given.map_or(2, |passes| passes as u32),
+            passes: match limits.count_at("validation_passes", 1..=1000)? {
+                given if is("multi-pass") => given.unwrap_or(2),
                 _ => 1,
             },
             validation_time: time("validation_time")?,
@@ -102,9 +103,7 @@ impl Metadata {
             is_custom: is("custom"),
             validator_scores: is("score"),
             validator_flags: top.given(FLAGS).cloned(),
-            minimizes: grading
-                .choice_at("objective", [("min", true), ("max", false)])?
-                .unwrap_or(false),
+            minimizes: minimizes == Some(true),
             time_limit: time("time_limit")?
                 .map_or_else(|| domjudge::time_limit(root), |given| Ok(Some(given)))?,
             time_resolution: time("time_resolution")?.unwrap_or(Duration::from_secs(1)),

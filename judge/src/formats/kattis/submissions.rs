@@ -46,11 +46,7 @@ pub fn add(package: &mut Package) -> Result<()> {
     if is_check && !examples.first().is_some_and(Example::is_accepted) {
         refuse!("{} has no accepted submission; add one to submissions/accepted/", package.id());
     }
-    for pattern in rules
-        .iter()
-        .map(|(pattern, _)| pattern)
-        .filter(|pattern| pattern.text.contains(['/', '.', '*']))
-    {
+    for (pattern, _) in rules.iter().filter(|(own, _)| own.text.contains(['/', '.', '*'])) {
         if !examples.iter().any(|example| pattern.holds(&example.name)) {
             let note = format!("`{}` in submissions.yaml matches no submission", pattern.text);
             package.reader.note_for_setter(note);
@@ -132,11 +128,8 @@ impl Example<'_> {
         let undeclared =
             || Err("neither its folder nor submissions.yaml declares anything of it".into());
         if package.metadata.is_submit_answer {
-            return Ok(if self.rules.is_empty() {
-                undeclared()
-            } else {
-                Ok((self.path.clone(), None))
-            });
+            let found = Ok((self.path.clone(), None));
+            return Ok(if self.rules.is_empty() { undeclared() } else { found });
         }
         let stated = Stated {
             language: rules().find_map(|rule| rule.language.as_deref()),

@@ -158,7 +158,7 @@ fn diagnostic(path: &Path, text: &str, span: Option<Range<usize>>, message: &str
         (line_start.max(span.start.saturating_sub(EXCERPT))..).find(is_boundary).unwrap_or(0);
     let end = (line_end.min(span.start + EXCERPT)..).find(is_boundary).unwrap_or(0);
     let snippet = Snippet::source(&text[start..end])
-        .line_start(1 + memchr::memchr_iter(b'\n', &text.as_bytes()[..start]).count())
+        .line_start(1 + count_of(&text.as_bytes()[..start], b"\n"))
         .path(path.to_string_lossy())
         .annotation(AnnotationKind::Primary.span(span.start - start..span.end.min(end) - start));
     let message = shortened(message, 3 * EXCERPT);

@@ -108,10 +108,9 @@ impl Resolver<'_> {
 
     pub(super) fn solutions(&self, problem: &Problem) -> Result<Vec<Solution>> {
         let reference = self.table.reference.clone().zip(problem.setter.reference.clone());
-        let mut solutions: Vec<Solution> = reference
-            .map(|(label, source)| Solution { label, source, expectation: Expectation::accepted() })
-            .into_iter()
-            .collect();
+        let accepted =
+            |(label, source)| Solution { label, source, expectation: Expectation::accepted() };
+        let mut solutions = Vec::from_iter(reference.map(accepted));
         for (path, declared) in &self.table.expect {
             let keys = ["expect", path];
             let expectation = self.expectation(declared).map_err(|why| self.fault(&keys, why))?;
@@ -151,10 +150,8 @@ impl Resolver<'_> {
                 for (name, declared) in &table.groups {
                     if !self.table.groups.contains_key(name) {
                         let names = self.table.groups.keys().map(String::as_str);
-                        return Err(format!(
-                            "there is no group `{name}`; {}",
-                            suggest(name, names)
-                        ));
+                        let advice = suggest(name, names);
+                        return Err(format!("there is no group `{name}`; {advice}"));
                     }
                     expectation.groups.insert(name.clone(), verdicts(declared)?);
                 }

@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::testset::{Test, points_of};
 use super::xml::Element;
 use crate::error::Result;
+use crate::lists::grouped;
 use crate::model::{Group, Scoring};
 use crate::problem::Problem;
 
@@ -135,10 +136,7 @@ fn parts(name: &str, group: &Declared, is_percent: bool) -> Vec<Group> {
             |test: &&Test| part(format!("{name}, test {}", test.name), &[test], Scoring::Min);
         return group.tests.iter().map(alone).collect();
     }
-    let mut by_points: IndexMap<u64, Vec<&Test>> = IndexMap::new();
-    for test in &group.tests {
-        by_points.entry(test.points.to_bits()).or_default().push(test);
-    }
+    let by_points = grouped(group.tests.iter().map(|test| (test.points.to_bits(), *test)));
     let named = |tests: &[&Test]| match by_points.len() {
         1 => name.to_owned(),
         _ => format!("{name}, {} each", tests[0].points),

@@ -3,20 +3,18 @@
 use std::fmt::Display;
 use std::time::Duration;
 
-use crate::error::{Error, Result, nearest, refuse};
+use crate::error::{Context, Result, nearest, refuse};
 use crate::units::{parse_size_limit, parse_time_limit};
 
 /// A time limit of so many `unit`s, such as `ms`. `place` is where it is written.
 pub fn time_limit(amount: impl Display, unit: &str, place: impl Display) -> Result<Duration> {
-    parse_time_limit(&format!("{amount}{unit}")).map_err(|_| {
-        Error::Usage(format!("{place}: the time limit `{amount}` is no usable number of {unit}"))
-    })
+    let why = |_| format!("the time limit `{amount}` is no usable number of {unit}");
+    parse_time_limit(&format!("{amount}{unit}")).map_err(why).at(place)
 }
 
 pub fn memory_limit(amount: impl Display, unit: &str, place: impl Display) -> Result<u64> {
-    parse_size_limit(&format!("{amount}{unit}")).map_err(|_| {
-        Error::Usage(format!("{place}: the memory limit `{amount}` is no usable number of {unit}"))
-    })
+    let why = |_| format!("the memory limit `{amount}` is no usable number of {unit}");
+    parse_size_limit(&format!("{amount}{unit}")).map_err(why).at(place)
 }
 
 pub fn points(text: &str) -> Option<f64> {

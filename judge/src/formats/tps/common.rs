@@ -62,13 +62,12 @@ impl<'a> Parts<'a> {
         let grader = self.grader.as_ref().map(|file| read_source(file)).transpose()?;
         let opens_argument =
             Regex::new(r"(open|fstream)[\x00-:<-\x7f]*\[ *[12] *\]").expect("it is well formed");
-        match (self.user_io, grader) {
-            (Some("std_io"), _) => Ok(Streams::Stdio),
-            (Some("fifo_io"), _) => Ok(Streams::Fifo),
-            (None, Some(text)) if opens_argument.is_match(&text) => Ok(Streams::Fifo),
-            (None, _) => Ok(Streams::Stdio),
-            (Some(other), _) => refuse!("`user_io` is `std_io` or `fifo_io`, not `{other}`"),
-        }
+        let opens = grader.is_some_and(|text| opens_argument.is_match(&text));
+        Ok(cms::streams(self.user_io)?.unwrap_or(if opens {
+            Streams::Fifo
+        } else {
+            Streams::Stdio
+        }))
     }
 }
 
@@ -85,13 +84,8 @@ pub fn task(reader: &mut PackageReader, parts: &Parts) -> Result<Task> {
             Ok(task)
         }
         ("communication", Some(manager)) => {
-            let mut task = cms::communication(
-                reader,
-                manager,
-                parts.processes,
-                parts.streams().at(file.display())?,
-                &file,
-            )?;
+            let streams = parts.streams().at(file.display())?;
+            let mut task = cms::communication(reader, manager, parts.processes, streams, &file)?;
             if parts.checker.is_some() {
                 task.checker = Some(cms::checker_of(reader, parts.checker.clone())?);
             }

@@ -21,16 +21,16 @@ const KEYS: &str = "name code title description type task_type time_limit memory
 pub fn read(mut reader: PackageReader) -> Result<Draft> {
     reader.define_eval();
     let keys: serde_json::Map<String, serde_json::Value> = common::json(&reader, SETTINGS)?;
-    match keys.contains_key("task_type") || keys.contains_key("type") {
-        true => {
-            require_known(keys.keys().map(String::as_str), KEYS, reader.path(SETTINGS)?.display())?;
-            let read = if keys.contains_key("task_type") { exported::read } else { working::read };
-            read(&mut reader)?
-        }
-        false => refuse!(
+    let file = reader.path(SETTINGS)?;
+    let read = match (keys.contains_key("task_type"), keys.contains_key("type")) {
+        (true, _) => exported::read,
+        (_, true) => working::read,
+        _ => refuse!(
             "{} has no `task_type` or `type`, so it is not of TPS; to judge the folder's cases alone, move the file away",
-            reader.path(SETTINGS)?.display()
+            file.display()
         ),
-    }
+    };
+    require_known(keys.keys().map(String::as_str), KEYS, file.display())?;
+    read(&mut reader)?;
     reader.finish()
 }

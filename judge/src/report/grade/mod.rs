@@ -11,7 +11,7 @@ pub mod upload;
 use super::words::LEGEND;
 use crate::model::Verdict;
 use crate::tools::grade::Grading;
-use crate::units::{counted, rounded};
+use crate::units::{counted, rounded, unless_none};
 
 /// "24 people, 70 programs, 3 files not graded".
 fn headline(grading: &Grading) -> String {
@@ -19,10 +19,8 @@ fn headline(grading: &Grading) -> String {
         1 => "1 person".into(),
         count => format!("{count} people"),
     };
-    let left_out = match grading.left_out_count() {
-        0 => String::new(),
-        count => format!(", {} not graded", counted(count, "file")),
-    };
+    let words = |count| format!(", {} not graded", counted(count, "file"));
+    let left_out = unless_none(grading.left_out_count(), words);
     format!("{people}, {}{left_out}", counted(grading.program_count(), "program"))
 }
 

@@ -60,8 +60,8 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
             title: printable(&problem.title),
             terms: terms(&book.report.problems[place]),
             weight: problem.weight,
-            tally: tally(&book.tallies[place]),
-            ran: book.tallies[place].ran,
+            tally: tally(&book.tally(place)),
+            ran: book.tally(place).ran,
             failed: book.most_failed(place).into_iter().map(named).collect(),
         }
     };

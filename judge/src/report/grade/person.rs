@@ -85,23 +85,19 @@ pub fn annotate(out: &mut dyn Write, feedback: &Feedback) -> io::Result<()> {
     for problem in feedback.problems.iter().filter(|problem| !problem.is_passed()) {
         let file = problem.files.first().map(|name| feedback.folder.join(name));
         let file = file.as_deref().unwrap_or(&feedback.folder).to_string_lossy();
-        github::annotate_file(
-            out,
-            &file,
-            &heading(problem),
-            &plain(|out| write_problem(out, problem))?,
-        )?;
+        let details = plain(|out| write_problem(out, problem))?;
+        github::annotate_file(out, &file, &heading(problem), &details)?;
     }
     Ok(())
 }
 
-pub fn append_summary(feedback: &Feedback) -> io::Result<()> {
+pub fn summary(feedback: &Feedback) -> String {
     let mut text = format!("### judge: {}\n\n", github::code(&headline(feedback)));
     for problem in &feedback.problems {
         let sign = if problem.is_passed() { "✅" } else { "❌" };
         text += &format!("- {sign} {}\n", github::code(&heading(problem)));
     }
-    github::append_to_summary(&text)
+    text
 }
 
 /// Gradescope's `results.json`. With no score in it, Gradescope reports a failed run and gives no 0.

@@ -12,7 +12,7 @@ use crate::printable::printable;
 use crate::report::style::{BAD, FAINT, GOOD, NOTED, STRONG, padding, write_warnings};
 use crate::report::words::circumstances;
 use crate::tools::grade::{Gradebook, Grading, Mark};
-use crate::units::counted;
+use crate::units::{counted, unless_none};
 
 const MOST_FAILED_CASES: usize = 3;
 
@@ -50,10 +50,7 @@ pub fn write_marks(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     let headings: Vec<(Style, String)> = headings.map(|heading| (FAINT, heading)).collect();
     let lines = || {
         book.rows().map(|row| {
-            let notes = match book.notes(&row).len() {
-                0 => String::new(),
-                count => counted(count, "note"),
-            };
+            let notes = unless_none(book.notes(&row).len(), |count| counted(count, "note"));
             let name = (Style::new(), printable(&row.person.name));
             let cells = [name].into_iter().chain(row.marks.iter().zip(&row.scores).map(cell));
             cells.chain([(STRONG, figure(row.total)), (NOTED, notes)]).collect::<Vec<_>>()
@@ -96,7 +93,7 @@ fn cell((mark, &score): (&Option<Mark>, &Option<f64>)) -> (Style, String) {
 /// The cases that fail most, and what could not be judged.
 fn write_failures(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     for (place, problem) in book.problems.iter().enumerate() {
-        let total = book.tallies[place].ran;
+        let total = book.tally(place).ran;
         let worst = book.most_failed(place).into_iter().take(MOST_FAILED_CASES);
         let worst =
             worst.map(|(case, count)| format!("{} ({count} of {total})", problem.cases[case].name));

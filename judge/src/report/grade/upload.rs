@@ -29,10 +29,8 @@ pub fn write_marks(out: &mut dyn Write, book: &Gradebook, roster: &Roster) -> io
         .delimiter(if is_kept { b';' } else { b',' })
         .flexible(true)
         .from_writer(out);
-    [&roster.sheet.headings]
-        .into_iter()
-        .chain(&rows)
-        .try_for_each(|row| sheet.write_record(row))?;
+    sheet.write_record(&roster.sheet.headings)?;
+    rows.iter().try_for_each(|row| sheet.write_record(row))?;
     sheet.flush()
 }
 

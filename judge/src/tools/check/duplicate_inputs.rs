@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use crate::cache::Key;
 use crate::engine::{CaseKey, Work};
 use crate::error::{Context, Result, first_few};
+use crate::lists::grouped;
 use crate::model::{Case, CaseKind};
 use crate::parallel::each_file;
 use crate::problem::Problem;
@@ -21,10 +22,7 @@ pub fn warnings(work: &Work, problem: &Problem) -> Result<Vec<String>> {
         let content = if problem.task.partner().is_some() { key.content } else { key.given };
         Ok(Key::of(&(content, &*case.options, &case.input_runs)))
     })?;
-    let mut alike: IndexMap<Key, Vec<&str>> = IndexMap::new();
-    for (key, case) in keys.into_iter().zip(suspects) {
-        alike.entry(key).or_default().push(&case.name);
-    }
+    let alike = grouped(keys.into_iter().zip(suspects.iter().map(|case| &*case.name)));
     let id = &problem.id;
     let warnings = alike.values().filter_map(|names| {
         let cases = match names[..] {

@@ -91,8 +91,9 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
     }
     let mut round = Round::new(work, Purpose::Check, &prepared, submissions, plan)?;
     round.report.warnings.extend(skipped);
-    round.report.partial =
-        plan.fail_fast || problems.len() < count || !left_out.iter().all(LeftOut::is_nothing);
+    round.report.partial = plan.fail_fast
+        || problems.len() < count
+        || left_out.iter().any(|own| *own != LeftOut::default());
     for ((summary, problem), left_out) in
         round.report.problems.iter_mut().zip(&problems).zip(left_out)
     {

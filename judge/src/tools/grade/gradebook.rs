@@ -22,8 +22,8 @@ pub struct Gradebook<'a> {
     pub report: Report,
     /// By person, then by problem.
     marks: Vec<Vec<Option<Mark>>>,
-    /// By problem.
-    pub tallies: Vec<Tally>,
+    /// By problem, then by case: how many of the programs that ran fail it.
+    failures: Vec<Vec<usize>>,
     store: File,
     stored_bytes: u64,
     /// `Passed` once all is graded, whatever the marks.
@@ -31,13 +31,10 @@ pub struct Gradebook<'a> {
 }
 
 /// How many programs for a problem came to each end.
-#[derive(Default)]
 pub struct Tally {
     pub ran: usize,
     pub not_compiled: usize,
     pub not_judged: usize,
-    /// By case: how many of those that ran fail it.
-    failures: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -68,13 +65,11 @@ impl<'a> Gradebook<'a> {
         report: Report,
         problems: Vec<Arc<Problem>>,
     ) -> Result<Self> {
-        let tally =
-            |own: &Arc<Problem>| Tally { failures: vec![0; own.cases.len()], ..Tally::default() };
         Ok(Self {
             grading,
             report,
             marks: vec![vec![None; problems.len()]; grading.class.people.len()],
-            tallies: problems.iter().map(tally).collect(),
+            failures: problems.iter().map(|own| vec![0; own.cases.len()]).collect(),
             store: tempfile::tempfile().trying_to("make a temporary file (see TMPDIR)")?,
             stored_bytes: 0,
             exit: Exit::Passed,
@@ -95,19 +90,12 @@ impl<'a> Gradebook<'a> {
             Some(case) => Some(format!("case {}: {}", case.name, case.message)),
             None => result.message.clone().filter(|_| result.verdict == Verdict::JE),
         };
-        let tally = &mut self.tallies[problem];
-        if trouble.is_some() {
-            tally.not_judged += 1;
-            if self.grading.class.people[person].adjustments[problem].is_none() {
-                self.exit = self.exit.max(result.exit());
-            }
-        } else if result.verdict == Verdict::CE {
-            tally.not_compiled += 1;
-        } else {
-            tally.ran += 1;
-            for (count, case) in tally.failures.iter_mut().zip(&result.cases) {
+        if trouble.is_none() {
+            for (count, case) in self.failures[problem].iter_mut().zip(&result.cases) {
                 *count += usize::from(case.verdict != Verdict::AC);
             }
+        } else if self.grading.class.people[person].adjustments[problem].is_none() {
+            self.exit = self.exit.max(result.exit());
         }
         self.marks[person][problem] = Some(Mark {
             verdict: if trouble.is_some() { Verdict::JE } else { result.verdict },
@@ -169,9 +157,16 @@ impl<'a> Gradebook<'a> {
         [self.troubles(row), self.grading.notes(row.person)].concat()
     }
 
+    pub fn tally(&self, problem: usize) -> Tally {
+        let marks = || self.marks.iter().filter_map(|row| row[problem].as_ref());
+        let [not_compiled, not_judged] = [Verdict::CE, Verdict::JE]
+            .map(|own| marks().filter(|mark| mark.verdict == own).count());
+        Tally { ran: marks().count() - not_compiled - not_judged, not_compiled, not_judged }
+    }
+
     /// A problem's cases that someone fails, by their places, each with its count. The worst is first.
     pub fn most_failed(&self, problem: usize) -> Vec<(usize, usize)> {
-        let counts = self.tallies[problem].failures.iter().copied().enumerate();
+        let counts = self.failures[problem].iter().copied().enumerate();
         let mut cases: Vec<_> = counts.filter(|(_, count)| *count > 0).collect();
         cases.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
         cases

@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::lexer::{Dialect, Kind, Token, tokens};
+use crate::file::count_of;
 
 /// No list of type arguments is longer, in tokens.
 const LONGEST_TYPE: usize = 200;
@@ -41,7 +42,7 @@ pub fn faults(text: &[u8], dialect: Dialect) -> Vec<Fault> {
         if index >= type_end {
             type_end = code.type_arguments_end(index).unwrap_or(0);
         }
-        line += memchr::memchr_iter(b'\n', &text[counted_to..span.start]).count();
+        line += count_of(&text[counted_to..span.start], b"\n");
         counted_to = span.start;
         let replacements = match kind {
             Kind::Number => code.neighbours(index),

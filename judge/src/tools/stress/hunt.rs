@@ -144,7 +144,7 @@ impl<'a> Hunter<'a> {
         let fill = |arg: &String| arg.replace(SEED, &seed.to_string());
         let args: Vec<String> = self.generator_args.iter().map(fill).collect();
         let (sandbox, time) = (&self.work.engine.sandbox, Limits::JURY_TIME);
-        let made = jury::run(sandbox, &self.generator, &args, "", time)?
+        let made = jury::run(sandbox, &self.generator, &args, "", time, &Default::default())?
             .generated(&GeneratorOutput::Printed)?;
         let input = made.map_err(Error::Problem)?.input;
         self.note_variety(seed, &input).trying_to("read a generated input")?;

@@ -13,6 +13,11 @@ fn a_multi_pass_package_has_its_validation_passes() {
     assert_eq!(verdicts(&dir, "run p sum.c"), ["JE", "AC"]);
     dir.write("p/problem.yaml", format!("{NEW}type: multi-pass\nlimits: {{validation_passes: 3}}"));
     assert_eq!(verdicts(&dir, "run p sum.c"), ["AC", "AC"]);
+    dir.write(
+        "p/problem.yaml",
+        format!("{NEW}type: multi-pass\nlimits: {{validation_passes: 2.5}}"),
+    );
+    dir.judge("run p sum.c").exits(2).says("`validation_passes` is a whole number");
 }
 
 #[test]

@@ -169,10 +169,8 @@ impl Parser<'_> {
         }
         let mut inherited = parent.clone();
         if let Some(solution) = node.get("solution") {
-            inherited.solution = match solution
-                .text()
-                .and_then(|path| path.trim().strip_prefix('/'))
-            {
+            let path = solution.text().and_then(|path| path.trim().strip_prefix('/'));
+            inherited.solution = match path {
                 _ if solution.is_null() => Solution::None,
                 Some(path) => Solution::Named(path.to_owned()),
                 None => {
@@ -183,11 +181,7 @@ impl Parser<'_> {
         if let Some(salt) = node.given("random_salt") {
             inherited.salt = text_of(salt, "random_salt")?.to_owned();
         }
-        if let Some(retries) = node.given("retries") {
-            let tries = retries.integer().filter(|tries| (1..=100_000).contains(tries));
-            let tries = tries.ok_or_else(|| retries.fault("`retries` is from 1 to 100000"))?;
-            inherited.tries = Some(tries as u32);
-        }
+        inherited.tries = node.count_at("retries", 1..=100_000)?.or(parent.tries);
         Ok(inherited)
     }
 

@@ -20,6 +20,7 @@ pub use names::folded;
 pub use platforms::Platform;
 
 use crate::language::Language;
+use crate::lists::grouped;
 use names::ProblemNames;
 use owners::Owned;
 
@@ -161,11 +162,8 @@ pub fn match_files(
 
 /// A platform that the judge does not know may give each attempt a name of its own.
 fn look_alikes(people: &[Person]) -> Vec<String> {
-    let mut by_letters: IndexMap<String, Vec<&str>> = IndexMap::new();
-    for person in people.iter().filter(|person| person.ids.is_empty()) {
-        let letters = folded(&person.name).replace(char::is_numeric, "");
-        by_letters.entry(letters).or_default().push(&person.name);
-    }
+    let names = people.iter().filter(|person| person.ids.is_empty()).map(|person| &*person.name);
+    let by_letters = grouped(names.map(|name| (folded(name).replace(char::is_numeric, ""), name)));
     let alike = by_letters.iter().filter(|(letters, names)| !letters.is_empty() && names.len() > 1);
     let warning = |(_, names): (_, &Vec<&str>)| {
         format!(
@@ -248,10 +246,7 @@ impl File {
 impl Note {
     /// One note for each reason.
     fn grouped(left_out: impl IntoIterator<Item = (String, String)>) -> Vec<Self> {
-        let mut by_reason: IndexMap<String, Vec<String>> = IndexMap::new();
-        for (file, reason) in left_out {
-            by_reason.entry(reason).or_default().push(file);
-        }
+        let by_reason = grouped(left_out.into_iter().map(|(file, reason)| (reason, file)));
         by_reason.into_iter().map(|(reason, files)| Self { files, reason }).collect()
     }
 }

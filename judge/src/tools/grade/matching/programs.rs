@@ -122,12 +122,9 @@ fn members<'a>(
     let (own, foreign): (Vec<&Code>, Vec<&Code>) =
         codes.partition(|code| code.problem.is_none_or(|named| named == problem));
     if target.takes_outputs {
-        let is_for_it = |code: &&Code| code.problem.is_some() || is_only;
-        return own
-            .into_iter()
-            .filter(|code| code.file.kind == Kind::Output)
-            .filter(is_for_it)
-            .collect();
+        let is_for_it =
+            |code: &&Code| code.file.kind == Kind::Output && (code.problem.is_some() || is_only);
+        return own.into_iter().filter(is_for_it).collect();
     }
     // Among several problems, a file that names none can start only what uses one that does.
     let may_start = |code: &&Code| {

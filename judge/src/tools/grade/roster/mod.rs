@@ -9,6 +9,7 @@ use std::path::Path;
 use super::matching::{Assignment, Class, Person, Platform, folded};
 use super::sheet::Sheet;
 use crate::error::{Result, refuse};
+use crate::lists::grouped;
 
 pub struct Roster {
     pub sheet: Sheet,
@@ -61,10 +62,7 @@ impl Roster {
     /// keeps a row of their own in the gradebook, and is named.
     pub fn enrol(&mut self, class: &mut Class, assignment: &Assignment) {
         let fitting = self.fitting(&class.people);
-        let mut claims: HashMap<usize, Vec<usize>> = HashMap::new();
-        for (person, entries) in fitting.iter().enumerate() {
-            entries.iter().for_each(|entry| claims.entry(*entry).or_default().push(person));
-        }
+        let claims = grouped(fitting.iter().flatten().map(|&entry| (entry, ())));
         let names = self.unique_names();
         let mut owners = vec![None; self.entries.len()];
         for (place, person) in class.people.iter_mut().enumerate() {
@@ -130,11 +128,8 @@ impl Roster {
 
     /// Two people of one name each get their number after it.
     fn unique_names(&self) -> Vec<String> {
-        let mut counts: HashMap<String, usize> = HashMap::new();
-        self.entries
-            .iter()
-            .for_each(|own| *counts.entry(own.name.to_lowercase()).or_default() += 1);
-        let name = |entry: &Entry| match counts[&entry.name.to_lowercase()] {
+        let namesakes = grouped(self.entries.iter().map(|own| (own.name.to_lowercase(), own)));
+        let name = |entry: &Entry| match namesakes[&entry.name.to_lowercase()].len() {
             1 => entry.name.clone(),
             _ => format!("{} ({})", entry.name, entry.id),
         };
