@@ -9,7 +9,7 @@ prepare() {
   local digest
   digest=$(
     cd "$source"
-    find Cargo.toml Cargo.lock judge /etc/os-release -xtype f -print0 | LC_ALL=C sort --zero-terminated |
+    find Cargo.toml Cargo.lock core judge /etc/os-release -xtype f -print0 | LC_ALL=C sort --zero-terminated |
       xargs --null sha256sum | sha256sum
   )
   echo "build=$(uname -m)-${digest:0:20}" >> "$GITHUB_OUTPUT"

@@ -1,4 +1,4 @@
-//! The judge's own code that calls a submission which is no whole program. It lies in judge/harness/.
+//! The judge's own code that calls a submission which is no whole program. It lies in core/harness/.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! Benchmarks: `cargo test --release -p judge --lib power -- --ignored --nocapture --test-threads 1`
+//! Benchmarks: `cargo test --release -p judge-core --lib power -- --ignored --nocapture --test-threads 1`
 
 use std::fs::{self, File};
 use std::io::BufReader;
