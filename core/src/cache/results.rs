@@ -82,7 +82,7 @@ impl Cache {
     fn key_of_judge(&self) -> Key {
         static JUDGE: OnceLock<Key> = OnceLock::new();
         let digest = |program: File| {
-            let stamp = Key::of(&("judge", Stamp::of(&program).ok()?));
+            let stamp = Key::of(&("judge", Stamp::of(&program, None).ok()?));
             let read = || Key::of_file(&program).ok().inspect(|own| self.store(stamp, own));
             self.load(stamp).or_else(read)
         };

@@ -32,8 +32,9 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    pub fn of(file: &File) -> io::Result<Self> {
-        let about = file.metadata()?;
+    /// `about` saves asking the kernel again.
+    pub fn of(file: &File, about: Option<Metadata>) -> io::Result<Self> {
+        let about = about.map_or_else(|| file.metadata(), Ok)?;
         let with_content = || {
             let recent_content = Some(Key::of_start(file, about.len())?);
             Ok(Self { recent_content, ..Self::unread(&about) })
@@ -44,7 +45,7 @@ impl Stamp {
     /// `None` unless there is a regular file.
     pub fn at(path: &Path) -> Option<Self> {
         let about = path.metadata().ok().filter(Metadata::is_file)?;
-        Self::settled(&about).or_else(|| Self::of(&File::open(path).ok()?).ok())
+        Self::settled(&about).or_else(|| Self::of(&File::open(path).ok()?, None).ok())
     }
 
     /// `None` while another change could leave the file's times as they are.
@@ -101,7 +102,7 @@ impl Digests {
     const MOST: usize = 50_000;
 
     pub fn at(&self, path: &Path) -> Result<Key> {
-        File::open(path).and_then(|file| self.of(&file, Stamp::of(&file)?)).reading(path)
+        File::open(path).and_then(|file| self.of(&file, Stamp::of(&file, None)?)).reading(path)
     }
 
     pub fn of(&self, file: &File, stamp: Stamp) -> io::Result<Key> {

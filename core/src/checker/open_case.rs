@@ -1,6 +1,6 @@
 //! A case with its files open, so that an edit or a rename cannot change them halfway.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::Path;
 
@@ -14,9 +14,15 @@ pub struct OpenCase<'a> {
     pub case: &'a Case,
     pub input: File,
     pub answer: Option<File>,
+    /// Of those two, where opening them has already asked for it.
+    pub metadata: [Option<Metadata>; 2],
 }
 
-impl OpenCase<'_> {
+impl<'a> OpenCase<'a> {
+    pub fn new(case: &'a Case, input: File, answer: Option<File>) -> Self {
+        Self { case, input, answer, metadata: [None, None] }
+    }
+
     pub(super) fn expected(&self) -> Result<&File> {
         let lack = || Error::Problem(format!("{} is missing", self.case.answer.display()));
         self.answer.as_ref().ok_or_else(lack)
@@ -47,19 +53,20 @@ impl Case {
     pub fn open(&self) -> Result<OpenCase<'_>> {
         let open = |path| open(path).blaming(Error::Problem);
         if self.options.kind == CaseKind::Test {
-            return Ok(OpenCase { case: self, input: memory_file()?, answer: None });
+            return Ok(OpenCase::new(self, memory_file()?, None));
         }
-        let answer = self.has_answer.then(|| open(&self.answer)).transpose()?;
-        Ok(OpenCase { case: self, input: open(&self.input)?, answer })
+        let (answer, of_answer) = self.has_answer.then(|| open(&self.answer)).transpose()?.unzip();
+        let (input, of_input) = open(&self.input)?;
+        Ok(OpenCase { case: self, input, answer, metadata: [Some(of_input), of_answer] })
     }
 }
 
-fn open(path: &Path) -> Result<File> {
+fn open(path: &Path) -> Result<(File, Metadata)> {
     // A FIFO would block here, and then pass for an empty file.
     let file =
         File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path).reading(path)?;
-    if !file.metadata().reading(path)?.is_file() {
-        refuse!("{} is not a regular file", path.display());
+    match file.metadata().reading(path)? {
+        about if about.is_file() => Ok((file, about)),
+        _ => refuse!("{} is not a regular file", path.display()),
     }
-    Ok(file)
 }

@@ -29,11 +29,14 @@ pub struct CaseKey {
 }
 
 impl CaseKey {
-    pub fn of(digests: &Digests, OpenCase { case, input, answer }: &OpenCase) -> Result<Self> {
-        let read = |file| Stamp::of(file).and_then(|stamp| Ok((stamp, digests.of(file, stamp)?)));
-        let (input_stamp, input) = read(input).reading(&case.input)?;
-        let (answer_stamp, answer) =
-            answer.as_ref().map(read).transpose().reading(&case.answer)?.unzip();
+    pub fn of(digests: &Digests, open: &OpenCase) -> Result<Self> {
+        let (case, [of_input, of_answer]) = (open.case, open.metadata.clone());
+        let read = |file, about| {
+            Stamp::of(file, about).and_then(|stamp| Ok((stamp, digests.of(file, stamp)?)))
+        };
+        let (input_stamp, input) = read(&open.input, of_input).reading(&case.input)?;
+        let answer = open.answer.as_ref().map(|file| read(file, of_answer));
+        let (answer_stamp, answer) = answer.transpose().reading(&case.answer)?.unzip();
         let files = key_of_files(digests, case)?;
         let given = Key::of(&(input, files));
         let content = Key::of(&(given, answer, &*case.options));

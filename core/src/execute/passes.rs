@@ -47,7 +47,7 @@ impl Pass {
             pass = Self { number: pass.number + 1, earlier, ..pass };
             let answer = case.answer.as_ref().map(File::try_clone).transpose();
             let answer = answer.reading(&case.case.answer)?;
-            let next = judge(&pass, trial.on(&OpenCase { case: case.case, input, answer }))?;
+            let next = judge(&pass, trial.on(&OpenCase::new(case.case, input, answer)))?;
             result = CaseResult {
                 cpu_ms: next.cpu_ms.max(result.cpu_ms),
                 wall_ms: next.wall_ms.max(result.wall_ms),

@@ -62,11 +62,8 @@ impl Executor {
             Input::Typed(pipe) if task.input_file.is_some() => (sealed_copy(pipe)?, None),
             Input::Typed(pipe) => (no_input()?, Some(File::from(OwnedFd::from(pipe)))),
         };
-        let case = OpenCase {
-            case: &Case::new("input".into(), PathBuf::new(), None),
-            input,
-            answer: None,
-        };
+        let unnamed = Case::new("input".into(), PathBuf::new(), None);
+        let case = OpenCase::new(&unnamed, input, None);
         let trial = self.trial(program, &case).until(RunUntil::Limit);
         let (command, mut limits) = trial.command()?;
         if typed.is_some() && self.problem.idle_limit.is_none() {

@@ -103,8 +103,7 @@ impl ReportFiles {
     ) -> Result<()> {
         let write = |(file, path): &(&ReportFile, PathBuf)| {
             let place = Destination::of(path).and_then(|place| place.tried(is_report));
-            let written = place.and_then(|place| place.write(|out| view(file, out)));
-            written.writing(path)
+            place.and_then(|place| place.write(|out| view(file, out))).writing(path)
         };
         self.0.iter().map(write).fold(Ok(()), Result::and)
     }

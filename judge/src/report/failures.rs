@@ -151,13 +151,8 @@ fn write_diff(out: &mut dyn Write, indent: &str, diff: &Diff) -> io::Result<()> 
         )?;
         if last_marked == Some(index) {
             let carets = "^".repeat(marked.width().max(1));
-            writeln!(
-                out,
-                "{indent}{:8} {:width$} | {}{BAD}{carets}{BAD:#}",
-                "",
-                "",
-                " ".repeat(before.width())
-            )?;
+            let [margin, gap] = [9 + width, before.width()].map(|columns| " ".repeat(columns));
+            writeln!(out, "{indent}{margin} | {gap}{BAD}{carets}{BAD:#}")?;
         }
     }
     Ok(())

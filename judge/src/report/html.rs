@@ -120,14 +120,8 @@ impl GroupCell {
             (None, Some(verdict)) => (verdict.to_string(), verdict.to_string()),
             (None, None) => ("blocked".into(), "not judged".into()),
         };
-        let is_blocked = group.blocked_by.is_some();
-        Self {
-            style,
-            points: rounded(group.points, 2),
-            most: rounded(group.max_points, 2),
-            reason,
-            is_blocked,
-        }
+        let [points, most] = [group.points, group.max_points].map(|own| rounded(own, 2));
+        Self { style, points, most, reason, is_blocked: group.blocked_by.is_some() }
     }
 }
 

@@ -104,11 +104,8 @@ impl Finding {
     }
 
     fn new(name: String, tried: Result<String>) -> Self {
-        Self {
-            name,
-            works: tried.is_ok(),
-            message: tried.unwrap_or_else(|error| error.to_string()),
-            too_old: None,
-        }
+        let works = tried.is_ok();
+        let message = tried.unwrap_or_else(|error| error.to_string());
+        Self { name, works, message, too_old: None }
     }
 }

@@ -1,5 +1,6 @@
 //! `--solution` and `--case`: the part of the problems that is to be judged.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use crate::error::{Error, Result, refuse};
@@ -37,12 +38,19 @@ impl Part {
                 refuse!("no case of {owner} matches `{glob}`; cases have names like `{example}`");
             }
         }
-        for problem in problems() {
-            if self.solutions.is_empty() || self.narrow(&mut problem.clone())?.is_some() {
+        for draft in drafts {
+            if self.of(draft)?.is_some() {
                 return Ok(());
             }
         }
         refuse!("--solution and --case match in different problems; leave out one of them")
+    }
+
+    /// This part of a draft, if it has a share in it.
+    pub fn of<'a>(&self, draft: &'a Draft) -> Result<Option<Cow<'a, Draft>>> {
+        let mut draft = Cow::Borrowed(draft);
+        let is_all = self.solutions.is_empty() && self.cases.is_empty();
+        Ok((is_all || self.narrow(&mut draft.to_mut().problem)?.is_some()).then_some(draft))
     }
 
     /// Keeps only this part of a problem. `None` if it has no share in it.

@@ -71,8 +71,7 @@ pub fn round(
     work.list_cases(&mut draft)?;
     draft.show_unanswered();
     part.require_matches(std::slice::from_ref(&draft))?;
-    let mut narrowed = draft.clone();
-    part.narrow(&mut narrowed.problem).and_then(|_| narrowed.require_complete())?;
+    part.of(&draft)?.map_or(Ok(()), |narrowed| narrowed.require_complete())?;
     // A time limit that is derived comes of all the cases.
     work.derive_time_limit(&mut draft)?;
     let problem = &mut draft.problem;

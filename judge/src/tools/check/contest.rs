@@ -20,11 +20,8 @@ pub fn contest_round(work: &Work, mut contest: Contest, part: &Part, plan: Plan)
     let (mut rounds, mut troubles, mut is_partial) = (Vec::new(), Vec::new(), false);
     for (id, problem) in contest {
         let alone = problem.and_then(|problem| {
-            let mut narrowed = problem.clone();
-            if part.narrow(&mut narrowed.problem)?.is_none() {
-                return Ok(None);
-            }
-            require_checkable(&[narrowed], &Part::default())?;
+            let Some(narrowed) = part.of(&problem)? else { return Ok(None) };
+            require_checkable(std::slice::from_ref(&narrowed), &Part::default())?;
             round_of_listed(work, vec![problem], part, Plan { shard: None, ..plan }).map(Some)
         });
         match alone {

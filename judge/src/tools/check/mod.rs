@@ -24,8 +24,8 @@ pub fn require_checkable(drafts: &[Draft], part: &Part) -> Result<()> {
     let is_unlisted = drafts.iter().any(|draft| draft.pending.case_lister.is_some());
     let part = if is_unlisted { &Part { cases: Vec::new(), ..part.clone() } } else { part };
     part.require_matches(drafts)?;
-    for mut draft in drafts.iter().cloned() {
-        if part.narrow(&mut draft.problem)?.is_some() {
+    for draft in drafts {
+        if let Some(draft) = part.of(draft)? {
             draft.require_complete()?;
             if draft.problem.setter.no_reference.is_none() {
                 draft.problem.require_reference()?;
@@ -45,7 +45,7 @@ pub fn round(work: &Work, mut all: Vec<Draft>, part: &Part, plan: Plan) -> Resul
 fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Result<Round> {
     let (count, mut problems, mut left_out) = (all.len(), Vec::new(), Vec::new());
     for mut draft in all {
-        if part.narrow(&mut draft.problem.clone())?.is_none() {
+        if part.of(&draft)?.is_none() {
             continue;
         }
         // A time limit that is derived comes of all the solutions and cases.
@@ -61,10 +61,8 @@ fn round_of_listed(work: &Work, all: Vec<Draft>, part: &Part, plan: Plan) -> Res
     let unlisted = unlisted_solutions::warnings(&problems)?;
     problems[0].warnings.extend(unlisted);
     let built = work.each("compiling", &problems, |problem| {
-        Ok((
-            PreparedProblem::new(&work.engine, problem.clone())?,
-            Validators::build(work, problem)?,
-        ))
+        let prepared = PreparedProblem::new(&work.engine, problem.clone())?;
+        Ok((prepared, Validators::build(work, problem)?))
     })?;
     let (prepared, validators): (Vec<_>, Vec<_>) = built.into_iter().unzip();
     let (mut submissions, mut skipped) = (Vec::new(), Vec::new());

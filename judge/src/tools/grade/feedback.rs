@@ -81,12 +81,7 @@ impl Gradebook<'_> {
             problems.push(own);
         }
         let (person, notes) = (row.person.name.clone(), self.grading.notes(row.person));
-        Ok(Feedback {
-            person,
-            folder: self.grading.path.clone(),
-            total: row.total,
-            notes,
-            problems,
-        })
+        let folder = self.grading.path.clone();
+        Ok(Feedback { person, folder, total: row.total, notes, problems })
     }
 }

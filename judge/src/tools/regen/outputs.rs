@@ -47,7 +47,7 @@ fn attempt(executor: &Executor, reference: &Program, case: &Case) -> Result<Atte
     };
     let open = || File::open(&content).trying_to("read the reference's output");
     let made = open()?;
-    let renewed = OpenCase { case, input: case.open()?.input, answer: Some(open()?) };
+    let renewed = OpenCase::new(case, case.open()?.input, Some(open()?));
     let accepts = |case: &OpenCase, output: &File| {
         Ok::<_, Error>(executor.check(case, output)?.ruling == Ruling::Accepted)
     };
