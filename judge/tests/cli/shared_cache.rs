@@ -1,6 +1,6 @@
-//! Lets the tests of one run share the toolchains that were found and the programs that were
-//! compiled, and nothing else. Each test borrows a cache for itself, which holds no other test's
-//! results, validations or generated files.
+//! Lets the tests of one run share the toolchains that were found, the programs that were compiled and
+//! the digest of the judge, and nothing else. Each test borrows a cache for itself, which holds no other
+//! test's results, validations or generated files.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsString;
