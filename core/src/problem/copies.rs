@@ -7,7 +7,7 @@ use std::sync::Arc;
 use crate::error::{Context, Error, Result};
 use crate::sandbox::Scratch;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Copies {
     scratch: Option<Arc<Scratch>>,
     /// Each folder, with the path that it is a copy of.
@@ -44,5 +44,12 @@ impl Copies {
         // A copy may be of a file in an earlier one.
         let roots = self.roots.iter().rev();
         roots.fold(text.to_owned(), |text, (copy, original)| text.replace(copy, original))
+    }
+}
+
+/// Only what `shown` can make the same at each load, as `check --watch` compares problems by this text.
+impl std::fmt::Debug for Copies {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        self.roots.fmt(formatter)
     }
 }

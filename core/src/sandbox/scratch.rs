@@ -18,7 +18,6 @@ use crate::error::{Context, Result};
 
 pub const JANITOR: &str = "sandbox-janitor";
 
-#[derive(Debug)]
 pub struct Scratch {
     path: PathBuf,
     names_given: AtomicUsize,

@@ -9,7 +9,7 @@ use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
 
 use crate::class::THREE_C;
 use crate::coarse_times::{padded_input, with_coarse_times};
-use crate::test_dir::{SUM_C, TestDir, column, wait_until};
+use crate::test_dir::{SUM_C, TestDir, column, wait_until, zip_of};
 
 struct Watch {
     judge: Child,
@@ -138,6 +138,25 @@ fn check_judges_again_only_what_an_edit_affects() {
     assert_eq!(watch.next(), "AC AC WA*");
     save(&dir, "sum.c", THREE_C);
     assert_eq!(watch.next(), "WA* AC AC*");
+}
+
+#[test]
+fn check_sees_a_new_zip_of_a_package() {
+    let dir = TestDir::new();
+    let save_with = |answer: &str| {
+        let zip = zip_of([
+            ("problem.yaml", "limits: {time_limit: 2}"),
+            ("data/secret/1.in", "1 2\n"),
+            ("data/secret/1.ans", answer),
+            ("submissions/accepted/sum.c", SUM_C),
+        ]);
+        std::fs::rename(dir.write("draft", zip).path("draft"), dir.path("p.zip")).unwrap();
+    };
+    save_with("3\n");
+    let watch = Watch::of(&dir, "check p.zip");
+    assert_eq!(watch.next(), "AC*");
+    save_with("4\n");
+    assert_eq!(watch.next(), "WA*");
 }
 
 #[test]
