@@ -3,14 +3,15 @@
 use std::fs::File;
 use std::io::PipeReader;
 use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::FileExt;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use super::{Executor, RunUntil};
 use crate::build::Program;
 use crate::checker::OpenCase;
-use crate::error::Result;
-use crate::file::{length, part_of};
+use crate::error::{Context, Result};
+use crate::file::length;
 use crate::model::{Case, CaseResult, End, Outcome, Task};
 use crate::sandbox::{is_readable_within, memory_file, no_input, sealed_copy};
 
@@ -127,10 +128,17 @@ fn with_own_names(program: &Program, errors: &[u8]) -> Vec<u8> {
 impl Growing {
     fn pass_on(&mut self, pass: impl FnOnce(&[u8])) -> Result<()> {
         let new = length(&self.file)?.min(self.most).saturating_sub(self.passed);
-        let bytes = part_of(&self.file, self.passed, new as usize);
-        self.passed += bytes.len() as u64;
-        if !bytes.is_empty() {
-            pass(&bytes);
+        let mut bytes = vec![0; new as usize];
+        // The program may have cut the file short since it was measured.
+        let mut read = 0;
+        while let more @ 1.. = (self.file.read_at(&mut bytes[read..], self.passed + read as u64))
+            .trying_to("read a program's output")?
+        {
+            read += more;
+        }
+        self.passed += read as u64;
+        if read > 0 {
+            pass(&bytes[..read]);
         }
         Ok(())
     }

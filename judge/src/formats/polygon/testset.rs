@@ -1,11 +1,12 @@
 //! The tests of a testset: those that the package holds, and those that its generators are to make.
 
 use std::fs::File;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
 use super::xml::Element;
 use crate::error::{Context, Result, refuse};
-use crate::file::{holds, length, part_of, start_of};
+use crate::file::{holds, length, start_of};
 use crate::formats::reader::{self, MAX_CASES, PackageReader};
 use crate::model::{GeneratorOutput, Recipe, ValidatorRun};
 
@@ -76,9 +77,9 @@ pub fn points_of(element: Element) -> Result<Option<f64>> {
 
 /// Packages that were built for Windows have CRLF, which testlib's validators refuse on Linux.
 fn has_windows_lines(path: &Path) -> Result<bool> {
-    let file = File::open(path).reading(path)?;
-    Ok(part_of(&file, length(&file)?.saturating_sub(2), 2) == b"\r\n"
-        || holds(&start_of(&file, 64 * 1024), b"\r\n"))
+    let (file, mut end) = (File::open(path).reading(path)?, [0; 2]);
+    file.read_at(&mut end, length(&file)?.saturating_sub(2)).reading(path)?;
+    Ok(end == *b"\r\n" || holds(&start_of(&file, 64 * 1024), b"\r\n"))
 }
 
 /// `command` is a generator's name with its arguments.
