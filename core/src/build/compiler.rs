@@ -65,7 +65,7 @@ impl Compiler<'_> {
         let Some(empty) = empty_source(self.language) else { return Ok(Ok(())) };
         let compile = || Ok(self.compile(&empty)?.map(drop).map_err(|refusal| refusal.words));
         let key = self.key(empty.key());
-        self.builder.known.soundness.get(key, |known| matches!(known, Ok(Ok(()))), compile)
+        self.builder.soundness.get(key, |known| matches!(known, Ok(Ok(()))), compile)
     }
 
     pub fn compile(&self, source: &Source) -> Result<Result<Bundle, Refusal>> {

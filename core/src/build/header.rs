@@ -76,8 +76,7 @@ impl Compiler<'_> {
                 Ok(lacking) => !lacking.is_worth_another_try(),
                 Err(_) => false,
             };
-            let header =
-                builder.known.headers.get(key, still_holds, || self.fetch_or_make(set, key))?;
+            let header = builder.headers.get(key, still_holds, || self.fetch_or_make(set, key))?;
             return Ok(header.ready());
         }
         Ok(None)

@@ -43,11 +43,6 @@ pub type Built = Result<Arc<Program>, String>;
 pub struct Builder {
     pub sandbox: Arc<Sandbox>,
     cache: Arc<Cache>,
-    known: Known,
-}
-
-#[derive(Default)]
-struct Known {
     toolchains: Memo<Result<Arc<Toolchain>>>,
     /// Whether a way of compiling works at all, or else the compiler's words.
     soundness: Memo<Result<Result<(), Vec<u8>>>>,
@@ -60,15 +55,23 @@ struct Known {
 
 impl Builder {
     pub fn new(sandbox: Arc<Sandbox>, cache: Arc<Cache>) -> Self {
-        Self { sandbox, cache, known: Known::default() }
+        Self {
+            sandbox,
+            cache,
+            toolchains: Memo::default(),
+            soundness: Memo::default(),
+            empty_usages: Memo::default(),
+            users: Mutex::default(),
+            headers: Memo::default(),
+            warm_ups: Memo::default(),
+        }
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<Arc<Toolchain>> {
         let key = Key::of(&(&language.name, &language.commands));
         let is_current =
             |found: &Result<Arc<Toolchain>>| found.as_ref().is_ok_and(|found| found.is_current());
-        self.known
-            .toolchains
+        self.toolchains
             .get(key, is_current, || Toolchain::find(language, &self.cache).map(Arc::new))
     }
 
@@ -185,7 +188,7 @@ impl Builder {
     /// such as a precompiled header costs several compiles, so one source alone does not get it.
     fn count_users(&self, aid: Key, source: &Source, most: usize) -> usize {
         let key = Key::of(&("users", aid));
-        let mut users = self.known.users.lock().unwrap();
+        let mut users = self.users.lock().unwrap();
         let users = users.entry(key).or_insert_with(|| self.cache.load(key).unwrap_or_default());
         if users.len() < most && !users.contains(&source.key()) {
             users.push(source.key());
@@ -198,7 +201,7 @@ impl Builder {
     pub fn empty_usage(&self, language: &Arc<Language>) -> Result<Option<Usage>> {
         let Some(source) = empty_source(language) else { return Ok(None) };
         let key = Key::of(&(&language.commands, self.toolchain(language)?.key(), source.key()));
-        self.known.empty_usages.get(key, Result::is_ok, || {
+        self.empty_usages.get(key, Result::is_ok, || {
             let program = self.build(&source)?.map_err(|words| language.unusable(&words))?;
             let limits = Limits::new(Duration::from_secs(5), 256 * MIB, MIB);
             let mut workspace = self.sandbox.workspace(&program.policy, limits.output)?;

@@ -32,11 +32,8 @@ impl Compiler<'_> {
         let still_holds = |known: &Result<Aid<Bundle>>| {
             known.as_ref().is_ok_and(|aid| !aid.is_worth_another_try())
         };
-        let files = builder
-            .known
-            .warm_ups
-            .get(key, still_holds, || self.load_or_make(warm_up, key))?
-            .ready();
+        let files =
+            builder.warm_ups.get(key, still_holds, || self.load_or_make(warm_up, key))?.ready();
         let flags = files.as_ref().map(|_| warm_up.load_flags.clone()).unwrap_or_default();
         Ok(Extras { flags, files, ..Extras::default() })
     }

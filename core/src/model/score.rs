@@ -47,12 +47,15 @@ impl SolutionResult {
         self
     }
 
-    fn without_unchecked(&self, groups: &[Group]) -> Vec<Group> {
+    fn without_unchecked<'a>(&self, groups: &'a [Group]) -> Cow<'a, [Group]> {
         let unchecked = self.cases.iter().filter(|case| case.unchecked);
         let unchecked: HashSet<&String> = unchecked.map(|case| &case.name).collect();
+        if unchecked.is_empty() {
+            return groups.into();
+        }
         let mut groups = groups.to_vec();
         groups.iter_mut().for_each(|group| group.cases.retain(|name| !unchecked.contains(name)));
-        groups
+        groups.into()
     }
 
     /// Nested groups may ignore a failing case, or reject a solution whose cases are all accepted.

@@ -231,7 +231,7 @@ impl Task {
                 }
                 Self::Batch(_) => continue,
                 Self::OutputOnly(_) => "an output-only problem runs no program, so it has no files",
-                Self::Function(_) | Self::UnitTests(_) => {
+                _ if self.calls_submission() => {
                     "a submission that is called has no input or output file"
                 }
                 _ => "an interactive problem uses the standard streams, not files",

@@ -76,7 +76,7 @@ fn with_table(rows: &[Row], input: &[u8]) -> TestDir {
         main += &format!("if (given.st_size == {}) {{ {body} }}\n", input.len());
         dir.write(format!("cases/{name}.in"), input).write(format!("cases/{name}.out"), "ok\n");
     }
-    dir.write_c("all.c", &main);
+    dir.write_c("all.c", &main).write_c("not_c.c", "right(;");
     dir
 }
 
@@ -89,20 +89,20 @@ fn assert_row(report: &Value, (name, _, verdict, words): &Row) {
     assert!(case["memory_kib"].as_u64().unwrap() < 300 * 1024, "{tier}: stopped late: {case}");
 }
 
+fn assert_is_not_c(result: &Value) {
+    assert_eq!(result["verdict"], "CE", "{result}");
+    assert!(result["message"].to_string().contains("not_c.c:"), "{result}");
+}
+
 fn assert_verdicts(rows: &[Row], input: &[u8], limits: &str) {
     let dir = with_table(rows, input);
-    dir.write_c("not_c.c", "right(;");
     for tier in tiers() {
         let line = format!("run cases all.c not_c.c {limits} --sandbox {tier} --format json");
         for ran in dir.as_each_user(&line) {
             let report = ran.exits(1).json();
             assert_eq!(report["sandbox"], tier);
             rows.iter().for_each(|row| assert_row(&report, row));
-            let not_c = &report["results"][1];
-            assert!(
-                not_c["verdict"] == "CE" && not_c["message"].to_string().contains("not_c.c:"),
-                "{not_c}"
-            );
+            assert_is_not_c(&report["results"][1]);
         }
     }
 }
@@ -118,6 +118,7 @@ fn assert_verdicts_warm(rows: &[Row], input: &[u8], limits: &str) {
                 format!("--case 0 --case {} {limits} -j 1 --no-cache --sandbox {tier}", row.0);
             assert_row(&dir.report(&format!("run sum all.c {flags}")), row);
         }
+        assert_is_not_c(&dir.result(&format!("run sum not_c.c {limits} --sandbox {tier}")));
     }
 }
 

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use super::number::Tolerance;
 use crate::checker::{Checker, CheckerKind, OpenCase, Runner};
 use crate::error::{Result, refuse};
+use crate::file::count_of;
 use crate::model::Outcome;
 use crate::printable::{printable, shortened};
 use crate::units::counted;
@@ -111,7 +112,7 @@ impl Checker for Json {
             }
         };
         // So the memory that is taken depends on the expected value, and not on the submission.
-        if memchr::memchr_iter(b',', &found).count() > expected.len() + 100_000 {
+        if count_of(&found, b",") > expected.len() + 100_000 {
             return Ok(Outcome::wrong(format!("expected {}, found far more", wanted.shown())));
         }
         let difference = match (Value::read(&found, wanted.depth()), &wanted.form) {

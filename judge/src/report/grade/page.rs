@@ -55,13 +55,14 @@ pub fn write(out: &mut dyn Write, book: &Gradebook) -> io::Result<()> {
     let column = |(place, problem): (usize, &Problem)| {
         let named =
             |(case, count): (usize, usize)| (case, printable(&problem.cases[case].name), count);
+        let ends = book.tally(place);
         Column {
             id: printable(&problem.id),
             title: printable(&problem.title),
             terms: terms(&book.report.problems[place]),
             weight: problem.weight,
-            tally: tally(&book.tally(place)),
-            ran: book.tally(place).ran,
+            tally: tally(&ends),
+            ran: ends.ran,
             failed: book.most_failed(place).into_iter().map(named).collect(),
         }
     };
